@@ -1,0 +1,88 @@
+"""The command line: options in, a report and an exit code out."""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NoReturn, TextIO
+
+from migrate.arguments import parse_arguments, requested_format
+from migrate.findings import Finding, Stop
+from migrate.options import Options
+from migrate.progress import Progress
+from migrate.reports.formats import render
+from migrate.reports.report import Report
+from migrate.repository.files import Repository, from_system
+from migrate.settings import with_settings
+
+
+def main() -> NoReturn:
+    # The trees hold next to no cycles, and collecting among them would double a large run's time.
+    gc.disable()
+    is_module = os.path.basename(sys.argv[0]) == "__main__.py"
+    program = "python -m migrate" if is_module else "resourcemap-migrate"
+    sys.exit(run(program, [from_system(argument) for argument in sys.argv[1:]]))
+
+
+def run(program: str, arguments: Sequence[str]) -> int:
+    options = Options(program, {}, format=requested_format(arguments))
+    report = Report()
+    signalled = 0
+    try:
+        options = parse_arguments(program, arguments)
+        repository = Repository(options.repo)
+        options = with_settings(options, repository)
+        with Progress(sys.stderr) as progress:
+            _dispatch(repository, options, report, progress)
+    except Stop as stop:
+        report.findings += stop.findings
+    except KeyboardInterrupt as interrupt:
+        signalled = 128 + (interrupt.args[0] if interrupt.args else signal.SIGINT)
+        report.findings.append(
+            Finding("interrupted", None, "interrupted", "Run the same command again.")
+        )
+    except Exception as error:
+        report.findings.append(_internal(error))
+    output, remarks = render(report, options)
+    written = _write(sys.stdout, output)
+    _write(sys.stderr, remarks)
+    return signalled or (report.exit_code if written else 2)
+
+
+def _dispatch(repository: Repository, options: Options, report: Report, progress: Progress) -> None:
+    # Each mode imports only what it needs: --check runs on every commit.
+    if options.mode == "check":
+        from migrate.commands.check import check as command
+    elif options.mode == "update-baseline":
+        from migrate.commands.update_baseline import update_baseline as command
+    else:
+        from migrate.commands.migration import migrate as command
+    command(repository, options, report, progress)
+
+
+def _internal(error: Exception) -> Finding:
+    import traceback
+
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    where = f"{os.path.basename(frame.filename)}, line {frame.lineno}"
+    message = f"unexpected {type(error).__name__} in {where}: {error}"
+    return Finding("internal", None, message, "Please report this, with the command that you ran.")
+
+
+def _write(stream: TextIO, text: str) -> bool:
+    """As UTF-8 and with line ends untouched, which a patch needs in any locale."""
+    data = memoryview(text.encode(errors="surrogateescape"))
+    try:
+        while data:
+            data = data[stream.buffer.write(data) :]
+        stream.buffer.flush()
+    except OSError as error:
+        # Python flushes again on exit, and would complain there.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if not isinstance(error, BrokenPipeError):  # a reader such as `head` may leave early
+            with suppress(OSError):
+                print(f"error: cannot write the output: {error.strerror}", file=sys.stderr)
+            return False
+    return True

@@ -1,0 +1,1 @@
+"""Layouts and styles, read into typed hosts, resources and entries."""

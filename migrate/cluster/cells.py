@@ -1,0 +1,55 @@
+"""Reading a node as a value, a flag or a name."""
+
+import zlib
+
+from migrate.cluster import ranges
+from migrate.cluster.values import Value, flag
+from migrate.wording import shown
+from migrate.yamltext.nodes import Collection, Document, Mapping, Node, Scalar, is_null, resolve
+from migrate.yamltext.scalars import spelling_of
+
+
+def read_value(document: Document, node: Node) -> Value:
+    node = resolve(node)
+    if isinstance(node, Scalar):
+        return Value(node.value, spelling_of(document, node) or "null")
+    kind = "mapping" if type(node) is Mapping else "list"
+    return Value(f"{kind} {_checksum(node):08x}", f"a {kind}", single=False)
+
+
+def _checksum(root: Node) -> int:
+    """Of the content alone, visiting what aliases share only once."""
+    checksum, seen, waiting = 0, set(), [root]
+    while waiting:
+        node = resolve(waiting.pop())
+        checksum = zlib.crc32(ascii(node.value).encode(), checksum)
+        if isinstance(node, Collection) and node not in seen:
+            seen.add(node)
+            waiting += node.children
+    return checksum
+
+
+def read_flag(document: Document, node: Node | None, key: str, default: bool) -> bool:
+    known = default if node is None else flag(node.value)
+    if known is not None:
+        return known
+    assert node
+    if is_null(node) or (type(resolve(node)) is Scalar and not node.value):
+        return default
+    message = f"`{key}` is {read_value(document, node)}, which is neither true nor false"
+    raise document.source.stop("layout", node.start, message, "Write true or false.")
+
+
+def count_hosts(document: Document, name: str, offset: int, so_far: int) -> int:
+    """Add a name's hosts to a count, before any of them is listed."""
+    try:
+        count = so_far + ranges.size(name)
+    except ValueError as fault:
+        message = f"{shown(name)} is not a host range: {fault}"
+        raise document.source.stop(
+            "layout", offset, message, "Write it like node[01-16,20]."
+        ) from None
+    if count > ranges.MAX_HOSTS:
+        message = f"{shown(name)} takes the hosts past the limit of {ranges.MAX_HOSTS:,}"
+        raise document.source.stop("limit", offset, message, "Check the range for a stray digit.")
+    return count

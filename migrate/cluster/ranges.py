@@ -1,0 +1,103 @@
+"""Host ranges such as `node[01-16,20]`, on ClusterShell's sets, but in their written order."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+from math import prod
+
+MAX_HOSTS = 1_000_000
+
+_NAME = re.compile(r"(?:[^\s,\[]|\[[^\]]*\]?)+")
+_BRACKETS = re.compile(r"\[([^\[\]]*)\]")
+_PART = re.compile(r"\s*([0-9]{1,18})(?:-([0-9]{1,18})(?:/([1-9][0-9]{0,8}))?)?\s*")
+_NUMBER = re.compile(r"[0-9]{1,18}")
+_NO_OPERATORS = re.compile(r"[A-Za-z_][\w.\-\[\]]*", re.ASCII)
+_MOST_RUNS_TO_FOLD = 500
+
+
+def split_names(text: str) -> list[str]:
+    """Names separated by spaces or commas, leaving the commas of a range alone."""
+    return _NAME.findall(text)
+
+
+def size(name: str) -> int:
+    """How many hosts a name stands for, without listing them. Raises ValueError on a bad range."""
+    pieces = _BRACKETS.split(name)
+    if any("[" in piece or "]" in piece for piece in pieces[::2]):
+        raise ValueError("its brackets do not pair up")
+    return prod(sum(_part_size(part) for part in inside.split(",")) for inside in pieces[1::2])
+
+
+def _part_size(part: str) -> int:
+    found = _PART.fullmatch(part)
+    if not found:
+        raise ValueError(f'"{part}" is neither a number nor low-high')
+    low, high = found[1], found[2] or found[1]
+    if int(low) > int(high):
+        raise ValueError(f"{low} is above {high}")
+    if len(high) < len(low) or (high[0] == "0" and len(high) > len(low)):
+        raise ValueError(f"{low} and {high} are padded differently")
+    return (int(high) - int(low)) // int(found[3] or 1) + 1
+
+
+def expand(name: str) -> list[str]:
+    """The hosts of a name whose `size` has been checked."""
+    if "[" not in name:
+        return [name]
+    choices = [
+        [number for part in piece.split(",") for number in _numbers(part.strip())]
+        if index % 2
+        else [piece]
+        for index, piece in enumerate(_BRACKETS.split(name))
+    ]
+    return ["".join(pieces) for pieces in product(*choices)]
+
+
+def _numbers(part: str) -> list[str]:
+    from ClusterShell.RangeSet import RangeSet
+
+    low, _, high = part.partition("-")
+    if not high:
+        return [low]
+    # RangeSet refuses `01-100`, which schedulers accept, so it is padded here.
+    return [number.zfill(len(low)) for number in RangeSet(f"{int(low)}-{high.lstrip('0') or 0}")]
+
+
+def runs(names: list[str]) -> Iterator[tuple[str, list[str]]]:
+    """The same hosts in the same order, as plain names and `low-high` runs, each with its hosts."""
+    index = 0
+    while index < len(names):
+        name, length = _run_at(names, index)
+        yield name, names[index : index + length]
+        index += length
+
+
+def _run_at(names: Sequence[str], index: int) -> tuple[str, int]:
+    name = names[index]
+    for found in reversed(list(_NUMBER.finditer(name))):
+        before, low, after = name[: found.start()], found[0], name[found.end() :]
+        first, length, high = int(low), 1, low
+        while index + length < len(names):
+            number = str(first + length).zfill(len(low))
+            outgrows_padding = len(number) > len(low) > 1 and low[0] == "0"
+            if outgrows_padding or names[index + length] != before + number + after:
+                break
+            length, high = length + 1, number
+        if length > 1:
+            return f"{before}[{low}-{high}]{after}", length
+    return name, 1
+
+
+def in_brief(names: Iterable[str]) -> list[str]:
+    """Runs that depend only on the set of names."""
+    return [run for run, _ in runs(sorted(sorted(names), key=len))]
+
+
+def folded(names: Iterable[str]) -> list[str]:
+    """Hosts as briefly as is quick, for people to read."""
+    short = in_brief(names)
+    if not 1 < len(short) <= _MOST_RUNS_TO_FOLD or not all(map(_NO_OPERATORS.fullmatch, short)):
+        return short
+    from ClusterShell.NodeSet import RESOLVER_NOGROUP, NodeSet
+
+    return split_names(str(NodeSet(",".join(short), resolver=RESOLVER_NOGROUP)))

@@ -1,0 +1,205 @@
+"""Reading resources.yaml."""
+
+from typing import NamedTuple
+
+from migrate.cluster import ranges
+from migrate.cluster.cells import count_hosts, read_flag, read_value
+from migrate.cluster.model import MAP_KEY, Entry, Resource
+from migrate.cluster.records import Record, Section, read_section
+from migrate.cluster.values import BOOLEAN, NUMERIC, STRING, UNTYPED, Value, readings
+from migrate.findings import Finding, Stop, collecting
+from migrate.wording import shown
+from migrate.yamltext import mappings
+from migrate.yamltext.nodes import (
+    NULL_WORDS,
+    Collection,
+    Document,
+    Mapping,
+    Node,
+    Scalar,
+    Sequence,
+    is_null,
+    resolve,
+)
+
+_TYPES = {
+    **dict.fromkeys(("numeric", "number", "integer", "int", "float"), NUMERIC),
+    **dict.fromkeys(("string", "str", "text"), STRING),
+    **dict.fromkeys(("boolean", "bool"), BOOLEAN),
+}
+_ENTRY_FORM = "Write each entry like `- {value: 4, location: [node01]}`."
+
+
+class ResourcesFile(NamedTuple):
+    """`mapped` holds the resources that have a `resourcemap`, by name."""
+
+    document: Document
+    section: Section
+    mapped: dict[str, Resource]
+
+    @property
+    def names(self) -> set[str]:
+        return {record.name for record in self.section.records}
+
+
+def read_resources(document: Document) -> ResourcesFile:
+    faults: list[Finding] = []
+    section = read_section(document, "resources", faults)
+    reader = _MapReader(document)
+    first: dict[str, Record] = {}
+    mapped = {}
+    for record in section.records:
+        with collecting(faults):
+            if (earlier := first.setdefault(record.name, record)) is not record:
+                line = document.source.place(earlier.name_node.start).line
+                message = f"the resource {shown(record.name)} stands twice (first on line {line})"
+                raise document.source.stop(
+                    "duplicate", record.name_node.start, message, "Join the two."
+                )
+            if MAP_KEY in record.fields:
+                mapped[record.name] = reader.resource(record)
+    faults = faults or _stray_maps(document, section)
+    if faults:
+        raise Stop(*faults, *(fault for resource in mapped.values() for fault in resource.faults))
+    return ResourcesFile(document, section, mapped)
+
+
+class _MapReader:
+    """Values and host names recur, so each is read once."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.values: dict[str, Value] = {}
+        self.locations: dict[str, tuple[str, ...]] = {}
+
+    def resource(self, record: Record) -> Resource:
+        document, fields = self.document, record.fields
+        written = fields[MAP_KEY]
+        items = resolve(written)
+        entries: list[Entry] = []
+        faults: list[Finding] = []
+        if type(items) is Sequence:
+            for item in items.children:
+                try:
+                    entries.append(self.entry(item))
+                except Stop as stop:
+                    faults += stop.findings
+        elif not _is_empty(items):
+            message = f"the resourcemap of {shown(record.name)} is not a list"
+            faults.append(
+                Finding("layout", document.source.place(written.start), message, _ENTRY_FORM)
+            )
+        dynamic = read_flag(document, fields.get("dynamic"), "dynamic", default=False)
+        interval = fields.get("interval")
+        if interval and not _is_empty(resolve(interval)):
+            dynamic = dynamic or 0 not in readings(interval.value)
+        return Resource(
+            name=record.name,
+            type=_TYPES.get(fields["type"].value.lower(), UNTYPED) if "type" in fields else UNTYPED,
+            dynamic=dynamic,
+            entries=entries,
+            source=document.source,
+            offset=_map_offset(record),
+            faults=tuple(fault._replace(resource=record.name) for fault in faults),
+        )
+
+    def entry(self, written: Node) -> Entry:
+        node, stop = resolve(written), self.document.source.stop
+        if type(node) is not Mapping:
+            raise stop("layout", written.start, "this entry is not a mapping", _ENTRY_FORM)
+        fields = mappings.fields(self.document, node)
+        value, where = fields.pop("value", None), fields.pop("location", None)
+        location = self.location(where) if where else ()
+        if not location:
+            raise stop("layout", written.start, "this entry has no location", _ENTRY_FORM)
+        return Entry(self.value(value) if value else None, location, written.start, tuple(fields))
+
+    def value(self, node: Node) -> Value | None:
+        if type(node) is Scalar and not (node.style or node.tag or node.value in NULL_WORDS):
+            if node.value not in self.values:
+                self.values[node.value] = read_value(self.document, node)
+            return self.values[node.value]
+        is_blank = type(resolve(node)) is Scalar and _is_empty(resolve(node))
+        return None if is_blank else read_value(self.document, node)
+
+    def location(self, written: Node) -> tuple[str, ...]:
+        if type(written) is Sequence and len(written.children) == 1:
+            known = self.locations.get(written.children[0].value)
+            if known:
+                return known
+        if is_null(written):
+            return ()
+        names: list[str] = []
+        seen: set[Node] = set()
+        waiting = [written]
+        while waiting:
+            node = resolve(waiting.pop())
+            if type(node) is Scalar:
+                names += self.names(node)
+            elif type(node) is not Sequence:
+                message = "a location is a list of host names, not a mapping"
+                raise self.document.source.stop("layout", node.start, message, _ENTRY_FORM)
+            elif node not in seen:
+                seen.add(node)
+                waiting += reversed(node.children)
+        count = 0
+        for name in names:
+            if "[" in name or "]" in name:
+                count = count_hosts(self.document, name, written.start, count)
+        return tuple(names)
+
+    def names(self, node: Scalar) -> tuple[str, ...]:
+        text = node.value
+        if text.isalnum():
+            return self.locations.setdefault(text, (text,))
+        if text.startswith("[") and text.endswith("]"):  # as LSF writes a location
+            text = text[1:-1]
+        names = tuple(ranges.split_names(text))
+        if names == (node.value,) and "[" not in text and "]" not in text:
+            self.locations[text] = names
+        return names
+
+
+def _is_empty(node: Node) -> bool:
+    if isinstance(node, Collection):
+        return not node.children
+    return not node.value or is_null(node)
+
+
+def _map_offset(record: Record) -> int:
+    if type(record.node) is Mapping and (index := mappings.own_index(record.node, MAP_KEY)):
+        return record.node.children[index - 1].start
+    return record.name_node.start
+
+
+def _stray_maps(document: Document, section: Section) -> list[Finding]:
+    """Maps that no resource has, which a wrong indent or an unknown layout would hide."""
+    known = {record.fields.get(MAP_KEY) for record in section.records}
+    records = {record.node for record in section.records}
+    faults = []
+    waiting = [document.root]
+    while waiting:
+        node = waiting.pop()
+        if (
+            not isinstance(node, Collection)
+            or node in known
+            or (node.anchor and node not in records)
+        ):
+            continue
+        waiting += reversed(node.children)
+        index = mappings.own_index(node, MAP_KEY) if type(node) is Mapping else None
+        if index and node.children[index] not in known and _has_locations(node.children[index]):
+            place = document.source.place(node.children[index - 1].start)
+            remedy = (
+                "Make it a field of a resource that stands under `resources:` or at the top level."
+            )
+            faults.append(
+                Finding("layout", place, "this resourcemap belongs to no resource", remedy)
+            )
+    return faults
+
+
+def _has_locations(node: Node) -> bool:
+    node = resolve(node)
+    items = map(resolve, node.children) if type(node) is Sequence else ()
+    return any(type(item) is Mapping and mappings.own_index(item, "location") for item in items)

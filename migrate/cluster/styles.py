@@ -1,0 +1,238 @@
+"""The five ways in which a host holds its values, and how each one takes a new value."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from migrate.cluster.values import Value, truth
+from migrate.cluster.words import name_word, value_word
+from migrate.yamltext import mappings
+from migrate.yamltext.drafts import Content, Draft, Form, Item, Longer, form_of, revise
+from migrate.yamltext.nodes import (
+    Collection,
+    Document,
+    Mapping,
+    Node,
+    Scalar,
+    Sequence,
+    resolve,
+)
+from migrate.yamltext.scalars import text_word
+
+COMMA_SEPARATES = re.compile(r",\s|,[\w.-]+=|\A[^=]*,")
+
+
+class Gain(NamedTuple):
+    """A value for a host, with the comments that travel with it."""
+
+    resource: str
+    type: str
+    value: Value
+    above: tuple[str, ...] = ()
+    beside: str = ""
+
+
+class Look(NamedTuple):
+    """The particulars of a holder that a new one copies."""
+
+    form: Form = Form.BLOCK
+    item_form: Form = Form.BLOCK
+    name_field: str = "name"
+    value_field: str = "value"
+    bare_names: bool = False
+    quote: str = '"'
+    parentheses: bool = True
+    separator: str = " "
+
+
+_LOOK_OF_FORM = {form: Look(form) for form in Form}
+
+
+class Holder(NamedTuple):
+    """What stands under a host's key. Bare names alone, or no values at all, show no style.
+
+    `cells` has each value's node by resource; a token's is made up, and stands where it does.
+    """
+
+    node: Node
+    style: "Style | None"
+    cells: dict[str, Node]
+
+
+class Style(ABC):
+    name: str
+    example: str
+    shape: type[Node]
+
+    def look(self, document: Document, holder: Holder) -> Look:
+        assert isinstance(holder.node, Collection)
+        return _LOOK_OF_FORM[form_of(document, holder.node)]
+
+    def plain_look(self, document: Document) -> Look:
+        """For a file that has no holder to follow."""
+        return Look(Form.FLOW, Form.FLOW) if document.is_json else Look()
+
+    def refusal(self, document: Document, gain: Gain) -> str | None:
+        """Why this style cannot spell the value."""
+        if document.is_json and not value_word(gain.value, gain.type, as_json=True):
+            return "JSON has no spelling with the same meaning"
+        return None
+
+    def extend(
+        self, document: Document, base: Node | None, gains: list[Gain], look: Look
+    ) -> Content:
+        """`base`, or a new holder, with these values added."""
+        items = [self.item(document, gain, look) for gain in gains]
+        if isinstance(base, Collection):
+            return revise(document, base, items)
+        return Draft(self.shape is Mapping, look.form, items)
+
+    @abstractmethod
+    def item(self, document: Document, gain: Gain, look: Look) -> Item: ...
+
+
+def _pair(document: Document, gain: Gain) -> Item:
+    as_json = document.is_json
+    word = value_word(gain.value, gain.type, as_json)
+    assert word
+    return Item(name_word(gain.resource, as_json), word, gain.above, gain.beside)
+
+
+class MappingStyle(Style):
+    name, example, shape = "mapping", "{ssd: true, gpus: 4}", Mapping
+
+    def item(self, document: Document, gain: Gain, look: Look) -> Item:
+        return _pair(document, gain)
+
+
+class RecordsStyle(Style):
+    name, example, shape = "records", "[{name: gpus, value: 4}]", Sequence
+
+    def look(self, document: Document, holder: Holder) -> Look:
+        look = super().look(document, holder)
+        for item in _mapping_items(holder):
+            look = look._replace(item_form=form_of(document, item))
+            for key, value in mappings.pairs(item).values():
+                cell = holder.cells.get(value.value)
+                for other, candidate in mappings.pairs(item).values():
+                    if candidate is cell:
+                        return look._replace(name_field=key.value, value_field=other.value)
+        return look
+
+    def item(self, document: Document, gain: Gain, look: Look) -> Item:
+        name, value, above, beside = _pair(document, gain)
+        assert name
+        fields = [
+            Item(name_word(look.name_field, document.is_json), name),
+            Item(name_word(look.value_field, document.is_json), value),
+        ]
+        return Item(None, Draft(True, look.item_form, fields), above, beside)
+
+
+class PairsStyle(Style):
+    name, example, shape = "pairs", "[ssd, {gpus: 4}]", Sequence
+
+    def look(self, document: Document, holder: Holder) -> Look:
+        assert isinstance(holder.node, Collection)
+        items = list(_mapping_items(holder))
+        return (
+            super()
+            .look(document, holder)
+            ._replace(
+                item_form=form_of(document, items[-1]) if items else Form.BLOCK,
+                bare_names=len(items) < len(holder.node.children),
+            )
+        )
+
+    def item(self, document: Document, gain: Gain, look: Look) -> Item:
+        name, value, above, beside = _pair(document, gain)
+        assert name
+        is_bare = look.bare_names and gain.value.spelling == "true" and "=" not in gain.resource
+        if is_bare and truth(gain.value, gain.type):
+            return Item(None, name, above, beside)
+        return Item(None, Draft(True, look.item_form, [Item(name, value)]), above, beside)
+
+
+class TokensStyle(Style):
+    name, example = "tokens", "[ssd, gpus=4]"
+    shape: type[Node] = Sequence
+    unspellable = re.compile(r"[\r\n]|\A\s|\s\Z")
+
+    def look(self, document: Document, holder: Holder) -> Look:
+        assert isinstance(holder.node, Collection)
+        quotes = {item.style for item in holder.node.children if type(item) is Scalar}
+        quote = quotes.pop() if quotes in ({"'"}, {'"'}) else '"' * document.is_json
+        return super().look(document, holder)._replace(quote=quote)
+
+    def plain_look(self, document: Document) -> Look:
+        return Look(Form.FLOW, quote='"' if document.is_json else "")
+
+    def refusal(self, document: Document, gain: Gain) -> str | None:
+        if truth(gain.value, gain.type) is False:
+            return "a Boolean is true by being named, so false has no spelling"
+        if gain.value.spelling.startswith("!") and not gain.value.spelling.startswith("!!"):
+            return "a token cannot carry a YAML tag"
+        odd = self.unspellable.search(gain.resource) or self.unspellable.search(gain.value.text)
+        if odd or "=" in gain.resource:
+            return f'"{odd[0] if odd else "="}" would break the token apart'
+        return None
+
+    def token(self, gain: Gain) -> str:
+        return (
+            gain.resource if truth(gain.value, gain.type) else f"{gain.resource}={gain.value.text}"
+        )
+
+    def item(self, document: Document, gain: Gain, look: Look) -> Item:
+        return Item(None, text_word(self.token(gain), look.quote), gain.above, gain.beside)
+
+
+class StringStyle(TokensStyle):
+    name, example, shape = "string", '"(ssd gpus=4)"', Scalar
+    unspellable = re.compile(r"[\s,()]")
+
+    def look(self, document: Document, holder: Holder) -> Look:
+        node, text = holder.node, holder.node.value.strip()
+        assert type(node) is Scalar
+        separator = " "
+        if COMMA_SEPARATES.search(text):
+            separator = ", " if ", " in text else ","
+        quote = node.style if node.style in "'\"" else '"'
+        return Look(quote=quote, parentheses=text.startswith("("), separator=separator)
+
+    def plain_look(self, document: Document) -> Look:
+        return Look()
+
+    def extend(
+        self, document: Document, base: Node | None, gains: list[Gain], look: Look
+    ) -> Content:
+        old = base.value if base else "()" if look.parentheses else ""
+        if base:
+            look = self.look(document, Holder(base, self, {}))
+        cut = _closing_at(old)
+        lead = [""] if old[:cut].strip("( ") else []
+        addition = look.separator.join(lead + [self.token(gain) for gain in gains])
+        whole = text_word(old[:cut] + addition + old[cut:], look.quote)
+        if type(base) is not Scalar or base.anchor:
+            return whole
+        # A string that is wrapped over several lines stays so, if the addition needs no escape.
+        written = document.text[base.start : base.end - (base.style in ("'", '"'))]
+        if "\n" in written and not re.search(r"""['"\\#:\[\]{}]""", addition + written[-2:]):
+            return Longer(base, base.start + _closing_at(written), addition, whole)
+        return whole
+
+
+def _closing_at(text: str) -> int:
+    return len(text.rstrip().removesuffix(")").rstrip())
+
+
+MAPPING, RECORDS, PAIRS = MappingStyle(), RecordsStyle(), PairsStyle()
+TOKENS, ONE_STRING = TokensStyle(), StringStyle()
+STYLES: dict[str, Style] = {
+    each.name: each for each in (MAPPING, RECORDS, PAIRS, TOKENS, ONE_STRING)
+}
+
+
+def _mapping_items(holder: Holder) -> Iterator[Mapping]:
+    assert isinstance(holder.node, Collection)
+    return (item for item in map(resolve, holder.node.children) if type(item) is Mapping)

@@ -1,0 +1,84 @@
+"""A resource's value: its spelling, which is copied, and its meaning, which is compared."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from migrate.wording import shown
+from migrate.yamltext.scalars import FALSE_WORDS, TRUE_WORDS
+
+NUMERIC, STRING, BOOLEAN, UNTYPED = "Numeric", "String", "Boolean", ""
+
+_DECIMAL = re.compile(r"[-+]?(?:[0-9][0-9_]*\.?[0-9_]*|\.[0-9][0-9_]*)(?:[eE][-+]?[0-9]{1,4})?")
+_RADIX = re.compile(r"[-+]?0(?:x[0-9a-fA-F]{1,99}|o[0-7]{1,99}|b[01]{1,99})")
+_OCTAL = re.compile(r"[-+]?0[0-7]{1,99}")
+_INFINITY = re.compile(r"[-+]?\.(?:inf|Inf|INF)")
+# The numbers that YAML 1.1 and 1.2 both read, and read alike.
+_AGREED = re.compile(
+    r"[-+]?(?:0+[0-7]?|[1-9][0-9]*|[0-9]+\.[0-9]*(?:[eE][-+][0-9]+)?|\.(?:inf|Inf|INF))"
+    r"|\.[0-9]+(?:[eE][-+][0-9]+)?|0x[0-9a-fA-F]+"
+)
+
+
+class Value(NamedTuple):
+    """`text` is the content. A list or mapping is not `single`, and its text only identifies it."""
+
+    text: str
+    spelling: str
+    single: bool = True
+
+    @property
+    def plain(self) -> bool:
+        return self.single and self.text == self.spelling
+
+    def __str__(self) -> str:
+        if not self.single:
+            return self.spelling
+        return shown(self.text) if self.plain else self.spelling
+
+
+@lru_cache(maxsize=65536)
+def readings(text: str) -> tuple[Decimal, ...]:
+    """The numbers that this may be: none for text, two for `010`, which YAML 1.1 reads as 8."""
+    if _DECIMAL.fullmatch(text):
+        number = Decimal(text.replace("_", ""))
+        octal = Decimal(int(text, 8)) if _OCTAL.fullmatch(text) else number
+        return (number,) if octal == number else (number, octal)
+    if _RADIX.fullmatch(text):
+        return (Decimal(int(text, 0)),)
+    return (Decimal(text.replace(".", "")),) if _INFINITY.fullmatch(text) else ()
+
+
+def agreed_number(text: str) -> Decimal | None:
+    numbers = readings(text)
+    return numbers[0] if numbers and _AGREED.fullmatch(text) else None
+
+
+def flag(text: str) -> bool | None:
+    word = text.lower()
+    if word in TRUE_WORDS or word == "1":
+        return True
+    return False if word in FALSE_WORDS or word == "0" else None
+
+
+def truth(value: Value, type: str) -> bool | None:
+    """The value as a Boolean, if it is one on a resource of this type."""
+    if type == BOOLEAN or (type == UNTYPED and value.plain and len(value.text) > 1):
+        return flag(value.text)
+    return None
+
+
+def meaning(value: Value, type: str) -> bool | str:
+    """One spelling for all values that are equal."""
+    if (known := truth(value, type)) is not None:
+        return known
+    number = agreed_number(value.text) if type != STRING else None
+    if number is None:
+        return value.text
+    digits = f"{number:f}" if number else "0"
+    return digits.rstrip("0").rstrip(".") if "." in digits else digits
+
+
+def equal(one: Value, other: Value, type: str) -> bool:
+    return one.text == other.text or meaning(one, type) == meaning(other, type)

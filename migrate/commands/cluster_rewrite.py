@@ -1,0 +1,62 @@
+"""One cluster's two edits, each proved against a fresh parse of its new text."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from migrate.cluster.hosts_file import read_hosts
+from migrate.cluster.resources_file import read_resources
+from migrate.commands.survey import Cluster
+from migrate.findings import Stop
+from migrate.plan.decision import Decision, Outcome
+from migrate.progress import Progress
+from migrate.proofs.meaning import prove_comments, prove_hosts, prove_resources, refusal
+from migrate.rewrite.hosts import HostsRewrite, rewrite_hosts
+from migrate.rewrite.resources import rewrite_resources
+from migrate.rewrite.travel import pack
+from migrate.text.edits import Change
+from migrate.yamltext.parser import parse
+
+
+class ClusterRewrite(NamedTuple):
+    hosts: HostsRewrite
+    resources: Change | None
+
+
+def rewrite_cluster(
+    cluster: Cluster, decisions: list[Decision], style: str | None, progress: Progress
+) -> ClusterRewrite:
+    progress.step = "planning the edits"
+    old_resources, old_hosts, _ = new_resources, new_hosts, _ = cluster
+    luggage = pack(old_resources, decisions)
+    hosts = rewrite_hosts(old_hosts, decisions, luggage, style)
+    if hosts.blockers or any(decision.outcome is Outcome.BLOCKED for decision in decisions):
+        return ClusterRewrite(hosts, None)
+    progress.step = "proving the meaning"
+    if hosts.change:
+        with _rereading(hosts.change):
+            new_hosts = read_hosts(parse(hosts.change.after), old_resources.names, old_hosts.key)
+    resources = rewrite_resources(old_resources, decisions, luggage, new_hosts)
+    if resources:
+        with _rereading(resources):
+            new_resources = read_resources(parse(resources.after))
+    if any(decision.map_goes for decision in decisions):
+        prove_hosts(old_hosts, new_hosts, decisions)
+        prove_resources(old_resources, new_resources, decisions)
+        prove_comments(
+            (old_hosts.document, new_hosts.document),
+            (old_resources.document, new_resources.document),
+        )
+    return ClusterRewrite(hosts, resources)
+
+
+@contextmanager
+def _rereading(change: Change) -> Iterator[None]:
+    """A fault in the new text is ours, and its position is not in any file that the user has."""
+    try:
+        yield
+    except Stop as stop:
+        fault = stop.findings[0]
+        raise refusal(
+            change.before, 0, f"the new text has a fault at {fault.place}: {fault.message}"
+        ) from None

@@ -1,0 +1,39 @@
+"""`--update-baseline`: accept today's leftovers and live wire fields."""
+
+from migrate.commands.survey import Survey
+from migrate.drift.baseline import Baseline
+from migrate.drift.findings import is_settled
+from migrate.drift.ratchet import acceptable, stale_lines, standing
+from migrate.findings import FATAL, worst
+from migrate.options import Options
+from migrate.progress import Progress
+from migrate.reports.report import Report
+from migrate.repository.files import Repository
+from migrate.repository.writer import Writer, locked
+from migrate.wording import names_listed
+
+
+def update_baseline(
+    repository: Repository, options: Options, report: Report, progress: Progress
+) -> None:
+    with locked(repository):
+        survey = Survey(repository, options, report.findings)
+        survey.read_clusters(progress)
+        decisions = [decision for cluster in survey.clusters for decision in survey.decide(cluster)]
+        report.findings += [each for d in decisions for each in d.findings if each.level == FATAL]
+        old = survey.baseline or Baseline()
+        current = standing((decision.resource for decision in decisions), survey.live_fields)
+        new = old - stale_lines(old, current, survey.was_read)
+        new |= acceptable(decisions) | standing([], survey.live_fields)
+        changes = [change] if (change := survey.baseline_change(new)) else []
+        survey.refuse_outside(changes)
+        if worst(report.findings) == FATAL:
+            return
+        report.changes, report.written = changes, (writer := Writer(repository)).written
+        writer.write(changes)
+    report.count_baseline(survey.baseline_path, old, new)
+    if refused := [d.resource.name for d in decisions if not is_settled(d.resource, new)]:
+        report.notes.append(
+            f"Not accepted, because they would fold, are blocked or are empty: {names_listed(refused)}."
+        )
+        report.next_command = options.command("--dry-run")

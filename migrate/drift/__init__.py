@@ -1,0 +1,1 @@
+"""The baseline, and what has drifted from it."""

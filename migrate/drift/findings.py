@@ -1,0 +1,130 @@
+"""Each kind of drift as a finding, with the one action that fixes it."""
+
+from collections.abc import Iterator
+
+from migrate.cluster.allow_list import ALLOW_LIST, AllowList
+from migrate.cluster.model import Entry, Resource
+from migrate.drift.baseline import (
+    SKIP,
+    WIRE_FIELD,
+    Accepted,
+    Baseline,
+    accepted_entry,
+    accepted_skip,
+)
+from migrate.drift.wire_fields import LiveField
+from migrate.findings import Finding
+from migrate.options import Options
+from migrate.plan.decision import Decision, Outcome
+from migrate.text.source import Source
+from migrate.wording import names_listed, shown
+
+
+def unaccepted(resource: Resource, baseline: Baseline) -> list[Entry]:
+    if not baseline:
+        return resource.entries
+    used = Baseline()
+    entries = []
+    for entry in resource.entries:
+        line = accepted_entry(resource, entry)
+        used[line] += 1
+        if used[line] > baseline[line]:
+            entries.append(entry)
+    return entries
+
+
+def is_settled(resource: Resource, baseline: Baseline) -> bool:
+    """Whether the baseline covers the whole map, so that it needs no classifying."""
+    is_whole = bool(resource.entries) and not resource.faults
+    return (is_whole or accepted_skip(resource) in baseline) and not unaccepted(resource, baseline)
+
+
+def map_drift(decision: Decision, baseline: Baseline, options: Options) -> list[Finding]:
+    resource = decision.resource
+    name, place = shown(resource.name), resource.source.place
+    accept = f"accept it with `{options.command('--update-baseline')}`"
+    if resource.faults and decision.outcome is Outcome.BLOCKED:
+        return list(resource.faults)
+    if not resource.entries:
+        is_skipped = decision.outcome is Outcome.SKIPPED
+        remedy = f"It is skipped: {accept}." if is_skipped else "Remove it."
+        return [
+            Finding(
+                "empty-map",
+                place(resource.offset),
+                f"{name}: the resourcemap is empty",
+                remedy,
+                resource.name,
+            )
+        ]
+    if decision.outcome is Outcome.FOLDS:
+        code, why = "unfolded-entry", "belongs in hosts.yaml"
+        remedy = f"Fold it with `{options.command()}`."
+    elif decision.outcome is Outcome.BLOCKED:
+        code, why = "blocked-entry", "is in a map that cannot fold"
+        cause = decision.findings[0].message.removeprefix(f"{name}: ")
+        remedy = f"Remove it, or resolve what `{options.command('--dry-run')}` shows: {cause}."
+    else:
+        code = "new-leftover"
+        why = (
+            f"is new in a {'skipped' if decision.outcome is Outcome.SKIPPED else decision.kind} map"
+        )
+        remedy = f"Remove it, or {accept}."
+    return [
+        Finding(
+            code,
+            place(entry.offset),
+            f"{name}: {_described(entry)} has no effect, and {why}",
+            remedy,
+            resource.name,
+        )
+        for entry in unaccepted(resource, baseline)
+    ]
+
+
+def _described(entry: Entry) -> str:
+    return f"{entry.value or 'the entry'} on {names_listed(entry.location, 3)}"
+
+
+def allow_list_drift(script: AllowList, options: Options) -> Iterator[Finding]:
+    message = f'no resourcemap is left, but {ALLOW_LIST} still allows "resourcemap"'
+    remedy = "Remove it by hand." if script.computed else f"Remove it with `{options.command()}`."
+    for offset in script.offsets:
+        yield Finding("stale-allow-list", script.source.place(offset), message, remedy)
+
+
+def wire_drift(fields: list[LiveField], baseline: Baseline, options: Options) -> Iterator[Finding]:
+    remedy = f"Comment it out again, or accept it with `{options.command('--update-baseline')}`."
+    for name, place in fields:
+        if Accepted(WIRE_FIELD, field=name) not in baseline:
+            message = f"{name} is live in the schema, so a resourcemap may reach the controller"
+            yield Finding("live-wire-field", place, message, remedy)
+
+
+def stale_notices(stale: Baseline, source: Source, options: Options) -> Iterator[Finding]:
+    offsets = (
+        {
+            source.text[start : source.line_end(start)].strip(" ,"): start
+            for start in source.line_starts
+        }
+        if stale
+        else {}
+    )
+    remedy = f"Delete the line, or prune with `{options.command('--update-baseline')}`."
+    for line in stale:
+        if line.kind == WIRE_FIELD:
+            message = f"{shown(line.field)} is accepted, but is no longer in the schema"
+        elif line.kind == SKIP:
+            message = f"{shown(line.resource)} is skipped, but no longer has a map in {line.file}"
+        else:
+            where = names_listed(line.location, 3)
+            message = (
+                f"{shown(line.resource)}: the accepted entry on {where} is no longer in {line.file}"
+            )
+        yield Finding(
+            "stale-baseline",
+            source.place(offsets.get(line.line(), 0)),
+            message,
+            remedy,
+            line.resource or None,
+        )

@@ -1,0 +1,1 @@
+"""Which maps fold and what each host gains. Pure functions that know no YAML."""

@@ -1,0 +1,61 @@
+"""What becomes of one resource."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from migrate.cluster.model import Entry, Held, Resource
+from migrate.findings import Finding
+from migrate.plan.classify import Kind
+
+
+class Outcome(StrEnum):
+    FOLDS = "folds"
+    REMOVED = "removed"
+    STAYS = "stays"
+    SKIPPED = "skipped"
+    PARKED = "parked"
+    BLOCKED = "blocked"
+
+
+class Choices(NamedTuple):
+    per_host: frozenset[str] = frozenset()
+    skip: frozenset[str] = frozenset()
+    prefer_hosts: bool = False
+    park: bool = False
+
+
+class Fold(NamedTuple):
+    """Where a map's values go. Each dict is by host.
+
+    `gains` get the entry's value and `present` have it already. `kept` keep another value in place
+    of `default`, and `dropped` by --prefer-hosts. `rules` are entries that covered future hosts.
+    """
+
+    gains: dict[str, Entry]
+    present: dict[str, Entry]
+    kept: dict[str, Held]
+    dropped: dict[str, tuple[Entry, Held]]
+    rules: list[Entry]
+
+    @classmethod
+    def nothing(cls) -> "Fold":
+        return cls({}, {}, {}, {}, [])
+
+
+class Decision(NamedTuple):
+    """`entry_kinds` are in the order of the resource's entries."""
+
+    resource: Resource
+    kind: Kind
+    entry_kinds: list[Kind]
+    outcome: Outcome
+    fold: Fold
+    findings: list[Finding]
+
+    @property
+    def is_leftover(self) -> bool:
+        return self.outcome in (Outcome.STAYS, Outcome.SKIPPED)
+
+    @property
+    def map_goes(self) -> bool:
+        return self.outcome in (Outcome.FOLDS, Outcome.REMOVED, Outcome.PARKED)

@@ -1,0 +1,184 @@
+"""Giving the values of a map that would fold to their hosts, and naming whatever blocks it."""
+
+from migrate.cluster.model import Entry, Held, Inventory, Resource
+from migrate.cluster.values import BOOLEAN, NUMERIC, Value, equal, flag, readings
+from migrate.findings import Finding
+from migrate.plan.classify import Reach, reach_of
+from migrate.plan.decision import Fold
+from migrate.plan.matching import HostIndex
+from migrate.wording import names_listed, option, shown
+
+
+def blocker(resource: Resource, entry: Entry, code: str, message: str, remedy: str) -> Finding:
+    return Finding(
+        code,
+        resource.source.place(entry.offset),
+        f"{shown(resource.name)}: {message}",
+        f"{remedy}, or leave this map alone with {option('--skip', resource.name)}.",
+        resource.name,
+    )
+
+
+def plan_fold(
+    resource: Resource, inventory: Inventory, index: HostIndex, prefer_hosts: bool
+) -> tuple[Fold, list[Finding]]:
+    folding = _Folding(resource, inventory, index)
+    folding.assign()
+    folding.compare_with_hosts(prefer_hosts)
+    return folding.fold, folding.findings
+
+
+class _Folding:
+    def __init__(self, resource: Resource, inventory: Inventory, index: HostIndex) -> None:
+        self.resource = resource
+        self.inventory = inventory
+        self.index = index
+        self.fold = Fold.nothing()
+        self.findings: list[Finding] = []
+        self.assigned: dict[str, Entry] = {}
+        self.by_default: set[str] = set()
+        self.full_names: dict[str, str] = {}
+
+    def block(self, entry: Entry, code: str, message: str, remedy: str) -> None:
+        self.findings.append(blocker(self.resource, entry, code, message, remedy))
+
+    def assign(self) -> None:
+        """Named hosts first, so that `default` yields to them in any order."""
+        resource, index = self.resource, self.index
+        faults = {
+            value: _fault(value, resource.type) for value in {e.value for e in resource.entries}
+        }
+        the_rest: list[tuple[Entry, Reach, set[str]]] = []
+        for entry in resource.entries:
+            if fault := faults[entry.value]:
+                self.block(entry, "bad-value", fault, "Correct the value")
+            if entry.unknown_keys:
+                keys = names_listed(entry.unknown_keys)
+                self.block(
+                    entry, "unknown-key", f"folding would lose {keys}", "Move it to a comment"
+                )
+            if len(entry.location) == 1 and entry.location[0] in index.unmistakable:
+                if self.assigned.setdefault(entry.location[0], entry) is not entry:
+                    self.give(entry, [entry.location[0]])
+                continue
+            reach = reach_of(entry, index)
+            excluded = self.excluded(entry, reach)
+            self.give(entry, [host for host in self.hosts(entry, reach) if host not in excluded])
+            if reach.keywords or reach.groups:
+                self.fold.rules.append(entry)
+            if reach.keywords - {"all"}:
+                the_rest.append((entry, reach, excluded))
+        unnamed = [host for host in index.servers if host not in self.assigned] if the_rest else []
+        for entry, reach, excluded in the_rest:
+            hosts = [host for host in unnamed if host not in excluded]
+            if not hosts:
+                keyword = min(reach.keywords - {"all"})
+                message = f"`{keyword}` reaches no host: every server is named by another entry"
+                self.block(entry, "unknown-host", message, "Remove this entry")
+            if "default" in reach.keywords:
+                self.by_default.update(hosts)
+            self.give(entry, hosts)
+
+    def hosts(self, entry: Entry, reach: Reach) -> list[str]:
+        hosts = []
+        for name in reach.named:
+            host = self.match(entry, name)
+            if host and not self.index.by_name[host].server:
+                message = f"{shown(host)} is a client, which offers no resources"
+                self.block(
+                    entry, "unknown-host", message, "Remove this entry, make the host a server"
+                )
+            elif host:
+                hosts.append(host)
+        pools = {group: self.index.groups[group] for group in reach.groups}
+        if "all" in reach.keywords:
+            pools["all"] = self.index.servers
+        for name, members in pools.items():
+            if not members:
+                self.block(entry, "unknown-host", f"{shown(name)} reaches no server", "Remove it")
+            hosts += members
+        if not (reach.named or reach.keywords or reach.groups):
+            self.block(entry, "unknown-host", "the location only excludes hosts", "Put `all` first")
+        return hosts
+
+    def excluded(self, entry: Entry, reach: Reach) -> set[str]:
+        hosts = set()
+        for name in reach.excluded:
+            if name.lower() in self.index.groups:
+                hosts.update(self.index.groups[name.lower()])
+            elif host := self.match(entry, name):
+                hosts.add(host)
+        return hosts
+
+    def match(self, entry: Entry, name: str) -> str | None:
+        matches = self.index.match(name)
+        if len(matches) > 1:
+            message = f"{shown(name)} could be any of {names_listed(matches)}"
+            self.block(entry, "unknown-host", message, "Write the full name")
+            return None
+        if not matches:
+            nearest = self.index.nearest(name)
+            hint = f"; the nearest name is {shown(nearest)}" if nearest else ""
+            message = f"{self.inventory.source.path} has no host {shown(name)}{hint}"
+            self.block(entry, "unknown-host", message, "Correct the name, remove the entry")
+            return None
+        host = matches[0]
+        other = self.full_names.setdefault(host, name) if "." in name else name
+        if other.casefold() != name.casefold():
+            message = f"{shown(name)} and {shown(other)} cannot both be the host {shown(host)}"
+            self.block(entry, "unknown-host", message, "Write the names as hosts.yaml has them")
+            return None
+        return host
+
+    def give(self, entry: Entry, hosts: list[str]) -> None:
+        for host in hosts:
+            first = self.assigned.setdefault(host, entry)
+            if first is not entry and not self.same(first.value, entry.value):
+                line = self.resource.source.place(first.offset).line
+                message = f"{shown(host)} gets {entry.value} here but {first.value} on line {line}"
+                self.block(entry, "duplicate-host", message, "Keep one of the two")
+
+    def same(self, one: Value | None, other: Value | None) -> bool:
+        assert one and other
+        return equal(one, other, self.resource.type)
+
+    def compare_with_hosts(self, prefer_hosts: bool) -> None:
+        live = self.inventory.live[self.resource.name]
+        default = self.inventory.defaults.get(self.resource.name)
+        fold = self.fold
+        if not live and not default:
+            fold.gains.update(self.assigned)
+            return
+        for host, entry in self.assigned.items():
+            held = live.get(host)
+            if held and self.same(held.value, entry.value):
+                fold.present[host] = entry
+            elif held and host in self.by_default:
+                fold.kept[host] = held
+            elif not held and (not default or self.same(default.value, entry.value)):
+                fold.gains[host] = entry
+            else:
+                other = held or default
+                assert other
+                if prefer_hosts:
+                    fold.dropped[host] = entry, other
+                else:
+                    self.conflict(host, entry, other, certain=held is not None)
+
+    def conflict(self, host: str, entry: Entry, held: Held, certain: bool) -> None:
+        has = "has" if certain else "may inherit the default"
+        place = self.inventory.source.place(held.offset)
+        message = f"the map gives {shown(host)} {entry.value}, but it {has} {held.value} at {place}"
+        remedy = "Make the two agree, keep the live value with --prefer-hosts"
+        self.block(entry, "conflict", message, remedy)
+
+
+def _fault(value: Value | None, type: str) -> str | None:
+    assert value
+    if not value.single:
+        return f"the value is {value}, but a host holds a single value"
+    if type == NUMERIC and not readings(value.text):
+        return f"the resource is Numeric, but {value} is not a number"
+    if type == BOOLEAN and flag(value.text) is None:
+        return f"the resource is Boolean, but {value} is neither true nor false"
+    return None

@@ -1,0 +1,1 @@
+"""The three proofs. None of them knows how the edits were made."""

@@ -1,0 +1,106 @@
+"""The builder proof: the repository's own command accepts the new files and sends the values."""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+
+from migrate.cluster import ranges
+from migrate.cluster.model import Host
+from migrate.findings import Finding, Place, Stop
+from migrate.plan.decision import Decision
+from migrate.plan.matching import HostIndex
+from migrate.proofs.wire import answer, sample_of, wire_child
+from migrate.proofs.wire_values import Received, Request, matches
+from migrate.repository.files import Repository
+from migrate.repository.schema import Schema
+from migrate.wording import shown
+
+_Built = dict[str, dict[str, Received]]
+
+
+def run_builder(command: str, repository: Repository) -> None:
+    """Its output goes to stderr, which leaves stdout to the report."""
+    with subprocess.Popen(
+        command,
+        shell=True,
+        cwd=repository.root,
+        stdout=sys.stderr,
+        process_group=0,
+        stdin=subprocess.DEVNULL,
+    ) as builder:
+        try:
+            status = builder.wait()
+        except BaseException:
+            # The whole group, so that nothing still runs while the files are restored.
+            with suppress(ProcessLookupError):
+                os.killpg(builder.pid, signal.SIGKILL)
+            raise
+    if status:
+        how = f"exited with {status}" if status > 0 else f"was killed by signal {-status}"
+        remedy = "Read its output above, and check that it passes before the migration."
+        raise Stop(Finding("verify-failed", None, f"the --verify command {how}", remedy))
+
+
+def confirm_built(
+    paths: list[str],
+    repository: Repository,
+    schema: Schema,
+    request: Request,
+    decisions: list[Decision],
+) -> int:
+    """How many values of one cluster were found. They must all be in one of the messages."""
+    outcomes = [
+        _missing(path, _decode(path, repository, schema, request), decisions) for path in paths
+    ]
+    if missing := min(outcomes, key=len):
+        raise Stop(*missing)
+    return sum(len(decision.fold.gains) + len(decision.fold.present) for decision in decisions)
+
+
+def _decode(path: str, repository: Repository, schema: Schema, request: Request) -> _Built:
+    remedy = "Give --built the file that the --verify command writes, relative to the repository."
+    try:
+        with open(repository.locate(path), "rb") as file:
+            data = file.read()
+    except OSError as error:
+        raise Stop(
+            Finding("verify-failed", Place(path), f"cannot read it: {error.strerror}", remedy)
+        ) from None
+    with wire_child("decode") as child:
+        built: _Built | None = answer(child.call(request, data), schema)
+    if built is None:
+        raise Stop(
+            Finding("verify-failed", Place(path), "this is not a serialized ClusterConfig", remedy)
+        )
+    for name in [name for name in built if "[" in name]:
+        with suppress(ValueError):
+            if ranges.size(name) <= ranges.MAX_HOSTS:
+                built |= dict.fromkeys(ranges.expand(name), built[name])
+    return built
+
+
+def _missing(path: str, built: _Built, decisions: list[Decision]) -> list[Finding]:
+    index = HostIndex([Host(name, True, ()) for name in built if name])
+    findings = []
+    for decision in decisions:
+        resource, name = decision.resource, shown(decision.resource.name)
+        for host, entry in (decision.fold.gains | decision.fold.present).items():
+            assert entry.value
+            names = index.match(host)
+            received = built[names[0]].get(resource.name) if len(names) == 1 else None
+            if received is None or not matches(sample_of(resource, entry.value), received):
+                has = "lacks it" if not received else f"has {shown(str(received[-1]))}"
+                message = f"{name}: {shown(host)} should have {entry.value}, but {path} {has}"
+                remedy = "Check that the builder reads this key and style, and sends the value."
+                findings.append(
+                    Finding(
+                        "verify-failed",
+                        resource.source.place(entry.offset),
+                        message,
+                        remedy,
+                        resource.name,
+                    )
+                )
+    return findings

@@ -1,0 +1,133 @@
+"""The meaning proof: the new text, parsed afresh, says what the old one said plus the plan."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from migrate.cluster.cells import read_value
+from migrate.cluster.holders import BareName
+from migrate.cluster.hosts_file import HostRecord, HostsFile
+from migrate.cluster.model import MAP_KEY, Entry
+from migrate.cluster.resources_file import ResourcesFile
+from migrate.cluster.styles import ONE_STRING, TOKENS, Holder
+from migrate.cluster.values import Value, equal
+from migrate.findings import Finding, Stop
+from migrate.plan.decision import Decision
+from migrate.text.source import Source
+from migrate.wording import shown
+from migrate.yamltext.comments import comment_texts, remarks_in
+from migrate.yamltext.equality import Comparison, same_reading
+from migrate.yamltext.nodes import Document, Node, Scalar, Sequence
+
+_Planned = list[tuple[str, str, dict[str, Entry]]]
+
+
+def refusal(source: Source, offset: int, problem: str) -> Stop:
+    message = f"the rewrite failed its own proof, so nothing was written: {problem}"
+    remedy = "Please report this as a fault. Until then, use --skip and move that value by hand."
+    return Stop(Finding("proof-failed", source.place(offset), message, remedy))
+
+
+def prove_hosts(old: HostsFile, new: HostsFile, decisions: list[Decision]) -> None:
+    source = old.document.source
+    names = [[name for host in file.records for name in host.names] for file in (old, new)]
+    if names[0] != names[1]:
+        raise refusal(source, 0, "the list of hosts would change")
+    same = Comparison()
+    if not (
+        same.fields(old.section.rest, new.section.rest) and same.fields(old.defaults, new.defaults)
+    ):
+        raise refusal(source, 0, "data outside the hosts would change")
+    planned = [(d.resource.name, d.resource.type, d.fold.gains) for d in decisions if d.fold.gains]
+    field = old.key.lower()
+    compared = None
+    for name, before, after in zip(names[0], _each_host(old), _each_host(new), strict=True):
+        if compared != (id(before), id(after)):
+            compared = id(before), id(after)
+            ignored = (field, before.record.name_field, after.record.name_field)
+            if not same.fields(before.record.fields, after.record.fields, ignored):
+                raise refusal(source, before.record.node.start, f"{shown(name)} would change")
+            if not _keeps(before.holder, after.holder, same):
+                raise refusal(source, before.record.node.start, f"{shown(name)} would lose a value")
+        if not _gains_exactly(name, before.holder, after.holder, planned, new.document):
+            problem = f"{shown(name)} would not gain exactly the planned values"
+            raise refusal(source, before.record.node.start, problem)
+
+
+def _each_host(file: HostsFile) -> Iterator[HostRecord]:
+    return (host for host in file.records for _ in host.names)
+
+
+def _keeps(old: Holder | None, new: Holder | None, same: Comparison) -> bool:
+    if not (old and old.cells):
+        return True
+    if not new or type(old.node) is not type(new.node):
+        return False
+    if type(old.node) is Sequence and type(new.node) is Sequence:
+        # A record may hold more than a name and a value.
+        kept = new.node.children[: len(old.node.children)]
+        return len(kept) == len(old.node.children) and all(map(same.nodes, old.node.children, kept))
+    cells = new.cells
+    return all(name in cells and same.nodes(cell, cells[name]) for name, cell in old.cells.items())
+
+
+def _gains_exactly(
+    host: str, old: Holder | None, new: Holder | None, planned: _Planned, document: Document
+) -> bool:
+    had = old.cells if old else {}
+    count = len(had)
+    for resource, type, gains in planned:
+        if host in gains:
+            value = gains[host].value
+            if not (new and value and resource in new.cells) or resource in had:
+                return False
+            if not _is_value(new.cells[resource], value, type, new, document):
+                return False
+            count += 1
+    return count == (len(new.cells) if new else 0)
+
+
+def _is_value(
+    cell: Node, value: Value, resource_type: str, holder: Holder, document: Document
+) -> bool:
+    is_plain = type(cell) is Scalar and not (cell.style or cell.tag)
+    if is_plain and cell.value == value.spelling == value.text:
+        return True
+    written = read_value(document, cell)
+    if document.is_json or type(cell) is BareName or holder.style in (TOKENS, ONE_STRING):
+        return equal(written, value, resource_type)  # these have spellings of their own
+    return written.text == value.text and same_reading(value.text, written.plain, value.plain)
+
+
+def prove_resources(old: ResourcesFile, new: ResourcesFile, decisions: list[Decision]) -> None:
+    source = old.document.source
+    if [record.name for record in old.section.records] != [r.name for r in new.section.records]:
+        raise refusal(source, 0, "the list of resources would change")
+    same = Comparison()
+    if not same.fields(old.section.rest, new.section.rest):
+        raise refusal(source, 0, "data outside the resources would change")
+    going = {decision.resource.name for decision in decisions if decision.map_goes}
+    for before, after in zip(old.section.records, new.section.records, strict=True):
+        expected = dict(before.fields)
+        if before.name in going:
+            del expected[MAP_KEY]
+        if not same.fields(expected, after.fields):
+            raise refusal(source, before.node.start, f"{shown(before.name)} would change")
+
+
+def prove_comments(hosts: tuple[Document, Document], resources: tuple[Document, Document]) -> None:
+    """Each pair is the old and the new document. Only comments of resources.yaml may move."""
+    old_hosts, new_hosts = map(_remarks, hosts)
+    old_resources, new_resources = map(_remarks, resources)
+    moved, arrived = old_resources - new_resources, new_hosts - old_hosts
+    for document, problem, remarks in (
+        (hosts[0], "lost", old_hosts - new_hosts),
+        (resources[0], "lost", [remark for remark in moved - arrived if remark not in old_hosts]),
+        (hosts[0], "doubled", arrived - old_resources),
+    ):
+        for remark in remarks:
+            offset = max(document.text.find(remark), 0)
+            raise refusal(document.source, offset, f'the comment "# {remark}" would be {problem}')
+
+
+def _remarks(document: Document) -> Counter[str]:
+    return Counter(remarks_in("".join(comment_texts(document))))

@@ -1,0 +1,1 @@
+"""What a run found, and one renderer for each format."""

@@ -1,0 +1,130 @@
+"""The formats for programs: JSON, GitHub annotations and GitLab's Code Quality report."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Callable
+from functools import cache
+from hashlib import sha256
+from typing import Any
+
+from migrate.cluster import ranges
+from migrate.findings import FAILURE, FATAL, NOTICE, Finding
+from migrate.options import Options
+from migrate.reports.report import ClusterSummary, Report, ResourceSummary
+from migrate.wording import printable
+
+REPORT_VERSION = 1
+_SEVERITIES = {NOTICE: "notice", FAILURE: "error", FATAL: "fatal"}
+_GITLAB_SEVERITIES = {NOTICE: "info", FAILURE: "major", FATAL: "blocker"}
+
+
+def render_json(report: Report, options: Options) -> str:
+    succeeded = not report.exit_code
+    data = {
+        "version": REPORT_VERSION,
+        "mode": options.mode,
+        "exit_code": report.exit_code,
+        "findings": [_finding(finding) for finding in report.sorted_findings()],
+        "clusters": [_cluster(cluster) for cluster in report.clusters],
+        "build": report.build,
+        "baseline": report.baseline._asdict() if report.baseline and succeeded else None,
+        "proofs": {name: proof._asdict() for name, proof in report.proofs.items()},
+        "mentions": report.mentions,
+        "notes": report.notes,
+        "written": [change.before.path for change in report.written],
+        "patch": report.patch(),
+        "next_command": report.next_command if succeeded else None,
+    }
+    return json.dumps(data) + "\n"
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    return {
+        "code": finding.code,
+        "severity": _SEVERITIES[finding.level],
+        "location": finding.place._asdict() if finding.place else None,
+        "resource": finding.resource,
+        "message": finding.message,
+        "remedy": finding.remedy,
+    }
+
+
+def _cluster(cluster: ClusterSummary) -> dict[str, Any]:
+    return cluster._asdict() | {"resources": [_resource(each) for each in cluster.resources]}
+
+
+def _resource(resource: ResourceSummary) -> dict[str, Any]:
+    brief = ranges.in_brief if resource.outcome == "folds" else list
+    placements = [{"value": value, "hosts": brief(hosts)} for value, hosts in resource.placements]
+    return resource._asdict() | {"placements": placements}
+
+
+def render_github(report: Report, options: Options) -> str:
+    lines = []
+    for finding in report.sorted_findings():
+        properties = {"title": f"resourcemap-migrate ({finding.code})"}
+        message = _sentence(finding)
+        if finding.place:
+            place = finding.place._replace(path=_from_here(options.repo, finding.place.path))
+            properties = {
+                "file": place.path,
+                "line": str(place.line),
+                "col": str(place.column),
+            } | properties
+            message = f"{printable(str(place))}: {message}"  # logs show the message alone
+        listed = ",".join(f"{name}={_github_property(value)}" for name, value in properties.items())
+        lines.append(
+            f"::{'error' if finding.level else 'notice'} {listed}::{_github_text(message)}\n"
+        )
+    return "".join(lines)
+
+
+def _github_text(text: str) -> str:
+    return printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
+
+
+def _github_property(text: str) -> str:
+    return _github_text(text).replace(":", "%3A").replace(",", "%2C")
+
+
+def render_gitlab(report: Report, options: Options) -> str:
+    issues = []
+    repeats: Counter[str] = Counter()
+    for finding in report.sorted_findings():
+        path = _from_here(options.repo, finding.place.path if finding.place else ".")
+        # No line number goes in, so that an entry that only moved is not reported as new.
+        identity = ascii((finding.code, path, finding.message))
+        repeats[identity] += 1
+        issues.append(
+            {
+                "description": _sentence(finding),
+                "check_name": finding.code,
+                "fingerprint": sha256(f"{identity} {repeats[identity]}".encode()).hexdigest(),
+                "severity": _GITLAB_SEVERITIES[finding.level],
+                "location": {
+                    "path": path,
+                    "lines": {"begin": finding.place.line if finding.place else 1},
+                },
+            }
+        )
+    return json.dumps(issues) + "\n"
+
+
+def _sentence(finding: Finding) -> str:
+    remedy = "\n".join(map(printable, finding.remedy.split("\n")))
+    return f"{printable(finding.message)}. {remedy}"
+
+
+@cache
+def _from_here(repo: str, path: str) -> str:
+    """CI services resolve paths from the checkout, which is where a job runs."""
+    relative = os.path.relpath(os.path.join(repo, path)).replace(os.sep, "/")
+    return path if relative.startswith("../") else relative
+
+
+RENDERERS: dict[str, Callable[[Report, Options], str]] = {
+    "json": render_json,
+    "github": render_github,
+    "gitlab": render_gitlab,
+}

@@ -1,0 +1,193 @@
+"""From decisions to the facts that a reviewer approves."""
+
+from collections import Counter
+from collections.abc import Iterable
+from decimal import Decimal
+
+from migrate.cluster import ranges
+from migrate.cluster.allow_list import ALLOW_LIST, AllowList
+from migrate.cluster.hosts_file import HostsFile
+from migrate.cluster.model import Inventory
+from migrate.cluster.values import BOOLEAN, STRING, Value, readings
+from migrate.findings import Finding
+from migrate.options import Options
+from migrate.plan.classify import Kind
+from migrate.plan.decision import Decision, Outcome
+from migrate.reports.report import ClusterSummary, Placement, Proof, ResourceSummary
+from migrate.repository.schema import Schema
+from migrate.rewrite.hosts import HostsRewrite
+from migrate.text.edits import Change
+from migrate.wording import counted, listed, names_listed, option
+
+
+def summarize(
+    hosts: HostsFile,
+    inventory: Inventory,
+    decisions: list[Decision],
+    rewrite: HostsRewrite | None,
+    findings: list[Finding],
+) -> ClusterSummary:
+    blocked = {finding.resource for finding in findings if finding.level}
+    notes = []
+    if rewrite and rewrite.given_defaults:
+        notes.append(
+            f"Also given a copy of the default values, which is right whether the builder merges "
+            f"or replaces them: {_hosts(rewrite.given_defaults)}."
+        )
+    if rewrite and rewrite.split:
+        notes.append(f"Split, as their hosts gain different values: {names_listed(rewrite.split)}.")
+    return ClusterSummary(
+        resources_file=decisions[0].resource.source.path,
+        hosts_file=inventory.source.path,
+        key=hosts.key,
+        styles=rewrite.styles if rewrite else [],
+        style_from_option=bool(rewrite and rewrite.style_from_option),
+        resources=[_resource(d, inventory, d.resource.name in blocked) for d in decisions],
+        notes=notes,
+    )
+
+
+def _resource(decision: Decision, inventory: Inventory, is_blocked: bool) -> ResourceSummary:
+    resource = decision.resource
+    outcome = Outcome.BLOCKED if is_blocked else decision.outcome
+    before = Counter([held.value for held in inventory.live[resource.name].values()])
+    after = before.copy()
+    if outcome is Outcome.FOLDS:
+        by_value: dict[Value | None, list[str]] = {}
+        for host, entry in decision.fold.gains.items():
+            by_value.setdefault(entry.value, []).append(host)
+        after.update({value: len(names) for value, names in by_value.items() if value})
+        placements = [Placement(str(value), names) for value, names in by_value.items()]
+    else:
+        placements = [
+            Placement(e.value and str(e.value), list(e.location)) for e in resource.entries
+        ]
+    is_sum = resource.type not in (STRING, BOOLEAN) and all(readings(value.text) for value in after)
+    totals = [_sum(values) if is_sum else str(values.total()) for values in (before, after)]
+    notes = _fold_notes(decision) if outcome is Outcome.FOLDS else _why_not(decision, outcome)
+    return ResourceSummary(
+        resource.name, decision.kind, outcome, totals[0], totals[1], not is_sum, placements, notes
+    )
+
+
+def _sum(values: Counter[Value]) -> str:
+    numbers = [readings(value.text)[0] * count for value, count in values.items()]
+    total = next((n for n in numbers if n.is_infinite()), None) or sum(numbers, Decimal(0))
+    return f"{total.normalize():f}" if total.adjusted() < 28 else str(total)
+
+
+def _fold_notes(decision: Decision) -> list[str]:
+    fold, notes = decision.fold, []
+    if Kind.SHARED in decision.entry_kinds:
+        notes.append("By --per-host, each host gets the whole value.")
+    if fold.present:
+        notes.append(f"Already in hosts.yaml, with an equal value: {_hosts(fold.present)}.")
+    if fold.kept:
+        notes.append(
+            f"Keeping the value that they have, in place of `default`: {_hosts(fold.kept)}."
+        )
+    dropped: dict[tuple[Value | None, Value], list[str]] = {}
+    for host, (entry, held) in fold.dropped.items():
+        dropped.setdefault((entry.value, held.value), []).append(host)
+    for (lost, kept), names in dropped.items():
+        every = _hosts(names, most=len(names))
+        notes.append(f"Dropped by --prefer-hosts: {lost} on {every}, where {kept} is live.")
+    if fold.rules:
+        notes.append("Hosts added later need their value in hosts.yaml.")
+    texts = {entry.value.text for entry in decision.resource.entries if entry.value}
+    octal = sorted(text for text in texts if len(readings(text)) > 1)
+    if octal and decision.resource.type != STRING:
+        notes.append(f"YAML 1.1 reads {listed(octal)} as octal; the total takes it as decimal.")
+    return notes
+
+
+def _why_not(decision: Decision, outcome: Outcome) -> list[str]:
+    if outcome is Outcome.SKIPPED:
+        return ["Left as it is by --skip, which the baseline records."]
+    if outcome not in (Outcome.STAYS, Outcome.PARKED):
+        return []
+    resource, kinds = decision.resource, decision.entry_kinds
+    if resource.dynamic:
+        return ["Reported at run time, so there is no static value to move."]
+    entry = resource.entries[kinds.index(decision.kind)]
+    where = names_listed(entry.location, 3)
+    if decision.kind is Kind.DYNAMIC:
+        note = f"The entry for {where} has no value to move."
+    else:
+        note = (
+            f"{entry.value} on {where} is one pool, not {entry.value} each. "
+            f"If each host has that much, use `{option('--per-host', resource.name)}`."
+        )
+    return [note, "A map folds whole or stays whole."] if Kind.PER_HOST in kinds else [note]
+
+
+def _hosts(names: Iterable[str], most: int = 12) -> str:
+    return names_listed(ranges.folded(names), most)
+
+
+def build_lines(
+    scripts: list[AllowList],
+    changes: list[Change],
+    staying: list[Decision],
+    maps_elsewhere: list[str],
+    has_live_fields: bool,
+) -> list[str]:
+    if not scripts:
+        return [f"Not found: no build.py defines {ALLOW_LIST}."]
+    reasons = [f"{counted(len(staying), 'map')} left"] if staying else []
+    reasons += [f"the maps in {listed(maps_elsewhere, 3)}"] if maps_elsewhere else []
+    can_park = not has_live_fields and any(
+        decision.outcome is Outcome.STAYS for decision in staying
+    )
+    offer = " --park turns leftovers, unless skipped, into comments." if can_park else ""
+    edited = {change.before.path for change in changes}
+    lines = []
+    for script in scripts:
+        path = script.source.path
+        if path in edited:
+            lines.append(f'"resourcemap" leaves the allow-list in {path}.')
+        elif script.offsets:
+            lines.append(
+                f'{path} must still allow "resourcemap", for {" and ".join(reasons)}.{offer}'
+            )
+        else:
+            lines.append(f'{path} does not allow "resourcemap", and needs no edit.')
+    return lines
+
+
+def proofs_before_writing(
+    edits: bool, wire_fields: list[str], schema: Schema | None, options: Options
+) -> dict[str, Proof]:
+    if wire_fields and schema:
+        wire = Proof(True, f"each value fits {listed(wire_fields)} in {schema.sources[0].path}")
+    elif options.no_wire:
+        wire = Proof(False, "skipped by --no-wire")
+    else:
+        wire = Proof(False, "no host gains a value" if schema else "no controller.capnp was found")
+    meaning = "hosts gain exactly these values; all other data is equal"
+    builder = (
+        "a dry run never runs --verify"
+        if options.verify
+        else "--verify and --built show that the builder sends the values"
+    )
+    return {
+        "meaning": Proof(edits, meaning if edits else "no YAML changes"),
+        "wire": wire,
+        "builder": Proof(False, builder),
+    }
+
+
+def builder_proof(built: list[str], confirmed: int | None) -> Proof:
+    values = counted(confirmed or 0, "folded value")
+    if confirmed is None:
+        return Proof(
+            True, "the --verify command passed; only --built shows that it sends the values"
+        )
+    if not confirmed:
+        return Proof(
+            True, f"the --verify command passed; nothing folded, so {listed(built)} was not read"
+        )
+    return Proof(
+        True,
+        f"the --verify command passed, and {listed(built)} has the {values}",
+    )

@@ -1,0 +1,1 @@
+"""The two ends that touch the disk: finding and reading, then writing."""

@@ -1,0 +1,76 @@
+"""Reading files, which are told apart and named by their real paths."""
+
+import os
+import stat
+
+from migrate.findings import Finding, Place, Stop
+from migrate.text.source import Source
+
+MAX_BYTES = 64 * 1024 * 1024
+
+
+def from_system(name: str) -> str:
+    """A file name or argument as UTF-8 text, whatever the locale is."""
+    return os.fsencode(name).decode(errors="surrogateescape")
+
+
+def to_system(name: str) -> str:
+    return os.fsdecode(name.encode(errors="surrogateescape"))
+
+
+class Repository:
+    """Paths are relative to the root, with forward slashes. `seen` has every file that was read."""
+
+    def __init__(self, root: str) -> None:
+        self.root = os.path.realpath(to_system(root))
+        self.seen: dict[str, Source] = {}
+        if not os.path.isdir(self.root):
+            remedy = "Give the repository's folder, or run from inside it."
+            raise Stop(Finding("not-found", None, f"{root} is not a folder", remedy))
+
+    def locate(self, path: str) -> str:
+        return os.path.join(self.root, to_system(path))
+
+    def real(self, path: str) -> str:
+        """The path with every link followed."""
+        relative = os.path.relpath(os.path.realpath(self.locate(path)), self.root)
+        return from_system(relative).replace(os.sep, "/")
+
+    def exists(self, path: str) -> bool:
+        return os.path.lexists(self.locate(path))
+
+    def read_bytes(self, path: str) -> bytes:
+        try:
+            if not stat.S_ISREG(os.stat(self.locate(path)).st_mode):
+                raise Stop(Finding("unreadable", Place(path), "not a regular file", "Name a file."))
+            with open(self.locate(path), "rb") as file:
+                too_large = os.fstat(file.fileno()).st_size > MAX_BYTES
+                data = b"" if too_large else file.read()
+        except OSError as error:
+            remedy = "Check its name, its permissions and any link that leads to it."
+            raise Stop(
+                Finding("unreadable", Place(path), f"cannot read it: {error.strerror}", remedy)
+            ) from None
+        if too_large:
+            remedy = "Split it, or leave it out with --exclude."
+            raise Stop(
+                Finding("limit", Place(path), "the file is over the limit of 64 MiB", remedy)
+            )
+        return data
+
+    def read(self, path: str) -> Source:
+        if path not in self.seen:
+            self.seen[path] = _decode(path, self.read_bytes(path))
+        return self.seen[path]
+
+
+def _decode(path: str, data: bytes) -> Source:
+    try:
+        source = Source(path, data.decode())
+        offset = source.text.find("\0")  # UTF-16 without a BOM decodes, and is full of these
+        if offset < 0:
+            return source
+    except UnicodeDecodeError as error:
+        source = Source(path, data[: error.start].decode())
+        offset = len(source.text)
+    raise source.stop("unreadable", offset, "the file is not UTF-8 text", "Save it as UTF-8.")

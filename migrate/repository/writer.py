@@ -1,0 +1,168 @@
+"""The one place that writes: lock, stage, sync, check, rename."""
+
+import errno
+import fcntl
+import os
+import signal
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+from migrate.findings import Finding, Place, Stop
+from migrate.repository.files import Repository
+from migrate.text.edits import Change
+
+_STAGED = ".{}.resourcemap-migrate.tmp"
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def _interrupt(number: int, _: object) -> None:
+    raise KeyboardInterrupt(number)
+
+
+@contextmanager
+def locked(repository: Repository) -> Iterator[None]:
+    """The lock is on the folder itself, so no file is left behind and a dead run frees it.
+
+    While it is held, SIGTERM and SIGHUP unwind the run as Ctrl-C does.
+    """
+    descriptor = os.open(repository.root, os.O_RDONLY)
+    caught = [number for number in _STOP_SIGNALS if signal.getsignal(number) != signal.SIG_IGN]
+    handlers = {number: signal.signal(number, _interrupt) for number in caught}
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            message = "another run is writing to this repository"
+            raise Stop(
+                Finding("unwritable", None, message, "Let it finish, then run again.")
+            ) from None
+        yield
+    finally:
+        os.close(descriptor)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+
+class Writer:
+    """`written` holds the changes that are in place, in order."""
+
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self.written: list[Change] = []
+
+    def write(self, changes: list[Change]) -> None:
+        """Every prefix of `changes` must leave a repository that builds and has lost nothing."""
+        paths = [change.before.path for change in changes]
+        path = ""
+        try:
+            self._discard_staged([*self._repository.seen, *paths])  # those of a killed run
+            for change in changes:
+                path = change.before.path
+                self._stage(path, change.after.encode())
+            self._check_unchanged(changes)
+            for change in changes:
+                path = change.before.path
+                with _uninterrupted():
+                    os.replace(self._staged(path), self._repository.locate(path))
+                    self.written.append(change)
+                self._sync_folder(path)
+        except OSError as error:
+            remedy = (
+                "Check the folder's permissions and free space, then run the same command again."
+            )
+            raise Stop(
+                Finding("unwritable", Place(path), f"cannot write it: {error.strerror}", remedy)
+            ) from None
+        finally:
+            self._discard_staged(paths[len(self.written) :])
+
+    def restore(self) -> None:
+        """In reverse order, so that the repository builds at every step of the way back too."""
+        with _uninterrupted():
+            while self.written:
+                change = self.written[-1]
+                path = change.before.path
+                try:
+                    if change.created:
+                        with suppress(FileNotFoundError):
+                            os.unlink(self._repository.locate(path))
+                    else:
+                        self._stage(path, change.before.encode())
+                        os.replace(self._staged(path), self._repository.locate(path))
+                    self.written.pop()
+                    self._sync_folder(path)
+                except OSError as error:
+                    self._discard_staged([path])
+                    remedy = (
+                        "Restore it from version control, or run again to finish the migration."
+                    )
+                    raise Stop(
+                        Finding(
+                            "unwritable",
+                            Place(path),
+                            f"cannot restore it: {error.strerror}",
+                            remedy,
+                        )
+                    ) from None
+
+    def _staged(self, path: str) -> str:
+        folder, name = os.path.split(self._repository.locate(path))
+        return os.path.join(folder, _STAGED.format(name))
+
+    def _stage(self, path: str, data: bytes) -> None:
+        try:
+            old = os.stat(self._repository.locate(path))
+        except FileNotFoundError:
+            old = None
+        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
+        with open(os.open(self._staged(path), flags, 0o600 if old else 0o666), "wb") as file:
+            file.write(data)
+            file.flush()
+            if old:
+                # The group alone may be ours to keep even where the owner is not.
+                for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
+                    with suppress(PermissionError):
+                        os.fchown(file.fileno(), owner, group)
+                os.fchmod(file.fileno(), stat.S_IMODE(old.st_mode))
+            os.fsync(file.fileno())
+
+    def _check_unchanged(self, changes: list[Change]) -> None:
+        repository = self._repository
+        changed = [
+            path
+            for path, source in repository.seen.items()
+            if repository.read_bytes(path) != source.encode()
+        ]
+        changed += [
+            c.before.path for c in changes if c.created and repository.exists(c.before.path)
+        ]
+        if changed:
+            message, remedy = "the file changed after it was read", "Run the same command again."
+            raise Stop(*(Finding("unwritable", Place(path), message, remedy) for path in changed))
+
+    def _sync_folder(self, path: str) -> None:
+        """So that the renames reach the disk in order."""
+        descriptor = os.open(os.path.dirname(self._repository.locate(path)), os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        except OSError as error:
+            if error.errno != errno.EINVAL:  # some network file systems cannot sync a folder
+                raise
+        finally:
+            os.close(descriptor)
+
+    def _discard_staged(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            with suppress(OSError):
+                os.unlink(self._staged(path))
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Hold back Ctrl-C and its kin until the block is done."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -1,0 +1,153 @@
+"""Removing `resourcemap` from build.py's allow-list with libcst.
+
+Only the literal that holds the word goes through libcst, whose round trip of a whole file is not
+always exact.
+"""
+
+from typing import TypeAlias
+
+import libcst as cst
+
+from migrate.cluster.allow_list import read_allow_list, span
+from migrate.cluster.model import MAP_KEY
+from migrate.text.edits import Edit, edits_between, splice
+from migrate.text.source import Source
+
+_Literal: TypeAlias = cst.Set | cst.List | cst.Tuple | cst.Dict
+_Gap: TypeAlias = cst.BaseParenthesizableWhitespace
+_NO_GAP = cst.SimpleWhitespace("")
+
+
+def remove_from_allow_lists(sources: list[Source]) -> list[list[Edit]]:
+    return [remove_from_allow_list(source) for source in sources]
+
+
+def remove_from_allow_list(source: Source) -> list[Edit]:
+    current = source
+    while listings := read_allow_list(current).listings:
+        start, end = span(current, listings[0].whole)
+        code = _without(current.text[start:end], listings[0].position)
+        text = splice(current.text, [Edit(start, end, code)], 0, len(current.text))
+        current = Source(source.path, text)
+    return edits_between(source.text, current.text)
+
+
+def _without(code: str, index: int) -> str:
+    module = cst.parse_module(code.encode())
+    whole = cst.ensure_type(
+        cst.ensure_type(module.body[0], cst.SimpleStatementLine).body[0], cst.Expr
+    ).value
+    literal = whole.args[0].value if isinstance(whole, cst.Call) else whole
+    assert isinstance(literal, _Literal)
+    shorter = _remove_element(literal, index)
+    if not isinstance(whole, cst.Call):
+        return module.code_for_node(shorter)
+    result = whole.with_changes(args=[whole.args[0].with_changes(value=shorter)])
+    is_empty = len(literal.elements) == 1 and "#" not in module.code_for_node(result)
+    if is_empty and module.code_for_node(whole.func) in (
+        "set",
+        "frozenset",
+        "list",
+        "tuple",
+        "dict",
+    ):
+        result = whole.with_changes(args=[], whitespace_before_args=_NO_GAP)
+    return module.code_for_node(result)
+
+
+def _remove_element(literal: _Literal, index: int) -> cst.BaseExpression:
+    """The gap after a comma holds that element's comment and those above the next element."""
+    elements = list(literal.elements)
+    opening, closing = _edges(literal)
+    removed, is_last = elements.pop(index), index == len(elements)
+    before = opening if index == 0 else _comma(elements[index - 1]).whitespace_after
+    after = closing if is_last else _comma(removed).whitespace_after
+    gap = _join(before, after, is_first=index == 0, is_last=is_last)
+    if not elements:
+        return _emptied(literal, gap if _has_comments(gap) else _NO_GAP)
+    if index == 0:
+        opening = gap
+    elif not is_last:
+        comma = _comma(elements[index - 1]).with_changes(whitespace_after=gap)
+        elements[index - 1] = elements[index - 1].with_changes(comma=comma)
+    else:
+        closing = gap
+        stood_alone = _breaks_line(before) and _breaks_line(after)
+        comma = _comma(elements[-1]).with_changes(whitespace_after=_NO_GAP)
+        keeps_comma = stood_alone or isinstance(removed.comma, cst.Comma)
+        elements[-1] = elements[-1].with_changes(
+            comma=comma if keeps_comma else cst.MaybeSentinel.DEFAULT
+        )
+    return _with_edges(literal.with_changes(elements=elements), opening, closing)
+
+
+def _join(before: _Gap, after: _Gap, is_first: bool, is_last: bool) -> _Gap:
+    """One gap from the two around the element, less the element's own comments."""
+    if isinstance(before, cst.ParenthesizedWhitespace):
+        above = _without_own_block(list(before.empty_lines))
+        if isinstance(after, cst.ParenthesizedWhitespace):
+            lines = [*above, *after.empty_lines]
+            return after.with_changes(first_line=before.first_line, empty_lines=lines)
+        before = before.with_changes(empty_lines=above)
+        return after if is_last and not _has_comments(before) else before
+    if isinstance(after, cst.ParenthesizedWhitespace) and is_first:
+        after = after.with_changes(first_line=cst.TrailingWhitespace())
+        return after if _has_comments(after) else before
+    return after if is_last or _breaks_line(after) else before
+
+
+def _without_own_block(lines: list[cst.EmptyLine]) -> list[cst.EmptyLine]:
+    start = len(lines)
+    while start and lines[start - 1].comment:
+        start -= 1
+    mentions = any(line.comment and MAP_KEY in line.comment.value.lower() for line in lines[start:])
+    return lines[:start] if mentions else lines
+
+
+def _emptied(literal: _Literal, gap: _Gap) -> cst.BaseExpression:
+    if isinstance(literal, cst.Set):
+        return cst.Call(
+            cst.Name("set"), whitespace_before_args=gap, lpar=literal.lpar, rpar=literal.rpar
+        )
+    if isinstance(literal, cst.Tuple):
+        return cst.Tuple([], lpar=[cst.LeftParen(gap)])
+    return _with_edges(literal.with_changes(elements=[]), gap, _NO_GAP)
+
+
+def _edges(literal: _Literal) -> tuple[_Gap, _Gap]:
+    if isinstance(literal, cst.List):
+        return literal.lbracket.whitespace_after, literal.rbracket.whitespace_before
+    if not isinstance(literal, cst.Tuple):
+        return literal.lbrace.whitespace_after, literal.rbrace.whitespace_before
+    if literal.lpar:
+        return literal.lpar[-1].whitespace_after, literal.rpar[0].whitespace_before
+    return _NO_GAP, _NO_GAP
+
+
+def _with_edges(literal: _Literal, opening: _Gap, closing: _Gap) -> _Literal:
+    if isinstance(literal, cst.List):
+        left, right = cst.LeftSquareBracket(opening), cst.RightSquareBracket(closing)
+        return literal.with_changes(lbracket=left, rbracket=right)
+    if not isinstance(literal, cst.Tuple):
+        return literal.with_changes(
+            lbrace=cst.LeftCurlyBrace(opening), rbrace=cst.RightCurlyBrace(closing)
+        )
+    if literal.lpar:
+        return literal.with_changes(
+            lpar=[*literal.lpar[:-1], cst.LeftParen(opening)],
+            rpar=[cst.RightParen(closing), *literal.rpar[1:]],
+        )
+    return literal
+
+
+def _comma(element: cst.CSTNode) -> cst.Comma:
+    assert isinstance(element, cst.BaseElement | cst.BaseDictElement)
+    return cst.ensure_type(element.comma, cst.Comma)
+
+
+def _breaks_line(gap: _Gap) -> bool:
+    return isinstance(gap, cst.ParenthesizedWhitespace)
+
+
+def _has_comments(gap: _Gap) -> bool:
+    return "#" in cst.Module([]).code_for_node(gap)

@@ -1,0 +1,137 @@
+"""Taking maps out of resources.yaml, and leaving behind the comments that stay."""
+
+import re
+
+from migrate.cluster.hosts_file import HostsFile
+from migrate.cluster.model import MAP_KEY, Entry
+from migrate.cluster.records import Record
+from migrate.cluster.resources_file import ResourcesFile
+from migrate.plan.classify import Kind
+from migrate.plan.decision import Decision, Outcome
+from migrate.rewrite.records import SectionDraft, key_of, set_field, write_out_merge
+from migrate.rewrite.travel import Arrivals, Luggage, map_comments, own_map_index
+from migrate.text.edits import Change
+from migrate.wording import printable, shown
+from migrate.yamltext import mappings
+from migrate.yamltext.drafts import Draft, Item, revise
+from migrate.yamltext.emitter import Emitter
+from migrate.yamltext.habits import learn_habits
+from migrate.yamltext.nodes import Alias, Mapping, Node, resolve
+from migrate.yamltext.removal import pair_extent
+
+_ANY_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
+_WHY_PARKED = {
+    Kind.DYNAMIC: "# Parked: the value is reported at run time, and nothing reads this map.",
+    Kind.SHARED: "# Parked: a shared pool has no per-host form, and nothing reads this map.",
+}
+
+
+def rewrite_resources(
+    file: ResourcesFile,
+    decisions: list[Decision],
+    luggage: dict[str, dict[int, Luggage]],
+    new_hosts: HostsFile | None,
+) -> Change | None:
+    """`new_hosts` is the migrated hosts file, where travelling comments are looked for."""
+    going = {decision.resource.name: decision for decision in decisions if decision.map_goes}
+    if not going:
+        return None
+    rewriter = _Rewriter(file, luggage, Arrivals(new_hosts) if new_hosts and luggage else None)
+    for record in file.section.records:
+        if record.name in going:
+            rewriter.remove_map(record, going[record.name])
+        elif rewriter.draft.changed_parents(record):
+            rewriter.keep_map(record)
+    return rewriter.draft.change(rewriter.habits)
+
+
+class _Rewriter:
+    def __init__(
+        self, file: ResourcesFile, luggage: dict[str, dict[int, Luggage]], arrivals: Arrivals | None
+    ) -> None:
+        self.file = file
+        self.document = file.document
+        self.luggage = luggage
+        self.arrivals = arrivals
+        self.draft = SectionDraft(file.document, file.section)
+        self.habits = learn_habits(file.document, [])
+        self.without_map: set[Node] = set()
+
+    def remove_map(self, record: Record, decision: Decision) -> None:
+        mapping = resolve(record.node)
+        assert type(mapping) is Mapping
+        inherits = any(self.will_give_map(parent) for parent in record.parents)
+        if type(record.node) is Alias and not inherits:
+            draft = self.draft.open(record)
+        else:
+            draft = revise(self.document, mapping)
+            draft.removed = mappings.own_index(mapping, MAP_KEY)
+            if inherits and mappings.merge_sources(mapping):
+                write_out_merge(
+                    draft, {name: [] for name in mappings.pairs(mapping) if name.lower() == MAP_KEY}
+                )
+        if decision.outcome is Outcome.PARKED:
+            draft.remarks = (_WHY_PARKED[decision.kind], *self.parked(record))
+        else:
+            notes = [] if self.document.is_json else map(_rule_note, decision.fold.rules)
+            draft.remarks = (*self.staying_comments(record), *dict.fromkeys(notes))
+        self.without_map.add(record.node)
+        self.draft.put(record, [Item(None, draft)])
+
+    def will_give_map(self, parent: Node) -> bool:
+        mapping = resolve(parent)
+        if type(mapping) is not Mapping or mapping in self.without_map:
+            return False
+        return any(name.lower() == MAP_KEY for name in mappings.pairs(mapping))
+
+    def keep_map(self, record: Record) -> None:
+        """A resource that inherits from one that loses its map gets a map of its own."""
+        draft: Draft = self.draft.open(record)
+        owns = type(record.node) is Mapping and mappings.own_index(record.node, MAP_KEY)
+        if MAP_KEY in record.fields and not owns:
+            set_field(draft, MAP_KEY, key_of(record.node, MAP_KEY), record.fields[MAP_KEY])
+        self.draft.put(record, [Item(None, draft)])
+
+    def staying_comments(self, record: Record) -> list[str]:
+        """An entry's comment that found no place in hosts.yaml stays under its host's name."""
+        arrived, hosts = set(), {}
+        for luggage in self.luggage.get(record.name, {}).values():
+            assert self.arrivals
+            arrived.update(self.arrivals.has_arrived(record.name, luggage))
+            hosts.update(dict.fromkeys((*luggage.above, *luggage.beside), luggage.host))
+        lines, previous = [], None
+        for comment in map_comments(self.file, record):
+            if comment not in arrived:
+                host = hosts.get(comment)
+                if host and host != previous:
+                    lines.append(f"# {printable(shown(host))}:")
+                lines.append(comment.text)
+                previous = host
+        return lines
+
+    def parked(self, record: Record) -> list[str]:
+        """The map as comment lines: as it was typed, unless that leans on text elsewhere."""
+        index, document = own_map_index(self.file, record), self.document
+        if index and type(record.node) is Mapping:
+            start, end = pair_extent(document, record.node, index)
+            text = document.text[start:end]
+            if "*" not in text or not any(start <= alias.start < end for alias in document.aliases):
+                margin = re.compile(f" {{0,{document.source.column(start)}}}")
+                first, *rest = _ANY_BREAK.split(text)
+                return _commented([first, *(margin.sub("", line, count=1) for line in rest)])
+        emitter = Emitter(document, self.habits, None)
+        emitter.offset = record.name_node.start
+        text = emitter.block([Item(key_of(record.node, MAP_KEY), record.fields[MAP_KEY])], 0)
+        comments = [comment.text for comment in map_comments(self.file, record)]
+        return comments + _commented(_ANY_BREAK.split(text)[1:])
+
+
+def _commented(lines: list[str]) -> list[str]:
+    return [f"# {line}".rstrip() for line in lines]
+
+
+def _rule_note(entry: Entry) -> str:
+    where = " ".join(map(shown, entry.location))
+    return printable(
+        f"# Was {entry.value} for {where}: give each new host its value in hosts.yaml."
+    )

@@ -1,0 +1,154 @@
+"""Which comments of a map belong to one entry, and so travel with its value."""
+
+import re
+from bisect import bisect_left
+from operator import attrgetter
+from typing import NamedTuple
+
+from migrate.cluster.hosts_file import HostsFile
+from migrate.cluster.model import MAP_KEY
+from migrate.cluster.records import Record
+from migrate.cluster.resources_file import ResourcesFile
+from migrate.cluster.styles import Holder
+from migrate.plan.decision import Decision, Outcome
+from migrate.yamltext import mappings
+from migrate.yamltext.comments import (
+    Comment,
+    comments_above,
+    comments_in,
+    end_with_comment,
+    remarks_in,
+)
+from migrate.yamltext.nodes import Collection, Document, Mapping, Node, Sequence, start_of
+from migrate.yamltext.removal import pair_extent
+
+_DISABLED_ENTRY = re.compile(r"#+\s*(?:-\s*)?\{?\s*(?:value|location)\s*:", re.IGNORECASE)
+_CLOSERS = re.compile(r"[ \t,\]}]*")
+
+
+class Luggage(NamedTuple):
+    """The comments of a one-host entry."""
+
+    host: str
+    above: list[Comment]
+    beside: list[Comment]
+
+
+def own_map_index(file: ResourcesFile, record: Record) -> int | None:
+    """Where the map stands in its record, unless the record has it through an alias."""
+    section, node = file.section.node, record.node
+    if type(node) is not Mapping or record.position is None or not _is_in_place(file, section):
+        return None
+    return mappings.own_index(node, MAP_KEY)
+
+
+def _is_in_place(file: ResourcesFile, section: Collection | None) -> bool:
+    root = file.document.root
+    if section is root or type(root) is not Mapping:
+        return True
+    index = mappings.own_index(root, "resources")
+    return index is not None and root.children[index] is section
+
+
+def map_comments(file: ResourcesFile, record: Record) -> list[Comment]:
+    """The comments that would go if the map were simply deleted."""
+    index = own_map_index(file, record)
+    if index is None:
+        return []
+    assert type(record.node) is Mapping
+    return comments_in(file.document, *pair_extent(file.document, record.node, index))
+
+
+def pack(file: ResourcesFile, decisions: list[Decision]) -> dict[str, dict[int, Luggage]]:
+    """By resource, then by the entry's offset."""
+    folding = {d.resource.name: d for d in decisions if d.outcome is Outcome.FOLDS}
+    packed = {}
+    for record in file.section.records:
+        if record.name in folding and (comments := map_comments(file, record)):
+            items = record.fields[MAP_KEY]
+            if type(items) is Sequence:
+                hosts = _only_hosts(folding[record.name])
+                packed[record.name] = _pack_map(file.document, items, comments, hosts)
+    return packed
+
+
+def _only_hosts(decision: Decision) -> dict[int, str]:
+    fold = decision.fold
+    dropped = {host: entry for host, (entry, _) in fold.dropped.items()}
+    hosts: dict[int, list[str]] = {}
+    for host, entry in (fold.gains | fold.present | dropped).items():
+        hosts.setdefault(entry.offset, []).append(host)
+    rules = {entry.offset for entry in fold.rules}
+    return {at: names[0] for at, names in hosts.items() if len(names) == 1 and at not in rules}
+
+
+def _pack_map(
+    document: Document, items: Sequence, comments: list[Comment], hosts: dict[int, str]
+) -> dict[int, Luggage]:
+    source, packed = document.source, {}
+    for index, item in enumerate(items.children):
+        if item.start not in hosts:
+            continue
+        start = document.item_start(items, index)
+        above = _heading(document, items, index)
+        end = item.end
+        if not index or source.starts_line(start):
+            end = _end_of_entry(document, end)
+        first, last = (bisect_left(comments, at, key=attrgetter("start")) for at in (start, end))
+        beside: list[Comment] = []
+        for comment in comments[first:last]:
+            stands_alone = source.starts_line(comment.start) and comment.start < item.end
+            (above if stands_alone else beside).append(comment)
+        if any(_DISABLED_ENTRY.match(comment.text) for comment in above):
+            above = []  # an entry that was commented out means nothing in hosts.yaml
+        if above or beside:
+            packed[item.start] = Luggage(hosts[item.start], above, beside)
+    return packed
+
+
+def _heading(document: Document, items: Sequence, index: int) -> list[Comment]:
+    """The comments over an entry. Deeper ones that follow the entry before it are not its own."""
+    start = document.item_start(items, index)
+    above = comments_above(document, start)
+    while (
+        index and above and document.source.column(above[0].start) > document.source.column(start)
+    ):
+        del above[0]
+    if index and above and above[0].start < _end_of_entry(document, items.children[index - 1].end):
+        return []
+    return above
+
+
+def _end_of_entry(document: Document, end: int) -> int:
+    closers = _CLOSERS.match(document.text, end)
+    return end_with_comment(document, closers.end() if closers else end)
+
+
+class Arrivals:
+    """The comments that stand at each host's values in a hosts file.
+
+    Asking the new text, not the edits, is what lets an interrupted run end in the same bytes.
+    """
+
+    def __init__(self, file: HostsFile) -> None:
+        self._document = file.document
+        self._holders = {name: host.holder for host in file.records for name in host.names}
+
+    def has_arrived(self, resource: str, luggage: Luggage) -> list[Comment]:
+        holder = self._holders.get(luggage.host)
+        if not holder or resource not in holder.cells:
+            return []
+        start, end = self._extent(holder, holder.cells[resource])
+        there = comments_above(self._document, start) + comments_in(self._document, start, end)
+        parts = {part for comment in there for part in remarks_in(comment.text)}
+        return [
+            c for c in (*luggage.above, *luggage.beside) if parts.issuperset(remarks_in(c.text))
+        ]
+
+    def _extent(self, holder: Holder, cell: Node) -> tuple[int, int]:
+        start, end, node = cell.start, cell.end, holder.node
+        if isinstance(node, Collection) and node.start <= start <= node.end:
+            index = bisect_left(node.children, start + 1, key=start_of) - 1
+            end = node.children[index].end
+            start = self._document.item_start(node, max(index - (type(node) is Mapping), 0))
+        return start, _end_of_entry(self._document, end)

@@ -1,0 +1,1 @@
+"""Text files as values: positions, edits and patches. Knows no file format."""

@@ -1,0 +1,72 @@
+"""A file's text, with the line arithmetic that edits and messages need."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+
+from migrate.findings import Finding, Place, Stop
+
+BOM = "\ufeff"
+_REST_OF_LINE = re.compile(r"[^\r\n]*")
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+
+
+class Source:
+    """Offsets count code points in `text`, which leaves out the BOM as the parsers do."""
+
+    def __init__(self, path: str, content: str) -> None:
+        self.path = path
+        self.bom = BOM if content.startswith(BOM) else ""
+        self.text = content.removeprefix(BOM)
+        self._has_cr = "\r" in content
+        self._break = "\r" if self._has_cr and "\n" not in content else "\n"
+        self._last_break = self.text.rfind(self._break)
+        first_break = _LINE_BREAK.search(content)
+        self._usual_newline = first_break[0] if first_break else "\n"
+
+    def encode(self) -> bytes:
+        return (self.bom + self.text).encode()
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in _LINE_BREAK.finditer(self.text))]
+
+    def place(self, offset: int) -> Place:
+        line = bisect_right(self.line_starts, offset)
+        return Place(self.path, line, offset - self.line_starts[line - 1] + 1)
+
+    def stop(self, code: str, offset: int, message: str, remedy: str) -> Stop:
+        return Stop(Finding(code, self.place(offset), message, remedy))
+
+    def line_start(self, offset: int) -> int:
+        return self.text.rfind(self._break, 0, offset) + 1
+
+    def line_end(self, offset: int) -> int:
+        """Where the line's break begins, or the end of the text."""
+        return skip(_REST_OF_LINE, self.text, offset)
+
+    def next_line(self, offset: int) -> int:
+        end = self.line_end(offset)
+        return min(end + 1 + self.text.startswith("\r\n", end), len(self.text))
+
+    def column(self, offset: int) -> int:
+        return offset - self.line_start(offset)
+
+    def starts_line(self, offset: int) -> bool:
+        while offset and self.text[offset - 1] in " \t":
+            offset -= 1
+        return not offset or self.text[offset - 1] in "\r\n"
+
+    def newline_at(self, offset: int) -> str:
+        """The line end in use here, which in a mixed file may not be the first line's."""
+        if not self._has_cr:
+            return "\n"
+        if offset > self._last_break:
+            return self._usual_newline
+        return self.text[self.line_end(offset) : self.next_line(offset)]
+
+
+def skip(pattern: re.Pattern[str], text: str, offset: int) -> int:
+    """The offset past whatever `pattern` matches here."""
+    found = pattern.match(text, offset)
+    return found.end() if found else offset

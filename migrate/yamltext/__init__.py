@@ -1,0 +1,1 @@
+"""YAML as text: positions, comments, indentation, splicing. Knows no hosts or resources."""

@@ -1,0 +1,86 @@
+"""Finding comments, which the parser's events leave out."""
+
+import re
+from bisect import bisect_right
+from typing import NamedTuple
+
+from migrate.yamltext.nodes import Document, start_of
+
+_COMMENT = re.compile("#[^\r\n\x85\u2028\u2029]*")
+COMMENT_LINE = re.compile(r"(?:\r\n?|\n)([ \t]*)(#[^\r\n]*)")
+LINE_TAIL = re.compile(r"[ \t]*,?[ \t]*(#[^\r\n]*)?(?![^\r\n])")
+
+
+class Comment(NamedTuple):
+    start: int
+    text: str
+
+
+def comments_in(document: Document, start: int, end: int) -> list[Comment]:
+    comments = []
+    while found := _COMMENT.search(document.text, start, end):
+        start = _past_scalar(document, found.start()) if document.hashed else 0
+        if not start:
+            comments.append(Comment(found.start(), found[0].rstrip(" \t")))
+            start = found.end()
+    return comments
+
+
+def comment_texts(document: Document) -> list[str]:
+    if not document.hashed:
+        return _COMMENT.findall(document.text)
+    return [comment.text for comment in comments_in(document, 0, len(document.text))]
+
+
+def remarks_in(comment: str) -> list[str]:
+    """Comments that share a line are still separate remarks."""
+    return [remark.strip() for remark in comment.split("#")[1:]]
+
+
+def _past_scalar(document: Document, offset: int) -> int:
+    """The end of the scalar whose text holds this `#`, or 0 if it starts a comment."""
+    index = bisect_right(document.hashed, offset, key=start_of)
+    if not index or offset >= (scalar := document.hashed[index - 1]).end:
+        return 0
+    body = document.content_start(scalar)
+    if scalar.style in ("|", ">"):
+        body = document.source.line_end(body)
+    return scalar.end if offset >= body else 0
+
+
+def comments_above(document: Document, offset: int) -> list[Comment]:
+    """The unbroken block of comment lines over an item that starts its line."""
+    source, text = document.source, document.text
+    block: list[Comment] = []
+    line = source.line_start(offset) if source.starts_line(offset) else 0
+    while line:
+        end, line = line, source.line_start(line - 1)
+        if not text[line:end].lstrip().startswith("#"):
+            break
+        found = comments_in(document, line, end)
+        if not found:
+            break
+        block += found
+    return block[::-1]
+
+
+def end_with_comment(document: Document, offset: int) -> int:
+    """The end of the line, or of the lines onto which its comment is wrapped in one column."""
+    source = document.source
+    tail = LINE_TAIL.match(document.text, offset)
+    if not tail:
+        return offset
+    end = tail.end()
+    if tail[1]:
+        column = source.column(tail.start(1))
+        while (more := COMMENT_LINE.match(document.text, end)) and len(more[1]) == column:
+            end = more.end()
+    return end
+
+
+def end_with_deeper_comments(document: Document, offset: int, indent: int) -> int:
+    """The end of the line, or of the comments under it that are indented beyond `indent`."""
+    end = document.source.line_end(offset)
+    while (more := COMMENT_LINE.match(document.text, end)) and len(more[1]) > indent:
+        end = more.end()
+    return end

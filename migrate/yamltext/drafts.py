@@ -1,0 +1,87 @@
+"""What a document should become, as plain data that shares its unchanged nodes."""
+
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple, TypeAlias
+
+from migrate.yamltext.nodes import Collection, Document, Mapping, Node
+from migrate.yamltext.scalars import Word
+
+
+class Form(Enum):
+    BLOCK = "block"
+    FLOW = "flow"
+    SPREAD = "flow, one item a line"
+
+
+class Longer(NamedTuple):
+    """A string with `addition` put in at `offset`, where it stands; elsewhere it is `whole`."""
+
+    origin: Node
+    offset: int
+    addition: str
+    whole: Word
+
+
+# An existing node, anywhere but in its own place, stands for a copy of it without comments.
+Content: TypeAlias = "Word | Longer | Node | Draft"
+
+
+class Item(NamedTuple):
+    """A new pair, or with no key a new list item. Comments are written where there is room."""
+
+    key: "Content | None"
+    value: Content
+    above: tuple[str, ...] = ()
+    beside: str = ""
+
+
+class Draft:
+    """A collection: `origin` with changes, or a new one.
+
+    In its origin's place it becomes edits; anywhere else it is written out. Indexes are positions
+    in `origin.children`. `remarks` are comment lines, left where the removed pair stood.
+    """
+
+    __slots__ = (
+        "added",
+        "form",
+        "inserted",
+        "is_mapping",
+        "origin",
+        "remarks",
+        "removed",
+        "replaced",
+    )
+
+    def __init__(
+        self, is_mapping: bool, form: Form, added: list[Item], origin: Collection | None = None
+    ) -> None:
+        self.is_mapping = is_mapping
+        self.form = form
+        self.origin = origin
+        self.added = added
+        self.replaced: dict[int, Content] = {}
+        self.inserted: dict[int, list[Item]] = {}
+        self.removed: int | None = None
+        self.remarks: tuple[str, ...] = ()
+
+    def items(self) -> Iterator[Item]:
+        children = self.origin.children if self.origin else []
+        for index in range(self.is_mapping, len(children), 1 + self.is_mapping):
+            if index != self.removed:
+                key = self.replaced.get(index - 1, children[index - 1]) if self.is_mapping else None
+                yield Item(key, self.replaced.get(index, children[index]))
+            yield from self.inserted.get(index, ())
+        yield from self.added
+
+
+def form_of(document: Document, node: Collection) -> Form:
+    if not node.flow:
+        return Form.BLOCK
+    spread = node.children and document.source.starts_line(node.children[0].start)
+    return Form.SPREAD if spread and node.children[0].start > node.start else Form.FLOW
+
+
+def revise(document: Document, node: Collection, added: list[Item] | None = None) -> Draft:
+    return Draft(type(node) is Mapping, form_of(document, node), added or [], node)

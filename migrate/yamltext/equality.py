@@ -1,0 +1,60 @@
+"""Whether two trees hold the same data for any YAML loader."""
+
+from collections.abc import Container
+
+from migrate.yamltext.nodes import NULL_WORDS, Collection, Node, Scalar, resolve
+from migrate.yamltext.scalars import may_be_typed
+
+
+def same_reading(text: str, one_is_plain: bool, other_is_plain: bool) -> bool:
+    """Quotes matter only where the plain text could be read as something else."""
+    return one_is_plain == other_is_plain or not may_be_typed(text)
+
+
+class Comparison:
+    """Remembers the pairs of collections that it has met, so aliases are never expanded.
+
+    A pair counts as equal once met, so one difference ends the use of a comparison.
+    """
+
+    def __init__(self) -> None:
+        self._met: set[tuple[Node, Node]] = set()
+
+    def fields(
+        self, old: dict[str, Node], new: dict[str, Node], ignored: Container[str | None] = ()
+    ) -> bool:
+        for key, node in old.items():
+            if key not in ignored and not (key in new and self.nodes(node, new[key])):
+                return False
+        return old.keys() == new.keys() or all(key in old or key in ignored for key in new)
+
+    def nodes(self, old: Node, new: Node) -> bool:
+        if type(old) is Scalar and type(new) is Scalar:
+            return _same_scalar(old, new)
+        waiting = [(old, new)]
+        while waiting:
+            old, new = map(resolve, waiting.pop())
+            if isinstance(old, Scalar) and isinstance(new, Scalar):
+                if not _same_scalar(old, new):
+                    return False
+            elif (old, new) not in self._met:
+                self._met.add((old, new))
+                if type(old) is not type(new) or old.tag != new.tag:
+                    return False
+                assert isinstance(old, Collection) and isinstance(new, Collection)
+                if len(old.children) != len(new.children):
+                    return False
+                waiting += zip(old.children, new.children, strict=True)
+        return True
+
+
+def _same_scalar(old: Scalar, new: Scalar) -> bool:
+    if old.tag != new.tag:
+        return False
+    if old.value != new.value:
+        return not (old.style or new.style) and {old.value, new.value} <= NULL_WORDS
+    return (
+        old.style == new.style
+        or bool(old.tag)
+        or same_reading(old.value, not old.style, not new.style)
+    )

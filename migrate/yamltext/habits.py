@@ -1,0 +1,59 @@
+"""How a file indents and spaces its collections, so that new text can do the same."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from migrate.yamltext.drafts import Form, form_of
+from migrate.yamltext.nodes import Collection, Document, Mapping, Node
+
+_SAMPLE = 2000
+
+
+class Habits(NamedTuple):
+    mapping_indent: int
+    sequence_indent: int
+    dash_width: int
+    spread_indent: str
+    brace_padding: str
+    bracket_padding: str
+
+
+def learn_habits(document: Document, models: Sequence[Node]) -> Habits:
+    """Follow the first example of each habit in `models`, else in the rest of the file."""
+    source, text = document.source, document.text
+    widths: dict[str, int] = {}
+    spaces: dict[str, str] = {}
+    for model in (*models, document.root):
+        for parent, node in islice(_nested(model), _SAMPLE):
+            is_mapping, start = type(node) is Mapping, document.content_start(node)
+            form = form_of(document, node)
+            if form is Form.BLOCK:
+                habit = "mapping" if is_mapping else "sequence"
+                habit = habit if type(parent) is Mapping else "dash"
+                widths.setdefault(habit, document.indent(node) - document.indent(parent))
+            elif form is Form.SPREAD and "spread" not in spaces:
+                first = node.children[0].start
+                outer = text[source.line_start(start) : start]
+                inner = text[source.line_start(first) : first]
+                spaces["spread"] = inner[len(outer) - len(outer.lstrip()) :] or "  "
+            elif node.children:
+                spaces.setdefault(text[start], " " if text[start + 1] == " " else "")
+    mapping = widths.get("mapping") or widths.get("sequence") or 2
+    return Habits(
+        mapping_indent=mapping,
+        sequence_indent=widths.get("sequence", mapping),
+        dash_width=widths.get("dash", 2),
+        spread_indent=spaces.get("spread", " " * mapping),
+        brace_padding=spaces.get("{", ""),
+        bracket_padding=spaces.get("[", ""),
+    )
+
+
+def _nested(parent: Node) -> Iterator[tuple[Collection, Collection]]:
+    """Last children first, where the nearest model of what is appended stands."""
+    if isinstance(parent, Collection):
+        for child in reversed(parent.children):
+            if isinstance(child, Collection):
+                yield parent, child
+                yield from _nested(child)

@@ -1,0 +1,88 @@
+"""Looking into a mapping as a YAML loader would: merge keys resolved, duplicates refused."""
+
+from migrate.wording import shown
+from migrate.yamltext.nodes import Document, Mapping, Node, Sequence, resolve
+
+MERGE = "<<"
+Pairs = dict[str, tuple[Node, Node]]
+
+
+def values_by_key(document: Document, mapping: Mapping) -> dict[str, Node]:
+    keys, values = mapping.children[::2], mapping.children[1::2]
+    found = {key.value: value for key, value in zip(keys, values, strict=True)}
+    if len(found) < len(keys):
+        refuse_duplicates(document, keys)
+    if MERGE in found:
+        return {name: value for name, (_, value) in pairs(mapping).items()}
+    return found
+
+
+def fields(document: Document, mapping: Mapping) -> dict[str, Node]:
+    """Values by key in lower case."""
+    children = iter(mapping.children)
+    found = {key.value.lower(): next(children) for key in children}
+    if 2 * len(found) < len(mapping.children):
+        refuse_duplicates(document, mapping.children[::2], any_case=True)
+    if MERGE in found:
+        own = found
+        found = {name.lower(): value for name, (_, value) in pairs(mapping).items()} | own
+        del found[MERGE]
+    return found
+
+
+def refuse_duplicates(document: Document, keys: list[Node], any_case: bool = False) -> None:
+    seen: dict[str, Node] = {}
+    for key in keys:
+        first = seen.setdefault(key.value.lower() if any_case else key.value, key)
+        if first is not key:
+            line = document.source.place(first.start).line
+            message = f"the key {shown(key.value)} stands twice (first on line {line})"
+            raise document.source.stop("duplicate", key.start, message, "Keep one of the two.")
+
+
+def own_index(mapping: Mapping, field: str) -> int | None:
+    """The position among the children of this field's value, unless it is absent or inherited."""
+    children = mapping.children
+    for index in range(len(children) - 2, -1, -2):
+        if children[index].value.lower() == field:
+            return index + 1
+    return None
+
+
+def merge_sources(mapping: Mapping) -> list[Node]:
+    """What `<<` names, as written, strongest first."""
+    index = own_index(mapping, MERGE)
+    if index is None:
+        return []
+    written = mapping.children[index]
+    named = resolve(written)
+    return named.children if type(named) is Sequence else [written]
+
+
+def pairs(mapping: Mapping) -> Pairs:
+    """Each key and value by name, the inherited ones first."""
+    if not hasattr(mapping, "merged"):
+        mapping.merged = _merge(mapping)
+    return mapping.merged
+
+
+def _merge(mapping: Mapping) -> Pairs:
+    # Each source is visited once and without recursion: chains may be long, doubling or circular.
+    layers: list[Pairs] = []
+    seen: set[Node] = set()
+    waiting: list[Node] = [mapping]
+    while waiting:
+        node = resolve(waiting.pop())
+        if node in seen or type(node) is not Mapping:
+            continue
+        seen.add(node)
+        if hasattr(node, "merged"):
+            layers.append(node.merged)
+            continue
+        own = zip(node.children[::2], node.children[1::2], strict=True)
+        layers.append({key.value: (key, value) for key, value in own if key.value != MERGE})
+        waiting += reversed(merge_sources(node))
+    merged: Pairs = {}
+    for layer in reversed(layers):
+        merged |= layer
+    return merged

@@ -1,0 +1,83 @@
+"""Naming what a person did to a file, where the parser only names the symptom."""
+
+import re
+
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+from migrate.findings import Stop
+from migrate.text.source import Source
+from migrate.yamltext.nodes import Document, Scalar
+
+_ODD = "\u00a0\u2000-\u200b\u202f\u2060\u3000\ufeff"
+_ODD_SPACE = re.compile(f"[{_ODD}]")
+_ODD_SPACE_AS_SYNTAX = re.compile(rf"\A(?:[\w.-]+:|-)?[{_ODD}]|[{_ODD}](?:\Z|#)")
+_ODD_SPACE_ADVICE = (
+    "a no-break or invisible space stands where YAML needs an ordinary space",
+    "Retype it. It usually comes from text pasted from a web page or a chat.",
+)
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
+
+# Sought in the whole file, since the parser may stumble far from them.
+_ANYWHERE = (
+    (r"(?m)^(?:<{7}|>{7})(?: |\r?$)", "an unresolved merge conflict", "Finish the merge first."),
+    (r"(?m)^(?:```|~~~)", "a Markdown code fence was pasted in", "Delete the fence lines."),
+)
+# Sought on the lines that the parser names.
+_NEARBY = (
+    (
+        r"(?m)(?<![^\n :-])\t",
+        "a tab, where YAML allows only spaces",
+        "Replace the tab with spaces.",
+    ),
+    (f"[{_ODD}]", *_ODD_SPACE_ADVICE),
+    (r"\{\{|\{%", "this is a template, not YAML", "Leave the file out with --exclude."),
+    (
+        r"(?<=[\[, ])[\w.-]+\[\d[\d,-]*\](?=[^\n]*[\]}])",
+        "a host range inside [...] or {...} needs quotes",
+        'Write it like "node[01-04]".',
+    ),
+    (
+        "[\u2018\u2019\u201c\u201d]",
+        "curly quotes are not YAML quotes",
+        "Retype them as plain quotes.",
+    ),
+)
+
+
+def explain(source: Source, error: YAMLError) -> Stop:
+    text = source.text
+    if not isinstance(error, MarkedYAMLError):
+        control = _CONTROL.search(text)
+        message = "a control character, which YAML does not allow"
+        return source.stop("syntax", control.start() if control else 0, message, "Delete it.")
+    for pattern, message, remedy in _ANYWHERE:
+        if found := re.search(pattern, text):
+            return source.stop("syntax", found.start(), message, remedy)
+    offset = min(error.problem_mark.index, len(text))
+    context = min(error.context_mark.index, len(text)) if error.context_mark else offset
+    line = source.line_start(offset)
+    for near in (offset, context, max(line - 1, 0)):
+        for pattern, message, remedy in _NEARBY:
+            if found := re.compile(pattern).search(
+                text, source.line_start(near), source.line_end(near)
+            ):
+                return source.stop("syntax", found.start(), message, remedy)
+    message = f"not valid YAML: {error.problem}"
+    if error.context:
+        message += f" ({error.context} from line {source.place(context).line})"
+    remedy = "Check the indentation, colons, brackets and quotes here and just above."
+    return source.stop("syntax", offset, message, remedy)
+
+
+def refuse_odd_spaces(document: Document) -> None:
+    """YAML reads a no-break space as a letter, so such a file can parse and mean something else."""
+    if document.text.isascii():
+        return
+    checked = None
+    for found in _ODD_SPACE.finditer(document.text):
+        node = document.leaf_before(found.end())
+        if node is checked or type(node) is not Scalar or node.style or found.start() >= node.end:
+            continue
+        checked = node
+        if _ODD_SPACE_AS_SYNTAX.search(node.value):
+            raise document.source.stop("syntax", found.start(), *_ODD_SPACE_ADVICE)

@@ -1,0 +1,149 @@
+"""A small tree that remembers where each node stands. Aliases are links, never copies."""
+
+import json
+import re
+from bisect import bisect_left
+from functools import cached_property
+from operator import attrgetter
+
+from migrate.text.source import Source, skip
+
+NULL_WORDS = frozenset({"", "~", "null", "Null", "NULL"})
+TRIVIA = re.compile(r"(?:[ \t\r\n]+|#[^\r\n]*)*")
+_PROPERTY = re.compile(r"!<[^>]*>|[&!][^\s,\[\]{}]*")
+start_of = attrgetter("start")
+
+
+class Node:
+    """`start` includes the anchor and tag. `end` is just past the node's last character.
+
+    `value` is a scalar's content, also through an alias; on a collection it is empty.
+    """
+
+    __slots__ = ("anchor", "end", "start", "tag", "value")
+    start: int
+    end: int
+    value: str
+    anchor: str | None
+    tag: str | None
+
+
+class Scalar(Node):
+    """`style` is empty for a plain scalar, else its first character: a quote, `|` or `>`."""
+
+    __slots__ = ("style",)
+
+    def __init__(self, start: int, end: int, value: str, style: str = "") -> None:
+        self.start = start
+        self.end = end
+        self.value = value
+        self.style = style
+        self.anchor = self.tag = None
+
+
+class Alias(Node):
+    __slots__ = ("index", "name", "parent", "target")
+
+    def __init__(self, start: int, end: int, target: Node, parent: "Collection") -> None:
+        self.start = start
+        self.end = end
+        self.value = target.value
+        self.anchor = self.tag = None
+        self.name = target.anchor
+        self.target = target
+        self.parent = parent
+        self.index = len(parent.children)
+
+
+class Collection(Node):
+    __slots__ = ("children", "flow")
+
+    def __init__(self, start: int, flow: bool) -> None:
+        self.start = self.end = start
+        self.value = ""
+        self.anchor = self.tag = None
+        self.flow = flow
+        self.children: list[Node] = []
+
+
+class Sequence(Collection):
+    __slots__ = ()
+
+
+class Mapping(Collection):
+    """`children` are keys and values by turns. `merged` caches the result of merge keys."""
+
+    __slots__ = ("merged",)
+    merged: dict[str, tuple[Node, Node]]
+
+
+def resolve(node: Node) -> Node:
+    return node.target if type(node) is Alias else node
+
+
+def is_null(node: Node) -> bool:
+    node = resolve(node)
+    if type(node) is not Scalar:
+        return False
+    if node.tag:
+        return node.tag.endswith(":null")
+    return not node.style and node.value in NULL_WORDS
+
+
+class Document:
+    """`hashed` holds the scalars with a `#` in them, in which it starts no comment."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.text = source.text
+        self.root: Node = Scalar(0, 0, "")
+        self.aliases: list[Alias] = []
+        self.anchors: dict[str, list[Node]] = {}
+        self.hashed: list[Scalar] = []
+
+    @cached_property
+    def is_json(self) -> bool:
+        if not (isinstance(self.root, Collection) and self.root.flow):
+            return False
+        try:
+            json.loads(self.text)
+        except ValueError:
+            return False
+        return True
+
+    def properties(self, node: Node) -> list[re.Match[str]]:
+        """Where the node's anchor and tag stand."""
+        found: list[re.Match[str]] = []
+        offset = node.start
+        for _ in range(bool(node.anchor) + bool(node.tag)):
+            if match := _PROPERTY.match(self.text, skip(TRIVIA, self.text, offset)):
+                found.append(match)
+                offset = match.end()
+        return found
+
+    def content_start(self, node: Node) -> int:
+        """Past the anchor and tag: at a block collection's first key or dash."""
+        if not (node.anchor or node.tag):
+            return node.start
+        return min(skip(TRIVIA, self.text, self.properties(node)[-1].end()), node.end)
+
+    def indent(self, block: Collection) -> int:
+        return self.source.column(self.content_start(block))
+
+    def item_start(self, collection: Collection, index: int) -> int:
+        """Where a child begins, counting its dash in a block sequence."""
+        if collection.flow or type(collection) is Mapping:
+            return collection.children[index].start
+        if index == 0:
+            return self.content_start(collection)
+        return skip(TRIVIA, self.text, collection.children[index - 1].end)
+
+    def leaf_before(self, offset: int) -> Node:
+        """The innermost of the last nodes that begin before `offset`."""
+        node = self.root
+        while isinstance(node, Collection):
+            index = bisect_left(node.children, offset, key=start_of)
+            if not index:
+                break
+            node = node.children[index - 1]
+        return node

@@ -1,0 +1,80 @@
+"""What a scalar means to the YAML versions, and how to write one so that it keeps its meaning."""
+
+import json
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from migrate.yamltext.nodes import NULL_WORDS, Document, Scalar
+
+TRUE_WORDS = frozenset({"true", "yes", "on", "y"})
+FALSE_WORDS = frozenset({"false", "no", "off", "n"})
+
+# Plain scalars that YAML 1.1 or 1.2 may read as a number or a date.
+_NUMBER_LIKE = re.compile(
+    r"[-+]?(?:0[xob][0-9a-fA-F_]+|\.?[0-9_][0-9_.:]*(?:[eE][-+]?[0-9]+)?|\.(?i:inf|nan))"
+    r"|[0-9]{4}-[0-9][0-9]?-[0-9][0-9]?(?:[Tt ][ 0-9:.Z+-]*)?"
+)
+_PLAIN_IN_BLOCK = re.compile(r"(?!.*(?:: | #))[\w(/.$+].*(?<![ :])")
+_UNSAFE_IN_FLOW = re.compile(r"[,\[\]{}:?]")
+_NEEDS_ESCAPE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]")
+_LINE_BREAK = re.compile("[\r\n\x85\u2028\u2029]")
+
+
+class Word(NamedTuple):
+    """A scalar to be written, as it is spelled outside and inside brackets."""
+
+    block: str
+    flow: str
+
+
+def may_be_typed(text: str) -> bool:
+    """Whether some loader reads this plain scalar as anything but text."""
+    word = text.lower()
+    return (
+        word in TRUE_WORDS
+        or word in FALSE_WORDS
+        or text in NULL_WORDS
+        or text in ("<<", "=")
+        or _NUMBER_LIKE.fullmatch(text) is not None
+    )
+
+
+def double_quoted(text: str) -> str:
+    quoted = json.dumps(text, ensure_ascii=False)
+    return _NEEDS_ESCAPE.sub(lambda char: f"\\u{ord(char[0]):04x}", quoted)
+
+
+@lru_cache(maxsize=4096)
+def text_word(text: str, quote: str = "") -> Word:
+    """Text that stays text: in the given quotes, else plain wherever that is safe."""
+    if quote == "'" and text.isprintable():
+        return bare_word("'" + text.replace("'", "''") + "'")
+    if quote or may_be_typed(text) or not (text.isprintable() and _PLAIN_IN_BLOCK.fullmatch(text)):
+        return bare_word(double_quoted(text))
+    return copied_word(text, text)
+
+
+def bare_word(spelling: str) -> Word:
+    return Word(spelling, spelling)
+
+
+def copied_word(text: str, spelling: str) -> Word:
+    """A scalar as it was spelled, quoted only where brackets would break it up."""
+    if spelling.endswith(text) and _UNSAFE_IN_FLOW.search(text) and not may_be_typed(text):
+        tag = spelling.removesuffix(text)
+        if not tag or tag.endswith(" "):
+            return Word(spelling, tag + double_quoted(text))
+    return Word(spelling, spelling or "null")
+
+
+def spelling_of(document: Document, node: Scalar) -> str:
+    """The scalar as written, on one line, with its tag but not its anchor."""
+    if not (node.style or node.tag):
+        # A plain scalar's text is its spelling, unless a blank line put a break in it.
+        return double_quoted(node.value) if _LINE_BREAK.search(node.value) else node.value
+    written = document.text[document.content_start(node) : node.end]
+    if node.style in ("|", ">") or _LINE_BREAK.search(written):
+        written = double_quoted(node.value)
+    tags = [found[0] for found in document.properties(node) if found[0][0] == "!"]
+    return " ".join([*tags, written])
