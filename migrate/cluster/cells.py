@@ -34,7 +34,7 @@ def read_flag(document: Document, node: Node | None, key: str, default: bool) ->
     if known is not None:
         return known
     assert node
-    if is_null(node) or (type(resolve(node)) is Scalar and not node.value):
+    if is_null(node) or (isinstance(resolve(node), Scalar) and not node.value):
         return default
     message = f"`{key}` is {read_value(document, node)}, which is neither true nor false"
     raise document.source.stop("layout", node.start, message, "Write true or false.")

@@ -15,7 +15,16 @@ from migrate.cluster.styles import (
 )
 from migrate.wording import shown
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import Document, Mapping, Node, Scalar, Sequence, is_null, resolve
+from migrate.yamltext.nodes import (
+    Document,
+    FullScalar,
+    Mapping,
+    Node,
+    Scalar,
+    Sequence,
+    is_null,
+    resolve,
+)
 
 _NAME_FIELDS = ("name", "resource", "resourcename", "resource_name", "key", "id")
 _VALUE_FIELDS = ("value", "amount", "count", "quantity", "qty", "val", "total", "capacity")
@@ -25,7 +34,7 @@ _BETWEEN_SPACES = re.compile(r"[^\s()]+")
 _Cell = tuple[str, Node]
 
 
-class BareName(Scalar):
+class BareName(FullScalar):
     """The value that a resource has by being named."""
 
     __slots__ = ()
@@ -63,7 +72,7 @@ def read_holder(document: Document, node: Node, declared: Container[str]) -> Hol
 def _read_item(
     document: Document, item: Node, declared: Container[str]
 ) -> tuple[Style | None, list[_Cell]]:
-    if type(item) is Scalar and item.value:
+    if isinstance(item, Scalar) and item.value:
         return (TOKENS if "=" in item.value else None), [_read_token(item.value, item)]
     if type(item) is not Mapping or not item.children:
         message = "expected a resource: a name, name=value or a mapping"
@@ -89,4 +98,4 @@ def _read_token(token: str, node: Node) -> _Cell:
     name, equals, value = token.partition("=")
     if not equals:
         return name, BareName(node.start, node.end, "true")
-    return name.strip(), Scalar(node.start, node.end, value.strip())
+    return name.strip(), FullScalar(node.start, node.end, value.strip())

@@ -92,7 +92,7 @@ def _listed(
     for index, written in enumerate(body.children):
         node = resolve(written)
         try:
-            if type(node) is Scalar and not is_null(node):
+            if isinstance(node, Scalar) and not is_null(node):
                 yield Record(node.value, written, None, written, {}, index)
                 continue
             fields = mappings.fields(document, node) if type(node) is Mapping else {}

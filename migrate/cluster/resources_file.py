@@ -115,11 +115,11 @@ class _MapReader:
         return Entry(self.value(value) if value else None, location, written.start, tuple(fields))
 
     def value(self, node: Node) -> Value | None:
-        if type(node) is Scalar and not (node.style or node.tag or node.value in NULL_WORDS):
+        if isinstance(node, Scalar) and not (node.style or node.tag or node.value in NULL_WORDS):
             if node.value not in self.values:
                 self.values[node.value] = read_value(self.document, node)
             return self.values[node.value]
-        is_blank = type(resolve(node)) is Scalar and _is_empty(resolve(node))
+        is_blank = isinstance(resolve(node), Scalar) and _is_empty(resolve(node))
         return None if is_blank else read_value(self.document, node)
 
     def location(self, written: Node) -> tuple[str, ...]:
@@ -134,7 +134,7 @@ class _MapReader:
         waiting = [written]
         while waiting:
             node = resolve(waiting.pop())
-            if type(node) is Scalar:
+            if isinstance(node, Scalar):
                 names += self.names(node)
             elif type(node) is not Sequence:
                 message = "a location is a list of host names, not a mapping"

@@ -59,6 +59,10 @@ class Holder(NamedTuple):
     style: "Style | None"
     cells: dict[str, Node]
 
+    @property
+    def shape(self) -> type[Node]:
+        return Scalar if isinstance(self.node, Scalar) else type(self.node)
+
 
 class Style(ABC):
     name: str
@@ -161,7 +165,7 @@ class TokensStyle(Style):
 
     def look(self, document: Document, holder: Holder) -> Look:
         assert isinstance(holder.node, Collection)
-        quotes = {item.style for item in holder.node.children if type(item) is Scalar}
+        quotes = {item.style for item in holder.node.children if isinstance(item, Scalar)}
         quote = quotes.pop() if quotes in ({"'"}, {'"'}) else '"' * document.is_json
         return super().look(document, holder)._replace(quote=quote)
 
@@ -193,7 +197,7 @@ class StringStyle(TokensStyle):
 
     def look(self, document: Document, holder: Holder) -> Look:
         node, text = holder.node, holder.node.value.strip()
-        assert type(node) is Scalar
+        assert isinstance(node, Scalar)
         separator = " "
         if COMMA_SEPARATES.search(text):
             separator = ", " if ", " in text else ","
@@ -213,7 +217,7 @@ class StringStyle(TokensStyle):
         lead = [""] if old[:cut].strip("( ") else []
         addition = look.separator.join(lead + [self.token(gain) for gain in gains])
         whole = text_word(old[:cut] + addition + old[cut:], look.quote)
-        if type(base) is not Scalar or base.anchor:
+        if not isinstance(base, Scalar) or base.anchor:
             return whole
         # A string that is wrapped over several lines stays so, if the addition needs no escape.
         written = document.text[base.start : base.end - (base.style in ("'", '"'))]

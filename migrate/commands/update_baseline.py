@@ -34,6 +34,6 @@ def update_baseline(
     report.count_baseline(survey.baseline_path, old, new)
     if refused := [d.resource.name for d in decisions if not is_settled(d.resource, new)]:
         report.notes.append(
-            f"Not accepted, because they would fold, are blocked or are empty: {names_listed(refused)}."
+            f"Not accepted, as they would fold, are blocked or are empty: {names_listed(refused)}."
         )
         report.next_command = options.command("--dry-run")

@@ -3,7 +3,6 @@
 import os
 import signal
 import subprocess
-import sys
 from contextlib import suppress
 
 from migrate.cluster import ranges
@@ -17,6 +16,7 @@ from migrate.repository.files import Repository
 from migrate.repository.schema import Schema
 from migrate.wording import shown
 
+_STDERR = 2
 _Built = dict[str, dict[str, Received]]
 
 
@@ -26,7 +26,7 @@ def run_builder(command: str, repository: Repository) -> None:
         command,
         shell=True,
         cwd=repository.root,
-        stdout=sys.stderr,
+        stdout=_STDERR,
         process_group=0,
         stdin=subprocess.DEVNULL,
     ) as builder:

@@ -60,7 +60,7 @@ def _each_host(file: HostsFile) -> Iterator[HostRecord]:
 def _keeps(old: Holder | None, new: Holder | None, same: Comparison) -> bool:
     if not (old and old.cells):
         return True
-    if not new or type(old.node) is not type(new.node):
+    if not new or old.shape is not new.shape:
         return False
     if type(old.node) is Sequence and type(new.node) is Sequence:
         # A record may hold more than a name and a value.
@@ -89,8 +89,7 @@ def _gains_exactly(
 def _is_value(
     cell: Node, value: Value, resource_type: str, holder: Holder, document: Document
 ) -> bool:
-    is_plain = type(cell) is Scalar and not (cell.style or cell.tag)
-    if is_plain and cell.value == value.spelling == value.text:
+    if type(cell) is Scalar and cell.value == value.spelling:
         return True
     written = read_value(document, cell)
     if document.is_json or type(cell) is BareName or holder.style in (TOKENS, ONE_STRING):

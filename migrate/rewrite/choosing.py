@@ -27,7 +27,7 @@ class StyleChooser:
             style, look = holder.style, self._look(holder)
         else:
             # Bare names must stay what they are: items of a list, or words in a string.
-            shape = type(holder.node) if holder and holder.cells else None
+            shape = holder.shape if holder and holder.cells else None
             if shape not in self._usual:
                 self._usual[shape] = self._find_usual(shape)
             style, look = self._usual[shape] or self._from_option(host, shape)
@@ -71,7 +71,7 @@ class StyleChooser:
     @cached_property
     def _bare_models(self) -> dict[type[Node], Holder]:
         holders = (host.holder for host in reversed(self._file.records))
-        return {type(h.node): h for h in holders if h and h.cells}
+        return {h.shape: h for h in holders if h and h.cells}
 
     def _no_style(self, host: HostRecord, shape: type[Node] | None) -> Stop:
         key = printable(self._file.key)

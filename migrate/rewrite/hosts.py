@@ -113,7 +113,7 @@ class _Rewriter:
 
     def split_up(self, host: HostRecord, parts: list[tuple[list[str], list[Gain]]]) -> list[Item]:
         record, written = host.record, resolve(host.record.name_node)
-        assert type(written) is Scalar
+        assert isinstance(written, Scalar)
         quote = written.style if written.style in "'\"" else ""
         items = []
         for names, gains in parts:

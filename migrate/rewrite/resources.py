@@ -99,15 +99,13 @@ class _Rewriter:
             assert self.arrivals
             arrived.update(self.arrivals.has_arrived(record.name, luggage))
             hosts.update(dict.fromkeys((*luggage.above, *luggage.beside), luggage.host))
-        lines, previous = [], None
+        by_host: dict[str | None, list[str]] = {None: []}
         for comment in map_comments(self.file, record):
             if comment not in arrived:
                 host = hosts.get(comment)
-                if host and host != previous:
-                    lines.append(f"# {printable(shown(host))}:")
-                lines.append(comment.text)
-                previous = host
-        return lines
+                heading = [] if host is None else [f"# {printable(shown(host))}:"]
+                by_host.setdefault(host, heading).append(comment.text)
+        return [line for lines in by_host.values() for line in lines]
 
     def parked(self, record: Record) -> list[str]:
         """The map as comment lines: as it was typed, unless that leans on text elsewhere."""

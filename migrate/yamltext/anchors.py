@@ -18,6 +18,7 @@ class Anchors:
     def __init__(self, document: Document, root: Draft, followers: Set[Alias]) -> None:
         self._document = document
         self._followers = followers
+        self.mending = False  # a copy that mends an alias needs the old meaning of followers too
         self._edited: set[Node] = set()
         self._gone: list[Node] = []
         if document.aliases:
@@ -50,8 +51,8 @@ class Anchors:
         return index > 0 and node.start < self._gone[index - 1].end
 
     def _is_stale(self, alias: Alias) -> bool:
-        changes = alias.target in self._edited or self._is_gone(alias.target)
-        return changes and alias not in self._followers
+        follows = alias in self._followers and not self.mending
+        return not follows and (alias.target in self._edited or self._is_gone(alias.target))
 
     def leaves(self, node: Node) -> bool:
         """Whether this edited node gives up its anchor."""

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from migrate.yamltext.anchors import Anchors
 from migrate.yamltext.drafts import Content, Draft, Form, Item, Longer, revise
 from migrate.yamltext.habits import Habits
-from migrate.yamltext.nodes import Alias, Collection, Document, Node, Scalar
-from migrate.yamltext.parser import MAX_DEPTH
+from migrate.yamltext.nodes import MAX_DEPTH, Alias, Collection, Document, Node, Scalar
 from migrate.yamltext.scalars import Word, copied_word, spelling_of
 
 _MAX_ALIASES_WRITTEN_OUT = 100_000
@@ -77,7 +76,7 @@ class Emitter:
         return key + self.in_flow(item.value, margin)
 
     def key(self, content: Content, in_flow: bool) -> str:
-        if type(content) is Scalar:
+        if isinstance(content, Scalar):
             content = self._word(content)
         if type(content) is Word:
             return content.flow if in_flow else content.block

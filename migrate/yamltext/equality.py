@@ -29,7 +29,7 @@ class Comparison:
         return old.keys() == new.keys() or all(key in old or key in ignored for key in new)
 
     def nodes(self, old: Node, new: Node) -> bool:
-        if type(old) is Scalar and type(new) is Scalar:
+        if isinstance(old, Scalar) and isinstance(new, Scalar):
             return _same_scalar(old, new)
         waiting = [(old, new)]
         while waiting:

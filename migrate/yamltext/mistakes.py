@@ -76,7 +76,12 @@ def refuse_odd_spaces(document: Document) -> None:
     checked = None
     for found in _ODD_SPACE.finditer(document.text):
         node = document.leaf_before(found.end())
-        if node is checked or type(node) is not Scalar or node.style or found.start() >= node.end:
+        if (
+            node is checked
+            or not isinstance(node, Scalar)
+            or node.style
+            or found.start() >= node.end
+        ):
             continue
         checked = node
         if _ODD_SPACE_AS_SYNTAX.search(node.value):

@@ -8,6 +8,8 @@ from operator import attrgetter
 
 from migrate.text.source import Source, skip
 
+MAX_DEPTH = 100
+KEEP_HEADER = re.compile(r"\A[^|>]*[|>]\d?\+")
 NULL_WORDS = frozenset({"", "~", "null", "Null", "NULL"})
 TRIVIA = re.compile(r"(?:[ \t\r\n]+|#[^\r\n]*)*")
 _PROPERTY = re.compile(r"!<[^>]*>|[&!][^\s,\[\]{}]*")
@@ -20,18 +22,27 @@ class Node:
     `value` is a scalar's content, also through an alias; on a collection it is empty.
     """
 
-    __slots__ = ("anchor", "end", "start", "tag", "value")
+    __slots__ = ("start",)
     start: int
     end: int
-    value: str
-    anchor: str | None
-    tag: str | None
+    value: str = ""
+    anchor: str | None = None
+    tag: str | None = None
 
 
 class Scalar(Node):
-    """`style` is empty for a plain scalar, else its first character: a quote, `|` or `>`."""
+    """`style` is empty for a plain scalar, else its first character: a quote, `|` or `>`.
 
-    __slots__ = ("style",)
+    Most scalars are one plain word, and this class itself holds those in half the memory.
+    """
+
+    __slots__ = ("value",)
+    style = ""
+    end = property(lambda self: self.start + len(self.value))
+
+
+class FullScalar(Scalar):
+    __slots__ = ("anchor", "end", "style", "tag")
 
     def __init__(self, start: int, end: int, value: str, style: str = "") -> None:
         self.start = start
@@ -42,13 +53,12 @@ class Scalar(Node):
 
 
 class Alias(Node):
-    __slots__ = ("index", "name", "parent", "target")
+    __slots__ = ("end", "index", "name", "parent", "target", "value")
 
     def __init__(self, start: int, end: int, target: Node, parent: "Collection") -> None:
         self.start = start
         self.end = end
         self.value = target.value
-        self.anchor = self.tag = None
         self.name = target.anchor
         self.target = target
         self.parent = parent
@@ -56,11 +66,10 @@ class Alias(Node):
 
 
 class Collection(Node):
-    __slots__ = ("children", "flow")
+    __slots__ = ("anchor", "children", "end", "flow", "tag")
 
     def __init__(self, start: int, flow: bool) -> None:
         self.start = self.end = start
-        self.value = ""
         self.anchor = self.tag = None
         self.flow = flow
         self.children: list[Node] = []
@@ -83,7 +92,7 @@ def resolve(node: Node) -> Node:
 
 def is_null(node: Node) -> bool:
     node = resolve(node)
-    if type(node) is not Scalar:
+    if not isinstance(node, Scalar):
         return False
     if node.tag:
         return node.tag.endswith(":null")
@@ -96,7 +105,7 @@ class Document:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.text = source.text
-        self.root: Node = Scalar(0, 0, "")
+        self.root: Node = FullScalar(0, 0, "")
         self.aliases: list[Alias] = []
         self.anchors: dict[str, list[Node]] = {}
         self.hashed: list[Scalar] = []

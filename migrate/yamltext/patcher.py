@@ -49,8 +49,9 @@ class _Patcher:
         """Mend the stale aliases that stand before `offset`, and write there next."""
         while self.anchors.stale and (alias := self.anchors.next_stale(offset)):
             if not self.anchors.can_stand(alias, alias.start):
-                self.emitter.offset = alias.start
+                self.emitter.offset, self.anchors.mending = alias.start, True
                 self._replace(alias.parent, alias.index, alias)
+                self.anchors.mending = False
         self.emitter.offset = offset
 
     def revise(self, draft: Draft, parent: Collection | None, position: int) -> None:
@@ -92,7 +93,7 @@ class _Patcher:
         if node.end < len(self.text):
             return False
         leaf = self.document.leaf_before(node.end)
-        return type(leaf) is Scalar and leaf.style in ("|", ">")
+        return isinstance(leaf, Scalar) and leaf.style in ("|", ">")
 
     def _insert(self, node: Collection, index: int, items: list[Item]) -> None:
         if node.flow:
@@ -116,7 +117,7 @@ class _Patcher:
         if type(child) is not Mapping or type(node.children[step - 1]) is not Mapping:
             return False
         leaf = self.document.leaf_before(child.end)
-        if type(leaf) is Scalar and leaf.style in ("|", ">"):
+        if isinstance(leaf, Scalar) and leaf.style in ("|", ">"):
             return False  # a blank line could become part of the text
         if index + 1 == len(node.children):
             if index < step:

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from migrate.text.edits import Edit
 from migrate.text.source import skip
 from migrate.yamltext.comments import LINE_TAIL, comments_in, end_with_comment
-from migrate.yamltext.nodes import TRIVIA, Collection, Document, Scalar
-from migrate.yamltext.parser import KEEP_HEADER
+from migrate.yamltext.nodes import KEEP_HEADER, TRIVIA, Collection, Document, Scalar
 
 _SPACES = re.compile(r"[ \t]*")
 _BLANK_LINES = re.compile(r"(?:(?:\r\n?|\n)[ \t]*(?=[\r\n]))*")
@@ -41,7 +40,7 @@ def remove_pair(
 def remark_above(document: Document, offset: int, remarks: Sequence[str]) -> Edit:
     """Comment lines over the nearest line that does not begin inside a scalar."""
     line = document.source.line_start(offset)
-    while type(leaf := document.leaf_before(line)) is Scalar and leaf.start < line < leaf.end:
+    while isinstance(leaf := document.leaf_before(line), Scalar) and leaf.start < line < leaf.end:
         line = document.source.line_start(leaf.start)
     margin = document.text[line : skip(_SPACES, document.text, line)]
     return Edit(line, line, "".join(f"{margin}{remark}\n" for remark in remarks))
@@ -52,7 +51,7 @@ def _remove_lines(document: Document, start: int, end: int, remarks: Sequence[st
     line = source.line_start(start)
     margin = text[line:start]
     previous = document.leaf_before(line)
-    after_text = type(previous) is Scalar and previous.style in ("|", ">")
+    after_text = isinstance(previous, Scalar) and previous.style in ("|", ">")
     if after_text and not remarks and not comments_in(document, previous.end, line):
         # What follows the pair must not become part of the block scalar above it.
         following = comments_in(document, end, skip(TRIVIA, text, end))
@@ -65,7 +64,7 @@ def _remove_lines(document: Document, start: int, end: int, remarks: Sequence[st
     if end < len(text) or (after_text and previous.value.endswith("\n")):
         return [Edit(line, source.next_line(end), "")]
     # The file had no final newline, so the line above gives up its own.
-    return [Edit(line - (2 if text.endswith("\r\n", 0, line) else 1), end, "")]
+    return [Edit(len(text[:line].rstrip("\r\n")), end, "")]
 
 
 def _last_comma(document: Document, mapping: Collection, index: int) -> list[Edit]:

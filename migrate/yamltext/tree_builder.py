@@ -1,0 +1,146 @@
+"""Building the tree from a parser's events. A large run spends more time here than anywhere."""
+
+import re
+from typing import Any
+
+from migrate.text.source import Source, skip
+from migrate.yamltext.nodes import (
+    KEEP_HEADER,
+    MAX_DEPTH,
+    TRIVIA,
+    Alias,
+    Collection,
+    Document,
+    FullScalar,
+    Mapping,
+    Scalar,
+    Sequence,
+)
+
+_COLON = re.compile(r"(?:[ \t\r\n]|#[^\r\n]*+)*+:")
+_SIMPLE_WORD = re.compile(r"[\w.=+-]+")
+_new = object.__new__
+
+
+class TreeBuilder:
+    """Each method takes the arguments of the ruamel.yaml event class that it is named after.
+
+    `mask` is a character that stands for a colon in the text being parsed.
+    """
+
+    def __init__(self, source: Source, mask: str = "") -> None:
+        self._document = Document(source)
+        self._mask = mask
+        self._open = [Collection(0, False)]
+        self._siblings = self._open[0].children
+        self._words: dict[str, str] = {}  # keys and values repeat, so each is kept once
+
+    def document(self) -> Document:
+        for root in self._open[0].children:
+            self._document.root = root
+        return self._document
+
+    def scalar(
+        self,
+        anchor: str | None,
+        tag: str | None,
+        implicit: Any,
+        value: str,
+        start: Any,
+        end: Any,
+        style: str | None = None,
+    ) -> None:
+        word = self._words.get(value)
+        if word is None and _SIMPLE_WORD.fullmatch(value):
+            word = self._words[value] = value
+        if word is None or style or anchor or tag:
+            full = FullScalar(start.index, end.index, word or value, style or "")
+            if anchor or tag:
+                self._name(full, anchor, tag)
+            if word is None or style in ("|", ">"):
+                self._settle(full)
+            self._siblings.append(full)
+        else:
+            node = _new(Scalar)
+            node.start = start.index
+            node.value = word
+            self._siblings.append(node)
+
+    def mapping_start(
+        self,
+        anchor: str | None,
+        tag: str | None,
+        implicit: Any,
+        start: Any,
+        end: Any,
+        flow_style: bool,
+    ) -> None:
+        self._start(Mapping(start.index, flow_style), anchor, tag)
+
+    def sequence_start(
+        self,
+        anchor: str | None,
+        tag: str | None,
+        implicit: Any,
+        start: Any,
+        end: Any,
+        flow_style: bool,
+    ) -> None:
+        self._start(Sequence(start.index, flow_style), anchor, tag)
+
+    def collection_end(self, start: Any, end: Any) -> None:
+        node = self._open.pop()
+        # Without a closing bracket the mark is at the next token, past any comments.
+        node.end = end.index if node.flow and end.index > start.index else self._siblings[-1].end
+        self._siblings = self._open[-1].children
+
+    def alias(self, name: str, start: Any, end: Any) -> None:
+        document = self._document
+        if name not in document.anchors:
+            message = f"the alias *{name} has no anchor &{name} above it"
+            remedy = "Define the anchor earlier in this file, or quote the text."
+            raise document.source.stop("syntax", start.index, message, remedy)
+        alias = Alias(start.index, end.index, document.anchors[name][-1], self._open[-1])
+        self._siblings.append(alias)
+        document.aliases.append(alias)
+
+    def document_start(self, start: Any, *_: Any, **__: Any) -> None:
+        if self._siblings:
+            raise self._document.source.stop(
+                "syntax",
+                skip(TRIVIA, self._document.text, start.index),
+                "a second YAML document starts here, and the file must hold only one",
+                "Join the documents, or remove this `---`.",
+            )
+
+    def _start(self, node: Collection, anchor: str | None, tag: str | None) -> None:
+        if len(self._open) > MAX_DEPTH:
+            message = f"the nesting is deeper than the limit of {MAX_DEPTH} levels"
+            raise self._document.source.stop("limit", node.start, message, "Flatten this part.")
+        if anchor or tag:
+            self._name(node, anchor, tag)
+        self._siblings.append(node)
+        self._siblings = node.children
+        self._open.append(node)
+
+    def _name(self, node: FullScalar | Collection, anchor: str | None, tag: str | None) -> None:
+        node.anchor, node.tag = anchor, tag
+        if anchor:
+            self._document.anchors.setdefault(anchor, []).append(node)
+
+    def _settle(self, node: FullScalar) -> None:
+        """Give empty and block scalars exact positions, and note a `#` that is no comment."""
+        text = self._document.text
+        if self._mask:
+            node.value = node.value.replace(self._mask, ":")
+        if "#" in node.value:
+            self._document.hashed.append(node)
+        if node.style in ("|", ">"):
+            written = text[node.start : node.end]
+            if KEEP_HEADER.search(written):
+                written = written.removesuffix("\n").removesuffix("\r")
+            else:
+                written = written.rstrip("\r\n")
+            node.end = node.start + len(written)
+        elif node.start == node.end and type(self._open[-1]) is Mapping and len(self._siblings) % 2:
+            node.start = node.end = skip(_COLON, text, self._siblings[-1].end)

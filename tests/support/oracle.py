@@ -1,0 +1,123 @@
+"""An independent reading of the two files, with PyYAML and none of the migrator's code."""
+
+import itertools
+import re
+from collections import Counter
+
+import yaml
+
+NAMES = ("name", "hostname", "resourcename")
+
+
+def load(text):
+    return yaml.safe_load(text.removeprefix("\ufeff"))
+
+
+def exact(data):
+    """So that 1, 1.0 and True differ."""
+    if isinstance(data, dict):
+        return {key: exact(value) for key, value in data.items()}
+    return [exact(item) for item in data] if isinstance(data, list) else (type(data), data)
+
+
+def lowered(fields):
+    return {str(key).lower(): value for key, value in (fields or {}).items()}
+
+
+def records(text, section):
+    """[(name, fields)] and the file's other data."""
+    body, rest = load(text), {}
+    if isinstance(body, dict) and section in lowered(body):
+        rest = lowered(body)
+        body = rest.pop(section)
+    if isinstance(body, dict):
+        return [(str(name), lowered(fields)) for name, fields in body.items()], rest
+    listed = [lowered(item) if isinstance(item, dict) else {"name": item} for item in body]
+    return [(str(f.pop(next(n for n in NAMES if n in f))), f) for f in listed], rest
+
+
+def hosts_of(name):
+    def numbers(inside):
+        for part in inside.split(","):
+            low, high = part.split("-")[0], part.split("-")[-1]
+            yield from (f"{number:0{len(low)}}" for number in range(int(low), int(high) + 1))
+
+    pieces = re.split(r"\[(.*?)\]", name)
+    choices = [numbers(piece) if index % 2 else [piece] for index, piece in enumerate(pieces)]
+    return ["".join(choice) for choice in itertools.product(*choices)]
+
+
+def held(holder):
+    if isinstance(holder, dict):
+        return dict(holder)
+    values = {}
+    for item in re.findall(r"[^\s(),]+", holder) if isinstance(holder, str) else holder or ():
+        if isinstance(item, str):
+            name, value = item.split("=", 1) if "=" in item else (item, True)
+        elif len(item) == 1 and "name" not in item:
+            [(name, value)] = item.items()
+        else:
+            name, value = [*item.values(), True][:2]
+        assert name not in values
+        values[name] = value
+    return values
+
+
+def host_table(text, key="resources"):
+    """[(host, values, other fields)] in order, and the file's other data."""
+    entries, rest = records(text, "hosts")
+    defaults = rest.get("defaults") or dict(entries).get("default") or {}
+    table = []
+    for name, fields in entries:
+        holder = fields.pop(key) if key in fields else defaults.get(key)
+        if fields is defaults:
+            fields[key] = holder
+        table += [(host, held(holder), fields) for host in hosts_of(name)]
+    return table, rest
+
+
+def assert_hosts_gain(old, new, gains, key="resources"):
+    gained = {host: values for name, values in gains.items() for host in hosts_of(name)}
+    table, rest = host_table(old, key)
+    assert gained.keys() <= {host for host, _, _ in table}
+    want = [[host, values | gained.get(host, {}), other] for host, values, other in table]
+    got, got_rest = host_table(new, key)
+    assert exact([list(row) for row in got]) == exact(want)
+    assert exact(got_rest) == exact(rest)
+
+
+def assert_only_maps_go(old, new, stays):
+    want, rest = records(old, "resources")
+    for name, fields in want:
+        if name not in stays:
+            fields.pop("resourcemap", None)
+    got, got_rest = records(new, "resources")
+    assert exact([list(row) for row in got]) == exact([list(row) for row in want])
+    assert exact(got_rest) == exact(rest)
+
+
+def comments(*texts):
+    found = Counter()
+    for text in texts:
+        text = text.removeprefix("\ufeff")
+        outside = list(text)
+        for token in yaml.scan(text):
+            if isinstance(token, yaml.ScalarToken):
+                start, end = token.start_mark.index, token.end_mark.index
+                if token.style in ("|", ">"):
+                    start = text.find("\n", start)  # the header may have a comment
+                outside[start:end] = "\n" * (end - start)
+        found.update(part.strip() for part in re.findall(r"#([^#\r\n]*)", "".join(outside)))
+    return found
+
+
+def assert_same_spelling(old, new):
+    """The BOM, the line ends and the final newline."""
+    assert new.startswith("\ufeff") == old.startswith("\ufeff")
+    assert set(re.findall(r"\r?\n", new)) <= set(re.findall(r"\r?\n", old) or "\n")
+    assert new.endswith("\n") == old.endswith("\n")
+
+
+def is_subsequence(lines, of):
+    remaining = iter(of)
+    return all(line in remaining for line in lines)
