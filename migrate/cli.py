@@ -27,7 +27,7 @@ def main() -> NoReturn:
 
 
 def run(program: str, arguments: Sequence[str]) -> int:
-    options = Options(program, {}, format=requested_format(arguments))
+    options = Options(program, {}, mode="", format=requested_format(arguments))
     report = Report()
     signalled = 0
     try:

@@ -140,21 +140,20 @@ def _set_defaults_apart(
 
 
 def _names(document: Document, hosts: list[Record], faults: list[Finding]) -> list[list[str]]:
-    written: list[list[str]] = []
-    count = 0
-    for record in hosts:
-        if "[" in record.name or "]" in record.name:
-            written.append([])
-            with collecting(faults):
-                for name in ranges.split_names(record.name):
-                    count = count_hosts(document, name, record.name_node.start, count)
-                    written[-1].append(name)
-        else:
-            written.append([record.name])
-            count += 1
+    """Each record's hosts. All are counted before any range is expanded."""
+    expanded = [[record.name] for record in hosts]
+    with_ranges = [i for i, record in enumerate(hosts) if "[" in record.name or "]" in record.name]
+    count = len(hosts) - len(with_ranges)
     if count > ranges.MAX_HOSTS:
         count_hosts(document, hosts[-1].name, hosts[-1].name_node.start, count)
-    expanded = [[host for name in names for host in ranges.expand(name)] for names in written]
+    problems = len(faults)
+    for index in with_ranges:
+        with collecting(faults):
+            for name in ranges.split_names(hosts[index].name):
+                count = count_hosts(document, name, hosts[index].name_node.start, count)
+    for index in with_ranges if len(faults) == problems else ():
+        names = ranges.split_names(hosts[index].name)
+        expanded[index] = [host for name in names for host in ranges.expand(name)]
     first: dict[str, Record] = {}
     for record, names in zip(hosts, expanded, strict=True):
         for name in names:

@@ -23,7 +23,7 @@ def render_json(report: Report, options: Options) -> str:
     succeeded = not report.exit_code
     data = {
         "version": REPORT_VERSION,
-        "mode": options.mode,
+        "mode": options.mode or None,
         "exit_code": report.exit_code,
         "findings": [_finding(finding) for finding in report.sorted_findings()],
         "clusters": [_cluster(cluster) for cluster in report.clusters],

@@ -74,7 +74,7 @@ def _remove_element(literal: _Literal, index: int) -> cst.BaseExpression:
         closing = gap
         stood_alone = _breaks_line(before) and _breaks_line(after)
         comma = _comma(elements[-1]).with_changes(whitespace_after=_NO_GAP)
-        keeps_comma = stood_alone or isinstance(removed.comma, cst.Comma)
+        keeps_comma = stood_alone or _has_comments(before) or isinstance(removed.comma, cst.Comma)
         elements[-1] = elements[-1].with_changes(
             comma=comma if keeps_comma else cst.MaybeSentinel.DEFAULT
         )

@@ -20,7 +20,7 @@ from migrate.wording import shown
 from migrate.yamltext import mappings
 from migrate.yamltext.drafts import Content, Draft, Item
 from migrate.yamltext.habits import learn_habits
-from migrate.yamltext.nodes import Alias, Mapping, Node, Scalar, resolve
+from migrate.yamltext.nodes import Alias, Mapping, Node, Scalar, is_null, resolve
 from migrate.yamltext.scalars import text_word
 
 _MODELS = 20
@@ -120,7 +120,7 @@ class _Rewriter:
             for run, members in ranges.runs(names):
                 name = text_word(run, quote)
                 if self.draft.body.is_mapping:
-                    is_bare = not (gains or record.fields)
+                    is_bare = is_null(record.node) and not gains
                     content = record.node if is_bare else self.revised(host, members, gains)
                     items.append(Item(name, content))
                 elif record.name_field:

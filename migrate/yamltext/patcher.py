@@ -14,7 +14,7 @@ from migrate.yamltext.nodes import TRIVIA, Alias, Collection, Document, Mapping,
 from migrate.yamltext.removal import remark_above, remove_pair
 
 _SPACES = re.compile(r"[ \t]*")
-_WHITESPACE = re.compile(r"\s*")
+_ONE_BREAK = re.compile(r"[ \t]*(?:\r?\n *)?")
 _BLANK_LINE = re.compile(r"[ \t]*(?:\r\n?|\n)")
 _CLIPPING_HEADER = re.compile(r"[|>]\d?\+?(?![\d+-])")
 
@@ -214,8 +214,8 @@ class _Patcher:
         anchor = next(found for found in self.document.properties(node) if found[0][0] == "&")
         start, end = anchor.span()
         before = self.text[self.source.line_start(start) : start]
-        following = skip(_WHITESPACE, self.text, end)
-        if not before.strip(" -") and self.text[following] != "#":
+        following = skip(_ONE_BREAK, self.text, end)
+        if not before.strip(" -") and self.text[following] not in "#\r\n":
             lines_up = self.source.column(following) == len(before)
             if lines_up or following == skip(_SPACES, self.text, end):
                 self.edits.append(Edit(start, following, ""))

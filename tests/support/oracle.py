@@ -1,5 +1,6 @@
 """An independent reading of the two files, with PyYAML and none of the migrator's code."""
 
+import functools
 import itertools
 import re
 from collections import Counter
@@ -121,3 +122,17 @@ def assert_same_spelling(old, new):
 def is_subsequence(lines, of):
     remaining = iter(of)
     return all(line in remaining for line in lines)
+
+
+def lines_dropped(old, new):
+    """How many old lines are not in the longest sequence that the two have in common."""
+
+    @functools.cache
+    def common(i, j):
+        if i == len(old) or j == len(new):
+            return 0
+        if old[i] == new[j]:
+            return 1 + common(i + 1, j + 1)
+        return max(common(i + 1, j), common(i, j + 1))
+
+    return len(old) - common(0, 0)

@@ -1,0 +1,201 @@
+- name: the anchor moves to the first alias that keeps the old values
+  hosts: |
+    hosts:
+      - name: node01
+        resources: &common  # standard
+          slots: 8
+      - name: node02
+        resources: *common  # same
+      - name: node03
+        resources: *common
+      - name: node04
+        resources: *common
+  rewrites: 3
+  hosts_has: ['resources: &common  # same\n +slots: 8\n', 'node04\n +resources: \*common']
+
+- name: an alias of an unchanged mapping is merged, not copied
+  hosts: |
+    common: &common {slots: 8}
+    hosts:
+      - name: node01
+        resources: *common
+      - name: node03
+        resources: *common
+  rewrites: 2
+  hosts_has: ['resources: \{<<: \*common, gpus: 4\}']
+
+- name: a host that is an alias of a profile
+  hosts: |
+    big: &big
+      resources:
+        slots: 64
+    hosts:
+      node01: *big  # first
+      node02: *big
+      node03: *big
+  rewrites: 2
+  hosts_has: ['node01:  # first\n +<<: \*big\n']
+
+- name: an heir of a host with no values gains none
+  hosts: |
+    hosts:
+      - name: node02
+        resources: {slots: 8}
+      - &first
+        name: node01
+      - <<: *first
+        name: node04
+      - name: node03
+
+- name: an empty profile host, and a range that inherits from it
+  hosts: |
+    hosts:
+      node01: &first {}
+      node[02-04]:
+        <<: *first
+      node05: {resources: {slots: 8}}
+  rewrites: 2
+
+- name: an alias of a host that inherits from one that gains
+  hosts: |
+    hosts:
+      - &a {name: node01, resources: {slots: 8}}
+      - &b {name: node02, resources: {slots: 4}, <<: *a}
+      - {name: node03}
+    primary: *b
+  rewrites: 4
+
+- name: the hosts are an alias
+  hosts: |
+    inventory: &all
+      - name: node01
+        resources:
+          slots: 8
+      - name: node03
+    hosts: *all
+  rewrites: 1
+
+- name: hosts that come through a merge key
+  hosts: |
+    rack: &rack
+      node01: {resources: {slots: 8}}
+      node02: {}
+    hosts:
+      <<: *rack
+      node03:
+  rewrites: 1
+
+- name: a map that comes from a template
+  resources: |
+    template: &cards
+      type: Numeric
+      resourcemap:
+        - {value: 4, location: [node01]}
+    resources:
+      - name: gpus
+        <<: *cards
+      - <<: *cards
+        name: heat
+        interval: 30
+  gains: {node01: {gpus: 4}}
+  stays: [heat]
+  rewrites: 1
+
+- name: a resource that is another's template
+  resources: |
+    resources:
+      - &cards
+        name: gpus
+        type: Numeric
+        resourcemap:
+          - {value: 4, location: [node01]}
+      - <<: *cards
+        name: fans
+      - <<: *cards
+        name: heat
+        interval: 30
+  gains: {node01: {gpus: 4, fans: 4}}
+  stays: [heat]
+  rewrites: 2
+
+- name: removing a map uncovers no inherited one
+  resources: |
+    resources:
+      seats: &pool
+        type: Numeric
+        resourcemap:
+          - {value: 9, location: [all]}
+      gpus:
+        <<: *pool
+        resourcemap:
+          - {value: 4, location: [node01]}
+      more: *pool
+  gains: {node01: {gpus: 4}}
+  stays: [seats, more]
+  rewrites: 1
+
+- name: two resources share one map
+  resources: |
+    resources:
+      - name: gpus
+        resourcemap: &map
+          - {value: 4, location: [node01]}  # new
+      - name: fans
+        resourcemap: *map
+  gains: {node01: {gpus: 4, fans: 4}}
+  hosts_has: ['gpus: 4  # new\n +fans: 4$']
+
+- name: a parked alias is written out
+  resources: |
+    resources:
+      - name: gpus
+        resourcemap:
+          - {value: 4, location: &one [node01]}
+      - name: heat
+        interval: 30
+        resourcemap:
+          - {location: *one}  # sensor
+  args: --park
+  gains: {node01: {gpus: 4}}
+  resources_has: ['# +- \{location: \[node01\]\}']
+
+- name: a location that joins aliased lists is a pool
+  resources: |
+    racks:
+      a: &a [node01]
+    resources:
+      - name: seats
+        resourcemap:
+          - {value: 4, location: [*a, node02]}
+  stays: [seats]
+
+- name: an anchor with a dot in its name
+  hosts: "hosts:\n  - name: node01\n    resources: &x.y {slots: 8}\n  - name: node03\n    resources: *x.y\n"
+  resources: "resources:\n  - name: gpus\n    resourcemap:\n      - {value: 4, location: [nowhere]}\n"
+  exit: 1
+  says: [nowhere]
+
+- name: a default that the builder may merge in is a conflict
+  hosts: |
+    defaults:
+      resources: {gpus: 0}
+    hosts:
+      - name: node01
+        resources: {slots: 8}
+      - name: node03
+        resources: {gpus: 2}
+  exit: 1
+  says: [may inherit, "hosts.yaml:2"]
+
+- name: a host called default gives its values and gains none
+  hosts: |
+    hosts:
+      - name: default
+        resources: [slots=8]
+      - name: node01
+      - name: desk01
+        server: 0
+  resources: "resources:\n  - name: console\n    resourcemap:\n      - {value: 1, location: default}\n"
+  gains: {node01: {console: "1"}}
+  hosts_has: ['\[slots=8, console=1\]']
+  says: [copy of the default]

@@ -1,0 +1,268 @@
+- name: records keep their field names and form
+  hosts: |
+    hosts:
+      - name: node01
+        resources:
+          - {Resource: slots, Amount: 8, unit: cores}
+          - {Resource: ssd}
+      - name: node03
+  hosts_has: ['^      - \{Resource: gpus, Amount: 2\}$']
+
+- name: each host keeps its own style
+  hosts: |
+    hosts:
+      - {name: node01, resources: [slots=8]}
+      - {name: node02, resources: {slots: 8}}
+      - {name: node04, resources: {slots: 8}}
+      - {name: node03}
+  gains: {node01: {gpus: "4"}, node03: {gpus: 2}}
+  rewrites: 2
+
+- name: bare names follow the usual list style
+  hosts: |
+    hosts:
+      - name: node01
+        resources: [ssd]
+      - name: node02
+        resources: ['ssd', 'slots=8']
+      - name: node03
+  gains: {node01: {gpus: "4"}, node03: {gpus: "2"}}
+  rewrites: 1
+  hosts_has: ["resources: \\['gpus=2'\\]"]
+
+- name: bare names alone show no style
+  hosts: &bare |
+    hosts:
+      - name: node01
+        resources: [ssd]
+      - name: node03
+  exit: 2
+  says: [--style tokens, --style pairs]
+
+- name: a mapping cannot take in bare names
+  hosts: *bare
+  args: --style mapping
+  exit: 2
+  says: [--style tokens]
+
+- name: bare names and a style from the command line
+  hosts: *bare
+  args: --style pairs
+  rewrites: 1
+  says: [Recommended, --built]
+
+- name: a string with commas
+  hosts: |
+    hosts:
+      - name: node01
+        resources: ssd, slots=8
+      - name: node03
+  gains: {node01: {gpus: "4"}, node03: {gpus: "2"}}
+  rewrites: 1
+  hosts_has: ['resources: ssd, slots=8, gpus=4$']
+
+- name: a wrapped string stays wrapped
+  hosts: |
+    hosts:
+      - name: node01
+        resources: >-
+          (ssd
+          slots=8)
+      - name: node03
+  gains: {node01: {gpus: "4"}, node03: {gpus: "2"}}
+  rewrites: 1
+  hosts_has: ['^      slots=8 gpus=4\)$']
+
+- name: false has no token
+  hosts: "hosts:\n  - {name: node01, resources: [slots=8]}\n"
+  resources: "resources:\n  - name: ssd\n    type: Boolean\n    resourcemap:\n      - {value: false, location: [node01]}\n"
+  exit: 1
+  says: [false has no spelling, "resources.yaml:5"]
+
+- name: padded braces and a wide dash
+  hosts: |
+    hosts:
+        -   name: node01
+            resources: { slots: 8 }
+        -   node03
+  rewrites: 2
+  hosts_has: ['\{ slots: 8, gpus: 4 \}', '^    -   name: node03\n        resources: \{ gpus: 2 \}']
+
+- name: indented JSON stays JSON
+  hosts: &json |
+    {
+        "hosts": [
+            {
+                "name": "node01",
+                "resources": {
+                    "slots": 8
+                }
+            },
+            {
+                "name": "node03"
+            }
+        ]
+    }
+  resources: |
+    {
+        "resources": [
+            {
+                "name": "gpus",
+                "resourcemap": [
+                    {"value": 4, "location": ["node01"]},
+                    {"value": 2, "location": ["default"]}
+                ]
+            }
+        ]
+    }
+  gains: {node01: {gpus: 4}, node03: {gpus: 2}}
+  rewrites: 2
+  hosts_has: ['"node03",\n {12}"resources": \{\n {16}"gpus": 2\n {12}\}\n']
+  resources_has: ['"name": "gpus"\n +\}']
+
+- name: YAML spellings become JSON ones, and comments stay
+  hosts: *json
+  resources: |
+    resources:
+      - name: room
+        resourcemap:
+          - {value: east, location: [node01]}  # moved
+      - name: ssd
+        type: Boolean
+        resourcemap:
+          - {value: yes, location: [node01]}
+  gains: {node01: {room: east, ssd: true}}
+  rewrites: 1
+  hosts_has: ['"room": "east",\n +"ssd": true']
+  resources_has: ['# node01:\n +# moved']
+
+- name: a number that YAML versions read differently has no JSON spelling
+  hosts: *json
+  resources: "resources:\n  - name: a\n    resourcemap:\n      - {value: 010, location: [node01]}\n"
+  exit: 1
+  says: [JSON]
+
+- name: a split keeps the order, the blank lines and one of each comment
+  hosts: |
+    hosts:
+      # rack 1
+      - name: node[03-04,01-02]  # old
+        resources:
+          slots: 8  # licensed
+
+      - name: gpu[8-11]
+  resources: |
+    resources:
+      - name: gpus
+        resourcemap:
+          - {value: 4, location: [node04]}  # A100
+          - {value: 2, location: [gpu8]}
+  gains: {node04: {gpus: 4}, gpu8: {gpus: 2}}
+  rewrites: 2
+  hosts_has: ['\n\n  - name: node04\n    resources:\n      slots: 8\n      gpus: 4  # A100\n\n  - name: node\[01-02\]\n', 'gpu\[9-11\]']
+
+- name: a range in two dimensions, as a key
+  hosts: |
+    r[1-2]n[01-03].ib:
+      resources: {slots: 8}
+  resources: "resources:\n  - name: gpus\n    resourcemap:\n      - {value: 4, location: [r2n01]}\n"
+  gains: {r2n01.ib: {gpus: 4}}
+  rewrites: 1
+  hosts_has: ['^r1n\[01-03\]\.ib:', '^r2n\[02-03\]\.ib:']
+
+- name: a range of bare names
+  hosts: |
+    hosts:
+      - name: head
+        resources: {slots: 8}
+      - node[01-100]
+  rewrites: 1
+  hosts_has: ['- node\[04-99\]\n  - node100']
+
+- name: the key keeps the file's letter case
+  hosts: |
+    Hosts:
+      - HostName: node01
+        Resources:
+          slots: 8
+      - HostName: node03
+  key: Resources
+  hosts_has: ['Resources:\n +gpus: 2']
+
+- name: values under two keys are a question
+  hosts: |
+    hosts:
+      - {name: node01, limits: {slots: 4}, capacity: {slots: 8}}
+      - {name: node03}
+  exit: 2
+  says: [limits, capacity, --key]
+
+- name: prose is not a place for values
+  hosts: |
+    hosts:
+      - {name: node01, description: had slots=4 once, resources: {mem: 8}}
+      - {name: node03}
+  rewrites: 2
+
+- name: a wrapped comment travels whole, and a disabled entry stays
+  resources: |
+    resources:
+      - name: gpus
+        resourcemap:
+          - {value: 4, location: [node01]}  # on loan
+                                            # until May
+          # - {value: 1, location: [node02]}
+          - {value: 2, location: [node03]}
+  gains: {node01: {gpus: 4}, node03: {gpus: 2}}
+  hosts_has: ['gpus: 4  # on loan  # until May']
+  resources_has: ['^    # - \{value: 1']
+
+- name: a new value goes below a wrapped comment
+  hosts: |
+    hosts:
+      - name: node01
+        resources:
+          slots: 8  # one for
+                    # each core
+      - name: node03
+  hosts_has: ['# each core\n +gpus: 4']
+
+- name: block text that ends the file
+  hosts: "hosts:\n  - name: node01\n    resources: {slots: 8}\n  - name: node03\n    notes: |\n      last\n"
+  rewrites: 1
+
+- name: block text above a map takes in nothing that follows it
+  resources: |
+    resources:
+      - name: gpus
+        description: |+
+          cards
+        resourcemap:
+          - {value: 4, location: [node01]}
+
+      - name: fans
+        description: |
+          blades
+        resourcemap:
+          - {value: 2, location: [node03]}
+          # more to come
+      - name: slots
+  gains: {node01: {gpus: 4}, node03: {fans: 2}}
+  rewrites: 2
+
+- name: a map after a blank line ends the file
+  resources: "resources:\n  - name: gpus\n\n    resourcemap:\n      - {value: 4, location: [node01]}"
+  gains: {node01: {gpus: 4}}
+  rewrites: 1
+
+- name: long text goes on one line
+  resources: |
+    resources:
+      - name: motd
+        type: String
+        resourcemap:
+          - location: [node01]
+            value: |-  # greeting
+              hello
+              # world
+  gains: {node01: {motd: "hello\n# world"}}

@@ -1,0 +1,81 @@
+"""Each test is a before and an after."""
+
+import pytest
+
+from migrate.cluster.allow_list import ALLOW_LIST, read_allow_list
+from migrate.rewrite.codemod import remove_from_allow_list
+from migrate.text.edits import Change
+from migrate.text.source import Source
+
+
+def script(code):
+    return Source("build.py", code.replace("KEYS", ALLOW_LIST).replace("@", '"resourcemap"') + "\n")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('KEYS = {@, "a"}', 'KEYS = {"a"}'),
+        ('KEYS = { "a", @, "b" }', 'KEYS = { "a", "b" }'),
+        ('KEYS = { "a", @ }  # why', 'KEYS = { "a" }  # why'),
+        ('KEYS = {"é", @, "ü", @}', 'KEYS = {"é", "ü"}'),
+        ("KEYS = [@]", "KEYS = []"),
+        ("KEYS = (@,)", "KEYS = ()"),
+        ('KEYS = (@, "a")', 'KEYS = ("a",)'),
+        ('KEYS = "a", @', 'KEYS = "a",'),
+        ("KEYS = @,", "KEYS = ()"),
+        ("KEYS = ({@})", "KEYS = (set())"),
+        ("KEYS = set([@])", "KEYS = set()"),
+        ('KEYS = frozenset(("a", @))', 'KEYS = frozenset(("a",))'),
+        ("KEYS = frozenset(\n    {\n        @,\n    }\n)", "KEYS = frozenset()"),
+        ('KEYS = {@: "why"}', "KEYS = {}"),
+        ('KEYS = {"r": frozenset({@}), "q": (@, "a")}', 'KEYS = {"r": frozenset(), "q": ("a",)}'),
+        ('KEYS = MappingProxyType({@: "why"})', "KEYS = MappingProxyType({})"),
+        ("KEYS: Final = A | {@} | B", "KEYS: Final = A | set() | B"),
+        ('KEYS = A.union({"a", @})', 'KEYS = A.union({"a"})'),
+        ("KEYS = {*A, @}", "KEYS = {*A}"),
+        ('KEYS = {"a"}\nKEYS |= {"b", @}', 'KEYS = {"a"}\nKEYS |= {"b"}'),
+        ('class A:\n\tKEYS = {\n\t\t@,\n\t\t"a",\n\t}', 'class A:\n\tKEYS = {\n\t\t"a",\n\t}'),
+        ('KEYS = {\n    "a",  # mine\n    @  # dead\n}', 'KEYS = {\n    "a",  # mine\n}'),
+        ('KEYS = {\n    "a", @,  # both\n    "b",\n}', 'KEYS = {\n    "a",  # both\n    "b",\n}'),
+        ('KEYS = {\n    @, "a",  # both\n}', 'KEYS = {\n    "a",  # both\n}'),
+        ('KEYS = {"a",\n        @,  # dead\n        "b"}', 'KEYS = {"a",\n        "b"}'),
+        ('KEYS = {@,  # dead\n        "b"}', 'KEYS = {"b"}'),
+        ('KEYS = {"a",  # mine\n        @}', 'KEYS = {"a",  # mine\n        }'),
+        ("KEYS = {  # why\n    @,  # dead\n}", "KEYS = set(  # why\n)"),
+        ("KEYS = [\n    # heading\n    @,\n]", "KEYS = [\n    # heading\n]"),
+        (
+            'KEYS = [\n    # resourcemap is far\n\n    # near\n    @,\n    "a",\n]',
+            'KEYS = [\n    # resourcemap is far\n\n    # near\n    "a",\n]',
+        ),
+        ('\x0c\nKEYS = {"a", @}\nKEYS2 = {@}', '\x0c\nKEYS = {"a"}\nKEYS2 = {@}'),
+    ],
+)
+def test_the_word_leaves(before, after):
+    source = script(before)
+    assert not read_allow_list(source).computed
+    assert Change(source, remove_from_allow_list(source)).after.text == script(after).text
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "OLD = {@}\nKEYS = A | OLD",
+        "KEYS = {key for key in (@,)}",
+        "KEYS = dict(resourcemap=1)",
+        'KEYS = {("resources", @)}',
+        'KEYS = {"resources": (@)}',
+        "KEYS = set()\nKEYS.add(@)",
+        'KEYS = {}\nKEYS[@] = "why"',
+        "KEYS = {@} if OLD else set()",
+    ],
+)
+def test_a_computed_word_is_found_and_left(code):
+    found = read_allow_list(script(code))
+    assert (len(found.computed), found.listings) == (1, [])
+
+
+def test_a_computed_list_stops_only_a_run_that_must_edit_it(repo):
+    repo.write(build=script("KEYS = set('a resourcemap'.split())").text)
+    repo.look("--dry-run --skip gpus")
+    assert repo.look("--dry-run", 2).says("build.py:1:37: error[computed-allow-list]")

@@ -1,0 +1,114 @@
+"""The baseline and --check."""
+
+import json
+import sys
+
+import jsonschema
+import pytest
+from support.repo import PROJECT
+
+VERSION_1 = (PROJECT / "tests/data/baseline-v1.json").read_text()
+LEFTOVERS = """\
+- {name: big, type: Boolean, resourcemap: [{value: yes, location: all ~node01}]}
+- {name: heat, interval: 5, resourcemap: [{location: [default]}]}
+- {name: seats, resourcemap: [{value: 4.0, location: [node02, node01]}]}
+- {name: tapes, resourcemap: [{value: 1.50, location: [node03]}]}
+"""
+LIVE = "@0xd1c3f2a47b9e8605;\nstruct Resource { hostBased @0 :Bool; }\n"
+
+
+def codes(repo, code):
+    report = json.loads(repo.look("--check --format json", code).out)
+    return [finding["code"] for finding in report["findings"]]
+
+
+def test_a_version_1_baseline_opens_whole(repo):
+    repo.write(resources=LEFTOVERS, schema=LIVE, baseline=VERSION_1)
+    assert codes(repo, 0) == []
+    assert repo.look().says("Nothing to do")
+
+
+def test_the_baseline_is_written_as_its_schema_says(repo):
+    repo.write(resources=LEFTOVERS, schema=LIVE).run("--update-baseline --skip tapes")
+    assert repo.read("baseline") == VERSION_1
+    schema = json.loads((PROJECT / "schemas/baseline.schema.json").read_text())
+    jsonschema.validate(json.loads(repo.read("baseline")), schema)
+
+
+def test_any_line_can_be_deleted(repo):
+    repo.write(resources=LEFTOVERS, schema=LIVE)
+    for line in VERSION_1.splitlines(keepends=True)[3:-3]:
+        repo.write(baseline=VERSION_1.replace(line, ""))
+        assert len(codes(repo, 0 if "skip" in line else 1)) == ("skip" not in line)
+
+
+def test_each_kind_of_drift_has_its_code(repo):
+    repo.write(schema=LIVE, baseline=VERSION_1.replace("hostBased", "distributions"))
+    repo.write(
+        resources=LEFTOVERS.replace("4.0", "5")
+        + "- {name: a, resourcemap: [{value: 1, location: node01}]}\n"
+        + "- {name: b, resourcemap: [{value: 1, location: nowhere}]}\n"
+        + "- {name: c, resourcemap: []}\n"
+    )
+    assert codes(repo, 1) == [
+        *("stale-baseline", "stale-baseline", "live-wire-field"),
+        *("new-leftover", "unfolded-entry", "blocked-entry", "empty-map"),
+    ]
+
+
+def test_update_baseline_accepts_nothing_that_folds_or_is_blocked(repo):
+    repo.write(
+        resources=repo.read("resources") + "  - {name: b, resourcemap: [{value: 1, location: x}]}\n"
+    )
+    before = repo.files()
+    assert repo.run("--update-baseline").says("gpus, b")
+    assert json.loads(repo.read("baseline"))["accepted"] == [None]
+    assert repo.files().keys() - before.keys() == {".resourcemap-baseline.json"}
+
+
+def test_an_accepted_entry_passes_though_its_hosts_have_changed(repo):
+    repo.write(
+        hosts="- {name: a, model: epyc}\n",
+        resources="- {name: x, resourcemap: [{value: 1, location: epyc}]}\n",
+    )
+    repo.run()
+    assert codes(repo.write(hosts="- {name: a}\n"), 0) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "damaged"),
+        ("[]", "damaged"),
+        (VERSION_1.replace('"version": 1', '"version": 2'), "Upgrade"),
+        (VERSION_1.replace('"skip"', '"other"'), "baseline.json:8:1"),
+        (VERSION_1.replace('["default"]', "[[]]"), "item 3"),
+        (VERSION_1.replace("    null", "<<<<<<< HEAD\n    null"), "merge conflict"),
+    ],
+)
+@pytest.mark.parametrize("mode", ["", "--check", "--update-baseline"])
+def test_a_baseline_that_is_not_understood_is_never_overwritten(repo, mode, text, message):
+    assert repo.write(baseline=text).look(mode, 2).says(message)
+
+
+@pytest.mark.parametrize(
+    ("schema", "expected"),
+    [
+        ("struct Resource { union { a @0 :Void; distributions @1 :Text; } }", ["live-wire-field"]),
+        ('struct Resource { a @0 :Text = "}#"; hostBased\n@1 :Bool; }', ["live-wire-field"]),
+        ('using import "resource.capnp".Resource;', ["live-wire-field"]),
+        ("struct Resource { struct Inner { hostBased @0 :Bool; } enum E { hostBased @0; } }", []),
+        ("struct Resource { } struct Queue { hostBased @0 :Bool; }", []),
+    ],
+)
+def test_live_fields_are_found_without_compiling(repo, schema, expected):
+    repo.write({"schemas/resource.capnp": LIVE}, resources="", schema=schema)
+    assert codes(repo, len(expected)) == expected
+
+
+def test_check_loads_no_slow_library(example):
+    example.run()
+    result = example.spawn("--check", command=[sys.executable, "-X", "importtime", "-m", "migrate"])
+    assert result.code == 0
+    assert "ruamel.yaml" in result.err
+    assert not any(name in result.err for name in ("libcst", "capnp", "ClusterShell", "rapidfuzz"))

@@ -1,0 +1,107 @@
+"""The meaning proof is given wrong edits, and must refuse each one."""
+
+import pytest
+
+from migrate.rewrite.records import SectionDraft
+from migrate.text.edits import Change, edits_between
+
+HOSTS = """\
+profiles:
+  big: &big
+    resources:
+      slots: 64
+hosts:
+  - name: node01  # first
+    rack: "007"
+    resources: &common
+      slots: 8
+  - name: node02
+    resources: *common
+  - name: node03
+    <<: *big
+"""
+RESOURCES = """\
+resources:
+  - name: seats
+    resourcemap:
+      - {value: 5, location: [all]}
+  - name: gpus
+    type: Numeric
+    resourcemap:
+      - {value: 4, location: [node01]}  # A100
+      - {value: 2, location: [node03]}
+"""
+RIGHT = {
+    "hosts": HOSTS.replace("&common\n      slots: 8\n", "\n      slots: 8\n      gpus: 4  # A100\n")
+    .replace("*common", "{slots: 8}")
+    .replace("*big\n", "*big\n    resources: {slots: 64, gpus: 2}\n"),
+    "resources": RESOURCES[: RESOURCES.rindex("    resourcemap")],
+}
+WRONG = {
+    "a leak through an anchor": (
+        "hosts",
+        [("resources: \n", "resources: &common\n"), ("{slots: 8}", "*common")],
+        "node02 would not gain exactly",
+    ),
+    "a hidden inherited value": ("hosts", [("slots: 64, ", "")], "node03 would lose a value"),
+    "wrong nesting": ("hosts", [("      gpus: 4", "    gpus: 4")], "node01 would change"),
+    "a wrong value": ("hosts", [("gpus: 2", "gpus: 3")], "node03 would not gain exactly"),
+    "a number turned to text": (
+        "hosts",
+        [("gpus: 2", 'gpus: "2"')],
+        "node03 would not gain exactly",
+    ),
+    "a missing value": ("hosts", [(", gpus: 2", "")], "node03 would not gain exactly"),
+    "lost quotes": ("hosts", [('"007"', "007")], "node01 would change"),
+    "a changed profile": (
+        "hosts",
+        [("      slots: 64", "      slots: 65")],
+        "data outside the hosts",
+    ),
+    "a lost host": (
+        "hosts",
+        [("  - name: node02\n    resources: {slots: 8}\n", "")],
+        "list of hosts",
+    ),
+    "broken YAML": ("hosts", [("gpus: 2}", "gpus: 2")], "the new text has a fault"),
+    "a lost comment": ("hosts", [("  # first", "")], '"# first" would be lost'),
+    "a comment lost on its way": ("hosts", [("  # A100", "")], '"# A100" would be lost'),
+    "a doubled comment": ("hosts", [("node02", "node02  # first")], '"# first" would be doubled'),
+    "a changed leftover": ("resources", [("value: 5", "value: 6")], "seats would change"),
+    "a lost field": ("resources", [("    type: Numeric\n", "")], "gpus would change"),
+    "a map that stays": (
+        "resources",
+        [("Numeric\n", "Numeric\n    resourcemap: []\n")],
+        "gpus would change",
+    ),
+}
+
+
+@pytest.fixture
+def rewrite_as(repo, monkeypatch):
+    def arrange(texts):
+        def change(draft, _):
+            source = draft.document.source
+            return Change(source, edits_between(source.text, texts[draft.section.key]))
+
+        monkeypatch.setattr(SectionDraft, "change", change)
+        return repo.write(hosts=HOSTS, resources=RESOURCES)
+
+    return arrange
+
+
+def test_right_edits_pass_however_they_were_made(rewrite_as):
+    repo = rewrite_as(RIGHT)
+    repo.run()
+    assert repo.read("hosts") == RIGHT["hosts"]
+
+
+@pytest.mark.parametrize(("file", "edits", "message"), WRONG.values(), ids=WRONG)
+def test_wrong_edits_are_refused(rewrite_as, file, edits, message):
+    text = RIGHT[file]
+    for old, new in edits:
+        assert old in text
+        text = text.replace(old, new, 1)
+    result = rewrite_as(RIGHT | {file: text}).look("", 2)
+    assert result.says("proof-failed")
+    assert result.says(message)

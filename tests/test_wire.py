@@ -1,0 +1,111 @@
+"""The wire proof, against schemas of many shapes."""
+
+import pytest
+
+HEAD = "@0xd1c3f2a47b9e8605;\n"
+REST = """\
+struct Host { name @0 :Text; resources @1 :List(Item); }
+struct ClusterConfig { hosts @0 :List(Host); }
+"""
+UNION = "union { n @1 :UInt8; f @2 :Float32; t @3 :Text; }"
+
+
+def with_value(repo, fields, value, type=""):
+    return repo.write(
+        schema=f"{HEAD}struct Item {{ name @0 :Text; {fields} }}\n{REST}",
+        resources=f"- name: x\n  type: {type}\n  resourcemap:\n"
+        f"  - {{value: {value}, location: node01}}\n",
+    )
+
+
+@pytest.mark.parametrize(
+    ("fields", "value", "type"),
+    [
+        ("value @1 :UInt8;", "255", ""),
+        ("value @1 :UInt8;", "4.0", ""),
+        ("value @1 :UInt8;", '"4"', "Numeric"),
+        ("value @1 :Int64;", "-9223372036854775808", ""),
+        ("value @1 :Float32;", "1073741824", ""),
+        ("value @1 :Float32;", "3.4028235e+38", ""),
+        ("value @1 :Float64;", "0.1", ""),
+        ("value @1 :Float64;", "true", "Boolean"),
+        ("value @1 :Text;", "16777217", "Numeric"),
+        ("value @1 :Text; flags @2 :UInt8;", "300", ""),
+        (UNION, "300", "Numeric"),
+        (UNION, "0.5", ""),
+        (UNION, '"007"', "String"),
+        ("value :union { n @1 :Int16; b @2 :Bool; }", "no", "Boolean"),
+        ("value @1 :V; struct V { union { n @0 :Int16; t @1 :Text; } }", "east", ""),
+        ("numValue @1 :UInt16; strValue @2 :Text;", "east", "String"),
+    ],
+)
+def test_a_value_fits(repo, fields, value, type):
+    assert with_value(repo, fields, value, type).look("--dry-run").says("Wire Proved")
+
+
+@pytest.mark.parametrize(
+    ("fields", "value", "type", "member"),
+    [
+        ("value @1 :UInt8;", "256", "", "UInt8"),
+        ("value @1 :UInt8;", "-1", "", "UInt8"),
+        ("value @1 :Int32;", "1.5", "", "Int32"),
+        ("value @1 :Int32;", ".inf", "Numeric", "Int32"),
+        ("value @1 :Int32;", '"4"', "String", "Int32"),
+        ("value @1 :Int64;", "1.0e+9999", "", "Int64"),
+        ("value @1 :Float32;", "1.0e+39", "", "Float32"),
+        ("value @1 :Float64;", "9007199254740993", "", "Float64"),
+        ("value @1 :Text;", r'"a\0b"', "String", "Text"),
+        (UNION, "16777217", "Numeric", "UInt8 or Float32"),
+    ],
+)
+def test_a_value_does_not_fit(repo, fields, value, type, member):
+    result = with_value(repo, fields, value, type).look("", 1)
+    assert result.says("resources.yaml:4:5: error[wire-misfit]")
+    assert result.says(f"does not fit {member}")
+
+
+def test_the_field_matches_the_key_in_camel_case(repo):
+    with_value(repo, "amount @1 :UInt8;", "4").replace("schema", "resources", "resourceValues")
+    repo.write(resources=repo.read("resources") + "- name: slots\n")
+    repo.write(hosts=repo.read("hosts").replace("resources", "resource_values"))
+    assert repo.look("--dry-run").says("ClusterConfig.hosts.resourceValues")
+
+
+def test_an_error_in_an_imported_file_is_placed_there(repo):
+    repo.write({"schemas/item.capnp": "@0xb4a1d0c97e52f381;\n\nstruct Item { name @0 :Txt; }\n"})
+    repo.write(schema=f'{HEAD}using Item = import "item.capnp".Item;\n{REST}')
+    assert repo.look("", 2).says("schemas/item.capnp:3:1: error[bad-schema]")
+
+
+def test_imports_are_sought_where_the_option_says(repo, tmp_path):
+    (tmp_path / "item.capnp").write_text(
+        "@0xb4a1d0c97e52f381;\nstruct Item { name @0 :Text; value @1 :Text; }\n"
+    )
+    repo.write(schema=f'{HEAD}using Item = import "/item.capnp".Item;\n{REST}')
+    assert repo.look("", 2).says("--schema-include")
+    repo.run(["--schema-include", str(tmp_path)])
+
+
+def test_a_vendored_copy_of_pycapnps_own_schema_does_no_harm(repo):
+    repo.write(
+        {"vendor/capnp/c++.capnp": "@0xbdf87d7bb8304e81;\nannotation namespace(file) :Text;\n"}
+    )
+    uses = 'using Cxx = import "/capnp/c++.capnp";\n$Cxx.namespace("x");\n'
+    repo.write(schema=f"{HEAD}{uses}struct Item {{ name @0 :Text; value @1 :Text; }}\n{REST}")
+    assert repo.look("--dry-run").says("Wire Proved")
+
+
+def test_differing_copies_need_the_option(repo):
+    with_value(repo, "value @1 :UInt8;", "4").write({"old/controller.capnp": repo.read("schema")})
+    repo.look("--dry-run")
+    repo.replace("old/controller.capnp", "UInt8", "Text")
+    assert repo.look("--dry-run", 2).says("--schema")
+    repo.look("--dry-run --schema schemas/controller.capnp")
+
+
+def test_a_misfit_and_other_blockers_are_named_together(repo):
+    with_value(repo, "value @1 :UInt8;", "300")
+    repo.write(resources=repo.read("resources") + "  - {value: 1, location: nod02}\n")
+    result = repo.look("", 1)
+    assert result.says("wire-misfit")
+    assert result.says("unknown-host")
