@@ -23,7 +23,9 @@ def main() -> NoReturn:
     gc.disable()
     is_module = os.path.basename(sys.argv[0]) == "__main__.py"
     program = "python -m migrate" if is_module else "resourcemap-migrate"
-    sys.exit(run(program, [from_system(argument) for argument in sys.argv[1:]]))
+    status = run(program, [from_system(argument) for argument in sys.argv[1:]])
+    gc.freeze()  # spares the collection that Python makes on its way out
+    sys.exit(status)
 
 
 def run(program: str, arguments: Sequence[str]) -> int:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Set
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 from migrate.cluster import ranges
@@ -17,6 +18,7 @@ from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Collection, Document, Mapping, Node, Sequence, resolve
 
 USUAL_KEY = "resources"
+_ABSENT = Node()
 _DEFAULTS = ("defaults", "default")
 _PROSE = frozenset(
     {"comment", "comments", "description", "desc", "note", "notes", "remark", "motd"}
@@ -85,7 +87,7 @@ def take_inventory(file: HostsFile, resources: Set[str]) -> Inventory:
     live: dict[str, dict[str, Held]] = {name: {} for name in resources}
 
     def held(holder: Holder | None) -> dict[str, Held]:
-        cells = holder.cells.items() if holder and not resources.isdisjoint(holder.cells) else ()
+        cells = holder.cells.items() if holder else ()
         return {
             name: Held(read_value(document, cell), cell.start)
             for name, cell in cells
@@ -99,13 +101,20 @@ def take_inventory(file: HostsFile, resources: Set[str]) -> Inventory:
         except Stop as stop:
             faults += stop.findings
             continue
-        groups = tuple([fields[key].value.lower() for key in ("type", "model") if key in fields])
-        hosts += [Host(name, server, groups) for name in names]
-        for resource, value in held(holder).items():
-            live[resource].update(dict.fromkeys(names, value))
+        groups = _groups(fields.get("type", _ABSENT).value, fields.get("model", _ABSENT).value)
+        for name in names:
+            hosts.append(Host(name, server, groups))
+        if holder and not resources.isdisjoint(holder.cells):
+            for resource, value in held(holder).items():
+                live[resource].update(dict.fromkeys(names, value))
     if faults:
         raise Stop(*faults)
     return Inventory(hosts, live, held(file.default_holder), document.source)
+
+
+@cache
+def _groups(*names: str) -> tuple[str, ...]:
+    return tuple(name.lower() for name in names if name)
 
 
 def refuse_rival_keys(file: HostsFile) -> None:

@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from migrate.cluster.values import Value, truth
@@ -96,8 +97,8 @@ class Style(ABC):
     def item(self, document: Document, gain: Gain, look: Look) -> Item: ...
 
 
-def _pair(document: Document, gain: Gain) -> Item:
-    as_json = document.is_json
+@lru_cache(maxsize=4096)
+def _pair(gain: Gain, as_json: bool) -> Item:
     word = value_word(gain.value, gain.type, as_json)
     assert word
     return Item(name_word(gain.resource, as_json), word, gain.above, gain.beside)
@@ -107,7 +108,7 @@ class MappingStyle(Style):
     name, example, shape = "mapping", "{ssd: true, gpus: 4}", Mapping
 
     def item(self, document: Document, gain: Gain, look: Look) -> Item:
-        return _pair(document, gain)
+        return _pair(gain, document.is_json)
 
 
 class RecordsStyle(Style):
@@ -125,7 +126,7 @@ class RecordsStyle(Style):
         return look
 
     def item(self, document: Document, gain: Gain, look: Look) -> Item:
-        name, value, above, beside = _pair(document, gain)
+        name, value, above, beside = _pair(gain, document.is_json)
         assert name
         fields = [
             Item(name_word(look.name_field, document.is_json), name),
@@ -150,7 +151,7 @@ class PairsStyle(Style):
         )
 
     def item(self, document: Document, gain: Gain, look: Look) -> Item:
-        name, value, above, beside = _pair(document, gain)
+        name, value, above, beside = _pair(gain, document.is_json)
         assert name
         is_bare = look.bare_names and gain.value.spelling == "true" and "=" not in gain.resource
         if is_bare and truth(gain.value, gain.type):

@@ -13,7 +13,6 @@ from migrate.drift.ratchet import recorded_skips
 from migrate.drift.wire_fields import live_fields
 from migrate.findings import Finding, Place, Stop, collecting
 from migrate.options import PATH_OPTIONS, Options
-from migrate.plan.decide import decide
 from migrate.plan.decision import Choices, Decision
 from migrate.progress import Progress
 from migrate.repository.discovery import ClusterPaths, discover
@@ -175,6 +174,8 @@ class Survey:
     def decide(
         self, cluster: Cluster, resources: Iterable[Resource] | None = None
     ) -> list[Decision]:
+        from migrate.plan.decide import decide  # a check that finds no drift classifies nothing
+
         choices = self.choices(cluster.resources.document.source.path)
         chosen = cluster.resources.mapped.values() if resources is None else resources
         return decide(chosen, cluster.inventory, choices)

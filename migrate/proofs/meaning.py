@@ -39,10 +39,10 @@ def prove_hosts(old: HostsFile, new: HostsFile, decisions: list[Decision]) -> No
         raise refusal(source, 0, "data outside the hosts would change")
     planned = [(d.resource.name, d.resource.type, d.fold.gains) for d in decisions if d.fold.gains]
     field = old.key.lower()
-    compared = None
+    compared: tuple[object, object] = None, None
     for name, before, after in zip(names[0], _each_host(old), _each_host(new), strict=True):
-        if compared != (id(before), id(after)):
-            compared = id(before), id(after)
+        if before is not compared[0] or after is not compared[1]:  # once for a range
+            compared = before, after
             ignored = (field, before.record.name_field, after.record.name_field)
             if not same.fields(before.record.fields, after.record.fields, ignored):
                 raise refusal(source, before.record.node.start, f"{shown(name)} would change")
@@ -66,8 +66,7 @@ def _keeps(old: Holder | None, new: Holder | None, same: Comparison) -> bool:
         # A record may hold more than a name and a value.
         kept = new.node.children[: len(old.node.children)]
         return len(kept) == len(old.node.children) and all(map(same.nodes, old.node.children, kept))
-    cells = new.cells
-    return all(name in cells and same.nodes(cell, cells[name]) for name, cell in old.cells.items())
+    return same.within(old.cells, new.cells)
 
 
 def _gains_exactly(

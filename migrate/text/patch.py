@@ -1,103 +1,104 @@
-"""A unified diff made from the edits, which already say which lines changed."""
+"""A unified diff made from the edits, which already say which lines changed.
+
+Only LF ends a line for git and patch, so `str.splitlines` is of no use here.
+"""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from migrate.text.edits import Change, Edit, splice
+from migrate.text.source import skip
 
 CONTEXT = 3
-# Only LF ends a line for git and patch; `str.splitlines` also breaks at CR and form feeds.
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_CONTEXT_AFTER = re.compile(rf"(?:.*\n|.+){{0,{CONTEXT}}}")
 _NEEDS_QUOTES = re.compile('["\\\\\x00-\x1f\x7f\udc80-\udcff]')
 
 
-class _Block(NamedTuple):
-    """Old lines `first` up to `stop`, and the lines that take their place."""
-
-    first: int
-    stop: int
-    lines: list[str]
-
-
 def unified_diff(change: Change) -> str:
-    bom = change.before.bom
-    text = bom + change.before.text
-    edits = change.edits
-    if bom:
+    text, edits = change.before.bom + change.before.text, change.edits
+    if change.before.bom:
         edits = [Edit(start + 1, end + 1, new) for start, end, new in edits]
-    old: list[str] = _LINE.findall(text)
     path = change.before.path
     # No `diff --git` line: with one, `git apply` in a subfolder succeeds and does nothing.
     out = [
         f"--- {'/dev/null' if change.created else _header_path('a/' + path)}\n",
         f"+++ {_header_path('b/' + path)}\n",
     ]
-    growth = 0
-    for blocks in _hunks(_blocks(text, old, edits)):
-        first = done = max(blocks[0].first - CONTEXT, 0)
-        stop = min(blocks[-1].stop + CONTEXT, len(old))
+    line = counted_to = growth = 0
+    for hunk in _hunks(text, edits):
+        first = done = _context_before(text, hunk[0][0])
+        last = skip(_CONTEXT_AFTER, text, hunk[-1][1])
         body: list[str] = []
-        grown = 0
-        for block in blocks:
+        for start, end, new in hunk:
             body += (
-                _marked(" ", old[done : block.first]),
-                _marked("-", old[block.first : block.stop]),
-                _marked("+", block.lines),
+                _marked(" ", text[done:start]),
+                _marked("-", text[start:end]),
+                _marked("+", new),
             )
-            grown += len(block.lines) - (block.stop - block.first)
-            done = block.stop
-        size = stop - first
-        out.append(f"@@ -{_span(first, size)} +{_span(first + growth, size + grown)} @@\n")
-        out += (*body, _marked(" ", old[done:stop]))
-        growth += grown
+            done = end
+        lines = "\n" + "".join(body) + _marked(" ", text[done:last])
+        line += text.count("\n", counted_to, first)
+        counted_to = first
+        kept = lines.count("\n ")
+        old, now = kept + lines.count("\n-"), kept + lines.count("\n+")
+        out += (f"@@ -{line + bool(old)},{old} +{line + growth + bool(now)},{now} @@", lines)
+        growth += now - old
     return "".join(out)
 
 
-def _blocks(text: str, old: list[str], edits: list[Edit]) -> Iterator[_Block]:
-    line = counted_to = index = 0
-    while index < len(edits):
-        start = text.rfind("\n", 0, edits[index].start) + 1
-        end, group = -1, index
-        while index < len(edits) and (end < 0 or edits[index].start < end or end == len(text)):
-            if edits[index].end >= end:
-                end = text.find("\n", edits[index].end) + 1 or len(text)
-            index += 1
-        line += text.count("\n", counted_to, start)
-        counted_to = start
-        stop = len(old) if end == len(text) else line + text.count("\n", start, end)
-        new = _LINE.findall(splice(text, edits[group:index], start, end))
-        yield _trimmed(old, line, stop, new)
+def _hunks(text: str, edits: list[Edit]) -> Iterator[list[tuple[int, int, str]]]:
+    hunk: list[tuple[int, int, str]] = []
+    for block in _whole_lines(text, edits):
+        if hunk and text.count("\n", hunk[-1][1], block[0]) > 2 * CONTEXT:
+            yield hunk
+            hunk = []
+        hunk.append(block)
+    if hunk:
+        yield hunk
 
 
-def _trimmed(old: list[str], first: int, stop: int, new: list[str]) -> _Block:
+def _whole_lines(text: str, edits: list[Edit]) -> Iterator[tuple[int, int, str]]:
+    """The edits widened to whole lines, and joined where they share one."""
+    group: list[Edit] = []
+    start = end = 0
+    for edit in edits:
+        if group and end <= edit.start and (end < len(text) or text.endswith("\n")):
+            yield _trimmed(text, start, end, splice(text, group, start, end))
+            group = []
+        if not group:
+            start = text.rfind("\n", 0, edit.start) + 1
+        if edit.end >= end:
+            end = text.find("\n", edit.end) + 1 or len(text)
+        group.append(edit)
+    if group:
+        yield _trimmed(text, start, end, splice(text, group, start, end))
+
+
+def _trimmed(text: str, start: int, end: int, new: str) -> tuple[int, int, str]:
+    """Without the lines at either end that stay as they are."""
     low, high = 0, len(new)
-    while first < stop and low < high and old[first] == new[low]:
-        first, low = first + 1, low + 1
-    while first < stop and low < high and old[stop - 1] == new[high - 1]:
-        stop, high = stop - 1, high - 1
-    return _Block(first, stop, new[low:high])
+    while (stop := text.find("\n", start, end) + 1) and new.startswith(text[start:stop], low):
+        start, low = stop, low + stop - start
+    while start < end and low < high:
+        old_line = text.rfind("\n", start, end - 1) + 1 or start
+        new_line = new.rfind("\n", low, high - 1) + 1 or low
+        if text[old_line:end] != new[new_line:high]:
+            break
+        end, high = old_line, new_line
+    return start, end, new[low:high]
 
 
-def _hunks(blocks: Iterator[_Block]) -> list[list[_Block]]:
-    hunks: list[list[_Block]] = []
-    for block in blocks:
-        if hunks and block.first - hunks[-1][-1].stop <= 2 * CONTEXT:
-            hunks[-1].append(block)
-        else:
-            hunks.append([block])
-    return hunks
+def _context_before(text: str, offset: int) -> int:
+    for _ in range(CONTEXT):
+        offset = offset and text.rfind("\n", 0, offset - 1) + 1
+    return offset
 
 
-def _marked(mark: str, lines: list[str]) -> str:
+def _marked(mark: str, lines: str) -> str:
     if not lines:
         return ""
-    text = mark + mark.join(lines)
-    return text if text[-1] == "\n" else text + "\n\\ No newline at end of file\n"
-
-
-def _span(first: int, size: int) -> str:
-    return f"{first + 1 if size else first},{size}"
+    marked = mark + lines.replace("\n", "\n" + mark)
+    return marked[:-1] if lines[-1] == "\n" else marked + "\n\\ No newline at end of file\n"
 
 
 def _header_path(path: str) -> str:

@@ -1,14 +1,14 @@
 """What a document should become, as plain data that shares its unchanged nodes."""
 
 from collections.abc import Iterator
-from enum import Enum
+from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 from migrate.yamltext.nodes import Collection, Document, Mapping, Node
 from migrate.yamltext.scalars import Word
 
 
-class Form(Enum):
+class Form(StrEnum):
     BLOCK = "block"
     FLOW = "flow"
     SPREAD = "flow, one item a line"

@@ -23,14 +23,22 @@ class Comparison:
     def fields(
         self, old: dict[str, Node], new: dict[str, Node], ignored: Container[str | None] = ()
     ) -> bool:
+        is_subset = old.keys() == new.keys() or all(key in old or key in ignored for key in new)
+        return is_subset and self.within(old, new, ignored)
+
+    def within(
+        self, old: dict[str, Node], new: dict[str, Node], ignored: Container[str | None] = ()
+    ) -> bool:
+        """Whether `new` has everything that `old` has."""
         for key, node in old.items():
-            if key not in ignored and not (key in new and self.nodes(node, new[key])):
+            other = new.get(key)
+            if type(node) is Scalar and type(other) is Scalar and node.value == other.value:
+                continue
+            if key not in ignored and not (other and self.nodes(node, other)):
                 return False
-        return old.keys() == new.keys() or all(key in old or key in ignored for key in new)
+        return True
 
     def nodes(self, old: Node, new: Node) -> bool:
-        if isinstance(old, Scalar) and isinstance(new, Scalar):
-            return _same_scalar(old, new)
         waiting = [(old, new)]
         while waiting:
             old, new = map(resolve, waiting.pop())

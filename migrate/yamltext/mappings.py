@@ -1,17 +1,20 @@
 """Looking into a mapping as a YAML loader would: merge keys resolved, duplicates refused."""
 
+from functools import cache
+
 from migrate.wording import shown
 from migrate.yamltext.nodes import Document, Mapping, Node, Sequence, resolve
 
+_lower = cache(str.lower)  # so that every record shares one copy of each key
 MERGE = "<<"
 Pairs = dict[str, tuple[Node, Node]]
 
 
 def values_by_key(document: Document, mapping: Mapping) -> dict[str, Node]:
-    keys, values = mapping.children[::2], mapping.children[1::2]
-    found = {key.value: value for key, value in zip(keys, values, strict=True)}
-    if len(found) < len(keys):
-        refuse_duplicates(document, keys)
+    children = iter(mapping.children)
+    found = {key.value: next(children) for key in children}
+    if 2 * len(found) < len(mapping.children):
+        refuse_duplicates(document, mapping.children[::2])
     if MERGE in found:
         return {name: value for name, (_, value) in pairs(mapping).items()}
     return found
@@ -20,7 +23,7 @@ def values_by_key(document: Document, mapping: Mapping) -> dict[str, Node]:
 def fields(document: Document, mapping: Mapping) -> dict[str, Node]:
     """Values by key in lower case."""
     children = iter(mapping.children)
-    found = {key.value.lower(): next(children) for key in children}
+    found = {_lower(key.value): next(children) for key in children}
     if 2 * len(found) < len(mapping.children):
         refuse_duplicates(document, mapping.children[::2], any_case=True)
     if MERGE in found:

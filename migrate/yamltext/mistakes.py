@@ -8,14 +8,15 @@ from migrate.findings import Stop
 from migrate.text.source import Source
 from migrate.yamltext.nodes import Document, Scalar
 
+# Patterns stay uncompiled here: every run imports this module, and few need it.
 _ODD = "\u00a0\u2000-\u200b\u202f\u2060\u3000\ufeff"
-_ODD_SPACE = re.compile(f"[{_ODD}]")
-_ODD_SPACE_AS_SYNTAX = re.compile(rf"\A(?:[\w.-]+:|-)?[{_ODD}]|[{_ODD}](?:\Z|#)")
+_ODD_SPACE = f"[{_ODD}]"
+_ODD_SPACE_AS_SYNTAX = rf"\A(?:[\w.-]+:|-)?[{_ODD}]|[{_ODD}](?:\Z|#)"
 _ODD_SPACE_ADVICE = (
     "a no-break or invisible space stands where YAML needs an ordinary space",
     "Retype it. It usually comes from text pasted from a web page or a chat.",
 )
-_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
+_CONTROL = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]"
 
 # Sought in the whole file, since the parser may stumble far from them.
 _ANYWHERE = (
@@ -29,7 +30,7 @@ _NEARBY = (
         "a tab, where YAML allows only spaces",
         "Replace the tab with spaces.",
     ),
-    (f"[{_ODD}]", *_ODD_SPACE_ADVICE),
+    (_ODD_SPACE, *_ODD_SPACE_ADVICE),
     (r"\{\{|\{%", "this is a template, not YAML", "Leave the file out with --exclude."),
     (
         r"(?<=[\[, ])[\w.-]+\[\d[\d,-]*\](?=[^\n]*[\]}])",
@@ -47,7 +48,7 @@ _NEARBY = (
 def explain(source: Source, error: YAMLError) -> Stop:
     text = source.text
     if not isinstance(error, MarkedYAMLError):
-        control = _CONTROL.search(text)
+        control = re.search(_CONTROL, text)
         message = "a control character, which YAML does not allow"
         return source.stop("syntax", control.start() if control else 0, message, "Delete it.")
     for pattern, message, remedy in _ANYWHERE:
@@ -74,7 +75,7 @@ def refuse_odd_spaces(document: Document) -> None:
     if document.text.isascii():
         return
     checked = None
-    for found in _ODD_SPACE.finditer(document.text):
+    for found in re.finditer(_ODD_SPACE, document.text):
         node = document.leaf_before(found.end())
         if (
             node is checked
@@ -84,5 +85,5 @@ def refuse_odd_spaces(document: Document) -> None:
         ):
             continue
         checked = node
-        if _ODD_SPACE_AS_SYNTAX.search(node.value):
+        if re.search(_ODD_SPACE_AS_SYNTAX, node.value):
             raise document.source.stop("syntax", found.start(), *_ODD_SPACE_ADVICE)

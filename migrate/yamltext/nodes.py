@@ -67,12 +67,8 @@ class Alias(Node):
 
 class Collection(Node):
     __slots__ = ("anchor", "children", "end", "flow", "tag")
-
-    def __init__(self, start: int, flow: bool) -> None:
-        self.start = self.end = start
-        self.anchor = self.tag = None
-        self.flow = flow
-        self.children: list[Node] = []
+    children: list[Node]
+    flow: bool
 
 
 class Sequence(Collection):

@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from functools import partial
 
 import _ruamel_yaml
 from ruamel.yaml import YAML, events
@@ -9,7 +10,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from migrate.text.source import Source
 from migrate.yamltext import mistakes
-from migrate.yamltext.nodes import Document
+from migrate.yamltext.nodes import Document, Mapping, Sequence
 from migrate.yamltext.tree_builder import TreeBuilder
 
 # The C parser refuses `[gpu:a100:4]` and `{url: http://x}`, and the pure one is 25 times slower.
@@ -47,8 +48,8 @@ def parse_with_c(source: Source) -> Document:
     builder = TreeBuilder(source, _MASK if masked else "")
     stand_ins = {
         "ScalarEvent": builder.scalar,
-        "MappingStartEvent": builder.mapping_start,
-        "SequenceStartEvent": builder.sequence_start,
+        "MappingStartEvent": partial(builder.collection_start, Mapping),
+        "SequenceStartEvent": partial(builder.collection_start, Sequence),
         "MappingEndEvent": builder.collection_end,
         "SequenceEndEvent": builder.collection_end,
         "AliasEvent": builder.alias,
@@ -72,12 +73,10 @@ def parse_in_python(source: Source) -> Document:
         match event:
             case events.ScalarEvent():
                 builder.scalar(event.anchor, event.tag, None, event.value, *marks, event.style)
-            case events.MappingStartEvent():
-                builder.mapping_start(event.anchor, event.tag, None, *marks, bool(event.flow_style))
-            case events.SequenceStartEvent():
-                builder.sequence_start(
-                    event.anchor, event.tag, None, *marks, bool(event.flow_style)
-                )
+            case events.CollectionStartEvent():
+                shape = Mapping if isinstance(event, events.MappingStartEvent) else Sequence
+                flow = bool(event.flow_style)
+                builder.collection_start(shape, event.anchor, event.tag, None, *marks, flow)
             case events.CollectionEndEvent():
                 builder.collection_end(*marks)
             case events.AliasEvent():

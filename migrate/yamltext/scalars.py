@@ -17,8 +17,7 @@ _NUMBER_LIKE = re.compile(
 )
 _PLAIN_IN_BLOCK = re.compile(r"(?!.*(?:: | #))[\w(/.$+].*(?<![ :])")
 _UNSAFE_IN_FLOW = re.compile(r"[,\[\]{}:?]")
-_NEEDS_ESCAPE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]")
-_LINE_BREAK = re.compile("[\r\n\x85\u2028\u2029]")
+_NEEDS_ESCAPE = "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]"
 
 
 class Word(NamedTuple):
@@ -42,7 +41,7 @@ def may_be_typed(text: str) -> bool:
 
 def double_quoted(text: str) -> str:
     quoted = json.dumps(text, ensure_ascii=False)
-    return _NEEDS_ESCAPE.sub(lambda char: f"\\u{ord(char[0]):04x}", quoted)
+    return re.sub(_NEEDS_ESCAPE, lambda char: f"\\u{ord(char[0]):04x}", quoted)
 
 
 @lru_cache(maxsize=4096)
@@ -72,9 +71,13 @@ def spelling_of(document: Document, node: Scalar) -> str:
     """The scalar as written, on one line, with its tag but not its anchor."""
     if not (node.style or node.tag):
         # A plain scalar's text is its spelling, unless a blank line put a break in it.
-        return double_quoted(node.value) if _LINE_BREAK.search(node.value) else node.value
+        return node.value if _is_one_line(node.value) else double_quoted(node.value)
     written = document.text[document.content_start(node) : node.end]
-    if node.style in ("|", ">") or _LINE_BREAK.search(written):
+    if node.style in ("|", ">") or not _is_one_line(written):
         written = double_quoted(node.value)
     tags = [found[0] for found in document.properties(node) if found[0][0] == "!"]
     return " ".join([*tags, written])
+
+
+def _is_one_line(text: str) -> bool:
+    return text.splitlines() in ([], [text])

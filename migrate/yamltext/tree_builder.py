@@ -13,8 +13,8 @@ from migrate.yamltext.nodes import (
     Document,
     FullScalar,
     Mapping,
+    Node,
     Scalar,
-    Sequence,
 )
 
 _COLON = re.compile(r"(?:[ \t\r\n]|#[^\r\n]*+)*+:")
@@ -31,8 +31,9 @@ class TreeBuilder:
     def __init__(self, source: Source, mask: str = "") -> None:
         self._document = Document(source)
         self._mask = mask
-        self._open = [Collection(0, False)]
-        self._siblings = self._open[0].children
+        self._open = [Collection()]
+        self._siblings: list[Node] = []
+        self._open[0].children = self._siblings
         self._words: dict[str, str] = {}  # keys and values repeat, so each is kept once
 
     def document(self) -> Document:
@@ -66,8 +67,9 @@ class TreeBuilder:
             node.value = word
             self._siblings.append(node)
 
-    def mapping_start(
+    def collection_start(
         self,
+        shape: type[Collection],
         anchor: str | None,
         tag: str | None,
         implicit: Any,
@@ -75,18 +77,18 @@ class TreeBuilder:
         end: Any,
         flow_style: bool,
     ) -> None:
-        self._start(Mapping(start.index, flow_style), anchor, tag)
-
-    def sequence_start(
-        self,
-        anchor: str | None,
-        tag: str | None,
-        implicit: Any,
-        start: Any,
-        end: Any,
-        flow_style: bool,
-    ) -> None:
-        self._start(Sequence(start.index, flow_style), anchor, tag)
+        node = shape()
+        node.start = node.end = start.index
+        node.flow = flow_style
+        node.anchor = node.tag = None
+        if anchor or tag:
+            self._name(node, anchor, tag)
+        if len(self._open) > MAX_DEPTH:
+            message = f"the nesting is deeper than the limit of {MAX_DEPTH} levels"
+            raise self._document.source.stop("limit", node.start, message, "Flatten this part.")
+        self._siblings.append(node)
+        self._siblings = node.children = []
+        self._open.append(node)
 
     def collection_end(self, start: Any, end: Any) -> None:
         node = self._open.pop()
@@ -112,16 +114,6 @@ class TreeBuilder:
                 "a second YAML document starts here, and the file must hold only one",
                 "Join the documents, or remove this `---`.",
             )
-
-    def _start(self, node: Collection, anchor: str | None, tag: str | None) -> None:
-        if len(self._open) > MAX_DEPTH:
-            message = f"the nesting is deeper than the limit of {MAX_DEPTH} levels"
-            raise self._document.source.stop("limit", node.start, message, "Flatten this part.")
-        if anchor or tag:
-            self._name(node, anchor, tag)
-        self._siblings.append(node)
-        self._siblings = node.children
-        self._open.append(node)
 
     def _name(self, node: FullScalar | Collection, anchor: str | None, tag: str | None) -> None:
         node.anchor, node.tag = anchor, tag
