@@ -12,25 +12,28 @@ from typing import Any
 
 # -P keeps the current folder, which is the repository, off the child's path.
 _CHILD = """\
-import importlib, os, pickle, sys
+import importlib, pickle, sys
 sys.path.insert(0, sys.argv[1])
 import migrate
 del sys.path[0]
 function = getattr(importlib.import_module(sys.argv[2]), sys.argv[3])
-pickle.dump(function(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
-sys.stdout.flush()
-os._exit(0)
+while True:
+    pickle.dump(function(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+    sys.stdout.flush()
 """
 
 
 class ChildDied(Exception):
-    """Its message is what the child wrote on stderr."""
+    def __init__(self, stderr: str) -> None:
+        super().__init__(stderr.splitlines()[-1] if stderr else "no message")
+        self.stderr = stderr
 
 
 class Child:
-    """Starts importing `module` at once, and calls `function` when it gets its arguments."""
+    """Starts importing `module` at once, and runs `function` for each `call` and `result`."""
 
     def __init__(self, module: str, function: str) -> None:
+        self._last_words: str | None = None
         home = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _CHILD, home, module, function],
@@ -43,21 +46,25 @@ class Child:
 
     def call(self, *arguments: object) -> "Child":
         assert self._process.stdin
-        with suppress(BrokenPipeError):  # `result` says why it died
+        with suppress(BrokenPipeError, ValueError):  # it has died, and `result` says why
             pickle.dump(arguments, self._process.stdin)
             self._process.stdin.flush()
         return self
 
     def result(self) -> Any:
-        output, errors = self._process.communicate()
-        if self._process.returncode:
-            raise ChildDied(errors.decode(errors="replace").strip())
-        return pickle.loads(output)
+        assert self._process.stdout
+        with suppress(EOFError, ValueError, pickle.UnpicklingError):
+            return pickle.load(self._process.stdout)
+        raise ChildDied(self._end())
+
+    def _end(self) -> str:
+        if self._last_words is None:
+            self._process.kill()
+            self._last_words = self._process.communicate()[1].decode(errors="replace").strip()
+        return self._last_words
 
     def __enter__(self) -> "Child":
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._process.returncode is None:
-            self._process.kill()
-            self._process.communicate()
+        self._end()

@@ -50,12 +50,6 @@ MISTAKES = {
         "node03 stands twice",
     ),
     "a host with no name": ("hosts", HOSTS + "  - model: epyc\n", "9:5", "has no name"),
-    "a server that is unclear": (
-        "hosts",
-        HOSTS + "    server: maybe\n",
-        "9:13",
-        "neither true nor false",
-    ),
     "nested hosts": (
         "hosts",
         "cluster:\n  hosts:\n    - name: node01\n",
@@ -137,3 +131,9 @@ def test_mixed_and_old_line_ends_are_followed(repo):
     assert "slots: 8\r\n      gpus: 4\r\n  - name: node02\n" in repo.read("hosts")
     assert repo.read("hosts").endswith("node03\n    resources:\n      gpus: 2\n")
     assert repo.read("resources").endswith("  - name: gpus\r    type: Numeric\r")
+
+
+def test_an_unclear_server_flag_stops_only_a_map_that_depends_on_it(repo):
+    repo.write(hosts=HOSTS + "    server: flase\n").look("--dry-run")
+    repo.replace("resources", "[node03]", "[default]")
+    assert repo.look("", 2).says("hosts.yaml:9:13: error[layout]: `server` is flase")

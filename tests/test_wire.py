@@ -109,3 +109,12 @@ def test_a_misfit_and_other_blockers_are_named_together(repo):
     result = repo.look("", 1)
     assert result.says("wire-misfit")
     assert result.says("unknown-host")
+
+
+def test_each_cluster_is_proved_and_a_bad_schema_is_named_once(repo):
+    with_value(repo, "value @1 :UInt8;", "4")
+    repo.write({"lab/hosts.yaml": repo.read("hosts"), "lab/resources.yaml": repo.read("resources")})
+    repo.replace("resources", "value: 4", "value: 400")
+    assert repo.look("", 1).err.count("wire-misfit") == 1
+    repo.replace("schema", "UInt8", "Unit8")
+    assert repo.look("", 2).err.count("bad-schema") == 1

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from migrate.cluster import ranges
 from migrate.cluster.cells import count_hosts, read_flag, read_value
 from migrate.cluster.holders import BareName, read_holder
-from migrate.cluster.model import Held, Host, Inventory
+from migrate.cluster.model import KEYWORDS, Held, Host, Inventory, Resource
 from migrate.cluster.records import Record, Section, read_section
 from migrate.cluster.styles import Holder
 from migrate.findings import Finding, Stop, collecting
@@ -79,9 +79,9 @@ def read_hosts(document: Document, declared: Set[str], key: str | None) -> Hosts
     return HostsFile(document, section, records, spelled, rivals, defaults, default_holder)
 
 
-def take_inventory(file: HostsFile, resources: Set[str]) -> Inventory:
+def take_inventory(file: HostsFile, mapped: dict[str, Resource]) -> Inventory:
     """The hosts, with the values that they have for these resources."""
-    document = file.document
+    document, resources = file.document, mapped.keys()
     faults: list[Finding] = []
     hosts: list[Host] = []
     live: dict[str, dict[str, Held]] = {name: {} for name in resources}
@@ -100,14 +100,16 @@ def take_inventory(file: HostsFile, resources: Set[str]) -> Inventory:
             server = read_flag(document, fields.get("server"), "server", default=True)
         except Stop as stop:
             faults += stop.findings
-            continue
+            server = True
         groups = _groups(fields.get("type", _ABSENT).value, fields.get("model", _ABSENT).value)
         for name in names:
             hosts.append(Host(name, server, groups))
         if holder and not resources.isdisjoint(holder.cells):
             for resource, value in held(holder).items():
                 live[resource].update(dict.fromkeys(names, value))
-    if faults:
+    # A `server` that is neither true nor false matters only to a location that covers all servers.
+    places = (name for each in mapped.values() for entry in each.entries for name in entry.location)
+    if faults and not KEYWORDS.isdisjoint(map(str.lower, places)):
         raise Stop(*faults)
     return Inventory(hosts, live, held(file.default_holder), document.source)
 

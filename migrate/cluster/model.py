@@ -7,6 +7,7 @@ from migrate.findings import Finding
 from migrate.text.source import Source
 
 MAP_KEY = "resourcemap"
+KEYWORDS = frozenset({"all", "others", "default"})
 
 
 class Entry(NamedTuple):

@@ -13,7 +13,8 @@ from migrate.findings import FATAL, Finding, Place, collecting, worst
 from migrate.options import Options
 from migrate.plan.decision import Decision, Outcome
 from migrate.progress import Progress
-from migrate.proofs.wire import WireProof, request_for, wire_child
+from migrate.proofs.wire import WireProof, wire_child
+from migrate.proofs.wire_values import Request
 from migrate.reports import summary
 from migrate.reports.report import Report
 from migrate.repository.files import Repository
@@ -45,7 +46,6 @@ class _Migration:
         self.report = report
         self.findings = report.findings
         self.progress = progress
-        self.stack = stack
         self.decided: list[tuple[Cluster, list[Decision]]] = []
         self.hosts_changes: list[Change] = []
         self.resources_changes: list[Change] = []
@@ -56,9 +56,9 @@ class _Migration:
             self.codemod = stack.enter_context(
                 Child("migrate.rewrite.codemod", "remove_from_allow_lists")
             ).call(sources)
-        self.spare_child = None
+        self.wire = None
         if survey.schema and not self.options.no_wire:
-            self.spare_child = stack.enter_context(wire_child("try_values"))
+            self.wire = stack.enter_context(wire_child("try_values"))
 
     def plan(self) -> None:
         survey, report = self.survey, self.report
@@ -135,16 +135,15 @@ class _Migration:
 
     def start_wire_proof(self, cluster: Cluster, decisions: list[Decision]) -> WireProof | None:
         schema = self.survey.schema
-        if not schema or self.options.no_wire or not any(d.fold.gains for d in decisions):
+        if not (schema and self.wire) or not any(d.fold.gains for d in decisions):
             return None
-        child = self.spare_child or self.stack.enter_context(wire_child("try_values"))
-        self.spare_child = None
-        return WireProof(
-            child,
-            schema,
-            request_for(schema, cluster.hosts.key, self.options.wire_field),
-            decisions,
-        )
+        return WireProof(self.wire, schema, self.request(cluster), decisions)
+
+    def request(self, cluster: Cluster) -> Request:
+        schema = self.survey.schema
+        assert schema
+        folders = schema.includes, schema.repository_includes
+        return Request(schema.location, *folders, cluster.hosts.key, self.options.wire_field)
 
     def refuse_parking(self, decisions: list[Decision]) -> None:
         if any(decision.outcome is Outcome.PARKED for decision in decisions):
@@ -215,23 +214,10 @@ class _Migration:
     def verify(self, command: str) -> None:
         from migrate.proofs.builder import confirm_built, run_builder
 
-        repository, schema, built = (
-            self.survey.repository,
-            self.survey.schema,
-            list(self.options.built),
-        )
+        repository, schema, built = self.survey.repository, self.survey.schema, self.options.built
         run_builder(command, repository)
         confirmed = None
         if built and schema:
-            confirmed = sum(
-                confirm_built(
-                    built,
-                    repository,
-                    schema,
-                    request_for(schema, cluster.hosts.key, self.options.wire_field),
-                    decisions,
-                )
-                for cluster, decisions in self.decided
-                if any(decision.outcome is Outcome.FOLDS for decision in decisions)
-            )
+            clusters = [(self.request(cluster), decisions) for cluster, decisions in self.decided]
+            confirmed = confirm_built(built, repository, schema, clusters)
         self.report.proofs["builder"] = summary.builder_proof(built, confirmed)

@@ -92,9 +92,7 @@ class Survey:
                 document = parse(self.repository.read(self._hosts_path(paths)))
                 hosts = read_hosts(document, file.names if file else set(), self.options.key)
                 if file:
-                    self.clusters.append(
-                        Cluster(file, hosts, take_inventory(hosts, file.mapped.keys()))
-                    )
+                    self.clusters.append(Cluster(file, hosts, take_inventory(hosts, file.mapped)))
             if file and len(self.findings) > problems:
                 skipped = self.choices(paths.resources).skip
                 self.findings += [

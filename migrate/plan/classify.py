@@ -4,9 +4,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from migrate.cluster import ranges
-from migrate.cluster.model import Entry, Resource
+from migrate.cluster.model import KEYWORDS, Entry, Resource
 from migrate.cluster.values import NUMERIC
-from migrate.plan.matching import KEYWORDS, HostIndex
+from migrate.plan.matching import HostIndex
 
 
 class Kind(StrEnum):

@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from migrate.cluster.model import Host
+from migrate.cluster.model import KEYWORDS, Host
 
-KEYWORDS = frozenset({"all", "others", "default"})
 _SEARCH_ALL_UP_TO = 500
 _NEIGHBOURS = 10
 

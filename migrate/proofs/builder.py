@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+from collections.abc import Sequence
 from contextlib import suppress
 
 from migrate.cluster import ranges
@@ -44,36 +45,46 @@ def run_builder(command: str, repository: Repository) -> None:
 
 
 def confirm_built(
-    paths: list[str],
+    paths: Sequence[str],
     repository: Repository,
     schema: Schema,
-    request: Request,
-    decisions: list[Decision],
+    clusters: list[tuple[Request, list[Decision]]],
 ) -> int:
-    """How many values of one cluster were found. They must all be in one of the messages."""
-    outcomes = [
-        _missing(path, _decode(path, repository, schema, request), decisions) for path in paths
-    ]
-    if missing := min(outcomes, key=len):
-        raise Stop(*missing)
-    return sum(len(decision.fold.gains) + len(decision.fold.present) for decision in decisions)
+    """How many values were found. Those of one cluster must all be in one of the messages."""
+    messages = {path: _read(path, repository) for path in paths}
+    confirmed = 0
+    with wire_child("decode") as child:
+        for request, decisions in clusters:
+            if count := sum(len(each.fold.gains) + len(each.fold.present) for each in decisions):
+                outcomes = [
+                    _missing(
+                        path, _hosts(path, answer(child.call(request, data), schema)), decisions
+                    )
+                    for path, data in messages.items()
+                ]
+                if missing := min(outcomes, key=len):
+                    raise Stop(*missing)
+                confirmed += count
+    return confirmed
 
 
-def _decode(path: str, repository: Repository, schema: Schema, request: Request) -> _Built:
+def _bad_output(path: str, message: str) -> Stop:
     remedy = "Give --built the file that the --verify command writes, relative to the repository."
+    return Stop(Finding("verify-failed", Place(path), message, remedy))
+
+
+def _read(path: str, repository: Repository) -> bytes:
     try:
         with open(repository.locate(path), "rb") as file:
-            data = file.read()
+            return file.read()
     except OSError as error:
-        raise Stop(
-            Finding("verify-failed", Place(path), f"cannot read it: {error.strerror}", remedy)
-        ) from None
-    with wire_child("decode") as child:
-        built: _Built | None = answer(child.call(request, data), schema)
+        raise _bad_output(path, f"cannot read it: {error.strerror}") from None
+
+
+def _hosts(path: str, built: _Built | None) -> _Built:
+    """A builder may send a range as it stands in hosts.yaml."""
     if built is None:
-        raise Stop(
-            Finding("verify-failed", Place(path), "this is not a serialized ClusterConfig", remedy)
-        )
+        raise _bad_output(path, "this is not a serialized ClusterConfig")
     for name in [name for name in built if "[" in name]:
         with suppress(ValueError):
             if ranges.size(name) <= ranges.MAX_HOSTS:

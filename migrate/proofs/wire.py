@@ -31,10 +31,6 @@ def sample_of(resource: Resource, value: Value) -> Sample:
     )
 
 
-def request_for(schema: Schema, key: str, field: str | None) -> Request:
-    return Request(schema.location, schema.includes, schema.repository_includes, key, field)
-
-
 class WireProof:
     """Runs in the child between its creation and `finish`. Equal values are tried once."""
 
@@ -77,7 +73,7 @@ def answer(child: Child, schema: Schema) -> Any:
     try:
         result = child.result()
     except ChildDied as death:
-        raise Stop(_compile_error(str(death), schema)) from None
+        raise Stop(_compile_error(death, schema)) from None
     if isinstance(result, SchemaFault):
         offset = max(schema.sources[0].text.find("struct ClusterConfig"), 0)
         remedy = (
@@ -87,13 +83,12 @@ def answer(child: Child, schema: Schema) -> Any:
     return result
 
 
-def _compile_error(stderr: str, schema: Schema) -> Finding:
+def _compile_error(death: ChildDied, schema: Schema) -> Finding:
     remedy = f"Correct the schema, point to its imports with --schema-include DIR, {_SKIP}"
-    found = _COMPILE_ERROR.search(stderr)
+    found = _COMPILE_ERROR.search(death.stderr)
     if not found:
-        cause = stderr.splitlines()[-1] if stderr else "no message"
         place = Place(schema.sources[0].path)
-        return Finding("bad-schema", place, f"pycapnp cannot load the schema: {cause}", remedy)
+        return Finding("bad-schema", place, f"pycapnp cannot load the schema: {death}", remedy)
     # pycapnp cuts the path short, and counts lines from zero.
     name = os.path.basename(found["path"])
     path = next(

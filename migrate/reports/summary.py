@@ -1,7 +1,7 @@
 """From decisions to the facts that a reviewer approves."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from migrate.cluster import ranges
@@ -177,16 +177,14 @@ def proofs_before_writing(
     }
 
 
-def builder_proof(built: list[str], confirmed: int | None) -> Proof:
+def builder_proof(built: Sequence[str], confirmed: int | None) -> Proof:
     values = counted(confirmed or 0, "folded value")
     if confirmed is None:
         return Proof(
             True, "the --verify command passed; only --built shows that it sends the values"
         )
     if not confirmed:
-        return Proof(
-            True, f"the --verify command passed; nothing folded, so {listed(built)} was not read"
-        )
+        return Proof(True, "the --verify command passed; no value folded, so none was sought")
     return Proof(
         True,
         f"the --verify command passed, and {listed(built)} has the {values}",

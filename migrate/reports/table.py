@@ -1,13 +1,16 @@
 """One cluster's resources as an aligned table, with the reasons under it."""
 
+import re
+
 from migrate.cluster import ranges
 from migrate.reports.report import ClusterSummary, ResourceSummary
 from migrate.reports.terminal import BOLD, DIM, GREEN, RED, WIDTH, YELLOW, Page
-from migrate.wording import counted, names_listed, printable, shown
+from migrate.wording import names_listed, printable, shown
 
 _HEADINGS = ("Resource", "Kind", "Outcome", "Total")
 _OUTCOME_COLOURS = {"folds": GREEN, "blocked": RED, "parked": YELLOW}
-_MOST_VALUES = 6
+_MOST_VALUES = 8
+_MOST_PARTS = 24
 _MOST_RANGES = 6
 _NARROWEST_HOSTS = 24
 
@@ -55,19 +58,23 @@ def _cells(resource: ResourceSummary) -> tuple[str, str, str, str]:
 
 
 def _placements(resource: ResourceSummary) -> list[str]:
-    folds = resource.outcome == "folds"
     placements = resource.placements
-    shown_whole = placements if len(placements) <= _MOST_VALUES else placements[: _MOST_VALUES - 1]
-    lines = [
-        f"{value or 'no value'} on {_names(ranges.folded(hosts) if folds else hosts)}"
-        for value, hosts in shown_whole
-    ]
-    if rest := placements[len(shown_whole) :]:
-        hosts = counted(sum(len(placement.hosts) for placement in rest), "host")
-        lines.append(f"and {len(rest):,} more " + (f"values on {hosts}" if folds else "entries"))
-    return lines or ["-"]
+    if resource.outcome != "folds":
+        lines = [
+            f"{value or 'no value'} on {_names(hosts)}"
+            for value, hosts in placements[:_MOST_VALUES]
+        ]
+        more = len(placements) - len(lines)
+        return lines + [f"and {more:,} more"] * bool(more) or ["-"]
+    if len(placements) > _MOST_VALUES:
+        hosts = ranges.folded([host for placement in placements for host in placement.hosts])
+        return [f"{len(placements):,} different values on {_names(hosts)}"]
+    return [f"{value} on {_names(ranges.folded(hosts))}" for value, hosts in placements] or ["-"]
 
 
 def _names(names: list[str]) -> str:
-    shortened = [name if len(name) < 60 else name[:56] + "..." for name in names[:_MOST_RANGES]]
-    return names_listed(shortened + names[_MOST_RANGES:], _MOST_RANGES)
+    """A range with many parts is cut short, and may wrap at its commas."""
+    parts = names_listed(names, _MOST_RANGES).split(",")
+    cut = ", ..." if len(parts) > _MOST_PARTS else ""
+    text = ",".join(parts[:_MOST_PARTS]) + cut
+    return re.sub(r"(\S{16,}?,)(?=\d)", r"\1 ", text)

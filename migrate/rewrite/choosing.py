@@ -54,7 +54,7 @@ class StyleChooser:
             by_style[style] += count
         for usual, _ in by_style.most_common(1):
             return next(choice for choice, _ in votes if choice[0] is usual)
-        if shape is Scalar and self._votes:
+        if shape is Scalar and self._votes:  # the builder reads values, and a string has one way
             return STYLES["string"], Look()
         return None
 

@@ -11,7 +11,7 @@ from migrate.yamltext.nodes import Document, Scalar
 # Patterns stay uncompiled here: every run imports this module, and few need it.
 _ODD = "\u00a0\u2000-\u200b\u202f\u2060\u3000\ufeff"
 _ODD_SPACE = f"[{_ODD}]"
-_ODD_SPACE_AS_SYNTAX = rf"\A(?:[\w.-]+:|-)?[{_ODD}]|[{_ODD}](?:\Z|#)"
+_ODD_SPACE_AS_SYNTAX = rf"\A(?:[\w.-]+:|-)?[{_ODD}]|\A[^ ]*[{_ODD}]\Z|[{_ODD}]#"
 _ODD_SPACE_ADVICE = (
     "a no-break or invisible space stands where YAML needs an ordinary space",
     "Retype it. It usually comes from text pasted from a web page or a chat.",
