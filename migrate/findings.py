@@ -40,6 +40,7 @@ CODES = {
     "live-wire-field": FAILURE,
     "stale-baseline": NOTICE,
     "leftover-key": NOTICE,
+    "key-not-allowed": NOTICE,
 }
 
 

@@ -19,6 +19,15 @@ def script(code):
         ('KEYS = { "a", @, "b" }', 'KEYS = { "a", "b" }'),
         ('KEYS = { "a", @ }  # why', 'KEYS = { "a" }  # why'),
         ('KEYS = {"é", @, "ü", @}', 'KEYS = {"é", "ü"}'),
+        (
+            'KEYS = dict(hosts={"a"}, resources={"b", @})',
+            'KEYS = dict(hosts={"a"}, resources={"b"})',
+        ),
+        (
+            'KEYS = {\n  "a",  # like\n        # resourcemap\n'
+            '  @,  # dead\n      # for now\n  "b",\n}',
+            'KEYS = {\n  "a",  # like\n        # resourcemap\n  "b",\n}',
+        ),
         ("KEYS = [@]", "KEYS = []"),
         ("KEYS = (@,)", "KEYS = ()"),
         ('KEYS = (@, "a")', 'KEYS = ("a",)'),

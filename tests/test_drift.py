@@ -39,7 +39,7 @@ def test_any_line_can_be_deleted(repo):
     repo.write(resources=LEFTOVERS, schema=LIVE)
     for line in VERSION_1.splitlines(keepends=True)[3:-3]:
         repo.write(baseline=VERSION_1.replace(line, ""))
-        assert len(codes(repo, 0 if "skip" in line else 1)) == ("skip" not in line)
+        assert len(set(codes(repo, 1)) - {"stale-baseline"}) == 1
 
 
 def test_each_kind_of_drift_has_its_code(repo):
@@ -112,3 +112,18 @@ def test_check_loads_no_slow_library(example):
     assert result.code == 0
     assert "ruamel.yaml" in result.err
     assert not any(name in result.err for name in ("libcst", "capnp", "ClusterShell", "rapidfuzz"))
+
+
+def test_a_file_that_two_clusters_share_is_accepted_once(repo):
+    pool = "  - {value: 1, location: all}\n"
+    repo.write(
+        {"lab/hosts.yaml": repo.read("hosts")}, resources=f"- name: a\n  resourcemap:\n{pool}"
+    )
+    repo.path("lab/resources.yaml").symlink_to("../src/configs/resources.yaml")
+    repo.run()
+    assert codes(repo.write(resources=repo.read("resources") + pool), 1) == ["new-leftover"]
+
+
+def test_a_baseline_in_a_new_folder(repo):
+    repo.run("--baseline ci/accepted.json")
+    assert json.loads(repo.read("ci/accepted.json"))["version"] == 1

@@ -7,7 +7,7 @@ import subprocess
 import time
 
 import pytest
-from support.repo import BUILD, MIGRATE
+from support.repo import BUILD, HOSTS, MIGRATE, RESOURCES
 
 BUILT = ["--park", "--verify", BUILD, "--built", "cluster.bin"]
 
@@ -17,12 +17,12 @@ def without_output(repo):
 
 
 def test_a_builder_that_sends_the_values_passes(example):
-    assert example.run(BUILT).says("cluster.bin has the 3 folded values")
+    assert example.run(BUILT).says("found 3 folded values in cluster.bin")
 
 
 def test_a_packed_message_is_read_too(example):
     example.replace("build", "to_bytes()", "to_bytes_packed()")
-    assert example.run(BUILT).says("has the 3 folded values")
+    assert example.run(BUILT).says("found 3 folded values")
 
 
 @pytest.mark.parametrize(
@@ -97,3 +97,10 @@ def test_an_interruption_restores_the_files_and_ends_the_command(example, tmp_pa
     assert example.files() == before
     with pytest.raises(ProcessLookupError):
         os.kill(int(started.read_text()), 0)
+
+
+def test_each_cluster_needs_its_own_message(example):
+    example.write({"lab/hosts.yaml": HOSTS, "lab/resources.yaml": RESOURCES})
+    result = example.run(BUILT, 1)
+    assert result.says("node01 should have 4, but cluster.bin has no such host")
+    assert result.says("--built once for each cluster")

@@ -47,6 +47,10 @@ def test_a_value_fits(repo, fields, value, type):
     ("fields", "value", "type", "member"),
     [
         ("value @1 :UInt8;", "256", "", "UInt8"),
+        ("num @1 :UInt8; flags @2 :UInt32;", "300", "", "UInt8"),
+        ("amount @1 :UInt8; union { none @2 :Void; unit @3 :Text; }", "300", "", "UInt8"),
+        ("value @1 :Q; struct Q { amount @0 :UInt8; scale @1 :Int32; }", "300", "", "UInt8"),
+        ("level @1 :UInt8; description @2 :Text;", "fast", "", "UInt8"),
         ("value @1 :UInt8;", "-1", "", "UInt8"),
         ("value @1 :Int32;", "1.5", "", "Int32"),
         ("value @1 :Int32;", ".inf", "Numeric", "Int32"),

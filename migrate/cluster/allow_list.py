@@ -125,13 +125,21 @@ class _Search:
         elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr | ast.Add):
             self.literal(node.left)
             self.literal(node.right)
-        elif isinstance(node, ast.Call) and not node.keywords:
+        elif isinstance(node, ast.Call):
             self.call(node)
         else:
             self.anywhere(node)
 
     def call(self, node: ast.Call) -> None:
-        if _variable(node.func) in _WRAPPERS and len(node.args) == 1:
+        if node.keywords and (node.args or _variable(node.func) != "dict"):
+            self.anywhere(node)
+        elif node.keywords:
+            for keyword in node.keywords:
+                if keyword.arg == MAP_KEY:
+                    self.computed.add(span(self.source, keyword)[0])
+                elif _is_word(keyword.value) or not _is_text(keyword.value):
+                    self.literal(keyword.value)
+        elif _variable(node.func) in _WRAPPERS and len(node.args) == 1:
             self.literal(node.args[0], node)
         elif isinstance(node.func, ast.Attribute) and node.func.attr in _COMBINERS:
             for part in (node.func.value, *node.args):

@@ -3,6 +3,7 @@
 import zlib
 
 from migrate.cluster import ranges
+from migrate.cluster.holders import TokenValue
 from migrate.cluster.values import Value, flag
 from migrate.wording import shown
 from migrate.yamltext.nodes import Collection, Document, Mapping, Node, Scalar, is_null, resolve
@@ -12,7 +13,8 @@ from migrate.yamltext.scalars import spelling_of
 def read_value(document: Document, node: Node) -> Value:
     node = resolve(node)
     if isinstance(node, Scalar):
-        return Value(node.value, spelling_of(document, node) or "null")
+        respelled = isinstance(node, TokenValue) or document.is_json
+        return Value(node.value, spelling_of(document, node) or "null", respelled=respelled)
     kind = "mapping" if type(node) is Mapping else "list"
     return Value(f"{kind} {_checksum(node):08x}", f"a {kind}", single=False)
 

@@ -34,7 +34,13 @@ _BETWEEN_SPACES = re.compile(r"[^\s()]+")
 _Cell = tuple[str, Node]
 
 
-class BareName(FullScalar):
+class TokenValue(FullScalar):
+    """What follows the `=`. It is no node of the file, and stands where its token does."""
+
+    __slots__ = ()
+
+
+class BareName(TokenValue):
     """The value that a resource has by being named."""
 
     __slots__ = ()
@@ -79,7 +85,7 @@ def _read_item(
         raise document.source.stop("layout", item.start, message, "Fill in this item or remove it.")
     fields = mappings.fields(document, item)
     name_field = next((field for field in _NAME_FIELDS if field in fields), None)
-    if name_field and len(fields) == 1 and name_field in declared:
+    if name_field and len(fields) == 1 and item.children[0].value in declared:
         name_field = None  # `- id: 7`, for a resource that is called id
     if name_field is None and len(fields) > 1 and not any(key in declared for key in fields):
         named = (key for key, node in fields.items() if node.value in declared)
@@ -98,4 +104,4 @@ def _read_token(token: str, node: Node) -> _Cell:
     name, equals, value = token.partition("=")
     if not equals:
         return name, BareName(node.start, node.end, "true")
-    return name.strip(), FullScalar(node.start, node.end, value.strip())
+    return name.strip(), TokenValue(node.start, node.end, value.strip())

@@ -135,4 +135,4 @@ def _is_profile(name: str, node: Node, top_level: bool) -> bool:
     """Data that stands among the records only to be aliased, named as such by convention."""
     if top_level and name.lower() in _PROFILE_BLOCKS and type(node) is Mapping:
         return all(value.anchor for value in node.children[1::2])
-    return bool(node.anchor) and name.startswith((".", "_", "x-"))
+    return bool(node.anchor) and name.startswith((".", "x-"))

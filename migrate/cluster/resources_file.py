@@ -8,10 +8,11 @@ from migrate.cluster.model import MAP_KEY, Entry, Resource
 from migrate.cluster.records import Record, Section, read_section
 from migrate.cluster.values import BOOLEAN, NUMERIC, STRING, UNTYPED, Value, readings
 from migrate.findings import Finding, Stop, collecting
-from migrate.wording import shown
+from migrate.wording import names_listed, shown
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import (
     NULL_WORDS,
+    Alias,
     Collection,
     Document,
     Mapping,
@@ -65,11 +66,13 @@ def read_resources(document: Document) -> ResourcesFile:
 
 
 class _MapReader:
-    """Values and host names recur, so each is read once."""
+    """Values and host names recur, and aliases name a map or location again: each is read once."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
         self.values: dict[str, Value] = {}
+        self.maps: dict[Node, tuple[list[Entry], list[Finding]]] = {}
+        self.aliased: dict[Node, tuple[str, ...]] = {}
         self.locations: dict[str, tuple[str, ...]] = {}
 
     def resource(self, record: Record) -> Resource:
@@ -79,11 +82,9 @@ class _MapReader:
         entries: list[Entry] = []
         faults: list[Finding] = []
         if type(items) is Sequence:
-            for item in items.children:
-                try:
-                    entries.append(self.entry(item))
-                except Stop as stop:
-                    faults += stop.findings
+            if items not in self.maps:
+                self.maps[items] = self.entries(items)
+            entries, faults = self.maps[items]
         elif not _is_empty(items):
             message = f"the resourcemap of {shown(record.name)} is not a list"
             faults.append(
@@ -103,6 +104,16 @@ class _MapReader:
             faults=tuple(fault._replace(resource=record.name) for fault in faults),
         )
 
+    def entries(self, items: Sequence) -> tuple[list[Entry], list[Finding]]:
+        entries: list[Entry] = []
+        faults: list[Finding] = []
+        for item in items.children:
+            try:
+                entries.append(self.entry(item))
+            except Stop as stop:
+                faults += stop.findings
+        return entries, faults
+
     def entry(self, written: Node) -> Entry:
         node, stop = resolve(written), self.document.source.stop
         if type(node) is not Mapping:
@@ -111,7 +122,8 @@ class _MapReader:
         value, where = fields.pop("value", None), fields.pop("location", None)
         location = self.location(where) if where else ()
         if not location:
-            raise stop("layout", written.start, "this entry has no location", _ENTRY_FORM)
+            instead = f", only the key {names_listed(list(fields))}" if fields else ""
+            raise stop("layout", written.start, f"this entry has no location{instead}", _ENTRY_FORM)
         return Entry(self.value(value) if value else None, location, written.start, tuple(fields))
 
     def value(self, node: Node) -> Value | None:
@@ -129,6 +141,10 @@ class _MapReader:
                 return known
         if is_null(written):
             return ()
+        if type(written) is Alias:
+            if written.target not in self.aliased:
+                self.aliased[written.target] = self.location(written.target)
+            return self.aliased[written.target]
         names: list[str] = []
         seen: set[Node] = set()
         waiting = [written]
@@ -175,16 +191,18 @@ def _map_offset(record: Record) -> int:
 def _stray_maps(document: Document, section: Section) -> list[Finding]:
     """Maps that no resource has, which a wrong indent or an unknown layout would hide."""
     known = {record.fields.get(MAP_KEY) for record in section.records}
-    records = {record.node for record in section.records}
+    # A template keeps its map, which no longer counts once no resource inherits it.
+    in_records = {record.node for record in section.records}
+    merged = {parent for record in section.records for parent in record.parents}
     faults = []
     waiting = [document.root]
     while waiting:
         node = waiting.pop()
-        if (
-            not isinstance(node, Collection)
-            or node in known
-            or (node.anchor and node not in records)
-        ):
+        if not isinstance(node, Collection) or node in known or node in merged:
+            continue
+        if node in in_records:
+            in_records.update(node.children)
+        elif node.anchor and node is not section.node:
             continue
         waiting += reversed(node.children)
         index = mappings.own_index(node, MAP_KEY) if type(node) is Mapping else None

@@ -22,11 +22,15 @@ _AGREED = re.compile(
 
 
 class Value(NamedTuple):
-    """`text` is the content. A list or mapping is not `single`, and its text only identifies it."""
+    """`text` is the content. A list or mapping is not `single`, and its text only identifies it.
+
+    A token or JSON is `respelled`: it has its own rules for quotes.
+    """
 
     text: str
     spelling: str
     single: bool = True
+    respelled: bool = False
 
     @property
     def plain(self) -> bool:
@@ -81,4 +85,7 @@ def meaning(value: Value, type: str) -> bool | str:
 
 
 def equal(one: Value, other: Value, type: str) -> bool:
-    return one.text == other.text or meaning(one, type) == meaning(other, type)
+    if one.text != other.text:
+        return meaning(one, type) == meaning(other, type)
+    is_disputed = readings(one.text) and agreed_number(one.text) is None
+    return one.plain == other.plain or one.respelled or other.respelled or not is_disputed

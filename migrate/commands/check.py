@@ -6,10 +6,11 @@ from migrate.drift.findings import (
     allow_list_drift,
     is_settled,
     map_drift,
+    missing_key_notice,
     stale_notices,
     wire_drift,
 )
-from migrate.drift.ratchet import stale_lines, standing
+from migrate.drift.ratchet import stale_lines
 from migrate.findings import FATAL, worst
 from migrate.options import Options
 from migrate.progress import Progress
@@ -34,9 +35,11 @@ def check(repository: Repository, options: Options, report: Report, progress: Pr
     if not (survey.clusters or survey.maps_elsewhere):
         for script in survey.scripts:
             findings += allow_list_drift(script, options)
+    elif len(survey.scripts) == 1:  # with several, which one builds which cluster is not known
+        findings += missing_key_notice(survey.scripts[0])
     findings += wire_drift(survey.live_fields, baseline, options)
     if baseline:
         maps = (each for cluster in survey.clusters for each in cluster.resources.mapped.values())
-        stale = stale_lines(baseline, standing(maps, survey.live_fields), survey.was_read)
+        stale = stale_lines(baseline, maps, survey.live_fields, survey.was_read)
         findings += stale_notices(stale, repository.read(survey.baseline_path), options)
     report.count_baseline(survey.baseline_path, baseline, baseline)

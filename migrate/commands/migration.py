@@ -18,6 +18,7 @@ from migrate.proofs.wire_values import Request
 from migrate.reports import summary
 from migrate.reports.report import Report
 from migrate.repository.files import Repository
+from migrate.repository.listing import checkout_top
 from migrate.repository.mentions import find_mentions, mentions_map
 from migrate.text.edits import Change
 from migrate.wording import counted, names_listed
@@ -105,6 +106,11 @@ class _Migration:
             report.notes.append(
                 f"--check will fail on what is not in the baseline: {names_listed(new)}. "
                 f"Accept it with `{command}`."
+            )
+        top = checkout_top(survey.repository.root)
+        if top not in (None, survey.repository.root) and not survey.scripts:
+            report.notes.append(
+                "This folder is not the top of its git checkout, and nothing above it was read."
             )
         is_preview = self.options.mode == "dry-run" and changes
         report.next_command = self.options.command("" if is_preview else "--check")

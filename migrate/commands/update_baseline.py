@@ -3,7 +3,7 @@
 from migrate.commands.survey import Survey
 from migrate.drift.baseline import Baseline
 from migrate.drift.findings import is_settled
-from migrate.drift.ratchet import acceptable, stale_lines, standing
+from migrate.drift.ratchet import field_lines, leftover_lines, stale_lines
 from migrate.findings import FATAL, worst
 from migrate.options import Options
 from migrate.progress import Progress
@@ -22,9 +22,9 @@ def update_baseline(
         decisions = [decision for cluster in survey.clusters for decision in survey.decide(cluster)]
         report.findings += [each for d in decisions for each in d.findings if each.level == FATAL]
         old = survey.baseline or Baseline()
-        current = standing((decision.resource for decision in decisions), survey.live_fields)
-        new = old - stale_lines(old, current, survey.was_read)
-        new |= acceptable(decisions) | standing([], survey.live_fields)
+        new = old | leftover_lines(decisions) | field_lines(survey.live_fields)
+        maps = (decision.resource for decision in decisions)
+        new -= stale_lines(new, maps, survey.live_fields, survey.was_read)
         changes = [change] if (change := survey.baseline_change(new)) else []
         survey.refuse_outside(changes)
         if worst(report.findings) == FATAL:

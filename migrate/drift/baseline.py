@@ -5,15 +5,17 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from migrate.cluster import ranges
-from migrate.cluster.model import Entry, Resource
+from migrate.cluster.model import Resource
 from migrate.cluster.values import meaning
 from migrate.findings import Stop
 from migrate.text.source import Source
 
 VERSION = 1
-ENTRY, SKIP, WIRE_FIELD = "entry", "skip", "wire-field"
+ENTRY, SKIP, SKIPPED_ENTRY, WIRE_FIELD = "entry", "skip", "skipped-entry", "wire-field"
+_ENTRY_FIELDS = {"file": str, "resource": str, "value": str | bool | None, "location": list}
 _FIELDS: dict[str, dict[str, Any]] = {
-    ENTRY: {"file": str, "resource": str, "value": str | bool | None, "location": list},
+    ENTRY: _ENTRY_FIELDS,
+    SKIPPED_ENTRY: _ENTRY_FIELDS,
     SKIP: {"file": str, "resource": str},
     WIRE_FIELD: {"field": str},
 }
@@ -39,12 +41,18 @@ class Accepted(NamedTuple):
 Baseline = Counter[Accepted]
 
 
-def accepted_entry(resource: Resource, entry: Entry) -> Accepted:
-    value = meaning(entry.value, resource.type) if entry.value else None
-    return Accepted(ENTRY, resource.source.path, resource.name, value, _location(entry.location))
+def entry_lines(resource: Resource, is_skipped: bool) -> list[Accepted]:
+    """Those of a skipped map are a kind of their own, so that they lapse with the skip."""
+    kind, path = SKIPPED_ENTRY if is_skipped else ENTRY, resource.source.path
+    return [
+        Accepted(
+            kind, path, resource.name, value and meaning(value, resource.type), _location(where)
+        )
+        for value, where, _, _ in resource.entries
+    ]
 
 
-def accepted_skip(resource: Resource) -> Accepted:
+def skip_line(resource: Resource) -> Accepted:
     return Accepted(SKIP, resource.source.path, resource.name)
 
 

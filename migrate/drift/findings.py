@@ -9,8 +9,8 @@ from migrate.drift.baseline import (
     WIRE_FIELD,
     Accepted,
     Baseline,
-    accepted_entry,
-    accepted_skip,
+    entry_lines,
+    skip_line,
 )
 from migrate.drift.wire_fields import LiveField
 from migrate.findings import Finding
@@ -25,8 +25,8 @@ def unaccepted(resource: Resource, baseline: Baseline) -> list[Entry]:
         return resource.entries
     used = Baseline()
     entries = []
-    for entry in resource.entries:
-        line = accepted_entry(resource, entry)
+    lines = entry_lines(resource, skip_line(resource) in baseline)
+    for entry, line in zip(resource.entries, lines, strict=True):
         used[line] += 1
         if used[line] > baseline[line]:
             entries.append(entry)
@@ -36,7 +36,7 @@ def unaccepted(resource: Resource, baseline: Baseline) -> list[Entry]:
 def is_settled(resource: Resource, baseline: Baseline) -> bool:
     """Whether the baseline covers the whole map, so that it needs no classifying."""
     is_whole = bool(resource.entries) and not resource.faults
-    return (is_whole or accepted_skip(resource) in baseline) and not unaccepted(resource, baseline)
+    return (is_whole or skip_line(resource) in baseline) and not unaccepted(resource, baseline)
 
 
 def map_drift(decision: Decision, baseline: Baseline, options: Options) -> list[Finding]:
@@ -93,6 +93,14 @@ def allow_list_drift(script: AllowList, options: Options) -> Iterator[Finding]:
         yield Finding("stale-allow-list", script.source.place(offset), message, remedy)
 
 
+def missing_key_notice(script: AllowList) -> Iterator[Finding]:
+    if not script.offsets:
+        message = f'a resourcemap is left, but {ALLOW_LIST} does not list "resourcemap"'
+        remedy = "If the build rejects the map, remove or park it, or list the key again."
+        offset = script.source.text.find(ALLOW_LIST)
+        yield Finding("key-not-allowed", script.source.place(offset), message, remedy)
+
+
 def wire_drift(fields: list[LiveField], baseline: Baseline, options: Options) -> Iterator[Finding]:
     remedy = f"Comment it out again, or accept it with `{options.command('--update-baseline')}`."
     for name, place in fields:
@@ -118,9 +126,7 @@ def stale_notices(stale: Baseline, source: Source, options: Options) -> Iterator
             message = f"{shown(line.resource)} is skipped, but no longer has a map in {line.file}"
         else:
             where = names_listed(line.location, 3)
-            message = (
-                f"{shown(line.resource)}: the accepted entry on {where} is no longer in {line.file}"
-            )
+            message = f"{shown(line.resource)}: the line for {where} matches nothing in {line.file}"
         yield Finding(
             "stale-baseline",
             source.place(offsets.get(line.line(), 0)),

@@ -14,6 +14,7 @@ class Kind(StrEnum):
     SHARED = "shared"
     PER_HOST = "per-host"
     EMPTY = "empty"
+    MALFORMED = "malformed"
 
 
 class Reach(NamedTuple):

@@ -24,6 +24,7 @@ def _decide(
     if resource.name in choices.per_host and Kind.SHARED in present:
         present = present - {Kind.SHARED} | {Kind.PER_HOST}
     kind = next((kind for kind in Kind if kind in present), Kind.EMPTY)
+    kind = Kind.MALFORMED if resource.faults else kind
     fold, findings = Fold.nothing(), []
     if resource.name in choices.skip:
         outcome = Outcome.SKIPPED

@@ -55,7 +55,10 @@ class _Folding:
             if entry.unknown_keys:
                 keys = names_listed(entry.unknown_keys)
                 self.block(
-                    entry, "unknown-key", f"folding would lose {keys}", "Move it to a comment"
+                    entry,
+                    "unknown-key",
+                    f"folding would lose the key {keys}",
+                    "Move it to a comment",
                 )
             if len(entry.location) == 1 and entry.location[0] in index.unmistakable:
                 if self.assigned.setdefault(entry.location[0], entry) is not entry:

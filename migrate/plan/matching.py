@@ -48,7 +48,11 @@ class HostIndex:
             candidates = _around(forwards, name) + [n[::-1] for n in _around(backwards, name[::-1])]
         normal: Callable[[str], str] = str.casefold if "." in name else _first_label
         found = process.extractOne(
-            name, list(candidates), scorer=distance.OSA.normalized_similarity, processor=normal
+            name,
+            list(candidates),
+            scorer=distance.OSA.normalized_similarity,
+            processor=normal,
+            score_cutoff=0.3,
         )
         return found[0] if found else None
 

@@ -18,6 +18,7 @@ from migrate.repository.schema import Schema
 from migrate.wording import shown
 
 _STDERR = 2
+_CHECK_BUILDER = "Check how the value is spelled, and that the builder reads this key and style."
 _Built = dict[str, dict[str, Received]]
 
 
@@ -52,19 +53,22 @@ def confirm_built(
 ) -> int:
     """How many values were found. Those of one cluster must all be in one of the messages."""
     messages = {path: _read(path, repository) for path in paths}
-    confirmed = 0
+    confirmed, missing = 0, []
     with wire_child("decode") as child:
         for request, decisions in clusters:
-            if count := sum(len(each.fold.gains) + len(each.fold.present) for each in decisions):
-                outcomes = [
-                    _missing(
-                        path, _hosts(path, answer(child.call(request, data), schema)), decisions
-                    )
+            hosts = [host for each in decisions for host in (*each.fold.gains, *each.fold.present)]
+            if hosts:
+                built = {
+                    path: _hosts(path, answer(child.call(request, data), schema))
                     for path, data in messages.items()
-                ]
-                if missing := min(outcomes, key=len):
-                    raise Stop(*missing)
-                confirmed += count
+                }
+                # Blame the message that has the most of this cluster's hosts.
+                likeliest = sorted(built, key=lambda path: -len(built[path].keys() & hosts))
+                outcomes = [_missing(path, built[path], decisions) for path in likeliest]
+                missing += outcomes[0] if all(outcomes) else []
+                confirmed += len(hosts)
+    if missing:
+        raise Stop(*missing)
     return confirmed
 
 
@@ -102,9 +106,10 @@ def _missing(path: str, built: _Built, decisions: list[Decision]) -> list[Findin
             names = index.match(host)
             received = built[names[0]].get(resource.name) if len(names) == 1 else None
             if received is None or not matches(sample_of(resource, entry.value), received):
-                has = "lacks it" if not received else f"has {shown(str(received[-1]))}"
+                has = f"has {shown(str(received[-1]))}" if received else "lacks it"
+                has = has if names else "has no such host"
                 message = f"{name}: {shown(host)} should have {entry.value}, but {path} {has}"
-                remedy = "Check that the builder reads this key and style, and sends the value."
+                remedy = _CHECK_BUILDER if names else "Give --built once for each cluster's output."
                 findings.append(
                     Finding(
                         "verify-failed",

@@ -1,14 +1,13 @@
 """The meaning proof: the new text, parsed afresh, says what the old one said plus the plan."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from migrate.cluster.cells import read_value
-from migrate.cluster.holders import BareName
 from migrate.cluster.hosts_file import HostRecord, HostsFile
-from migrate.cluster.model import MAP_KEY, Entry
+from migrate.cluster.model import MAP_KEY, Resource
 from migrate.cluster.resources_file import ResourcesFile
-from migrate.cluster.styles import ONE_STRING, TOKENS, Holder
+from migrate.cluster.styles import Holder
 from migrate.cluster.values import Value, equal
 from migrate.findings import Finding, Stop
 from migrate.plan.decision import Decision
@@ -18,7 +17,7 @@ from migrate.yamltext.comments import comment_texts, remarks_in
 from migrate.yamltext.equality import Comparison, same_reading
 from migrate.yamltext.nodes import Document, Node, Scalar, Sequence
 
-_Planned = list[tuple[str, str, dict[str, Entry]]]
+_Planned = list[tuple[Resource, Value | None]]
 
 
 def refusal(source: Source, offset: int, problem: str) -> Stop:
@@ -37,7 +36,10 @@ def prove_hosts(old: HostsFile, new: HostsFile, decisions: list[Decision]) -> No
         same.fields(old.section.rest, new.section.rest) and same.fields(old.defaults, new.defaults)
     ):
         raise refusal(source, 0, "data outside the hosts would change")
-    planned = [(d.resource.name, d.resource.type, d.fold.gains) for d in decisions if d.fold.gains]
+    planned: dict[str, _Planned] = defaultdict(list)
+    for decision in decisions:
+        for host, entry in decision.fold.gains.items():
+            planned[host].append((decision.resource, entry.value))
     field = old.key.lower()
     compared: tuple[object, object] = None, None
     for name, before, after in zip(names[0], _each_host(old), _each_host(new), strict=True):
@@ -48,7 +50,7 @@ def prove_hosts(old: HostsFile, new: HostsFile, decisions: list[Decision]) -> No
                 raise refusal(source, before.record.node.start, f"{shown(name)} would change")
             if not _keeps(before.holder, after.holder, same):
                 raise refusal(source, before.record.node.start, f"{shown(name)} would lose a value")
-        if not _gains_exactly(name, before.holder, after.holder, planned, new.document):
+        if not _gains_exactly(before.holder, after.holder, planned.pop(name, []), new.document):
             problem = f"{shown(name)} would not gain exactly the planned values"
             raise refusal(source, before.record.node.start, problem)
 
@@ -70,29 +72,28 @@ def _keeps(old: Holder | None, new: Holder | None, same: Comparison) -> bool:
 
 
 def _gains_exactly(
-    host: str, old: Holder | None, new: Holder | None, planned: _Planned, document: Document
+    old: Holder | None, new: Holder | None, planned: _Planned, document: Document
 ) -> bool:
     had = old.cells if old else {}
-    count = len(had)
-    for resource, type, gains in planned:
-        if host in gains:
-            value = gains[host].value
-            if not (new and value and resource in new.cells) or resource in had:
-                return False
-            if not _is_value(new.cells[resource], value, type, new, document):
-                return False
-            count += 1
-    return count == (len(new.cells) if new else 0)
+    if not new:
+        return not (had or planned)
+    for resource, value in planned:
+        cell = new.cells.get(resource.name)
+        if (
+            not (cell and value)
+            or resource.name in had
+            or not _is_value(cell, value, resource.type, document)
+        ):
+            return False
+    return len(new.cells) == len(had) + len(planned)
 
 
-def _is_value(
-    cell: Node, value: Value, resource_type: str, holder: Holder, document: Document
-) -> bool:
+def _is_value(cell: Node, value: Value, resource_type: str, document: Document) -> bool:
     if type(cell) is Scalar and cell.value == value.spelling:
         return True
     written = read_value(document, cell)
-    if document.is_json or type(cell) is BareName or holder.style in (TOKENS, ONE_STRING):
-        return equal(written, value, resource_type)  # these have spellings of their own
+    if written.respelled:
+        return equal(written, value, resource_type)
     return written.text == value.text and same_reading(value.text, written.plain, value.plain)
 
 

@@ -1,8 +1,8 @@
 """Reading and writing per-host values with pycapnp. Runs in a child: a bad schema aborts it."""
 
 import os
+import re
 import struct
-from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -15,6 +15,9 @@ _NAME_FIELDS = ("name", "hostname", "resource", "resourcename", "key", "id")
 _VALUE_FIELDS = ("value", "amount", "count", "quantity", "val")
 # What the steps of a path must be: the values, the hosts, and anything on the way to them.
 _FROM_THE_END = (("list of struct", "list of text"), ("list of struct",), ("struct", "group"))
+_NAMED_FOR_A_TYPE = re.compile(
+    r".+value|value.+|num(ber|eric)?|int|float|text|str(ing)?|bool(ean)?|flag"
+)
 _SPELLED = {
     "uint": "UInt",
     "int": "Int",
@@ -119,7 +122,7 @@ class _Wire:
         self.members = [_Member((), "text")]
         if not self.is_text:
             self.name = _name_field(schema)
-            self.members = _value_members(schema, self.name)
+            self.members = _members(schema, (), self.name)
             if not self.members:
                 raise _Unusable(f"the items of {self.path} have no Text or number for a value")
 
@@ -217,34 +220,24 @@ def _name_field(schema: Any) -> str:
     raise _Unusable(f"{schema.node.displayName.partition(':')[2]} has no Text field for a name")
 
 
-def _value_members(schema: Any, name_field: str) -> list[_Member]:
-    others = [name for name in schema.fieldnames if name != name_field]
-    for names in (
-        schema.union_fields if "value" not in schema.non_union_fields else (),
-        [name for name in others if _plain(name) == "value"],
-        [
-            name
-            for name in others
-            if _plain(name).endswith(_VALUE_FIELDS) or name.startswith("value")
-        ],
-        others,
-    ):
-        if members := _members(schema, names, ()):
-            return members
-    return []
-
-
-def _members(schema: Any, names: Sequence[str], path: tuple[str, ...]) -> list[_Member]:
+def _members(schema: Any, path: tuple[str, ...], name_field: str = "") -> list[_Member]:
     members = []
-    for name in names:
+    for name in _value_fields(schema, name_field):
         field = schema.fields[name]
         member = _Member((*path, name), _type(field))
         if member.family in _SPELLED:
             members.append(member)
         elif member.type in ("group", "struct") and len(path) < 3:
-            inner = field.schema
-            members += _members(inner, inner.union_fields or inner.fieldnames, member.path)
+            members += _members(field.schema, member.path)
     return members
+
+
+def _value_fields(schema: Any, name_field: str) -> list[str]:
+    """The fields that are alternatives for the value. A `flags` or `unit` beside it is none."""
+    others = [name for name in schema.non_union_fields if name != name_field]
+    named = [name for wanted in _VALUE_FIELDS for name in others if _plain(name) == wanted]
+    by_type = [name for name in others if _NAMED_FOR_A_TYPE.fullmatch(_plain(name))]
+    return named[:1] or list(schema.union_fields) or by_type or others[:1]
 
 
 def _native(sample: Sample, number: Decimal, member: _Member) -> object:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from migrate.cluster import ranges
 from migrate.cluster.allow_list import ALLOW_LIST, AllowList
 from migrate.cluster.hosts_file import HostsFile
-from migrate.cluster.model import Inventory
+from migrate.cluster.model import Inventory, Resource
 from migrate.cluster.values import BOOLEAN, STRING, Value, readings
 from migrate.findings import Finding
 from migrate.options import Options
@@ -18,6 +18,7 @@ from migrate.repository.schema import Schema
 from migrate.rewrite.hosts import HostsRewrite
 from migrate.text.edits import Change
 from migrate.wording import counted, listed, names_listed, option
+from migrate.yamltext.scalars import may_be_typed
 
 
 def summarize(
@@ -33,6 +34,11 @@ def summarize(
         notes.append(
             f"Also given a copy of the default values, which is right whether the builder merges "
             f"or replaces them: {_hosts(rewrite.given_defaults)}."
+        )
+    if rewrite and rewrite.given_profile:
+        notes.append(
+            f"Given their own copy of values that they inherited, and so no longer following "
+            f"later edits to those: {_hosts(rewrite.given_profile)}."
         )
     if rewrite and rewrite.split:
         notes.append(f"Split, as their hosts gain different values: {names_listed(rewrite.split)}.")
@@ -94,16 +100,27 @@ def _fold_notes(decision: Decision) -> list[str]:
         notes.append(f"Dropped by --prefer-hosts: {lost} on {every}, where {kept} is live.")
     if fold.rules:
         notes.append("Hosts added later need their value in hosts.yaml.")
-    texts = {entry.value.text for entry in decision.resource.entries if entry.value}
-    octal = sorted(text for text in texts if len(readings(text)) > 1)
-    if octal and decision.resource.type != STRING:
-        notes.append(f"YAML 1.1 reads {listed(octal)} as octal; the total takes it as decimal.")
-    return notes
+    return notes + _spelling_notes(decision.resource)
+
+
+def _spelling_notes(resource: Resource) -> list[str]:
+    """Values are copied as spelled, and some spellings do not mean what they seem to."""
+    values = {entry.value for entry in resource.entries}
+    plain = sorted(value.text for value in values if value and value.plain)
+    if resource.type == STRING:
+        doubtful = [text for text in plain if may_be_typed(text)]
+        note = (
+            "Not quoted, so the builder may not read it as text: {}. Quote it first if it should."
+        )
+    else:
+        doubtful = [text for text in plain if len(readings(text)) > 1]
+        note = "YAML 1.1 reads {} as octal; the total takes it as decimal."
+    return [note.format(listed(doubtful))] if doubtful else []
 
 
 def _why_not(decision: Decision, outcome: Outcome) -> list[str]:
     if outcome is Outcome.SKIPPED:
-        return ["Left as it is by --skip, which the baseline records."]
+        return ["Left as it is, until its `skip` line is deleted from the baseline."]
     if outcome not in (Outcome.STAYS, Outcome.PARKED):
         return []
     resource, kinds = decision.resource, decision.entry_kinds
@@ -111,13 +128,15 @@ def _why_not(decision: Decision, outcome: Outcome) -> list[str]:
         return ["Reported at run time, so there is no static value to move."]
     entry = resource.entries[kinds.index(decision.kind)]
     where = names_listed(entry.location, 3)
+    per_host = f"use `{option('--per-host', resource.name)}`."
     if decision.kind is Kind.DYNAMIC:
         note = f"The entry for {where} has no value to move."
+        note += " To move it, give it `value: true`." * (resource.type == BOOLEAN)
+    elif entry.value and readings(entry.value.text) and resource.type not in (STRING, BOOLEAN):
+        note = f"{entry.value} on {where} is one pool, not {entry.value} each. "
+        note += f"If each host has that much, {per_host}"
     else:
-        note = (
-            f"{entry.value} on {where} is one pool, not {entry.value} each. "
-            f"If each host has that much, use `{option('--per-host', resource.name)}`."
-        )
+        note = f"{entry.value} on {where} is one shared value. If each host has it, {per_host}"
     return [note, "A map folds whole or stays whole."] if Kind.PER_HOST in kinds else [note]
 
 
@@ -151,7 +170,8 @@ def build_lines(
                 f'{path} must still allow "resourcemap", for {" and ".join(reasons)}.{offer}'
             )
         else:
-            lines.append(f'{path} does not allow "resourcemap", and needs no edit.')
+            rest = "so it may reject the maps that are left" if reasons else "and needs no edit"
+            lines.append(f'{path} does not list "resourcemap", {rest}.')
     return lines
 
 
@@ -187,5 +207,5 @@ def builder_proof(built: Sequence[str], confirmed: int | None) -> Proof:
         return Proof(True, "the --verify command passed; no value folded, so none was sought")
     return Proof(
         True,
-        f"the --verify command passed, and {listed(built)} has the {values}",
+        f"the --verify command passed; found {values} in {listed(built)}",
     )

@@ -15,7 +15,8 @@ _WORD = re.compile(r'(?:`[^`]*`|"[^"]*"|[^ ])+')
 class Page:
     def __init__(self, stream: TextIO) -> None:
         wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        self.coloured = wanted and stream.isatty()
+        self.is_terminal = stream.isatty()
+        self.coloured = wanted and self.is_terminal
         self.lines: list[str] = []
 
     def paint(self, text: str, colour: str) -> str:

@@ -57,10 +57,14 @@ def _findings(page: Page, findings: list[Finding]) -> None:
         tag = page.paint(f"{label}[{code}]", colour)
         page.gap()
         for finding in group[:most]:
-            # One line each, as editors and grep expect.
             place = f"{printable(str(finding.place))}: " if finding.place else ""
             place = "./" * place.lstrip().startswith("::") + place
-            page.lines.append(f"{page.paint(place, BOLD)}{tag}: {printable(finding.message)}")
+            heading = f"{page.paint(place, BOLD)}{tag}:"
+            if page.is_terminal:
+                page.lines.append(heading)
+                page.paragraph(finding.message, "  ")
+            else:  # one line each, as editors and grep expect
+                page.lines.append(f"{heading} {printable(finding.message)}")
         if len(group) > most:
             about = f" for {shown(resource)}" if resource else ""
             page.line(f"  ... and {len(group) - most:,} more{about}; --format json lists them all.")

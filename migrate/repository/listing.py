@@ -26,12 +26,17 @@ def _matcher(globs: Sequence[str]) -> Callable[[str], bool]:
         raise Stop(Finding("usage", None, f"--exclude: {error}", remedy)) from None
 
 
-def _from_git(root: str) -> set[str]:
-    """Nothing if this is no checkout, or is a folder that the checkout ignores."""
-    folder = root
+def checkout_top(folder: str) -> str | None:
     while not os.path.exists(os.path.join(folder, ".git")):
         if folder == (folder := os.path.dirname(folder)):
-            return set()
+            return None
+    return folder
+
+
+def _from_git(root: str) -> set[str]:
+    """Nothing if this is no checkout, or is a folder that the checkout ignores."""
+    if not checkout_top(root):
+        return set()
     import subprocess
 
     # A repository's own config could name a monitor program, which git would run.

@@ -115,6 +115,7 @@ class Writer:
             old = os.stat(self._repository.locate(path))
         except FileNotFoundError:
             old = None
+            os.makedirs(os.path.dirname(self._staged(path)), exist_ok=True)
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
         with open(os.open(self._staged(path), flags, 0o600 if old else 0o666), "wb") as file:
             file.write(data)

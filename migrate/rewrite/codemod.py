@@ -4,6 +4,7 @@ Only the literal that holds the word goes through libcst, whose round trip of a 
 always exact.
 """
 
+from itertools import takewhile
 from typing import TypeAlias
 
 import libcst as cst
@@ -84,9 +85,10 @@ def _remove_element(literal: _Literal, index: int) -> cst.BaseExpression:
 def _join(before: _Gap, after: _Gap, is_first: bool, is_last: bool) -> _Gap:
     """One gap from the two around the element, less the element's own comments."""
     if isinstance(before, cst.ParenthesizedWhitespace):
-        above = _without_own_block(list(before.empty_lines))
+        indent = len(before.last_line.value)
+        above = _without_own_block(before, indent)
         if isinstance(after, cst.ParenthesizedWhitespace):
-            lines = [*above, *after.empty_lines]
+            lines = [*above, *after.empty_lines[_wrapped_lines(after, indent) :]]
             return after.with_changes(first_line=before.first_line, empty_lines=lines)
         before = before.with_changes(empty_lines=above)
         return after if is_last and not _has_comments(before) else before
@@ -96,9 +98,18 @@ def _join(before: _Gap, after: _Gap, is_first: bool, is_last: bool) -> _Gap:
     return after if is_last or _breaks_line(after) else before
 
 
-def _without_own_block(lines: list[cst.EmptyLine]) -> list[cst.EmptyLine]:
+def _wrapped_lines(gap: cst.ParenthesizedWhitespace, indent: int) -> int:
+    """Onto how many more lines the comment beside an element runs."""
+    deeper = takewhile(
+        lambda line: line.comment and len(line.whitespace.value) > indent, gap.empty_lines
+    )
+    return len(list(deeper)) if gap.first_line.comment else 0
+
+
+def _without_own_block(gap: cst.ParenthesizedWhitespace, indent: int) -> list[cst.EmptyLine]:
+    lines = list(gap.empty_lines)
     start = len(lines)
-    while start and lines[start - 1].comment:
+    while start > _wrapped_lines(gap, indent) and lines[start - 1].comment:
         start -= 1
     mentions = any(line.comment and MAP_KEY in line.comment.value.lower() for line in lines[start:])
     return lines[:start] if mentions else lines

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from migrate.cluster import ranges
 from migrate.cluster.hosts_file import HostRecord, HostsFile, refuse_rival_keys
-from migrate.cluster.styles import MAPPING, Gain, Style
+from migrate.cluster.styles import Gain, Style
 from migrate.cluster.values import Value
 from migrate.cluster.words import name_word
 from migrate.findings import Finding
@@ -20,20 +20,21 @@ from migrate.wording import shown
 from migrate.yamltext import mappings
 from migrate.yamltext.drafts import Content, Draft, Item
 from migrate.yamltext.habits import learn_habits
-from migrate.yamltext.nodes import Alias, Mapping, Node, Scalar, is_null, resolve
+from migrate.yamltext.nodes import Mapping, Node, Scalar, is_null, resolve
 from migrate.yamltext.scalars import text_word
 
 _MODELS = 20
 
 
 class HostsRewrite(NamedTuple):
-    """`given_defaults` are the hosts that got a copy of the default values."""
+    """`given_defaults` and `given_profile` are the hosts that got a copy of inherited values."""
 
     change: Change | None
     blockers: list[Finding]
     styles: list[str]
     style_from_option: bool
     given_defaults: list[str]
+    given_profile: list[str]
     split: list[str]
 
 
@@ -45,7 +46,7 @@ def rewrite_hosts(
 ) -> HostsRewrite:
     gains = _gains_by_host(decisions, luggage)
     if not gains:
-        return HostsRewrite(None, [], [], False, [], [])
+        return HostsRewrite(None, [], [], False, [], [], [])
     refuse_rival_keys(file)
     rewriter = _Rewriter(file, decisions, StyleChooser(file, style))
     for host in file.records:
@@ -61,6 +62,7 @@ def rewrite_hosts(
         list(chooser.used),
         chooser.from_option,
         rewriter.given_defaults,
+        rewriter.given_profile,
         rewriter.split,
     )
 
@@ -78,7 +80,7 @@ def _gains_by_host(
             if gain is None:
                 assert entry.value
                 gain = shared[entry.value] = Gain(name, type, entry.value)
-            if packed and (comments := packed.get(entry.offset)):
+            if packed and (comments := packed.get(entry.offset)) and comments.host:
                 above = tuple(comment.text for comment in comments.above)
                 beside = "  ".join(comment.text for comment in comments.beside)
                 gain = gain._replace(above=above, beside=beside)
@@ -98,6 +100,7 @@ class _Rewriter:
         self.extended: set[Node] = set()
         self.blockers: dict[tuple[str, int], Finding] = {}
         self.given_defaults: list[str] = []
+        self.given_profile: list[str] = []
         self.split: list[str] = []
 
     def rewrite(self, host: HostRecord, gains: dict[str, list[Gain]]) -> None:
@@ -140,11 +143,20 @@ class _Rewriter:
     def revised(self, host: HostRecord, names: list[str], gains: list[Gain]) -> Draft:
         draft = self.draft.open(host.record)
         if gains:
-            set_field(draft, self.field, self.key, self.holder_with(host, names, gains))
+            self.give(draft, host, self.holder_with(host, names, gains))
         elif self.draft.changed_parents(host.record) and not self.owns_holder(host):
             # It inherits from a host that gains, and must not gain with it.
-            set_field(draft, self.field, self.key, self.holder_as_it_is(host))
+            self.give(draft, host, self.holder_as_it_is(host))
+            self.given_profile += names
         return draft
+
+    def give(self, draft: Draft, host: HostRecord, holder: Content) -> None:
+        """An inherited key is overridden only by the same spelling."""
+        record = host.record
+        inherits = self.field in record.fields and not self.owns_holder(host)
+        set_field(
+            draft, self.field, key_of(record.node, self.field) if inherits else self.key, holder
+        )
 
     def holder_with(self, host: HostRecord, names: list[str], gains: list[Gain]) -> Content:
         style, look = self.chooser.choose(host)
@@ -152,13 +164,16 @@ class _Rewriter:
             return self.key
         holder, written = host.holder, host.record.fields.get(self.field)
         base = holder.node if holder and holder.cells else None
-        if written is None and base:
-            self.given_defaults += names
-        if style is MAPPING and type(written) is Alias and base and base not in self.extended:
-            items = [style.item(self.document, gain, look) for gain in gains]
-            return merging(self.document, written, items)
-        if base and base.anchor and base is written and self.owns_holder(host):
+        is_own = base is written and self.owns_holder(host)
+        if base and is_own and base.anchor:
             self.extended.add(base)
+        elif base and written is None:
+            self.given_defaults += names
+        elif type(base) is Mapping and base.anchor and base not in self.extended:
+            items = [style.item(self.document, gain, look) for gain in gains]
+            return merging(self.document, base, items)
+        elif base and not is_own:
+            self.given_profile += names
         return style.extend(self.document, base, gains, look)
 
     def holder_as_it_is(self, host: HostRecord) -> Content:

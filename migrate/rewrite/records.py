@@ -6,10 +6,12 @@ from migrate.cluster.records import Record, Section
 from migrate.cluster.words import name_word
 from migrate.text.edits import Change
 from migrate.yamltext import mappings
+from migrate.yamltext.comments import comments_in
 from migrate.yamltext.drafts import Content, Draft, Form, Item, form_of, revise
 from migrate.yamltext.habits import Habits
 from migrate.yamltext.nodes import Alias, Document, Mapping, Node, is_null, resolve
 from migrate.yamltext.patcher import edits_for
+from migrate.yamltext.removal import pair_extent
 from migrate.yamltext.scalars import bare_word
 
 MERGE_KEY = bare_word(mappings.MERGE)
@@ -78,7 +80,7 @@ class SectionDraft:
 
     def change(self, habits: Habits) -> Change | None:
         if self._merged_in:
-            write_out_merge(self.body, self._merged_in)
+            write_out_merge(self.document, self.body, self._merged_in)
         if not self.body.replaced:
             return None
         root = self.body
@@ -106,7 +108,9 @@ def set_field(draft: Draft, field: str, key: Content, value: Content) -> None:
         draft.replaced[index] = value
 
 
-def write_out_merge(draft: Draft, changes: dict[str, list[Item]]) -> None:
+def write_out_merge(
+    document: Document, draft: Draft, changes: dict[str, list[Item]], in_place: bool = True
+) -> None:
     """Replace `<<` by the pairs that it gives, since no override can take an inherited key away."""
     mapping = draft.origin
     assert type(mapping) is Mapping
@@ -124,13 +128,15 @@ def write_out_merge(draft: Draft, changes: dict[str, list[Item]]) -> None:
         draft.replaced[index - 1], draft.replaced[index] = items[0].key, items[0].value
         if items[1:]:
             draft.inserted[index] = items[1:]
-    elif draft.removed is None:
+    elif draft.removed is None and in_place:
         draft.removed = index
+        comments = comments_in(document, *pair_extent(document, mapping, index))
+        draft.remarks += tuple(comment.text for comment in comments)
     else:
         draft.replaced[index] = Draft(True, Form.FLOW, [])
 
 
-def merging(document: Document, alias: Alias, items: list[Item]) -> Draft:
-    """A mapping that merges what the alias names and adds to it."""
-    assert type(alias.target) is Mapping
-    return Draft(True, form_of(document, alias.target), [Item(MERGE_KEY, alias), *items])
+def merging(document: Document, anchored: Mapping, items: list[Item]) -> Draft:
+    """A new mapping that merges an anchored one and adds to it."""
+    alias = Alias(anchored.end, anchored.end, anchored, anchored)
+    return Draft(True, form_of(document, anchored), [Item(MERGE_KEY, alias), *items])

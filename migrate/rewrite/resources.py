@@ -1,6 +1,7 @@
 """Taking maps out of resources.yaml, and leaving behind the comments that stay."""
 
 import re
+from bisect import bisect_left
 
 from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import MAP_KEY, Entry
@@ -9,19 +10,20 @@ from migrate.cluster.resources_file import ResourcesFile
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Outcome
 from migrate.rewrite.records import SectionDraft, key_of, set_field, write_out_merge
-from migrate.rewrite.travel import Arrivals, Luggage, map_comments, own_map_index
+from migrate.rewrite.travel import Arrivals, Luggage, is_in_place, map_comments, own_map_index
 from migrate.text.edits import Change
 from migrate.wording import printable, shown
 from migrate.yamltext import mappings
+from migrate.yamltext.comments import Comment
 from migrate.yamltext.drafts import Draft, Item, revise
 from migrate.yamltext.emitter import Emitter
 from migrate.yamltext.habits import learn_habits
-from migrate.yamltext.nodes import Alias, Mapping, Node, resolve
+from migrate.yamltext.nodes import Alias, Mapping, Node, resolve, start_of
 from migrate.yamltext.removal import pair_extent
 
 _ANY_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
 _WHY_PARKED = {
-    Kind.DYNAMIC: "# Parked: the value is reported at run time, and nothing reads this map.",
+    Kind.DYNAMIC: "# Parked: there is no static value to move, and nothing reads this map.",
     Kind.SHARED: "# Parked: a shared pool has no per-host form, and nothing reads this map.",
 }
 
@@ -67,14 +69,18 @@ class _Rewriter:
             draft = revise(self.document, mapping)
             draft.removed = mappings.own_index(mapping, MAP_KEY)
             if inherits and mappings.merge_sources(mapping):
+                maps = [name for name in mappings.pairs(mapping) if name.lower() == MAP_KEY]
                 write_out_merge(
-                    draft, {name: [] for name in mappings.pairs(mapping) if name.lower() == MAP_KEY}
+                    self.document,
+                    draft,
+                    {name: [] for name in maps},
+                    is_in_place(self.file, record),
                 )
         if decision.outcome is Outcome.PARKED:
-            draft.remarks = (_WHY_PARKED[decision.kind], *self.parked(record))
+            draft.remarks += (_WHY_PARKED[decision.kind], *self.parked(record))
         else:
             notes = [] if self.document.is_json else map(_rule_note, decision.fold.rules)
-            draft.remarks = (*self.staying_comments(record), *dict.fromkeys(notes))
+            draft.remarks += (*self.staying_comments(record), *dict.fromkeys(notes))
         self.without_map.add(record.node)
         self.draft.put(record, [Item(None, draft)])
 
@@ -93,19 +99,19 @@ class _Rewriter:
         self.draft.put(record, [Item(None, draft)])
 
     def staying_comments(self, record: Record) -> list[str]:
-        """An entry's comment that found no place in hosts.yaml stays under its host's name."""
-        arrived, hosts = set(), {}
+        """The map's own comments, then those of entries, each saying which entry it was about."""
+        claimed: set[Comment] = set()
+        labelled = []
         for luggage in self.luggage.get(record.name, {}).values():
             assert self.arrivals
-            arrived.update(self.arrivals.has_arrived(record.name, luggage))
-            hosts.update(dict.fromkeys((*luggage.above, *luggage.beside), luggage.host))
-        by_host: dict[str | None, list[str]] = {None: []}
-        for comment in map_comments(self.file, record):
-            if comment not in arrived:
-                host = hosts.get(comment)
-                heading = [] if host is None else [f"# {printable(shown(host))}:"]
-                by_host.setdefault(host, heading).append(comment.text)
-        return [line for lines in by_host.values() for line in lines]
+            comments = [*luggage.above, *luggage.beside]
+            claimed.update(comments)
+            arrived = self.arrivals.has_arrived(record.name, luggage)
+            if texts := [comment.text for comment in comments if comment not in arrived]:
+                label = printable(f"# {luggage.entry.value} on {_where(luggage.entry)}:")
+                labelled += [f"{label}  {texts[0]}"] if len(texts) == 1 else [label, *texts]
+        own = [each.text for each in map_comments(self.file, record) if each not in claimed]
+        return own + labelled
 
     def parked(self, record: Record) -> list[str]:
         """The map as comment lines: as it was typed, unless that leans on text elsewhere."""
@@ -113,10 +119,11 @@ class _Rewriter:
         if index and type(record.node) is Mapping:
             start, end = pair_extent(document, record.node, index)
             text = document.text[start:end]
-            if "*" not in text or not any(start <= alias.start < end for alias in document.aliases):
+            first, last = (bisect_left(document.aliases, at, key=start_of) for at in (start, end))
+            if first == last:
                 margin = re.compile(f" {{0,{document.source.column(start)}}}")
-                first, *rest = _ANY_BREAK.split(text)
-                return _commented([first, *(margin.sub("", line, count=1) for line in rest)])
+                head, *rest = _ANY_BREAK.split(text)
+                return _commented([head, *(margin.sub("", line, count=1) for line in rest)])
         emitter = Emitter(document, self.habits, None)
         emitter.offset = record.name_node.start
         text = emitter.block([Item(key_of(record.node, MAP_KEY), record.fields[MAP_KEY])], 0)
@@ -128,8 +135,10 @@ def _commented(lines: list[str]) -> list[str]:
     return [f"# {line}".rstrip() for line in lines]
 
 
+def _where(entry: Entry) -> str:
+    return " ".join(map(shown, entry.location))
+
+
 def _rule_note(entry: Entry) -> str:
-    where = " ".join(map(shown, entry.location))
-    return printable(
-        f"# Was {entry.value} for {where}: give each new host its value in hosts.yaml."
-    )
+    note = f"# Was {entry.value} for {_where(entry)}: give each new host its value in hosts.yaml."
+    return printable(note)

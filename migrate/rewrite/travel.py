@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from migrate.cluster.hosts_file import HostsFile
-from migrate.cluster.model import MAP_KEY
+from migrate.cluster.model import MAP_KEY, Entry
 from migrate.cluster.records import Record
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.cluster.styles import Holder
@@ -22,32 +22,34 @@ from migrate.yamltext.comments import (
 from migrate.yamltext.nodes import Collection, Document, Mapping, Node, Sequence, start_of
 from migrate.yamltext.removal import pair_extent
 
-_DISABLED_ENTRY = re.compile(r"#+\s*(?:-\s*)?\{?\s*(?:value|location)\s*:", re.IGNORECASE)
+_DISABLED_ENTRY = re.compile(r"#+\s*(?:-\s*\{?|\{)\s*(?:value|location)\s*:", re.IGNORECASE)
 _CLOSERS = re.compile(r"[ \t,\]}]*")
 
 
 class Luggage(NamedTuple):
-    """The comments of a one-host entry."""
+    """An entry's comments. They travel if it has just one `host`."""
 
-    host: str
+    entry: Entry
+    host: str | None
     above: list[Comment]
     beside: list[Comment]
 
 
+def is_in_place(file: ResourcesFile, record: Record) -> bool:
+    """Whether the record's text is its own to edit, and not reached through an alias."""
+    root, section = file.document.root, file.section.node
+    if section is not root and type(root) is Mapping:
+        index = mappings.own_index(root, "resources")
+        if index is None or root.children[index] is not section:
+            return False
+    return type(record.node) is Mapping and record.position is not None
+
+
 def own_map_index(file: ResourcesFile, record: Record) -> int | None:
     """Where the map stands in its record, unless the record has it through an alias."""
-    section, node = file.section.node, record.node
-    if type(node) is not Mapping or record.position is None or not _is_in_place(file, section):
+    if type(record.node) is not Mapping or not is_in_place(file, record):
         return None
-    return mappings.own_index(node, MAP_KEY)
-
-
-def _is_in_place(file: ResourcesFile, section: Collection | None) -> bool:
-    root = file.document.root
-    if section is root or type(root) is not Mapping:
-        return True
-    index = mappings.own_index(root, "resources")
-    return index is not None and root.children[index] is section
+    return mappings.own_index(record.node, MAP_KEY)
 
 
 def map_comments(file: ResourcesFile, record: Record) -> list[Comment]:
@@ -67,28 +69,28 @@ def pack(file: ResourcesFile, decisions: list[Decision]) -> dict[str, dict[int, 
         if record.name in folding and (comments := map_comments(file, record)):
             items = record.fields[MAP_KEY]
             if type(items) is Sequence:
-                hosts = _only_hosts(folding[record.name])
-                packed[record.name] = _pack_map(file.document, items, comments, hosts)
+                packed[record.name] = _pack_map(
+                    file.document, items, comments, folding[record.name]
+                )
     return packed
 
 
 def _only_hosts(decision: Decision) -> dict[int, str]:
     fold = decision.fold
-    dropped = {host: entry for host, (entry, _) in fold.dropped.items()}
     hosts: dict[int, list[str]] = {}
-    for host, entry in (fold.gains | fold.present | dropped).items():
+    for host, entry in (fold.gains | fold.present).items():
         hosts.setdefault(entry.offset, []).append(host)
-    rules = {entry.offset for entry in fold.rules}
-    return {at: names[0] for at, names in hosts.items() if len(names) == 1 and at not in rules}
+    wider = {
+        entry.offset for entry in (*fold.rules, *(entry for entry, _ in fold.dropped.values()))
+    }
+    return {at: names[0] for at, names in hosts.items() if len(names) == 1 and at not in wider}
 
 
 def _pack_map(
-    document: Document, items: Sequence, comments: list[Comment], hosts: dict[int, str]
+    document: Document, items: Sequence, comments: list[Comment], decision: Decision
 ) -> dict[int, Luggage]:
-    source, packed = document.source, {}
+    source, hosts, packed = document.source, _only_hosts(decision), {}
     for index, item in enumerate(items.children):
-        if item.start not in hosts:
-            continue
         start = document.item_start(items, index)
         above = _heading(document, items, index)
         end = item.end
@@ -102,7 +104,8 @@ def _pack_map(
         if any(_DISABLED_ENTRY.match(comment.text) for comment in above):
             above = []  # an entry that was commented out means nothing in hosts.yaml
         if above or beside:
-            packed[item.start] = Luggage(hosts[item.start], above, beside)
+            entry = decision.resource.entries[index]
+            packed[item.start] = Luggage(entry, hosts.get(item.start), above, beside)
     return packed
 
 
@@ -135,7 +138,7 @@ class Arrivals:
         self._holders = {name: host.holder for host in file.records for name in host.names}
 
     def has_arrived(self, resource: str, luggage: Luggage) -> list[Comment]:
-        holder = self._holders.get(luggage.host)
+        holder = self._holders.get(luggage.host or "")
         if not holder or resource not in holder.cells:
             return []
         start, end = self._extent(holder, holder.cells[resource])

@@ -136,9 +136,10 @@ class Document:
         return self.source.column(self.content_start(block))
 
     def item_start(self, collection: Collection, index: int) -> int:
-        """Where a child begins, counting its dash in a block sequence."""
+        """Where a child begins, counting its dash in a block sequence, or a key's `?`."""
         if collection.flow or type(collection) is Mapping:
-            return collection.children[index].start
+            start = collection.children[index].start
+            return start - 2 if self.text.endswith("? ", 0, start) else start
         if index == 0:
             return self.content_start(collection)
         return skip(TRIVIA, self.text, collection.children[index - 1].end)

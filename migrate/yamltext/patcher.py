@@ -1,7 +1,7 @@
 """From a draft of a document to the fewest edits that make it so."""
 
 import re
-from collections.abc import Set
+from collections.abc import Sequence, Set
 
 from migrate.text.edits import Edit
 from migrate.text.source import skip
@@ -11,7 +11,7 @@ from migrate.yamltext.drafts import Content, Draft, Item, Longer
 from migrate.yamltext.emitter import Emitter
 from migrate.yamltext.habits import Habits
 from migrate.yamltext.nodes import TRIVIA, Alias, Collection, Document, Mapping, Node, Scalar
-from migrate.yamltext.removal import remark_above, remove_pair
+from migrate.yamltext.removal import place_remarks, remove_pair
 
 _SPACES = re.compile(r"[ \t]*")
 _ONE_BREAK = re.compile(r"[ \t]*(?:\r?\n *)?")
@@ -24,13 +24,14 @@ def edits_for(document: Document, root: Draft, habits: Habits, followers: Set[Al
     patcher = _Patcher(document, habits, Anchors(document, root, followers))
     patcher.revise(root, None, 0)
     patcher.move_to(len(document.text) + 1)
+    edits = patcher.edits + place_remarks(document, patcher.remarks, patcher.edits)
     if "\r" not in document.text:
-        return patcher.edits
+        return edits
     return [
         edit._replace(text=edit.text.replace("\n", document.source.newline_at(edit.start)))
         if "\n" in edit.text
         else edit
-        for edit in patcher.edits
+        for edit in edits
     ]
 
 
@@ -44,6 +45,7 @@ class _Patcher:
         self.anchors = anchors
         self.emitter = Emitter(document, habits, anchors)
         self.edits: list[Edit] = []
+        self.remarks: list[tuple[int, Sequence[str]]] = []
 
     def move_to(self, offset: int) -> None:
         """Mend the stale aliases that stand before `offset`, and write there next."""
@@ -60,11 +62,13 @@ class _Patcher:
         if node.anchor and self.anchors.leaves(node):
             self._drop_anchor(node)
         if draft.removed is not None:
-            self.edits += remove_pair(self.document, node, draft.removed, draft.remarks)
+            edits, remarks = remove_pair(self.document, node, draft.removed, draft.remarks)
+            self.edits += edits
+            self.remarks += [(node.children[draft.removed - 1].start, remarks)] if remarks else []
             if len(node.children) == 2 and not node.flow and parent:
                 self._mark_empty(node, parent, position)
         elif draft.remarks:
-            self.edits.append(remark_above(self.document, node.start, draft.remarks))
+            self.remarks.append((node.start, draft.remarks))
         for index in sorted(
             {*draft.replaced, *draft.inserted} if draft.inserted else draft.replaced
         ):
@@ -178,12 +182,16 @@ class _Patcher:
         else:
             self._replace_in_block(parent, index, content)
         if self.emitter.remarks:
-            self.edits.append(remark_above(self.document, old.start, self.emitter.remarks))
+            self.remarks.append((old.start, self.emitter.remarks))
             self.emitter.remarks = []
 
     def _replace_in_block(self, parent: Collection, index: int, content: Content) -> None:
         old, indent = parent.children[index], self.document.indent(parent)
         inline, below = self.emitter.in_block(content, indent, type(parent) is not Mapping)
+        if type(parent) is Mapping and old.end == parent.children[index - 1].end:  # `? key` alone
+            end = self.source.line_end(old.end)
+            self.edits.append(Edit(end, end, f"\n{' ' * indent}: {inline}".rstrip() + below))
+            return
         start = self._past_indicator(parent, index)
         gap = self.text[start : old.start]
         if not gap or gap.strip(" ") or not inline:

@@ -1,6 +1,7 @@
 """Taking one pair out of a mapping, and leaving comment lines where it stood."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from migrate.text.edits import Edit
@@ -14,7 +15,7 @@ _BLANK_LINES = re.compile(r"(?:(?:\r\n?|\n)[ \t]*(?=[\r\n]))*")
 
 def pair_extent(document: Document, mapping: Collection, index: int) -> tuple[int, int]:
     """The text that goes with the pair whose value is child `index`, comments included."""
-    start, end = mapping.children[index - 1].start, mapping.children[index].end
+    start, end = document.item_start(mapping, index - 1), mapping.children[index].end
     if not mapping.flow or document.source.starts_line(start):
         end = end_with_comment(document, end)
     return start, end
@@ -22,28 +23,43 @@ def pair_extent(document: Document, mapping: Collection, index: int) -> tuple[in
 
 def remove_pair(
     document: Document, mapping: Collection, index: int, remarks: Sequence[str]
-) -> list[Edit]:
+) -> tuple[list[Edit], Sequence[str]]:
+    """The edits, and the remarks that found no lines of their own to take over."""
     source = document.source
     start, end = pair_extent(document, mapping, index)
     if source.starts_line(start) and end == source.line_end(end):
-        return _remove_lines(document, start, end, remarks) + _last_comma(document, mapping, index)
+        edits = _remove_lines(document, start, end, remarks)
+        return edits + _last_comma(document, mapping, index), ()
     if mapping.flow:
-        edits = _remove_inline(document, mapping, index)
-    else:
-        # The pair shares its line with a dash, so the next pair moves up there.
-        following = mapping.children[index + 1].start
-        remarks = [*remarks, *(comment.text for comment in comments_in(document, end, following))]
-        edits = [Edit(start, following, "")]
-    return [remark_above(document, start, remarks), *edits] if remarks else edits
+        return _remove_inline(document, mapping, index), remarks
+    # The pair shares its line with a dash, so the next pair moves up there.
+    following = document.item_start(mapping, index + 1)
+    between = [comment.text for comment in comments_in(document, end, following)]
+    return [Edit(start, following, "")], [*remarks, *between]
 
 
-def remark_above(document: Document, offset: int, remarks: Sequence[str]) -> Edit:
-    """Comment lines over the nearest line that does not begin inside a scalar."""
-    line = document.source.line_start(offset)
-    while isinstance(leaf := document.leaf_before(line), Scalar) and leaf.start < line < leaf.end:
-        line = document.source.line_start(leaf.start)
-    margin = document.text[line : skip(_SPACES, document.text, line)]
-    return Edit(line, line, "".join(f"{margin}{remark}\n" for remark in remarks))
+def place_remarks(
+    document: Document, remarks: list[tuple[int, Sequence[str]]], edits: list[Edit]
+) -> list[Edit]:
+    """Comment lines over the nearest line whose start is in no scalar and survives the edits."""
+    source = document.source
+    cuts = sorted(edit for edit in edits if edit.end > edit.start) if remarks else []
+    placed = []
+    for offset, lines in remarks:
+        while True:
+            offset = line = source.line_start(offset)
+            leaf = document.leaf_before(line)
+            if isinstance(leaf, Scalar) and leaf.start < line < leaf.end:
+                offset = leaf.start
+            elif (index := bisect_left(cuts, (line,))) and cuts[index - 1].end >= line:
+                cut = cuts[index - 1]
+                is_whole_lines = cut.end == line and source.column(cut.start) == 0
+                offset = line if is_whole_lines else cut.start
+            if offset == line:
+                break
+        margin = document.text[line : skip(_SPACES, document.text, line)]
+        placed.append(Edit(line, line, "".join(f"{margin}{each}\n" for each in lines)))
+    return placed
 
 
 def _remove_lines(document: Document, start: int, end: int, remarks: Sequence[str]) -> list[Edit]:
@@ -77,7 +93,7 @@ def _last_comma(document: Document, mapping: Collection, index: int) -> list[Edi
 
 def _remove_inline(document: Document, mapping: Collection, index: int) -> list[Edit]:
     text, children = document.text, mapping.children
-    start, end = children[index - 1].start, children[index].end
+    start, end = document.item_start(mapping, index - 1), children[index].end
     following = skip(TRIVIA, text, end)
     if index > 1:
         previous = children[index - 2].end

@@ -108,6 +108,13 @@ class Printer:
             )
         elif node.form == "flow" or not node.items:
             self.emit(f"{lead} {self.inline(node)}" + self.comment(), self.edited)
+        elif node.form == "wrapped":
+            opening, closing = "{}" if node.mapping else "[]"
+            items = [self.flow_item(node, item) for item in node.items]
+            for number, item in enumerate(items, 1):
+                start = f"{lead}{anchor} {opening}" if number == 1 else " " * (indent + 4)
+                end = closing if number == len(items) else ","
+                self.emit(start + item + end + self.comment(), self.edited)
         elif node.form == "spread":
             self.emit(
                 f"{lead}{anchor} " + "[{"[node.mapping] + self.comment(), loose or "[" in lead
@@ -162,7 +169,7 @@ class Generator:
         return self.pick.random() > 1 - probability
 
     def form(self):
-        return self.pick.choice(["block", "block", "block", "flow", "spread"])
+        return self.pick.choice(["block", "block", "block", "flow", "spread", "wrapped"])
 
     def anchor(self, probability, known):
         if not self.chance(probability):

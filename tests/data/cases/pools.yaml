@@ -88,3 +88,27 @@
   stays: [a]
   then:
     - {replace: {resources: ["4, location: [node02, node01]", "'4.0', Location: 'NODE[01-02]'"]}}
+
+- name: unquoted text that reads as a number is pointed out
+  resources: "resources:\n  - name: cuda\n    type: String\n    resourcemap:\n      - {value: 12.10, location: [node01]}\n"
+  gains: {node01: {cuda: 12.1}}
+  says: ["may not read it as text: 12.10"]
+
+- name: the comment of an entry with many hosts stays, and says which entry
+  resources: "resources:\n  - name: a\n    resourcemap:\n      - {value: 4, location: [node01, node02]}  # both\n"
+  args: --per-host a
+  gains: {node01: {a: 4}, node02: {a: 4}}
+  resources_has: ['# 4 on node01 node02:  # both']
+
+- name: a map that the allow-list no longer lets in is a notice
+  resources: "resources:\n  - name: a\n    resourcemap:\n      - {value: 4, location: [all]}\n"
+  build: "_UNMAPPED_BUT_VALID_ITEM_KEYS = {'comment'}\n"
+  stays: [a]
+  says: [may reject]
+  then: [{says: [key-not-allowed]}]
+
+- name: 010 does not equal the same digits in quotes
+  hosts: "hosts:\n  - {name: node01, resources: {a: 010}}\n"
+  resources: "resources:\n  - name: a\n    resourcemap:\n      - {value: '010', location: [node01]}\n"
+  exit: 1
+  says: [conflict]

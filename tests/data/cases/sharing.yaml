@@ -199,3 +199,58 @@
   gains: {node01: {console: "1"}}
   hosts_has: ['\[slots=8, console=1\]']
   says: [copy of the default]
+
+- name: inherited values with an anchor of their own are merged
+  hosts: |
+    base: &base
+      resources: &values
+        slots: 8
+    hosts:
+      - name: node01
+        <<: *base
+      - name: node03
+        <<: *base
+  hosts_has: ['resources:\n +<<: \*values\n +gpus: 4']
+
+- name: the summary names hosts that got a copy of a profile's values
+  hosts: |
+    base: &base
+      resources: {slots: 8}
+    hosts:
+      - name: node01
+        <<: *base
+      - name: node03
+  says: ["later edits to those: node01."]
+
+- name: a comment beside a merge key that goes
+  resources: |
+    template: &cards
+      resourcemap:
+        - {value: 4, location: [node01]}
+    resources:
+      - name: gpus
+        <<: *cards  # as usual
+  gains: {node01: {gpus: 4}}
+  rewrites: 1
+
+- name: an inherited key is overridden in its own letter case
+  hosts: |
+    big: &big
+      Resources: {slots: 64}
+    hosts:
+      - name: node01
+        resources: {slots: 8}
+      - name: node03
+        <<: *big
+  rewrites: 1
+  hosts_has: ['Resources: \{slots: 64, gpus: 2\}']
+
+- name: an anchor does not hide a resource
+  resources: "resources:\n  _gpus: &a\n    resourcemap: [{value: 4, location: [node01]}]\n"
+  gains: {node01: {_gpus: 4}}
+  rewrites: 1
+
+- name: an anchor does not hide a map that is wrongly indented
+  resources: "- name: gpus\n  limits: &a\n    resourcemap: [{value: 4, location: [node01]}]\n"
+  exit: 2
+  says: [belongs to no resource]

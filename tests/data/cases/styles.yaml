@@ -134,7 +134,7 @@
   gains: {node01: {room: east, ssd: true}}
   rewrites: 1
   hosts_has: ['"room": "east",\n +"ssd": true']
-  resources_has: ['# node01:\n +# moved']
+  resources_has: ['# east on node01:  # moved']
 
 - name: a number that YAML versions read differently has no JSON spelling
   hosts: *json
@@ -266,3 +266,28 @@
               hello
               # world
   gains: {node01: {motd: "hello\n# world"}}
+
+- name: wrapped flow records that leave comments
+  resources: |
+    resources: [{name: a, type: Numeric,
+       resourcemap: [{value: 4, location: [default]},
+         {value: 1, location: [node01]}]}, {name: b, resourcemap: [{location: [all], value: 1}]}]
+  args: --park
+  gains: {node01: {a: 1}, "node[02-03]": {a: 4}}
+  rewrites: 3
+
+- name: explicit keys
+  hosts: "hosts:\n  node01:\n    resources: {slots: 8}\n  ? node03\n"
+  resources: "- name: gpus\n  ? resourcemap\n  : - {value: 2, location: [node03]}\n"
+  gains: {node03: {gpus: 2}}
+  rewrites: 2
+
+- name: a pair whose resource is called ID
+  hosts: "hosts:\n  - name: node01\n    resources:\n      - slots: 8\n"
+  resources: "- name: ID\n  resourcemap:\n    - {value: 2, location: [node01]}\n"
+  gains: {node01: {ID: 2}}
+
+- name: prose that starts like an entry travels
+  resources: "- name: gpus\n  resourcemap:\n    # Location: rack 4\n    - {value: 2, location: [node01]}\n"
+  gains: {node01: {gpus: 2}}
+  hosts_has: ['# Location: rack 4']
