@@ -12,7 +12,7 @@ from migrate.drift.baseline import WIRE_FIELD, Accepted, Baseline, read_baseline
 from migrate.drift.ratchet import recorded_skips
 from migrate.drift.wire_fields import live_fields
 from migrate.findings import Finding, Place, Stop, collecting
-from migrate.options import PATH_OPTIONS, Options
+from migrate.options import Options
 from migrate.plan.decision import Choices, Decision
 from migrate.progress import Progress
 from migrate.repository.discovery import ClusterPaths, discover
@@ -49,7 +49,8 @@ class Survey:
         self.scripts: list[AllowList] = []
         self.clusters: list[Cluster] = []
         self.maps_elsewhere: list[str] = []
-        self._paths = self.found.clusters
+        self.cluster_paths = self.found.clusters
+        self._in_scope = {paths.resources for paths in self.cluster_paths if paths.in_scope}
         with collecting(findings):
             if repository.exists(options.baseline):
                 self.baseline = read_baseline(repository.read(self.baseline_path))
@@ -74,12 +75,12 @@ class Survey:
     def read_clusters(self, progress: Progress) -> None:
         progress.step = "reading resources.yaml"
         problems = len(self.findings)
-        files = [self._read_resources(paths) for paths in self._paths]
+        files = [self._read_resources(paths) for paths in self.cluster_paths]
         if len(self.findings) == problems:
             self._check_names(file for file in files if file)
         wanted = [
             (paths, file)
-            for paths, file in zip(self._paths, files, strict=True)
+            for paths, file in zip(self.cluster_paths, files, strict=True)
             if paths.in_scope and (file.mapped if file else self._says_map(paths))
         ]
         if self.options.hosts and not self.options.resources:
@@ -107,9 +108,10 @@ class Survey:
         try:
             source = self.repository.read(paths.resources)
             if not self._says_map(paths):
-                with suppress(Stop):  # it may be a template, and only its names could matter
-                    needs_names = self.options.skip or self.options.per_host
-                    return read_resources(parse(source)) if needs_names else None
+                # It may be a template. Only the names in it could matter, and only to an option.
+                if self.options.skip or self.options.per_host:
+                    with suppress(Stop):
+                        return read_resources(parse(source))
                 return None
             file = read_resources(parse(source))
         except Stop as stop:
@@ -148,8 +150,9 @@ class Survey:
             )
             raise Stop(Finding("usage", None, message, "Name one of them with --resources."))
         chosen = [paths for paths, _ in wanted]
-        self._paths = [
-            paths._replace(hosts=named) if paths in chosen else paths for paths in self._paths
+        self.cluster_paths = [
+            paths._replace(hosts=named) if paths in chosen else paths
+            for paths in self.cluster_paths
         ]
         return [(paths._replace(hosts=named), file) for paths, file in wanted]
 
@@ -178,39 +181,16 @@ class Survey:
         chosen = cluster.resources.mapped.values() if resources is None else resources
         return decide(chosen, cluster.inventory, choices)
 
-    def sharing(self, path: str) -> list[ClusterPaths]:
-        """The clusters that have this file."""
-        return [
-            paths
-            for paths in self._paths
-            if paths.hosts and path in (paths.resources, *paths.hosts)
-        ]
-
     def was_read(self, line: Accepted) -> bool:
         """Whether this run can tell that a baseline line is stale."""
         if line.kind == WIRE_FIELD:
             return self.schema is not None
-        in_scope = any(paths.in_scope and paths.resources == line.file for paths in self._paths)
-        return in_scope or not self.repository.exists(line.file)
+        return line.file in self._in_scope or not self.repository.exists(line.file)
 
-    def baseline_change(self, baseline: Baseline) -> Change | None:
+    def baseline_changes(self, baseline: Baseline) -> list[Change]:
         if self.baseline is not None and baseline == self.baseline:
-            return None
+            return []
         is_new = self.baseline is None
         old = Source(self.baseline_path, "") if is_new else self.repository.read(self.baseline_path)
         text = write_baseline(baseline).replace("\n", old.newline_at(0))
-        return Change(old, edits_between(old.text, text), created=is_new)
-
-    def refuse_outside(self, changes: Iterable[Change]) -> None:
-        """Only a path typed on the command line may lead out of the repository."""
-        typed = {
-            self.repository.real(getattr(self.options, name))
-            for name in PATH_OPTIONS
-            if name in self.options.typed
-        }
-        for change in changes:
-            path = change.before.path
-            if path.startswith("../") and path not in typed:
-                message = "this file is outside the repository, and a link or a setting leads to it"
-                remedy = "Run in a folder that holds it, or name it on the command line."
-                self.findings.append(Finding("unwritable", Place(path), message, remedy))
+        return [Change(old, edits_between(old.text, text), created=is_new)]

@@ -1,5 +1,6 @@
 """`--update-baseline`: accept today's leftovers and live wire fields."""
 
+from migrate.commands.refusals import writes_outside
 from migrate.commands.survey import Survey
 from migrate.drift.baseline import Baseline
 from migrate.drift.findings import is_settled
@@ -25,11 +26,12 @@ def update_baseline(
         new = old | leftover_lines(decisions) | field_lines(survey.live_fields)
         maps = (decision.resource for decision in decisions)
         new -= stale_lines(new, maps, survey.live_fields, survey.was_read)
-        changes = [change] if (change := survey.baseline_change(new)) else []
-        survey.refuse_outside(changes)
+        changes = survey.baseline_changes(new)
+        report.findings += writes_outside(survey, changes)
         if worst(report.findings) == FATAL:
             return
-        report.changes, report.written = changes, (writer := Writer(repository)).written
+        writer = Writer(repository)
+        report.changes, report.written = changes, writer.written
         writer.write(changes)
     report.count_baseline(survey.baseline_path, old, new)
     if refused := [d.resource.name for d in decisions if not is_settled(d.resource, new)]:

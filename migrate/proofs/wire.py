@@ -31,6 +31,10 @@ def sample_of(resource: Resource, value: Value) -> Sample:
     )
 
 
+def wire_request(schema: Schema, key: str, field: str | None) -> Request:
+    return Request(schema.location, schema.includes, schema.repository_includes, key, field)
+
+
 class WireProof:
     """Runs in the child between its creation and `finish`. Equal values are tried once."""
 

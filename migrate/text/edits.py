@@ -1,8 +1,8 @@
 """An edit is a range and its replacement; a change is a file and its edits."""
 
+from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -43,13 +43,22 @@ def splice(text: str, edits: Sequence[Edit], start: int, end: int) -> str:
 
 
 def edits_between(old: str, new: str) -> list[Edit]:
-    """Edits of whole lines, for a small file that was rewritten as a whole."""
-    from difflib import SequenceMatcher
+    """Edits of whole lines, for a text that was rewritten as a whole.
 
-    old_lines, new_lines = old.splitlines(keepends=True), new.splitlines(keepends=True)
-    starts = [0, *accumulate(map(len, old_lines))]
-    return [
-        Edit(starts[i], starts[j], "".join(new_lines[k:m]))
-        for verb, i, j, k, m in SequenceMatcher(None, old_lines, new_lines).get_opcodes()
-        if verb != "equal"
-    ]
+    One pass, where difflib can be quadratic. It suits texts whose lines keep their order.
+    """
+    old_lines, wanted = old.splitlines(keepends=True), deque(new.splitlines(keepends=True))
+    to_come = Counter(old_lines)
+    edits, offset = [], 0
+    for line in [*old_lines, ""]:
+        added = []
+        while wanted and not to_come[wanted[0]]:
+            added.append(wanted.popleft())
+        stays = bool(wanted) and wanted[0] == line
+        if stays:
+            wanted.popleft()
+        if added or (line and not stays):
+            edits.append(Edit(offset, offset if stays else offset + len(line), "".join(added)))
+        to_come[line] -= bool(line)
+        offset += len(line)
+    return edits

@@ -1,0 +1,55 @@
+"""What stops a run as a whole, beyond the faults of any one map."""
+
+from collections.abc import Iterable, Iterator
+
+from migrate.cluster.allow_list import ALLOW_LIST
+from migrate.commands.survey import Survey
+from migrate.findings import Finding, Place
+from migrate.options import PATH_OPTIONS
+from migrate.plan.decision import Decision, Outcome
+from migrate.text.edits import Change
+
+
+def built_without_schema(survey: Survey) -> Iterator[Finding]:
+    if survey.options.built and not survey.found.schemas:
+        message = "--built needs controller.capnp, and none was found"
+        yield Finding("not-found", None, message, "Name it with --schema.")
+
+
+def parking_live_maps(survey: Survey, decisions: list[Decision]) -> Iterator[Finding]:
+    if any(decision.outcome is Outcome.PARKED for decision in decisions):
+        for name, place in survey.live_fields:
+            message = f"{name} is live in the schema, so the maps to be parked may be in use"
+            yield Finding("park-blocked", place, message, "Run without --park.")
+
+
+def shared_files(survey: Survey, changes: Iterable[Change]) -> Iterator[Finding]:
+    users: dict[str, list[str]] = {}
+    for cluster in survey.cluster_paths:
+        for path in (cluster.resources, *cluster.hosts) if cluster.hosts else ():
+            users.setdefault(path, []).append(f"({cluster.resources}, {cluster.hosts[0]})")
+    remedy = "Give each cluster a file of its own, or leave the maps alone with --skip."
+    for change in changes:
+        if len(clusters := users[change.before.path]) > 1:
+            message = f"this file would be edited, but clusters share it: {' and '.join(clusters)}"
+            yield Finding("shared-file", Place(change.before.path), message, remedy)
+
+
+def computed_allow_lists(survey: Survey) -> Iterator[Finding]:
+    message = f'"resourcemap" reaches {ALLOW_LIST} through code that cannot be edited safely'
+    remedy = "Write it as an element of the literal, or remove it by hand; then run again."
+    for script in survey.scripts:
+        for offset in script.computed:
+            yield Finding("computed-allow-list", script.source.place(offset), message, remedy)
+
+
+def writes_outside(survey: Survey, changes: Iterable[Change]) -> Iterator[Finding]:
+    """Only a path typed on the command line may lead out of the repository."""
+    options = survey.options
+    typed = [getattr(options, name) for name in PATH_OPTIONS if name in options.typed]
+    allowed = set(map(survey.repository.real, typed))
+    message = "this file is outside the repository, and a link or a setting leads to it"
+    remedy = "Run in a folder that holds it, or name it on the command line."
+    for change in changes:
+        if change.before.path.startswith("../") and change.before.path not in allowed:
+            yield Finding("unwritable", Place(change.before.path), message, remedy)
