@@ -21,6 +21,11 @@ class PlainFile(SingleFileSnapshotExtension):
         return difflib.unified_diff(old, new, "snapshot", "received", lineterm="")
 
 
+@pytest.fixture(autouse=True)
+def usual_width(monkeypatch):
+    monkeypatch.delenv("COLUMNS", raising=False)
+
+
 @pytest.fixture
 def plain_snapshot(snapshot):
     return snapshot.use_extension(PlainFile)

@@ -159,3 +159,10 @@ def test_long_work_shows_progress_and_clears_it(monkeypatch):
     with open(terminal, "w") as stream, progress.Progress(stream):
         assert b"finding the files" in os.read(controller, 100)
     assert read_all(controller).endswith("\r\x1b[K")
+
+
+@pytest.mark.parametrize("columns", [80, 200])
+def test_prose_wraps_to_the_width(example, monkeypatch, columns):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    widest = max(map(len, example.look("--dry-run").err.splitlines()))
+    assert columns / 2 < widest <= columns

@@ -14,7 +14,7 @@ def blocker(resource: Resource, entry: Entry, code: str, message: str, remedy: s
         code,
         resource.source.place(entry.offset),
         f"{shown(resource.name)}: {message}",
-        f"{remedy}, or leave this map alone with {option('--skip', resource.name)}.",
+        f"{remedy}, or leave this map alone with `{option('--skip', resource.name)}`.",
         resource.name,
     )
 
@@ -172,7 +172,7 @@ class _Folding:
         has = "has" if certain else "may inherit the default"
         place = self.inventory.source.place(held.offset)
         message = f"the map gives {shown(host)} {entry.value}, but it {has} {held.value} at {place}"
-        remedy = "Make the two agree, keep the live value with --prefer-hosts"
+        remedy = "Make the two agree, keep the live value with `--prefer-hosts`"
         self.block(entry, "conflict", message, remedy)
 
 

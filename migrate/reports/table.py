@@ -4,7 +4,7 @@ import re
 
 from migrate.cluster import ranges
 from migrate.reports.report import ClusterSummary, ResourceSummary
-from migrate.reports.terminal import BOLD, DIM, GREEN, RED, WIDTH, YELLOW, Page
+from migrate.reports.terminal import BOLD, DIM, GREEN, RED, YELLOW, Page
 from migrate.wording import names_listed, printable, shown
 
 _HEADINGS = ("Resource", "Kind", "Outcome", "Total")
@@ -32,7 +32,7 @@ def cluster_table(page: Page, cluster: ClusterSummary) -> None:
         first = len(page.lines)
         for placement in _placements(resource):
             page.paragraph(
-                placement, " " * margin, indent=min(margin + 2, WIDTH - _NARROWEST_HOSTS)
+                placement, " " * margin, indent=min(margin + 2, page.width - _NARROWEST_HOSTS)
             )
         page.lines[first] = ("  " + "".join(cells) + page.lines[first][margin:]).rstrip()
     page.gap()

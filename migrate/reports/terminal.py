@@ -6,7 +6,6 @@ from typing import TextIO
 
 from migrate.wording import printable
 
-WIDTH = 80
 BOLD, DIM, RED, GREEN, YELLOW, CYAN = "1", "2", "31", "32", "33", "36"
 # A command in backticks, or text in quotes, is never broken across lines.
 _WORD = re.compile(r'(?:`[^`]*`|"[^"]*"|[^ ])+')
@@ -17,6 +16,7 @@ class Page:
         wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         self.is_terminal = stream.isatty()
         self.coloured = wanted and self.is_terminal
+        self.width = _width(stream)
         self.lines: list[str] = []
 
     def paint(self, text: str, colour: str) -> str:
@@ -38,7 +38,7 @@ class Page:
         line, used, words = self.paint(label, colour), len(label), 0
         for word in _WORD.findall(printable(text)):
             # A CI log would take a line that starts with `::` for a command.
-            if words and used + 1 + len(word) > WIDTH and not word.startswith("::"):
+            if words and used + 1 + len(word) > self.width and not word.startswith("::"):
                 self.lines.append(line)
                 line, used, words = margin, len(margin), 0
             line += " " * bool(words) + word
@@ -48,3 +48,11 @@ class Page:
 
     def text(self) -> str:
         return "".join(line + "\n" for line in self.lines)
+
+
+def _width(stream: TextIO) -> int:
+    """As `shutil.get_terminal_size`, which asks stdout: a dry run's stdout is often a file."""
+    columns = os.environ.get("COLUMNS", "")
+    if columns.isdecimal():
+        return int(columns) or 80
+    return (stream.isatty() and os.get_terminal_size(stream.fileno()).columns) or 80
