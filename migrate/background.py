@@ -11,10 +11,12 @@ from contextlib import suppress
 from typing import Any
 
 # -P keeps the current folder, which is the repository, off the child's path.
+# The child yields to its parent, which is the one that everybody waits for.
 _CHILD = """\
-import importlib, pickle, sys
+import importlib, os, pickle, sys
 sys.path.insert(0, sys.argv[1])
 import migrate
+os.nice(5)
 del sys.path[0]
 function = getattr(importlib.import_module(sys.argv[2]), sys.argv[3])
 while True:

@@ -1,5 +1,6 @@
 """Reading resources.yaml."""
 
+import re
 from typing import NamedTuple
 
 from migrate.cluster import ranges
@@ -28,6 +29,7 @@ _TYPES = {
     **dict.fromkeys(("string", "str", "text"), STRING),
     **dict.fromkeys(("boolean", "bool"), BOOLEAN),
 }
+_ONE_NAME = re.compile(r"[^\s,\[\]]+")
 _ENTRY_FORM = "Write each entry like `- {value: 4, location: [node01]}`."
 
 
@@ -127,7 +129,7 @@ class _MapReader:
         return Entry(self.value(value) if value else None, location, written.start, tuple(fields))
 
     def value(self, node: Node) -> Value | None:
-        if isinstance(node, Scalar) and not (node.style or node.tag or node.value in NULL_WORDS):
+        if type(node) is Scalar and node.value not in NULL_WORDS:
             if node.value not in self.values:
                 self.values[node.value] = read_value(self.document, node)
             return self.values[node.value]
@@ -136,9 +138,9 @@ class _MapReader:
 
     def location(self, written: Node) -> tuple[str, ...]:
         if type(written) is Sequence and len(written.children) == 1:
-            known = self.locations.get(written.children[0].value)
-            if known:
-                return known
+            name = written.children[0].value
+            if name in self.locations or _ONE_NAME.fullmatch(name):
+                return self.locations.setdefault(name, (name,))
         if is_null(written):
             return ()
         if type(written) is Alias:
@@ -151,7 +153,7 @@ class _MapReader:
         while waiting:
             node = resolve(waiting.pop())
             if isinstance(node, Scalar):
-                names += self.names(node)
+                names += _names(node.value)
             elif type(node) is not Sequence:
                 message = "a location is a list of host names, not a mapping"
                 raise self.document.source.stop("layout", node.start, message, _ENTRY_FORM)
@@ -164,16 +166,10 @@ class _MapReader:
                 count = count_hosts(self.document, name, written.start, count)
         return tuple(names)
 
-    def names(self, node: Scalar) -> tuple[str, ...]:
-        text = node.value
-        if text.isalnum():
-            return self.locations.setdefault(text, (text,))
-        if text.startswith("[") and text.endswith("]"):  # as LSF writes a location
-            text = text[1:-1]
-        names = tuple(ranges.split_names(text))
-        if names == (node.value,) and "[" not in text and "]" not in text:
-            self.locations[text] = names
-        return names
+
+def _names(text: str) -> list[str]:
+    is_bracketed = text.startswith("[") and text.endswith("]")  # as LSF writes a location
+    return ranges.split_names(text[1:-1] if is_bracketed else text)
 
 
 def _is_empty(node: Node) -> bool:

@@ -141,30 +141,35 @@ class _Rewriter:
         return items
 
     def revised(self, host: HostRecord, names: list[str], gains: list[Gain]) -> Draft:
-        draft = self.draft.open(host.record)
+        record = host.record
+        draft = self.draft.open(record)
+        index = (
+            mappings.own_index(record.node, self.field) if type(record.node) is Mapping else None
+        )
         if gains:
-            self.give(draft, host, self.holder_with(host, names, gains))
-        elif self.draft.changed_parents(host.record) and not self.owns_holder(host):
+            holder = self.holder_with(host, names, gains, has_own_key=index is not None)
+        elif index is None and self.draft.changed_parents(record):
             # It inherits from a host that gains, and must not gain with it.
-            self.give(draft, host, self.holder_as_it_is(host))
+            holder = self.holder_as_it_is(host)
             self.given_profile += names
+        else:
+            return draft
+        if index is not None:
+            draft.replaced[index] = holder
+        else:  # an inherited key is overridden only by the same spelling
+            key = key_of(record.node, self.field) if self.field in record.fields else self.key
+            draft.added.append(Item(key, holder))
         return draft
 
-    def give(self, draft: Draft, host: HostRecord, holder: Content) -> None:
-        """An inherited key is overridden only by the same spelling."""
-        record = host.record
-        inherits = self.field in record.fields and not self.owns_holder(host)
-        set_field(
-            draft, self.field, key_of(record.node, self.field) if inherits else self.key, holder
-        )
-
-    def holder_with(self, host: HostRecord, names: list[str], gains: list[Gain]) -> Content:
+    def holder_with(
+        self, host: HostRecord, names: list[str], gains: list[Gain], has_own_key: bool
+    ) -> Content:
         style, look = self.chooser.choose(host)
         if not self.can_spell(style, names[0], gains):
             return self.key
         holder, written = host.holder, host.record.fields.get(self.field)
         base = holder.node if holder and holder.cells else None
-        is_own = base is written and self.owns_holder(host)
+        is_own = has_own_key and base is written
         if base and is_own and base.anchor:
             self.extended.add(base)
         elif base and written is None:
@@ -197,10 +202,6 @@ class _Rewriter:
                 self.blockers.setdefault((gain.resource, entry.offset), finding)
                 spelled = False
         return spelled
-
-    def owns_holder(self, host: HostRecord) -> bool:
-        node = host.record.node
-        return type(node) is Mapping and mappings.own_index(node, self.field) is not None
 
 
 def _alike(names: list[str], gains: dict[str, list[Gain]]) -> list[tuple[list[str], list[Gain]]]:

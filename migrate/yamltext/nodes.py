@@ -105,6 +105,9 @@ class Document:
         self.aliases: list[Alias] = []
         self.anchors: dict[str, list[Node]] = {}
         self.hashed: list[Scalar] = []
+        # A cycle leaves the tree to the collector, which a command never runs. Freeing it node by
+        # node would take a twentieth of a large migration's time.
+        self._itself = self
 
     @cached_property
     def is_json(self) -> bool:
