@@ -19,7 +19,7 @@ from migrate.settings import with_settings
 
 
 def main() -> NoReturn:
-    # The trees hold next to no cycles, and collecting among them would double a large run's time.
+    # A run is short and keeps what it builds, and collecting among millions of nodes is slow.
     gc.disable()
     is_module = os.path.basename(sys.argv[0]) == "__main__.py"
     program = "python -m migrate" if is_module else "resourcemap-migrate"
