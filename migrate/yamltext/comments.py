@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
-from migrate.yamltext.nodes import Document, start_of
+from migrate.yamltext.nodes import Document, is_block_text, start_of
 
 _COMMENT = re.compile("#[^\r\n\x85\u2028\u2029]*")
 COMMENT_LINE = re.compile(r"(?:\r\n?|\n)([ \t]*)(#[^\r\n]*)")
@@ -43,7 +43,7 @@ def _past_scalar(document: Document, offset: int) -> int:
     if not index or offset >= (scalar := document.hashed[index - 1]).end:
         return 0
     body = document.content_start(scalar)
-    if scalar.style in ("|", ">"):
+    if is_block_text(scalar):
         body = document.source.line_end(body)
     return scalar.end if offset >= body else 0
 

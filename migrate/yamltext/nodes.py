@@ -86,6 +86,10 @@ def resolve(node: Node) -> Node:
     return node.target if type(node) is Alias else node
 
 
+def is_block_text(node: Node) -> bool:
+    return isinstance(node, Scalar) and node.style in ("|", ">")
+
+
 def is_null(node: Node) -> bool:
     node = resolve(node)
     if not isinstance(node, Scalar):

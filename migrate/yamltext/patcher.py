@@ -10,7 +10,15 @@ from migrate.yamltext.comments import LINE_TAIL, comments_in, end_with_deeper_co
 from migrate.yamltext.drafts import Content, Draft, Item, Longer
 from migrate.yamltext.emitter import Emitter
 from migrate.yamltext.habits import Habits
-from migrate.yamltext.nodes import TRIVIA, Alias, Collection, Document, Mapping, Node, Scalar
+from migrate.yamltext.nodes import (
+    TRIVIA,
+    Alias,
+    Collection,
+    Document,
+    Mapping,
+    Node,
+    is_block_text,
+)
 from migrate.yamltext.removal import place_remarks, remove_pair
 
 _SPACES = re.compile(r"[ \t]*")
@@ -97,7 +105,7 @@ class _Patcher:
         if node.end < len(self.text):
             return False
         leaf = self.document.leaf_before(node.end)
-        return isinstance(leaf, Scalar) and leaf.style in ("|", ">")
+        return is_block_text(leaf)
 
     def _insert(self, node: Collection, index: int, items: list[Item]) -> None:
         if node.flow:
@@ -121,7 +129,7 @@ class _Patcher:
         if type(child) is not Mapping or type(node.children[step - 1]) is not Mapping:
             return False
         leaf = self.document.leaf_before(child.end)
-        if isinstance(leaf, Scalar) and leaf.style in ("|", ">"):
+        if is_block_text(leaf):
             return False  # a blank line could become part of the text
         if index + 1 == len(node.children):
             if index < step:

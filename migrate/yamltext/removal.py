@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from migrate.text.edits import Edit
 from migrate.text.source import skip
 from migrate.yamltext.comments import LINE_TAIL, comments_in, end_with_comment
-from migrate.yamltext.nodes import KEEP_HEADER, TRIVIA, Collection, Document, Scalar
+from migrate.yamltext.nodes import KEEP_HEADER, TRIVIA, Collection, Document, Scalar, is_block_text
 
 _SPACES = re.compile(r"[ \t]*")
 _BLANK_LINES = re.compile(r"(?:(?:\r\n?|\n)[ \t]*(?=[\r\n]))*")
@@ -67,7 +67,7 @@ def _remove_lines(document: Document, start: int, end: int, remarks: Sequence[st
     line = source.line_start(start)
     margin = text[line:start]
     previous = document.leaf_before(line)
-    after_text = isinstance(previous, Scalar) and previous.style in ("|", ">")
+    after_text = is_block_text(previous)
     if after_text and not remarks and not comments_in(document, previous.end, line):
         # What follows the pair must not become part of the block scalar above it.
         following = comments_in(document, end, skip(TRIVIA, text, end))

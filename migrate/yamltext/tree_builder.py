@@ -15,6 +15,7 @@ from migrate.yamltext.nodes import (
     Mapping,
     Node,
     Scalar,
+    is_block_text,
 )
 
 _COLON = re.compile(r"(?:[ \t\r\n]|#[^\r\n]*+)*+:")
@@ -58,7 +59,7 @@ class TreeBuilder:
             full = FullScalar(start.index, end.index, word or value, style or "")
             if anchor or tag:
                 self._name(full, anchor, tag)
-            if word is None or style in ("|", ">"):
+            if word is None or is_block_text(full):
                 self._settle(full)
             self._siblings.append(full)
         else:
@@ -127,7 +128,7 @@ class TreeBuilder:
             node.value = node.value.replace(self._mask, ":")
         if "#" in node.value:
             self._document.hashed.append(node)
-        if node.style in ("|", ">"):
+        if is_block_text(node):
             written = text[node.start : node.end]
             if KEEP_HEADER.search(written):
                 written = written.removesuffix("\n").removesuffix("\r")
