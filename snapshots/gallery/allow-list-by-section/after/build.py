@@ -1,0 +1,4 @@
+_UNMAPPED_BUT_VALID_ITEM_KEYS = {
+    "queues": {"fairshare"},
+    "resources": set(),
+}

@@ -1,0 +1,5 @@
+_UNMAPPED_BUT_VALID_ITEM_KEYS = [
+    "comment",  # free text
+    # Read by the mailer.
+    "owner",
+]

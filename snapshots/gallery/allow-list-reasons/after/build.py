@@ -1,0 +1,3 @@
+_UNMAPPED_BUT_VALID_ITEM_KEYS = {
+    "fairshare": "read by the reaper",
+}

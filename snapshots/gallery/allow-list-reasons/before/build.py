@@ -1,0 +1,4 @@
+_UNMAPPED_BUT_VALID_ITEM_KEYS = {
+    "resourcemap": "no wire field",
+    "fairshare": "read by the reaper",
+}

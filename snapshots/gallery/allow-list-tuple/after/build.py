@@ -1,0 +1,1 @@
+_UNMAPPED_BUT_VALID_ITEM_KEYS = ("comment",)

@@ -1,0 +1,11 @@
+resources:
+  - name: slots
+    type: Numeric
+  - name: ssd
+    type: Boolean
+  - name: gpus
+    type: Numeric
+  - name: room
+    type: String
+  - name: bigmem
+    type: Boolean
