@@ -2,7 +2,6 @@
 
 import gc
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,7 +11,6 @@ from migrate.arguments import parse_arguments, requested_format
 from migrate.findings import Finding, Stop
 from migrate.options import Options
 from migrate.progress import Progress
-from migrate.reports.formats import render
 from migrate.reports.report import Report
 from migrate.repository.files import Repository, from_system
 from migrate.settings import with_settings
@@ -23,37 +21,28 @@ def main() -> NoReturn:
     gc.disable()
     is_module = os.path.basename(sys.argv[0]) == "__main__.py"
     program = "python -m migrate" if is_module else "resourcemap-migrate"
-    status = run(program, [from_system(argument) for argument in sys.argv[1:]])
-    gc.freeze()  # spares the collection that Python makes on its way out
-    sys.exit(status)
+    sys.exit(run(program, [from_system(argument) for argument in sys.argv[1:]]))
 
 
 def run(program: str, arguments: Sequence[str]) -> int:
     options = Options(program, {}, mode="", format=requested_format(arguments))
-    report = Report()
-    signalled = 0
     try:
         options = parse_arguments(program, arguments)
         repository = Repository(options.repo)
         options = with_settings(options, repository)
         with Progress(sys.stderr) as progress:
-            _dispatch(repository, options, report, progress)
-    except Stop as stop:
-        report.findings += stop.findings
-    except KeyboardInterrupt as interrupt:
-        signalled = 128 + (interrupt.args[0] if interrupt.args else signal.SIGINT)
-        report.findings.append(
-            Finding("interrupted", None, "interrupted", "Run the same command again.")
-        )
+            report = _dispatch(repository, options, progress)
+    except (Stop, KeyboardInterrupt) as stop:
+        report = Report().stopped_by(stop)
     except Exception as error:
-        report.findings.append(_internal(error))
-    output, remarks = render(report, options)
+        report = Report(findings=[_internal(error)])
+    output, remarks = _render(report, options)
     written = _write(sys.stdout, output)
     _write(sys.stderr, remarks)
-    return signalled or (report.exit_code if written else 2)
+    return 128 + report.signal if report.signal else report.exit_code if written else 2
 
 
-def _dispatch(repository: Repository, options: Options, report: Report, progress: Progress) -> None:
+def _dispatch(repository: Repository, options: Options, progress: Progress) -> Report:
     # Each mode imports only what it needs: --check runs on every commit.
     if options.mode == "check":
         from migrate.commands.check import check as command
@@ -61,7 +50,18 @@ def _dispatch(repository: Repository, options: Options, report: Report, progress
         from migrate.commands.update_baseline import update_baseline as command
     else:
         from migrate.commands.migration import migrate as command
-    command(repository, options, report, progress)
+    return command(repository, options, progress)
+
+
+def _render(report: Report, options: Options) -> tuple[str, str]:
+    """The text for stdout and the text for stderr."""
+    if options.format == "text":
+        from migrate.reports.text import render_text
+
+        return render_text(report, options)
+    from migrate.reports.machine import RENDERERS
+
+    return RENDERERS[options.format](report, options), ""
 
 
 def _internal(error: Exception) -> Finding:
@@ -74,7 +74,7 @@ def _internal(error: Exception) -> Finding:
 
 
 def _write(stream: TextIO, text: str) -> bool:
-    """As UTF-8 and with line ends untouched, which a patch needs in any locale."""
+    """Whether the text got out. It is UTF-8 with line ends untouched, as a patch needs."""
     data = memoryview(text.encode(errors="surrogateescape"))
     try:
         while data:

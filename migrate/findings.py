@@ -1,8 +1,11 @@
 """The one diagnostic type, which feeds every output format and the exit code."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, ParamSpec, TypeVar
+
+_P = ParamSpec("_P")
+_I = TypeVar("_I")
+_T = TypeVar("_T")
 
 NOTICE, FAILURE, FATAL = 0, 1, 2
 
@@ -72,15 +75,33 @@ class Stop(Exception):
         super().__init__(*findings)
         self.findings = findings
 
+    @classmethod
+    def at(cls, code: str, path: str | None, message: str, remedy: str) -> "Stop":
+        """A stop for one reason, which concerns a whole file or none."""
+        return cls(Finding(code, Place(path) if path else None, message, remedy))
+
 
 def worst(findings: Iterable[Finding]) -> int:
     return max((finding.level for finding in findings), default=NOTICE)
 
 
-@contextmanager
-def collecting(findings: list[Finding]) -> Iterator[None]:
-    """Note why a step stopped and carry on, so that one run names every problem."""
+def attempt(
+    step: Callable[_P, _T], *arguments: _P.args, **named: _P.kwargs
+) -> tuple[_T | None, list[Finding]]:
+    """The step's result, or else why it stopped, so that one run can name every problem."""
     try:
-        yield
+        return step(*arguments, **named), []
     except Stop as stop:
-        findings.extend(stop.findings)
+        return None, list(stop.findings)
+
+
+def attempt_each(step: Callable[[_I], _T], items: Iterable[_I]) -> tuple[list[_T], list[Finding]]:
+    """The results for the items that went through, and why the others stopped."""
+    results: list[_T] = []
+    findings: list[Finding] = []
+    for item in items:
+        try:
+            results.append(step(item))
+        except Stop as stop:
+            findings += stop.findings
+    return results, findings

@@ -1,70 +1,130 @@
-"""What the user asked for, and how to ask for it again in a suggested command."""
+"""Every option, declared once. The parser, the settings and suggested commands follow from it."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from migrate.wording import option, shell_word
 
 STYLE_NAMES = ("mapping", "records", "pairs", "tokens", "string")
 DEFAULT_BASELINE = ".resourcemap-baseline.json"
-PATH_OPTIONS = ("resources", "hosts", "build", "schema", "baseline")
-# Those that say where things are, which every later command needs too.
-_FINDING = (*PATH_OPTIONS, "exclude", "key")
-_FOLDING = (
-    "per_host",
-    "skip",
-    "prefer_hosts",
-    "park",
-    "style",
-    "schema_include",
-    "wire_field",
-    "no_wire",
-    "verify",
-    "built",
-)
+MODES = {
+    "dry-run": "print the patch and a summary; write nothing",
+    "check": "report drift; write nothing",
+    "update-baseline": "accept today's leftovers; write only the baseline",
+}
+MIGRATING = ("migrate", "dry-run")
+_EVERY_MODE = ("migrate", *MODES)
+_FOLDS, _WHERE, _PROOFS = "what folds", "where things are, if they are not found", "proofs"
+
+
+class Option(NamedTuple):
+    """How an option is offered. Its default shows its kind: a flag, a list or a string.
+
+    `modes` are those whose suggested commands repeat it. One that runs something, or drops or
+    switches off configuration, is no `setting`: a person has to ask for it each time.
+    """
+
+    group: str
+    metavar: str
+    help: str
+    modes: tuple[str, ...] = _EVERY_MODE
+    setting: bool = True
+    choices: tuple[str, ...] | None = None
+
+    @property
+    def is_path(self) -> bool:
+        return self.metavar in ("PATH", "DIR")
 
 
 class Options(NamedTuple):
-    """Paths are relative to `repo`. `typed` has the options from the command line, as given."""
+    """What the user asked for. Paths are relative to `repo`; `typed` has the command line's own."""
 
     program: str
     typed: dict[str, str | list[str] | bool]
     repo: str = "."
     mode: str = "migrate"
     format: str = "text"
-    resources: str | None = None
-    hosts: str | None = None
-    build: str | None = None
-    schema: str | None = None
-    baseline: str = DEFAULT_BASELINE
-    exclude: tuple[str, ...] = ()
-    style: str | None = None
-    key: str | None = None
-    per_host: tuple[str, ...] = ()
-    skip: tuple[str, ...] = ()
-    prefer_hosts: bool = False
-    park: bool = False
-    schema_include: tuple[str, ...] = ()
-    wire_field: str | None = None
-    no_wire: bool = False
-    verify: str | None = None
-    built: tuple[str, ...] = ()
 
-    def command(self, flag: str = "") -> str:
-        """This run's command in another mode: a flag, or none for the migration."""
+    # fmt: off
+    per_host: Annotated[tuple[str, ...], Option(
+        _FOLDS, "NAME", "for this resource, a value on several hosts is what each has", MIGRATING
+    )] = ()
+    skip: Annotated[tuple[str, ...], Option(
+        _FOLDS, "NAME", "leave this resource's map as it is", (*MIGRATING, "update-baseline")
+    )] = ()
+    prefer_hosts: Annotated[bool, Option(
+        _FOLDS, "", "in a conflict, keep the live value and drop the map's", MIGRATING, False
+    )] = False
+    park: Annotated[bool, Option(
+        _FOLDS, "", "turn the maps that stay into comments", MIGRATING, False
+    )] = False
+
+    style: Annotated[str | None, Option(
+        _WHERE, "STYLE", "how a host holds its values", MIGRATING, choices=STYLE_NAMES
+    )] = None
+    key: Annotated[str | None, Option(
+        _WHERE, "KEY", "the key under which a host holds its values"
+    )] = None
+    resources: Annotated[str | None, Option(
+        _WHERE, "PATH", "resources.yaml; edit this cluster alone"
+    )] = None
+    hosts: Annotated[str | None, Option(_WHERE, "PATH", "hosts.yaml")] = None
+    build: Annotated[str | None, Option(_WHERE, "PATH", "build.py")] = None
+    schema: Annotated[str | None, Option(_WHERE, "PATH", "controller.capnp")] = None
+    baseline: Annotated[str, Option(
+        _WHERE, "PATH", f"the baseline (default: {DEFAULT_BASELINE})"
+    )] = DEFAULT_BASELINE
+    exclude: Annotated[tuple[str, ...], Option(
+        _WHERE, "GLOB", "paths that are not this repository's configuration, as in .gitignore"
+    )] = ()
+
+    schema_include: Annotated[tuple[str, ...], Option(
+        _PROOFS, "DIR", "where the schema's imports are", MIGRATING
+    )] = ()
+    wire_field: Annotated[str | None, Option(
+        _PROOFS, "FIELD", "the per-host field, as in ClusterConfig.hosts.resources", MIGRATING
+    )] = None
+    # It also allows copies of the schema that differ, which --check needs too.
+    no_wire: Annotated[bool, Option(
+        _PROOFS, "", "skip the wire proof", (*MIGRATING, "check")
+    )] = False
+    verify: Annotated[str | None, Option(
+        _PROOFS, "COMMAND", "run this in REPO after writing, and restore the files if it fails",
+        MIGRATING, False
+    )] = None
+    built: Annotated[tuple[str, ...], Option(
+        _PROOFS, "FILE", "the ClusterConfig that COMMAND writes", MIGRATING, False
+    )] = ()
+    # fmt: on
+
+    def command(self, mode: str = "migrate") -> str:
+        """This run's command in another mode."""
         words = [self.program]
         if self.repo != ".":
             words.append(shell_word(f"./{self.repo}" if self.repo.startswith("-") else self.repo))
-        words += [flag] if flag else []
-        names = _FINDING + {"--check": (), "--update-baseline": ("skip",)}.get(flag, _FOLDING)
-        if flag == "--check" and self.no_wire and not self.schema:
-            names += ("no_wire",)  # it also allows copies of the schema that differ
-        for name in names:
-            given, spelled = self.typed.get(name), "--" + name.replace("_", "-")
-            if given is True:
-                words.append(spelled)
-            elif given:
-                words += [
-                    option(spelled, value)
-                    for value in ([given] if isinstance(given, str) else given)
-                ]
+        words += [f"--{mode}"] * (mode != "migrate")
+        for name, given in self.typed.items():
+            if mode not in DECLARED[name].modes:
+                continue
+            if isinstance(given, bool):
+                words.append(flag(name))
+            else:
+                values = [given] if isinstance(given, str) else given
+                words += [option(flag(name), value) for value in values]
         return " ".join(words)
+
+
+DECLARED: dict[str, Option] = {
+    name: hint.__metadata__[0]
+    for name, hint in Options.__annotations__.items()
+    if hasattr(hint, "__metadata__")
+}
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def kind_of(name: str) -> type:
+    """`bool`, `list` or `str`."""
+    kinds: dict[type, type] = {bool: bool, tuple: list}
+    return kinds.get(type(Options._field_defaults[name]), str)

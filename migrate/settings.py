@@ -5,45 +5,33 @@ import re
 from typing import Any
 
 from migrate.findings import Finding, Stop
-from migrate.options import PATH_OPTIONS, STYLE_NAMES, Options
+from migrate.options import DECLARED, Options, kind_of
 from migrate.repository.files import Repository, from_system, to_system
 from migrate.text.source import Source
 from migrate.wording import shown
 
 _TABLE = "resourcemap-migrate"
-_SETTINGS: dict[str, type] = {
-    **dict.fromkeys((*PATH_OPTIONS, "style", "key", "wire-field"), str),
-    **dict.fromkeys(("exclude", "per-host", "skip", "schema-include"), list),
-    "no-wire": bool,
-}
-# These run something, or drop or switch off configuration, so a person has to ask each time.
-_COMMAND_LINE_ONLY = ("verify", "built", "park", "prefer-hosts")
+_NAMES = {name.replace("_", "-"): name for name in DECLARED}
+_SETTINGS = [setting for setting, name in _NAMES.items() if DECLARED[name].setting]
 _EXPECTED = {str: "a string", list: "a list of strings", bool: "true or false"}
 
 
 def with_settings(options: Options, repository: Repository) -> Options:
-    """The command line wins; lists from both are joined."""
-    merged = {name.replace("-", "_"): value for name, value in _read_settings(repository).items()}
+    """The options joined with the settings. The command line wins; lists from both add up."""
+    merged = {_NAMES[setting]: value for setting, value in _read_settings(repository).items()}
     if "resources" in options.typed:
         merged.pop("hosts", None)  # it belongs to the settings' own resources file
-    for name, value in options.typed.items():
-        if isinstance(value, list):
-            paths = (
-                [_from_root(each, repository) for each in value]
-                if name == "schema_include"
-                else value
-            )
-            merged[name] = [*merged.get(name, ()), *paths]
-        else:
-            merged[name] = _from_root(str(value), repository) if name in PATH_OPTIONS else value
-    frozen: dict[str, Any] = {
-        name: tuple(v) if isinstance(v, list) else v for name, v in merged.items()
-    }
-    return options._replace(**frozen)
+    for name, given in options.typed.items():
+        values: list[Any] = given if isinstance(given, list) else [given]
+        if DECLARED[name].is_path:
+            values = [_from_root(path, repository) for path in values]
+        merged[name] = [*merged.get(name, ()), *values] if kind_of(name) is list else values[0]
+    merged |= {name: tuple(value) for name, value in merged.items() if kind_of(name) is list}
+    return options._replace(**merged)
 
 
 def _from_root(path: str, repository: Repository) -> str:
-    """A typed path counts from the repository, or from here if only that names something."""
+    """A typed path from the repository's root. It counts from here if only that names a file."""
     here = os.path.abspath(to_system(path))
     there = repository.locate(path)
     if not os.path.lexists(there) and not os.path.lexists(here):
@@ -82,10 +70,10 @@ def _read_settings(repository: Repository) -> dict[str, Any]:
 
 
 def _fault(source: Source, name: str, value: object) -> Finding | None:
-    expected = _SETTINGS.get(name)
-    if name in _COMMAND_LINE_ONLY:
+    option = DECLARED.get(_NAMES.get(name, ""))
+    if option and not option.setting:
         message, remedy = f"`{name}` cannot be a setting", f"Give --{name} on the command line."
-    elif expected is None:
+    elif option is None:
         from difflib import get_close_matches
 
         close = get_close_matches(name, _SETTINGS, 1)
@@ -93,18 +81,13 @@ def _fault(source: Source, name: str, value: object) -> Finding | None:
         remedy = (
             f"Did you mean `{close[0]}`?" if close else f"The settings are: {', '.join(_SETTINGS)}."
         )
-    elif not isinstance(value, expected) or (
+    elif not isinstance(value, kind := kind_of(_NAMES[name])) or (
         isinstance(value, list) and not all(type(v) is str for v in value)
     ):
-        message, remedy = (
-            f"the setting `{name}` has the wrong type",
-            f"Make it {_EXPECTED[expected]}.",
-        )
-    elif name == "style" and value not in STYLE_NAMES:
-        message, remedy = (
-            f"unknown style {shown(str(value))}",
-            f"Choose from: {', '.join(STYLE_NAMES)}.",
-        )
+        message, remedy = f"the setting `{name}` has the wrong type", f"Make it {_EXPECTED[kind]}."
+    elif option.choices and value not in option.choices:
+        message = f"unknown {name} {shown(str(value))}"
+        remedy = f"Choose from: {', '.join(option.choices)}."
     else:
         return None
     table = max(source.text.find(f"tool.{_TABLE}"), 0)

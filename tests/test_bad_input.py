@@ -126,7 +126,7 @@ def test_odd_but_valid_yaml_is_left_as_it_is(repo, prelude):
     assert repo.read("hosts") == prelude + plain.read("hosts")
 
 
-def test_mixed_and_old_line_ends_are_followed(repo):
+def test_mixed_and_old_line_ends_are_tracked(repo):
     repo.write(hosts=HOSTS.replace("\n", "\r\n", 4), resources=RESOURCES.replace("\n", "\r")).run()
     assert "slots: 8\r\n      gpus: 4\r\n  - name: node02\n" in repo.read("hosts")
     assert repo.read("hosts").endswith("node03\n    resources:\n      gpus: 2\n")

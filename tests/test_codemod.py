@@ -2,10 +2,11 @@
 
 import pytest
 
-from migrate.cluster.allow_list import ALLOW_LIST, read_allow_list
+from migrate.cluster.allow_list import read_allow_list
 from migrate.rewrite.codemod import remove_from_allow_list
 from migrate.text.edits import Change
 from migrate.text.source import Source
+from migrate.vocabulary import ALLOW_LIST
 
 
 def script(code):

@@ -7,9 +7,9 @@ import subprocess
 
 import capnp
 import pytest
-from conftest import PlainFile
 from support import oracle
 from support.repo import BUILD, PROJECT, Repo
+from support.snapshots import PlainFile
 
 FOLDED = {"gpu01": {"gpus": 4, "cuda": "12.10"}, "gpu02": {"gpus": 2}}
 
@@ -22,7 +22,7 @@ def build(repo):
 
 
 @pytest.mark.parametrize("variant", ["plain", "park", "crlf"])
-def test_migration(example, plain_snapshot, variant):
+def test_migration(example, snapshot, variant):
     arguments = "--park" if variant == "park" else ""
     if variant == "crlf":
         example.write(
@@ -44,7 +44,7 @@ def test_migration(example, plain_snapshot, variant):
     outputs = {name: example.read(name) for name in ("hosts", "resources", "build", "baseline")}
     outputs |= {"patch": preview.out, "preview": preview.err, "summary": done.out}
     for name, text in outputs.items():
-        assert text.encode() == plain_snapshot(name=name)
+        assert text.encode() == snapshot(name=name)
 
 
 def test_a_snapshot_fails_with_a_unified_diff_that_shows_line_ends():

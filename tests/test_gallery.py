@@ -3,8 +3,8 @@
 import shutil
 
 import pytest
-from conftest import PlainFile
 from support.repo import PROJECT, Repo
+from support.snapshots import PlainFile
 
 GALLERY = PROJECT / "snapshots/gallery"
 LAYOUTS = sorted(folder.parent.name for folder in GALLERY.glob("*/before"))

@@ -165,3 +165,23 @@ def test_a_patch_that_cannot_be_saved_is_an_error(repo):
         )
     assert done.returncode == 2
     assert b"cannot write the output" in done.stderr
+
+
+def test_each_file_is_synced_before_it_is_renamed(repo, monkeypatch):
+    synced, renamed = set(), []
+    fsync, replace = os.fsync, os.replace
+
+    def noting_sync(descriptor):
+        fsync(descriptor)
+        status = os.fstat(descriptor)
+        synced.add((status.st_ino, status.st_size))
+
+    def noting_rename(staged, target):
+        status = os.stat(staged)
+        renamed.append((status.st_ino, status.st_size) in synced)
+        replace(staged, target)
+
+    monkeypatch.setattr(os, "fsync", noting_sync)
+    monkeypatch.setattr(os, "replace", noting_rename)
+    repo.run()
+    assert renamed == [True] * 3

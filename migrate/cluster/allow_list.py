@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from migrate.cluster.model import MAP_KEY
 from migrate.text.source import Source
+from migrate.vocabulary import ALLOW_LIST
 
-ALLOW_LIST = "_UNMAPPED_BUT_VALID_ITEM_KEYS"
 _WRAPPERS = frozenset({"set", "frozenset", "list", "tuple", "dict", "sorted", "MappingProxyType"})
 _COMBINERS = frozenset({"union", "update", "extend"})
 _WORD = re.compile(rf"\b{MAP_KEY}\b", re.IGNORECASE)
@@ -24,7 +24,7 @@ class Listing(NamedTuple):
 
 
 class AllowList(NamedTuple):
-    """`computed` has the offsets where the word stands but is no element of a literal."""
+    """A script's allow-list. `computed` is where the word stands but is no literal's element."""
 
     source: Source
     defined: bool
@@ -48,7 +48,7 @@ def parse_python(source: Source) -> ast.Module:
 
 
 def span(source: Source, node: ast.expr | ast.keyword) -> tuple[int, int]:
-    """`ast` counts columns in bytes."""
+    """The node's offsets in the text. `ast` counts columns in bytes."""
 
     def offset(line: int, column: int) -> int:
         start = source.line_starts[line - 1]
@@ -148,7 +148,7 @@ class _Search:
             self.anywhere(node)
 
     def anywhere(self, root: ast.expr) -> None:
-        """Look for the word in a computed part, and in the variables that it reads."""
+        """Appearance for the word in a computed part, and in the variables that it reads."""
         for node in ast.walk(root):
             if isinstance(node, ast.Name) and node.id not in self.followed:
                 self.followed.add(node.id)

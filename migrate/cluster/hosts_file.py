@@ -7,12 +7,12 @@ from functools import cache
 from typing import NamedTuple
 
 from migrate.cluster import ranges
-from migrate.cluster.cells import count_hosts, read_flag, read_value
-from migrate.cluster.holders import BareName, read_holder
-from migrate.cluster.model import KEYWORDS, Held, Host, Inventory, Resource
+from migrate.cluster.fields import count_hosts, read_flag, read_value
+from migrate.cluster.model import KEYWORDS, Host, Inventory, LiveValue, Resource
 from migrate.cluster.records import Record, Section, read_section
-from migrate.cluster.styles import Holder
-from migrate.findings import Finding, Stop, collecting
+from migrate.cluster.styles import ValueBlock
+from migrate.cluster.value_blocks import BareName, read_block
+from migrate.findings import Finding, Stop, attempt, attempt_each
 from migrate.wording import names_listed, shown
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Collection, Document, Mapping, Node, Sequence, resolve
@@ -26,15 +26,15 @@ _PROSE = frozenset(
 
 
 class HostRecord(NamedTuple):
-    """One record of hosts.yaml. `holder` is its own, an inherited one or that of the defaults."""
+    """One record of hosts.yaml. `block` is its own, an inherited one or that of the defaults."""
 
     record: Record
     names: list[str]
-    holder: Holder | None
+    block: ValueBlock | None
 
 
 class HostsFile(NamedTuple):
-    """`key` is as the file spells it. `rival_keys` also give values, so the choice is in doubt."""
+    """A hosts.yaml. `key` is as the file spells it; `rival_keys` also give values."""
 
     document: Document
     section: Section
@@ -42,41 +42,30 @@ class HostsFile(NamedTuple):
     key: str
     rival_keys: list[str]
     defaults: dict[str, Node]
-    default_holder: Holder | None
+    default_block: ValueBlock | None
 
 
 def read_hosts(document: Document, declared: Set[str], key: str | None) -> HostsFile:
-    faults: list[Finding] = []
-    section = read_section(document, "hosts", faults)
+    section = read_section(document, "hosts")
     hosts, defaults = _set_defaults_apart(document, section)
-    if not hosts and not faults:
+    if not hosts and not section.faults:
         remedy = "List them under `hosts:`, or name the right file with --hosts."
         raise document.source.stop("layout", 0, "this file has no hosts", remedy)
     every = [defaults, *(record.fields for record in hosts)]
     field, *rivals = [key.lower()] if key else _keys_in_use(document, every, declared)
-    holders: dict[Node, Holder | None] = {}
-
-    def holder_of(fields: dict[str, Node]) -> Holder | None:
-        node = resolve(fields[field])
-        if node not in holders:
-            try:
-                holders[node] = read_holder(document, node, declared)
-            except Stop as stop:
-                holders[node] = None
-                faults.extend(stop.findings)
-        return holders[node]
-
-    default_holder = holder_of(defaults) if field in defaults else None
+    nodes = dict.fromkeys(resolve(fields[field]) for fields in every if field in fields)
+    read, faults = attempt_each(lambda node: read_block(document, node, declared), nodes)
+    names, name_faults = attempt(_names, document, hosts)
+    if names is None or section.faults or faults:
+        raise Stop(*section.faults, *name_faults, *faults)
+    blocks = dict(zip(nodes, read, strict=True))
+    default_block = blocks[resolve(defaults[field])] if field in defaults else None
     records = [
-        HostRecord(
-            record, names, holder_of(record.fields) if field in record.fields else default_holder
-        )
-        for record, names in zip(hosts, _names(document, hosts, faults), strict=True)
+        HostRecord(r, its, blocks[resolve(r.fields[field])] if field in r.fields else default_block)
+        for r, its in zip(hosts, names, strict=True)
     ]
-    if faults:
-        raise Stop(*faults)
     spelled = _spelling(section, field) or key or field
-    return HostsFile(document, section, records, spelled, rivals, defaults, default_holder)
+    return HostsFile(document, section, records, spelled, rivals, defaults, default_block)
 
 
 def take_inventory(file: HostsFile, mapped: dict[str, Resource]) -> Inventory:
@@ -84,17 +73,17 @@ def take_inventory(file: HostsFile, mapped: dict[str, Resource]) -> Inventory:
     document, resources = file.document, mapped.keys()
     faults: list[Finding] = []
     hosts: list[Host] = []
-    live: dict[str, dict[str, Held]] = {name: {} for name in resources}
+    live: dict[str, dict[str, LiveValue]] = {name: {} for name in resources}
 
-    def held(holder: Holder | None) -> dict[str, Held]:
-        cells = holder.cells.items() if holder else ()
+    def held(block: ValueBlock | None) -> dict[str, LiveValue]:
+        values = block.values.items() if block else ()
         return {
-            name: Held(read_value(document, cell), cell.start)
-            for name, cell in cells
+            name: LiveValue(read_value(document, value_node), value_node.start)
+            for name, value_node in values
             if name in live
         }
 
-    for record, names, holder in file.records:
+    for record, names, block in file.records:
         fields = file.defaults | record.fields if file.defaults else record.fields
         try:
             server = read_flag(document, fields.get("server"), "server", default=True)
@@ -104,14 +93,14 @@ def take_inventory(file: HostsFile, mapped: dict[str, Resource]) -> Inventory:
         groups = _groups(fields.get("type", _ABSENT).value, fields.get("model", _ABSENT).value)
         for name in names:
             hosts.append(Host(name, server, groups))
-        if holder and not resources.isdisjoint(holder.cells):
-            for resource, value in held(holder).items():
+        if block and not resources.isdisjoint(block.values):
+            for resource, value in held(block).items():
                 live[resource].update(dict.fromkeys(names, value))
     # A `server` that is neither true nor false matters only to a location that covers all servers.
     places = (name for each in mapped.values() for entry in each.entries for name in entry.location)
     if faults and not KEYWORDS.isdisjoint(map(str.lower, places)):
         raise Stop(*faults)
-    return Inventory(hosts, live, held(file.default_holder), document.source)
+    return Inventory(hosts, live, held(file.default_block), document.source)
 
 
 @cache
@@ -150,19 +139,21 @@ def _set_defaults_apart(
     return hosts, defaults
 
 
-def _names(document: Document, hosts: list[Record], faults: list[Finding]) -> list[list[str]]:
+def _names(document: Document, hosts: list[Record]) -> list[list[str]]:
     """Each record's hosts. All are counted before any range is expanded."""
     expanded = [[record.name] for record in hosts]
     with_ranges = [i for i, record in enumerate(hosts) if "[" in record.name or "]" in record.name]
     count = len(hosts) - len(with_ranges)
     if count > ranges.MAX_HOSTS:
         count_hosts(document, hosts[-1].name, hosts[-1].name_node.start, count)
-    problems = len(faults)
-    for index in with_ranges:
-        with collecting(faults):
-            for name in ranges.split_names(hosts[index].name):
-                count = count_hosts(document, name, hosts[index].name_node.start, count)
-    for index in with_ranges if len(faults) == problems else ():
+
+    def add_up(index: int) -> None:
+        nonlocal count
+        for name in ranges.split_names(hosts[index].name):
+            count = count_hosts(document, name, hosts[index].name_node.start, count)
+
+    _, faults = attempt_each(add_up, with_ranges)
+    for index in () if faults else with_ranges:
         names = ranges.split_names(hosts[index].name)
         expanded[index] = [host for name in names for host in ranges.expand(name)]
     first: dict[str, Record] = {}
@@ -175,6 +166,8 @@ def _names(document: Document, hosts: list[Record], faults: list[Finding]) -> li
                 faults.append(Finding("duplicate", place, message, "Join the two, or rename one."))
                 break
             first[name] = record
+    if faults:
+        raise Stop(*faults)
     return expanded
 
 
@@ -192,10 +185,10 @@ def _keys_in_use(document: Document, every: list[dict[str, Node]], declared: Set
     if set(candidates.values()) <= {USUAL_KEY}:
         return [USUAL_KEY]
     for node, key in candidates.items():
-        with suppress(Stop):  # not a holder at all
-            cells = read_holder(document, node, declared).cells
-            for name in cells.keys() & declared:
-                if type(cells[name]) is not BareName:
+        with suppress(Stop):  # not a block at all
+            values = read_block(document, node, declared).values
+            for name in values.keys() & declared:
+                if type(values[name]) is not BareName:
                     with_values[key] += 1
                 elif type(node) is Sequence:
                     with_names[key] += 1

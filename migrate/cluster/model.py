@@ -32,14 +32,14 @@ class Resource(NamedTuple):
 
 
 class Host(NamedTuple):
-    """`groups` are its type and model, in lower case."""
+    """One host. `groups` are its type and model, in lower case."""
 
     name: str
     server: bool
     groups: tuple[str, ...]
 
 
-class Held(NamedTuple):
+class LiveValue(NamedTuple):
     """A value that hosts.yaml gives."""
 
     value: Value
@@ -47,13 +47,13 @@ class Held(NamedTuple):
 
 
 class Inventory(NamedTuple):
-    """`live` is by resource, then host.
+    """A cluster's hosts and their values. `live` is by resource, then host.
 
     `defaults` holds the default values. A host with values of its own gets them only if the
     builder merges, which cannot be known, so they are not in `live` for that host.
     """
 
     hosts: list[Host]
-    live: dict[str, dict[str, Held]]
-    defaults: dict[str, Held]
+    live: dict[str, dict[str, LiveValue]]
+    defaults: dict[str, LiveValue]
     source: Source

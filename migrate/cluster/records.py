@@ -1,9 +1,9 @@
 """The layouts that both files share: a list of records or a mapping by name, under a key or not."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from migrate.findings import Finding, Stop
+from migrate.findings import Finding, attempt_each
+from migrate.vocabulary import HOST_NAME_FIELDS, NAME_FIELDS, plain
 from migrate.wording import shown
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import (
@@ -17,16 +17,7 @@ from migrate.yamltext.nodes import (
     resolve,
 )
 
-_NAME_FIELDS = {
-    "hosts": (
-        *("name", "hostname", "host_name", "host-name", "host"),
-        *("nodename", "node_name", "node", "fqdn", "id"),
-    ),
-    "resources": (
-        *("name", "resourcename", "resource_name", "resource-name"),
-        *("resource", "id", "key"),
-    ),
-}
+_NAME_FIELDS = {"hosts": HOST_NAME_FIELDS, "resources": NAME_FIELDS}
 _PROFILE_BLOCKS = frozenset({"profiles", "templates", "anchors"})
 
 
@@ -53,15 +44,16 @@ class Record(NamedTuple):
 
 
 class Section(NamedTuple):
-    """`key` is None when the records are the whole file. `rest` is the file's other data."""
+    """A file's records, under `key` or as the whole file. `rest` is its other data."""
 
     key: str | None
     node: Collection | None
     records: list[Record]
     rest: dict[str, Node]
+    faults: list[Finding]
 
 
-def read_section(document: Document, key: str, faults: list[Finding]) -> Section:
+def read_section(document: Document, key: str) -> Section:
     root = body = document.root
     rest: dict[str, Node] = {}
     if type(root) is Mapping:
@@ -73,66 +65,60 @@ def read_section(document: Document, key: str, faults: list[Finding]) -> Section
             rest = {name: value for name, (_, value) in found if name.lower() != key}
     under = None if body is root else key
     if is_null(body):
-        return Section(under, None, [], rest)
+        return Section(under, None, [], rest, [])
     if not isinstance(body, Collection):
         message = f"expected a list of {key} or a mapping by name, but found text"
         remedy = f"Give each of the {key} a line like `- name: ...`."
         raise document.source.stop("layout", body.start, message, remedy)
-    if type(body) is Mapping:
-        records = list(_by_name(document, body, under is None, rest, faults))
-    else:
-        records = list(_listed(document, body, key, faults))
-    return Section(under, body, records, rest)
-
-
-def _listed(
-    document: Document, body: Collection, key: str, faults: list[Finding]
-) -> Iterator[Record]:
-    name_fields = _NAME_FIELDS[key]
-    for index, written in enumerate(body.children):
-        node = resolve(written)
-        try:
-            if isinstance(node, Scalar) and not is_null(node):
-                yield Record(node.value, written, None, written, {}, index)
-                continue
-            fields = mappings.fields(document, node) if type(node) is Mapping else {}
-            field = (
-                "name" if "name" in fields else next((f for f in name_fields if f in fields), "")
-            )
-            if not field or not fields[field].value:
-                message = f"this item of the {key} has no name"
-                raise document.source.stop(
-                    "layout", written.start, message, "Add `name: ...` to it."
-                )
-            yield Record(fields[field].value, fields[field], field, written, fields, index)
-        except Stop as stop:
-            faults += stop.findings
-
-
-def _by_name(
-    document: Document, body: Mapping, top_level: bool, rest: dict[str, Node], faults: list[Finding]
-) -> Iterator[Record]:
+    if type(body) is not Mapping:
+        records, faults = attempt_each(
+            lambda item: _listed(document, key, *item), enumerate(body.children)
+        )
+        return Section(under, body, records, rest, faults)
     mappings.refuse_duplicates(document, body.children[::2])
     positions = {key: 2 * number + 1 for number, key in enumerate(body.children[::2])}
-    for name, (name_node, written) in mappings.pairs(body).items():
-        node = resolve(written)
-        is_record = type(node) is Mapping or is_null(node)
-        if _is_profile(name, written, top_level) or (top_level and not is_record):
-            rest[name] = written
-            continue
-        try:
-            if not is_record:
-                message = f"expected the fields of {shown(name)}, as a mapping"
-                remedy = "Check the indentation of this line."
-                raise document.source.stop("layout", name_node.start, message, remedy)
-            fields = mappings.fields(document, node) if type(node) is Mapping else {}
-            yield Record(name, name_node, None, written, fields, positions.get(name_node))
-        except Stop as stop:
-            faults += stop.findings
+    pairs = mappings.pairs(body)
+    rest |= {
+        name: node
+        for name, (_, node) in pairs.items()
+        if _is_profile(name, node, under is None) or (under is None and not _has_fields(node))
+    }
+    records, faults = attempt_each(
+        lambda pair: _by_name(document, *pair, positions.get(pair[0])),
+        [pair for name, pair in pairs.items() if rest.get(name) is not pair[1]],
+    )
+    return Section(under, body, records, rest, faults)
+
+
+def _listed(document: Document, key: str, index: int, written: Node) -> Record:
+    node = resolve(written)
+    if isinstance(node, Scalar) and not is_null(node):
+        return Record(node.value, written, None, written, {}, index)
+    fields = mappings.fields(document, node) if type(node) is Mapping else {}
+    named = (field for word in _NAME_FIELDS[key] for field in fields if plain(field) == word)
+    field = "name" if "name" in fields else next(named, "")
+    if not field or not fields[field].value:
+        message = f"this item of the {key} has no name"
+        raise document.source.stop("layout", written.start, message, "Add `name: ...` to it.")
+    return Record(fields[field].value, fields[field], field, written, fields, index)
+
+
+def _by_name(document: Document, name: Node, written: Node, position: int | None) -> Record:
+    if not _has_fields(written):
+        message = f"expected the fields of {shown(name.value)}, as a mapping"
+        remedy = "Check the indentation of this line."
+        raise document.source.stop("layout", name.start, message, remedy)
+    node = resolve(written)
+    fields = mappings.fields(document, node) if type(node) is Mapping else {}
+    return Record(name.value, name, None, written, fields, position)
+
+
+def _has_fields(node: Node) -> bool:
+    return type(resolve(node)) is Mapping or is_null(node)
 
 
 def _is_profile(name: str, node: Node, top_level: bool) -> bool:
-    """Data that stands among the records only to be aliased, named as such by convention."""
+    """Whether this stands among the records only to be aliased, and is named so by convention."""
     if top_level and name.lower() in _PROFILE_BLOCKS and type(node) is Mapping:
         return all(value.anchor for value in node.children[1::2])
     return bool(node.anchor) and name.startswith((".", "x-"))

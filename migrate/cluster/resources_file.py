@@ -4,11 +4,11 @@ import re
 from typing import NamedTuple
 
 from migrate.cluster import ranges
-from migrate.cluster.cells import count_hosts, read_flag, read_value
+from migrate.cluster.fields import count_hosts, read_flag, read_value
 from migrate.cluster.model import MAP_KEY, Entry, Resource
 from migrate.cluster.records import Record, Section, read_section
-from migrate.cluster.values import BOOLEAN, NUMERIC, STRING, UNTYPED, Value, readings
-from migrate.findings import Finding, Stop, collecting
+from migrate.cluster.values import BOOLEAN, NUMERIC, STRING, UNTYPED, Value, possible_numbers
+from migrate.findings import Finding, Stop, attempt_each
 from migrate.wording import names_listed, shown
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import (
@@ -34,7 +34,7 @@ _ENTRY_FORM = "Write each entry like `- {value: 4, location: [node01]}`."
 
 
 class ResourcesFile(NamedTuple):
-    """`mapped` holds the resources that have a `resourcemap`, by name."""
+    """A resources.yaml. `mapped` holds the resources that have a `resourcemap`, by name."""
 
     document: Document
     section: Section
@@ -46,29 +46,29 @@ class ResourcesFile(NamedTuple):
 
 
 def read_resources(document: Document) -> ResourcesFile:
-    faults: list[Finding] = []
-    section = read_section(document, "resources", faults)
+    section = read_section(document, "resources")
     reader = _MapReader(document)
-    first: dict[str, Record] = {}
-    mapped = {}
-    for record in section.records:
-        with collecting(faults):
-            if (earlier := first.setdefault(record.name, record)) is not record:
-                line = document.source.place(earlier.name_node.start).line
-                message = f"the resource {shown(record.name)} stands twice (first on line {line})"
-                raise document.source.stop(
-                    "duplicate", record.name_node.start, message, "Join the two."
-                )
-            if MAP_KEY in record.fields:
-                mapped[record.name] = reader.resource(record)
-    faults = faults or _stray_maps(document, section)
+    first = {record.name: record for record in reversed(section.records)}
+
+    def resource(record: Record) -> Resource | None:
+        if first[record.name] is not record:
+            line = document.source.place(first[record.name].name_node.start).line
+            message = f"the resource {shown(record.name)} stands twice (first on line {line})"
+            raise document.source.stop(
+                "duplicate", record.name_node.start, message, "Join the two."
+            )
+        return reader.resource(record) if MAP_KEY in record.fields else None
+
+    resources, faults = attempt_each(resource, section.records)
+    mapped = {each.name: each for each in resources if each}
+    faults = section.faults + faults or _stray_maps(document, section)
     if faults:
         raise Stop(*faults, *(fault for resource in mapped.values() for fault in resource.faults))
     return ResourcesFile(document, section, mapped)
 
 
 class _MapReader:
-    """Values and host names recur, and aliases name a map or location again: each is read once."""
+    """Reads maps. Values, host names and aliased maps recur, and each is read once."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -85,7 +85,7 @@ class _MapReader:
         faults: list[Finding] = []
         if type(items) is Sequence:
             if items not in self.maps:
-                self.maps[items] = self.entries(items)
+                self.maps[items] = attempt_each(self.entry, items.children)
             entries, faults = self.maps[items]
         elif not _is_empty(items):
             message = f"the resourcemap of {shown(record.name)} is not a list"
@@ -95,7 +95,7 @@ class _MapReader:
         dynamic = read_flag(document, fields.get("dynamic"), "dynamic", default=False)
         interval = fields.get("interval")
         if interval and not _is_empty(resolve(interval)):
-            dynamic = dynamic or 0 not in readings(interval.value)
+            dynamic = dynamic or 0 not in possible_numbers(interval.value)
         return Resource(
             name=record.name,
             type=_TYPES.get(fields["type"].value.lower(), UNTYPED) if "type" in fields else UNTYPED,
@@ -105,16 +105,6 @@ class _MapReader:
             offset=_map_offset(record),
             faults=tuple(fault._replace(resource=record.name) for fault in faults),
         )
-
-    def entries(self, items: Sequence) -> tuple[list[Entry], list[Finding]]:
-        entries: list[Entry] = []
-        faults: list[Finding] = []
-        for item in items.children:
-            try:
-                entries.append(self.entry(item))
-            except Stop as stop:
-                faults += stop.findings
-        return entries, faults
 
     def entry(self, written: Node) -> Entry:
         node, stop = resolve(written), self.document.source.stop

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from migrate.cluster.values import Value, truth
-from migrate.cluster.words import name_word, value_word
+from migrate.cluster.spelling import spell_name, spell_value
+from migrate.cluster.values import Value, as_boolean
 from migrate.yamltext import mappings
-from migrate.yamltext.drafts import Content, Draft, Form, Item, Longer, form_of, revise
+from migrate.yamltext.drafts import Content, Draft, ExtendedString, Form, Item, form_of, revise
 from migrate.yamltext.nodes import (
     Collection,
     Document,
@@ -19,7 +19,7 @@ from migrate.yamltext.nodes import (
     Sequence,
     resolve,
 )
-from migrate.yamltext.scalars import text_word
+from migrate.yamltext.scalars import spell_text
 
 COMMA_SEPARATES = re.compile(r",\s|,[\w.-]+=|\A[^=]*,")
 
@@ -34,8 +34,8 @@ class Gain(NamedTuple):
     beside: str = ""
 
 
-class Look(NamedTuple):
-    """The particulars of a holder that a new one copies."""
+class Appearance(NamedTuple):
+    """The particulars of a block that a new one copies."""
 
     form: Form = Form.BLOCK
     item_form: Form = Form.BLOCK
@@ -47,18 +47,18 @@ class Look(NamedTuple):
     separator: str = " "
 
 
-_LOOK_OF_FORM = {form: Look(form) for form in Form}
+_APPEARANCE_OF_FORM = {form: Appearance(form) for form in Form}
 
 
-class Holder(NamedTuple):
+class ValueBlock(NamedTuple):
     """What stands under a host's key. Bare names alone, or no values at all, show no style.
 
-    `cells` has each value's node by resource; a token's is made up, and stands where it does.
+    `values` has each value's node by resource; a token's is made up, and stands where it does.
     """
 
     node: Node
     style: "Style | None"
-    cells: dict[str, Node]
+    values: dict[str, Node]
 
     @property
     def shape(self) -> type[Node]:
@@ -70,93 +70,95 @@ class Style(ABC):
     example: str
     shape: type[Node]
 
-    def look(self, document: Document, holder: Holder) -> Look:
-        assert isinstance(holder.node, Collection)
-        return _LOOK_OF_FORM[form_of(document, holder.node)]
+    def appearance(self, document: Document, block: ValueBlock) -> Appearance:
+        assert isinstance(block.node, Collection)
+        return _APPEARANCE_OF_FORM[form_of(document, block.node)]
 
-    def plain_look(self, document: Document) -> Look:
-        """For a file that has no holder to follow."""
-        return Look(Form.FLOW, Form.FLOW) if document.is_json else Look()
+    def plain_appearance(self, document: Document) -> Appearance:
+        """The appearance for a file that has no block to follow."""
+        return Appearance(Form.FLOW, Form.FLOW) if document.is_json else Appearance()
 
-    def refusal(self, document: Document, gain: Gain) -> str | None:
+    def why_unspellable(self, document: Document, gain: Gain) -> str | None:
         """Why this style cannot spell the value."""
-        if document.is_json and not value_word(gain.value, gain.type, as_json=True):
+        if document.is_json and not spell_value(gain.value, gain.type, as_json=True):
             return "JSON has no spelling with the same meaning"
         return None
 
     def extend(
-        self, document: Document, base: Node | None, gains: list[Gain], look: Look
+        self, document: Document, base: Node | None, gains: list[Gain], appearance: Appearance
     ) -> Content:
-        """`base`, or a new holder, with these values added."""
-        items = [self.item(document, gain, look) for gain in gains]
+        """`base`, or a new block, with these values added."""
+        items = [self.item(document, gain, appearance) for gain in gains]
         if isinstance(base, Collection):
             return revise(document, base, items)
-        return Draft(self.shape is Mapping, look.form, items)
+        return Draft(self.shape is Mapping, appearance.form, items)
 
     @abstractmethod
-    def item(self, document: Document, gain: Gain, look: Look) -> Item: ...
+    def item(self, document: Document, gain: Gain, appearance: Appearance) -> Item: ...
 
 
 @lru_cache(maxsize=4096)
 def _pair(gain: Gain, as_json: bool) -> Item:
-    word = value_word(gain.value, gain.type, as_json)
+    word = spell_value(gain.value, gain.type, as_json)
     assert word
-    return Item(name_word(gain.resource, as_json), word, gain.above, gain.beside)
+    return Item(spell_name(gain.resource, as_json), word, gain.above, gain.beside)
 
 
 class MappingStyle(Style):
     name, example, shape = "mapping", "{ssd: true, gpus: 4}", Mapping
 
-    def item(self, document: Document, gain: Gain, look: Look) -> Item:
+    def item(self, document: Document, gain: Gain, appearance: Appearance) -> Item:
         return _pair(gain, document.is_json)
 
 
 class RecordsStyle(Style):
     name, example, shape = "records", "[{name: gpus, value: 4}]", Sequence
 
-    def look(self, document: Document, holder: Holder) -> Look:
-        look = super().look(document, holder)
-        for item in _mapping_items(holder):
-            look = look._replace(item_form=form_of(document, item))
+    def appearance(self, document: Document, block: ValueBlock) -> Appearance:
+        appearance = super().appearance(document, block)
+        for item in _mapping_items(block):
+            appearance = appearance._replace(item_form=form_of(document, item))
             for key, value in mappings.pairs(item).values():
-                cell = holder.cells.get(value.value)
+                value_node = block.values.get(value.value)
                 for other, candidate in mappings.pairs(item).values():
-                    if candidate is cell:
-                        return look._replace(name_field=key.value, value_field=other.value)
-        return look
+                    if candidate is value_node:
+                        return appearance._replace(name_field=key.value, value_field=other.value)
+        return appearance
 
-    def item(self, document: Document, gain: Gain, look: Look) -> Item:
+    def item(self, document: Document, gain: Gain, appearance: Appearance) -> Item:
         name, value, above, beside = _pair(gain, document.is_json)
         assert name
         fields = [
-            Item(name_word(look.name_field, document.is_json), name),
-            Item(name_word(look.value_field, document.is_json), value),
+            Item(spell_name(appearance.name_field, document.is_json), name),
+            Item(spell_name(appearance.value_field, document.is_json), value),
         ]
-        return Item(None, Draft(True, look.item_form, fields), above, beside)
+        return Item(None, Draft(True, appearance.item_form, fields), above, beside)
 
 
 class PairsStyle(Style):
     name, example, shape = "pairs", "[ssd, {gpus: 4}]", Sequence
 
-    def look(self, document: Document, holder: Holder) -> Look:
-        assert isinstance(holder.node, Collection)
-        items = list(_mapping_items(holder))
+    def appearance(self, document: Document, block: ValueBlock) -> Appearance:
+        assert isinstance(block.node, Collection)
+        items = list(_mapping_items(block))
         return (
             super()
-            .look(document, holder)
+            .appearance(document, block)
             ._replace(
                 item_form=form_of(document, items[-1]) if items else Form.BLOCK,
-                bare_names=len(items) < len(holder.node.children),
+                bare_names=len(items) < len(block.node.children),
             )
         )
 
-    def item(self, document: Document, gain: Gain, look: Look) -> Item:
+    def item(self, document: Document, gain: Gain, appearance: Appearance) -> Item:
         name, value, above, beside = _pair(gain, document.is_json)
         assert name
-        is_bare = look.bare_names and gain.value.spelling == "true" and "=" not in gain.resource
-        if is_bare and truth(gain.value, gain.type):
+        is_bare = (
+            appearance.bare_names and gain.value.spelling == "true" and "=" not in gain.resource
+        )
+        if is_bare and as_boolean(gain.value, gain.type):
             return Item(None, name, above, beside)
-        return Item(None, Draft(True, look.item_form, [Item(name, value)]), above, beside)
+        return Item(None, Draft(True, appearance.item_form, [Item(name, value)]), above, beside)
 
 
 class TokensStyle(Style):
@@ -164,17 +166,17 @@ class TokensStyle(Style):
     shape: type[Node] = Sequence
     unspellable = re.compile(r"[\r\n]|\A\s|\s\Z")
 
-    def look(self, document: Document, holder: Holder) -> Look:
-        assert isinstance(holder.node, Collection)
-        quotes = {item.style for item in holder.node.children if isinstance(item, Scalar)}
+    def appearance(self, document: Document, block: ValueBlock) -> Appearance:
+        assert isinstance(block.node, Collection)
+        quotes = {item.style for item in block.node.children if isinstance(item, Scalar)}
         quote = quotes.pop() if quotes in ({"'"}, {'"'}) else '"' * document.is_json
-        return super().look(document, holder)._replace(quote=quote)
+        return super().appearance(document, block)._replace(quote=quote)
 
-    def plain_look(self, document: Document) -> Look:
-        return Look(Form.FLOW, quote='"' if document.is_json else "")
+    def plain_appearance(self, document: Document) -> Appearance:
+        return Appearance(Form.FLOW, quote='"' if document.is_json else "")
 
-    def refusal(self, document: Document, gain: Gain) -> str | None:
-        if truth(gain.value, gain.type) is False:
+    def why_unspellable(self, document: Document, gain: Gain) -> str | None:
+        if as_boolean(gain.value, gain.type) is False:
             return "a Boolean is true by being named, so false has no spelling"
         if gain.value.spelling.startswith("!") and not gain.value.spelling.startswith("!!"):
             return "a token cannot carry a YAML tag"
@@ -185,45 +187,47 @@ class TokensStyle(Style):
 
     def token(self, gain: Gain) -> str:
         return (
-            gain.resource if truth(gain.value, gain.type) else f"{gain.resource}={gain.value.text}"
+            gain.resource
+            if as_boolean(gain.value, gain.type)
+            else f"{gain.resource}={gain.value.text}"
         )
 
-    def item(self, document: Document, gain: Gain, look: Look) -> Item:
-        return Item(None, text_word(self.token(gain), look.quote), gain.above, gain.beside)
+    def item(self, document: Document, gain: Gain, appearance: Appearance) -> Item:
+        return Item(None, spell_text(self.token(gain), appearance.quote), gain.above, gain.beside)
 
 
 class StringStyle(TokensStyle):
     name, example, shape = "string", '"(ssd gpus=4)"', Scalar
     unspellable = re.compile(r"[\s,()]")
 
-    def look(self, document: Document, holder: Holder) -> Look:
-        node, text = holder.node, holder.node.value.strip()
+    def appearance(self, document: Document, block: ValueBlock) -> Appearance:
+        node, text = block.node, block.node.value.strip()
         assert isinstance(node, Scalar)
         separator = " "
         if COMMA_SEPARATES.search(text):
             separator = ", " if ", " in text else ","
         quote = node.style if node.style in "'\"" else '"'
-        return Look(quote=quote, parentheses=text.startswith("("), separator=separator)
+        return Appearance(quote=quote, parentheses=text.startswith("("), separator=separator)
 
-    def plain_look(self, document: Document) -> Look:
-        return Look()
+    def plain_appearance(self, document: Document) -> Appearance:
+        return Appearance()
 
     def extend(
-        self, document: Document, base: Node | None, gains: list[Gain], look: Look
+        self, document: Document, base: Node | None, gains: list[Gain], appearance: Appearance
     ) -> Content:
-        old = base.value if base else "()" if look.parentheses else ""
+        old = base.value if base else "()" if appearance.parentheses else ""
         if base:
-            look = self.look(document, Holder(base, self, {}))
+            appearance = self.appearance(document, ValueBlock(base, self, {}))
         cut = _closing_at(old)
         lead = [""] if old[:cut].strip("( ") else []
-        addition = look.separator.join(lead + [self.token(gain) for gain in gains])
-        whole = text_word(old[:cut] + addition + old[cut:], look.quote)
+        addition = appearance.separator.join(lead + [self.token(gain) for gain in gains])
+        whole = spell_text(old[:cut] + addition + old[cut:], appearance.quote)
         if not isinstance(base, Scalar) or base.anchor:
             return whole
         # A string that is wrapped over several lines stays so, if the addition needs no escape.
         written = document.text[base.start : base.end - (base.style in ("'", '"'))]
         if "\n" in written and not re.search(r"""['"\\#:\[\]{}]""", addition + written[-2:]):
-            return Longer(base, base.start + _closing_at(written), addition, whole)
+            return ExtendedString(base, base.start + _closing_at(written), addition, whole)
         return whole
 
 
@@ -238,6 +242,6 @@ STYLES: dict[str, Style] = {
 }
 
 
-def _mapping_items(holder: Holder) -> Iterator[Mapping]:
-    assert isinstance(holder.node, Collection)
-    return (item for item in map(resolve, holder.node.children) if type(item) is Mapping)
+def _mapping_items(block: ValueBlock) -> Iterator[Mapping]:
+    assert isinstance(block.node, Collection)
+    return (item for item in map(resolve, block.node.children) if type(item) is Mapping)

@@ -22,7 +22,7 @@ _AGREED = re.compile(
 
 
 class Value(NamedTuple):
-    """`text` is the content. A list or mapping is not `single`, and its text only identifies it.
+    """A value and its spelling. A list or mapping is not `single`; its text only identifies it.
 
     A token or JSON is `respelled`: it has its own rules for quotes.
     """
@@ -43,7 +43,7 @@ class Value(NamedTuple):
 
 
 @lru_cache(maxsize=65536)
-def readings(text: str) -> tuple[Decimal, ...]:
+def possible_numbers(text: str) -> tuple[Decimal, ...]:
     """The numbers that this may be: none for text, two for `010`, which YAML 1.1 reads as 8."""
     if _DECIMAL.fullmatch(text):
         number = Decimal(text.replace("_", ""))
@@ -55,7 +55,7 @@ def readings(text: str) -> tuple[Decimal, ...]:
 
 
 def agreed_number(text: str) -> Decimal | None:
-    numbers = readings(text)
+    numbers = possible_numbers(text)
     return numbers[0] if numbers and _AGREED.fullmatch(text) else None
 
 
@@ -66,7 +66,7 @@ def flag(text: str) -> bool | None:
     return False if word in FALSE_WORDS or word == "0" else None
 
 
-def truth(value: Value, type: str) -> bool | None:
+def as_boolean(value: Value, type: str) -> bool | None:
     """The value as a Boolean, if it is one on a resource of this type."""
     if type == BOOLEAN or (type == UNTYPED and value.plain and len(value.text) > 1):
         return flag(value.text)
@@ -75,7 +75,7 @@ def truth(value: Value, type: str) -> bool | None:
 
 def meaning(value: Value, type: str) -> bool | str:
     """One spelling for all values that are equal."""
-    if (known := truth(value, type)) is not None:
+    if (known := as_boolean(value, type)) is not None:
         return known
     number = agreed_number(value.text) if type != STRING else None
     if number is None:
@@ -87,5 +87,5 @@ def meaning(value: Value, type: str) -> bool | str:
 def equal(one: Value, other: Value, type: str) -> bool:
     if one.text != other.text:
         return meaning(one, type) == meaning(other, type)
-    is_disputed = readings(one.text) and agreed_number(one.text) is None
+    is_disputed = possible_numbers(one.text) and agreed_number(one.text) is None
     return one.plain == other.plain or one.respelled or other.respelled or not is_disputed

@@ -1,7 +1,6 @@
 """`--check`: report drift, and write nothing."""
 
-from migrate.commands.survey import Survey
-from migrate.drift.baseline import Baseline
+from migrate.commands.survey import survey_repository
 from migrate.drift.findings import (
     allow_list_drift,
     is_settled,
@@ -14,23 +13,21 @@ from migrate.drift.ratchet import stale_lines
 from migrate.findings import FATAL, worst
 from migrate.options import Options
 from migrate.progress import Progress
-from migrate.reports.report import Report
+from migrate.reports.report import BaselineSummary, Report
+from migrate.repository.discovery import discover
 from migrate.repository.files import Repository
 
 
-def check(repository: Repository, options: Options, report: Report, progress: Progress) -> None:
-    findings = report.findings
-    survey = Survey(repository, options, findings)
-    survey.read_clusters(progress)
-    if worst(findings) == FATAL:
-        return
+def check(repository: Repository, options: Options, progress: Progress) -> Report:
+    survey = survey_repository(repository, options, discover(repository, options), progress)
+    if worst(survey.findings) == FATAL:
+        return Report(survey.findings)
     progress.step = "comparing with the baseline"
-    baseline = survey.baseline or Baseline()
+    baseline, source = survey.baseline.lines, survey.baseline.source
+    findings = list(survey.findings)
     for cluster in survey.clusters:
-        drifted = [
-            each for each in cluster.resources.mapped.values() if not is_settled(each, baseline)
-        ]
-        for decision in survey.decide(cluster, drifted) if drifted else ():
+        drifted = [r for r in cluster.resources.mapped.values() if not is_settled(r, baseline)]
+        for decision in cluster.decide(drifted) if drifted else ():
             findings += map_drift(decision, baseline, options)
     if not (survey.clusters or survey.maps_elsewhere):
         for script in survey.scripts:
@@ -40,6 +37,5 @@ def check(repository: Repository, options: Options, report: Report, progress: Pr
     findings += wire_drift(survey.live_fields, baseline, options)
     if baseline:
         maps = (each for cluster in survey.clusters for each in cluster.resources.mapped.values())
-        stale = stale_lines(baseline, maps, survey.live_fields, survey.was_read)
-        findings += stale_notices(stale, repository.read(survey.baseline_path), options)
-    report.count_baseline(survey.baseline_path, baseline, baseline)
+        findings += stale_notices(stale_lines(baseline, survey.present(maps)), source, options)
+    return Report(findings, baseline=BaselineSummary.between(source.path, baseline, baseline))

@@ -10,10 +10,10 @@ from migrate.commands.survey import Cluster
 from migrate.findings import Stop
 from migrate.plan.decision import Decision, Outcome
 from migrate.progress import Progress
-from migrate.proofs.meaning import prove_comments, prove_hosts, prove_resources, refusal
+from migrate.proofs.meaning import proof_failure, prove_comments, prove_hosts, prove_resources
+from migrate.rewrite.entry_comments import find_entry_comments
 from migrate.rewrite.hosts import HostsRewrite, rewrite_hosts
 from migrate.rewrite.resources import rewrite_resources
-from migrate.rewrite.travel import pack
 from migrate.text.edits import Change
 from migrate.yamltext.parser import parse
 
@@ -27,16 +27,16 @@ def rewrite_cluster(
     cluster: Cluster, decisions: list[Decision], style: str | None, progress: Progress
 ) -> ClusterRewrite:
     progress.step = "planning the edits"
-    old_resources, old_hosts, _ = new_resources, new_hosts, _ = cluster
-    luggage = pack(old_resources, decisions)
-    hosts = rewrite_hosts(old_hosts, decisions, luggage, style)
+    old_resources, old_hosts = new_resources, new_hosts = cluster.resources, cluster.hosts
+    entry_comments = find_entry_comments(old_resources, decisions)
+    hosts = rewrite_hosts(old_hosts, decisions, entry_comments, style)
     if hosts.blockers or any(decision.outcome is Outcome.BLOCKED for decision in decisions):
         return ClusterRewrite(hosts, None)
     progress.step = "proving the meaning"
     if hosts.change:
         with _rereading(hosts.change):
             new_hosts = read_hosts(parse(hosts.change.after), old_resources.names, old_hosts.key)
-    resources = rewrite_resources(old_resources, decisions, luggage, new_hosts)
+    resources = rewrite_resources(old_resources, decisions, entry_comments, new_hosts)
     if resources:
         with _rereading(resources):
             new_resources = read_resources(parse(resources.after))
@@ -57,6 +57,6 @@ def _rereading(change: Change) -> Iterator[None]:
         yield
     except Stop as stop:
         fault = stop.findings[0]
-        raise refusal(
+        raise proof_failure(
             change.before, 0, f"the new text has a fault at {fault.place}: {fault.message}"
         ) from None

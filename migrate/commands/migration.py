@@ -1,95 +1,89 @@
 """The migration and its dry run: survey, plan, describe, and then perhaps write."""
 
 from contextlib import nullcontext
+from functools import partial
 
 from migrate.commands.planning import Plan, plan_migration
-from migrate.commands.survey import Survey
-from migrate.drift.baseline import Baseline
+from migrate.commands.survey import Survey, survey_repository
+from migrate.commands.writing import write_changes
 from migrate.drift.findings import is_settled
-from migrate.findings import collecting
 from migrate.options import Options
 from migrate.progress import Progress
 from migrate.proofs.builder import confirm_built, run_builder
-from migrate.proofs.wire import wire_request
+from migrate.proofs.wire import wire_child, wire_request
 from migrate.reports import summary
-from migrate.reports.report import Proof, Report
+from migrate.reports.report import BaselineSummary, Proof, Report
+from migrate.repository.discovery import discover
 from migrate.repository.files import Repository
 from migrate.repository.listing import checkout_top
 from migrate.repository.mentions import find_mentions, mentions_map
-from migrate.repository.writer import Writer, locked
+from migrate.repository.writer import locked
 from migrate.wording import names_listed
 
 
-def migrate(repository: Repository, options: Options, report: Report, progress: Progress) -> None:
+def migrate(repository: Repository, options: Options, progress: Progress) -> Report:
     writes = options.mode == "migrate"
     with locked(repository) if writes else nullcontext():
-        survey = Survey(repository, options, report.findings)
-        plan = plan_migration(survey, progress)
-        report.clusters = [
-            summary.summarize(
-                each.cluster.hosts,
-                each.cluster.inventory,
-                each.decisions,
-                each.hosts,
-                each.findings,
-            )
-            for each in plan.clusters
-        ]
-        if report.exit_code:
-            return
+        found = discover(repository, options)
+        # pycapnp is slow to import, so it starts now, beside the parsing.
+        needs_wire = found.schemas and not options.no_wire
+        with wire_child("try_values") if needs_wire else nullcontext() as wire:
+            survey = survey_repository(repository, options, found, progress)
+            plan = plan_migration(survey, wire, progress)
         progress.step = "looking for other mentions"
-        _describe(survey, plan, report)
-        if writes:
-            progress.stop()
-            _write(survey, plan, report)
+        report = _describe(survey, plan)
+        if report.exit_code or not writes:
+            return report
+        progress.stop()
+        verify = partial(_verify, survey, plan, options.verify) if options.verify else None
+        return write_changes(repository, report, verify)
 
 
-def _describe(survey: Survey, plan: Plan, report: Report) -> None:
-    options, root = survey.options, survey.repository.root
-    report.changes = plan.changes
-    report.count_baseline(survey.baseline_path, survey.baseline or Baseline(), plan.baseline)
-    report.build = summary.build_lines(
-        survey.scripts, plan.scripts, plan.staying, survey.maps_elsewhere, bool(survey.live_fields)
-    )
-    edits_yaml = any(each.resources for each in plan.clusters)
-    fields = sorted({each.wire_field for each in plan.clusters if each.wire_field})
-    report.proofs = summary.proofs_before_writing(edits_yaml, fields, survey.schema, options)
-    report.mentions = _mentions(survey, plan)
+def _describe(survey: Survey, plan: Plan) -> Report:
+    options, root, baseline = survey.options, survey.repository.root, survey.baseline
+    clusters = [
+        summary.summarize(c.cluster.hosts, c.cluster.inventory, c.decisions, c.hosts, c.findings)
+        for c in plan.clusters
+    ]
+    report = Report(plan.findings, clusters)
+    if report.exit_code:
+        return report
+    notes = []
     if new := [d.resource.name for d in plan.staying if not is_settled(d.resource, plan.baseline)]:
-        report.notes.append(
+        notes.append(
             f"--check will fail on what is not in the baseline: {names_listed(new)}. "
-            f"Accept it with `{options.command('--update-baseline')}`."
+            f"Accept it with `{options.command('update-baseline')}`."
         )
     if not survey.scripts and checkout_top(root) not in (None, root):
-        report.notes.append("This is a subfolder of a git checkout, and nothing above it was read.")
+        notes.append("This is a subfolder of a git checkout, and nothing above it was read.")
+    edits_yaml = any(each.resources for each in plan.clusters)
+    fields = sorted({each.wire_field for each in plan.clusters if each.wire_field})
     is_preview = options.mode == "dry-run" and plan.changes
-    report.next_command = options.command("" if is_preview else "--check")
+    return report._replace(
+        changes=plan.changes,
+        baseline=BaselineSummary.between(baseline.source.path, baseline.lines, plan.baseline),
+        build=summary.build_lines(
+            survey.scripts,
+            plan.scripts,
+            plan.staying,
+            survey.maps_elsewhere,
+            bool(survey.live_fields),
+        ),
+        proofs=summary.proofs_before_writing(edits_yaml, fields, survey.schema, options),
+        mentions=_mentions(survey, plan),
+        notes=notes,
+        next_command=options.command("migrate" if is_preview else "check"),
+    )
 
 
 def _mentions(survey: Survey, plan: Plan) -> list[str]:
-    """Files where the word is expected are left out, but not what remains in an edited script."""
-    expected = {paths.resources for paths in survey.cluster_paths} | {survey.baseline_path}
+    """The files that say the word unexpectedly, counting what remains in an edited script."""
+    expected = {paths.resources for paths in survey.found.clusters} | {survey.baseline.source.path}
     expected.update(script.source.path for script in survey.scripts if script.listings)
     expected.update(source.path for source in (survey.schema.sources if survey.schema else ()))
     others = (path for path in survey.found.files if path not in expected)
     scripts = [change.before.path for change in plan.scripts if mentions_map(change.after.encode())]
     return sorted(find_mentions(survey.repository, others) + scripts)
-
-
-def _write(survey: Survey, plan: Plan, report: Report) -> None:
-    command = survey.options.verify
-    writer = Writer(survey.repository)
-    report.written = writer.written
-    try:
-        writer.write(plan.changes)
-        if command:
-            report.proofs["builder"] = _verify(survey, plan, command)
-    except BaseException:
-        if command:  # without one, what is written so far is a safe place to stop
-            report.restored = True
-            with collecting(report.findings):
-                writer.restore()
-        raise
 
 
 def _verify(survey: Survey, plan: Plan, command: str) -> Proof:

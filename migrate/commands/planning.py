@@ -1,24 +1,24 @@
 """From a survey to every change of a migration, proved but not written."""
 
-from contextlib import ExitStack
 from typing import NamedTuple
 
 from migrate.background import Child
-from migrate.commands import refusals
+from migrate.commands import blockers
 from migrate.commands.cluster_rewrite import rewrite_cluster
 from migrate.commands.survey import Cluster, Survey
 from migrate.drift.baseline import Baseline
 from migrate.drift.ratchet import after_migration
-from migrate.findings import Finding, collecting, worst
+from migrate.findings import Finding, attempt, worst
 from migrate.plan.decision import Decision
 from migrate.progress import Progress
-from migrate.proofs.wire import WireProof, wire_child, wire_request
+from migrate.proofs.wire import WireProof, wire_request
 from migrate.rewrite.hosts import HostsRewrite
 from migrate.text.edits import Change
+from migrate.text.source import Source
 
 
 class ClusterPlan(NamedTuple):
-    """`wire_field` is the field that the wire proof tried, if it ran."""
+    """One cluster's decisions and edits. `wire_field` is what the wire proof tried, if it ran."""
 
     cluster: Cluster
     decisions: list[Decision]
@@ -29,61 +29,56 @@ class ClusterPlan(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """`changes` are in the order of writing, and empty if any finding stops the run."""
+    """A whole migration. `changes` are in the order of writing, and empty if the run must stop."""
 
     clusters: list[ClusterPlan]
     staying: list[Decision]
     scripts: list[Change]
     baseline: Baseline
     changes: list[Change]
+    findings: list[Finding]
 
 
-def plan_migration(survey: Survey, progress: Progress) -> Plan:
-    findings = survey.findings
-    findings += refusals.built_without_schema(survey)
-    with ExitStack() as children:
-        # Both libraries are slow to import, so they start now, beside the parsing.
-        codemod = wire = None
-        if sources := [script.source for script in survey.scripts if script.listings]:
-            codemod = Child("migrate.rewrite.codemod", "remove_from_allow_lists")
-            children.enter_context(codemod).call(sources)
-        if survey.schema and not survey.options.no_wire:
-            wire = children.enter_context(wire_child("try_values"))
-        survey.read_clusters(progress)
-        clusters = [_plan_cluster(survey, cluster, wire, progress) for cluster in survey.clusters]
-        decisions = [decision for each in clusters for decision in each.decisions]
-        staying = [decision for decision in decisions if not decision.map_goes]
-        scripts = []
-        if not (staying or survey.maps_elsewhere):
-            findings += refusals.computed_allow_lists(survey)
-            scripts = list(map(Change, sources, codemod.result())) if codemod else []
-
+def plan_migration(survey: Survey, wire: Child | None, progress: Progress) -> Plan:
+    clusters = [_plan_cluster(survey, cluster, wire, progress) for cluster in survey.clusters]
+    decisions = [decision for each in clusters for decision in each.decisions]
+    staying = [decision for decision in decisions if not decision.map_goes]
+    findings = [*survey.findings, *blockers.built_without_schema(survey)]
+    scripts = []
+    if not (staying or survey.maps_elsewhere):
+        findings += blockers.computed_allow_lists(survey)
+        scripts = [_without_key(script.source) for script in survey.scripts if script.listings]
     hosts = [each.hosts.change for each in clusters if each.hosts and each.hosts.change]
     resources = [each.resources for each in clusters if each.resources]
-    baseline = after_migration(survey.baseline, decisions, survey.live_fields, survey.was_read)
-    changes = [*hosts, *survey.baseline_changes(baseline), *resources, *scripts]
+    present = survey.present(decision.resource for decision in staying)
+    baseline = after_migration(survey.baseline, decisions, present)
+    changes = [*hosts, *survey.baseline.changes(baseline), *resources, *scripts]
     findings += [finding for each in clusters for finding in each.findings]
-    findings += refusals.parking_live_maps(survey, decisions)
-    findings += refusals.shared_files(survey, hosts + resources)
-    findings += refusals.writes_outside(survey, changes)
-    return Plan(clusters, staying, scripts, baseline, [] if worst(findings) else changes)
+    findings += blockers.parking_live_maps(survey, decisions)
+    findings += blockers.shared_files(survey, hosts + resources)
+    findings += blockers.writes_outside(survey, changes)
+    return Plan(clusters, staying, scripts, baseline, [] if worst(findings) else changes, findings)
+
+
+def _without_key(script: Source) -> Change:
+    from migrate.rewrite.codemod import remove_from_allow_list  # libcst is slow to import
+
+    return Change(script, remove_from_allow_list(script))
 
 
 def _plan_cluster(
     survey: Survey, cluster: Cluster, wire: Child | None, progress: Progress
 ) -> ClusterPlan:
     progress.step = "classifying"
-    decisions = survey.decide(cluster)
-    findings = [finding for decision in decisions for finding in decision.findings]
-    proof = hosts = resources = field = None
+    decisions = cluster.decide()
+    proof = None
     if wire and survey.schema and any(decision.fold.gains for decision in decisions):
         request = wire_request(survey.schema, cluster.hosts.key, survey.options.wire_field)
         proof = WireProof(wire, survey.schema, request, decisions)
-    with collecting(findings):
-        hosts, resources = rewrite_cluster(cluster, decisions, survey.options.style, progress)
-        findings += hosts.blockers
-    with collecting(findings):
-        if proof:
-            field, misfits = proof.finish()
-            findings += misfits
+    rewrite, faults = attempt(rewrite_cluster, cluster, decisions, survey.options.style, progress)
+    hosts, resources = rewrite or (None, None)
+    proved, wire_faults = attempt(proof.finish) if proof else (None, [])
+    field, misfits = proved or (None, [])
+    findings = [finding for decision in decisions for finding in decision.findings]
+    findings += faults + (hosts.blockers if hosts else []) + wire_faults + misfits
     return ClusterPlan(cluster, decisions, hosts, resources, field, findings)

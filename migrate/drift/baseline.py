@@ -42,7 +42,7 @@ Baseline = Counter[Accepted]
 
 
 def entry_lines(resource: Resource, is_skipped: bool) -> list[Accepted]:
-    """Those of a skipped map are a kind of their own, so that they lapse with the skip."""
+    """A line for each entry. A skipped map's are a kind of their own, and lapse with the skip."""
     kind, path = SKIPPED_ENTRY if is_skipped else ENTRY, resource.source.path
     return [
         Accepted(
@@ -63,7 +63,7 @@ def _location(names: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def write_baseline(baseline: Baseline) -> str:
-    """The list ends in null so that every line has a comma, and any can be deleted or merged."""
+    """The file's text. A closing null gives every line a comma, so any can be deleted or merged."""
     lines = "".join(
         f"    {line},\n" for line in sorted(each.line() for each in baseline.elements())
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from migrate.cluster.allow_list import ALLOW_LIST, AllowList
+from migrate.cluster.allow_list import AllowList
 from migrate.cluster.model import Entry, Resource
 from migrate.drift.baseline import (
     SKIP,
@@ -17,6 +17,7 @@ from migrate.findings import Finding
 from migrate.options import Options
 from migrate.plan.decision import Decision, Outcome
 from migrate.text.source import Source
+from migrate.vocabulary import ALLOW_LIST
 from migrate.wording import names_listed, shown
 
 
@@ -42,28 +43,21 @@ def is_settled(resource: Resource, baseline: Baseline) -> bool:
 def map_drift(decision: Decision, baseline: Baseline, options: Options) -> list[Finding]:
     resource = decision.resource
     name, place = shown(resource.name), resource.source.place
-    accept = f"accept it with `{options.command('--update-baseline')}`"
+    accept = f"accept it with `{options.command('update-baseline')}`"
     if resource.faults and decision.outcome is Outcome.BLOCKED:
         return list(resource.faults)
     if not resource.entries:
         is_skipped = decision.outcome is Outcome.SKIPPED
         remedy = f"It is skipped: {accept}." if is_skipped else "Remove it."
-        return [
-            Finding(
-                "empty-map",
-                place(resource.offset),
-                f"{name}: the resourcemap is empty",
-                remedy,
-                resource.name,
-            )
-        ]
+        message = f"{name}: the resourcemap is empty"
+        return [Finding("empty-map", place(resource.offset), message, remedy, resource.name)]
     if decision.outcome is Outcome.FOLDS:
         code, why = "unfolded-entry", "belongs in hosts.yaml"
         remedy = f"Fold it with `{options.command()}`."
     elif decision.outcome is Outcome.BLOCKED:
         code, why = "blocked-entry", "is in a map that cannot fold"
         cause = decision.findings[0].message.removeprefix(f"{name}: ")
-        remedy = f"Remove it, or resolve what `{options.command('--dry-run')}` shows: {cause}."
+        remedy = f"Remove it, or resolve what `{options.command('dry-run')}` shows: {cause}."
     else:
         code = "new-leftover"
         why = (
@@ -102,7 +96,7 @@ def missing_key_notice(script: AllowList) -> Iterator[Finding]:
 
 
 def wire_drift(fields: list[LiveField], baseline: Baseline, options: Options) -> Iterator[Finding]:
-    remedy = f"Comment it out again, or accept it with `{options.command('--update-baseline')}`."
+    remedy = f"Comment it out again, or accept it with `{options.command('update-baseline')}`."
     for name, place in fields:
         if Accepted(WIRE_FIELD, field=name) not in baseline:
             message = f"{name} is live in the schema, so a resourcemap may reach the controller"
@@ -110,15 +104,9 @@ def wire_drift(fields: list[LiveField], baseline: Baseline, options: Options) ->
 
 
 def stale_notices(stale: Baseline, source: Source, options: Options) -> Iterator[Finding]:
-    offsets = (
-        {
-            source.text[start : source.line_end(start)].strip(" ,"): start
-            for start in source.line_starts
-        }
-        if stale
-        else {}
-    )
-    remedy = f"Delete the line, or prune with `{options.command('--update-baseline')}`."
+    starts = source.line_starts if stale else ()
+    offsets = {source.text[at : source.line_end(at)].strip(" ,"): at for at in starts}
+    remedy = f"Delete the line, or prune with `{options.command('update-baseline')}`."
     for line in stale:
         if line.kind == WIRE_FIELD:
             message = f"{shown(line.field)} is accepted, but is no longer in the schema"
@@ -127,10 +115,5 @@ def stale_notices(stale: Baseline, source: Source, options: Options) -> Iterator
         else:
             where = names_listed(line.location, 3)
             message = f"{shown(line.resource)}: the line for {where} matches nothing in {line.file}"
-        yield Finding(
-            "stale-baseline",
-            source.place(offsets.get(line.line(), 0)),
-            message,
-            remedy,
-            line.resource or None,
-        )
+        place = source.place(offsets.get(line.line(), 0))
+        yield Finding("stale-baseline", place, message, remedy, line.resource or None)

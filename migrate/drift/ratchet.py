@@ -1,15 +1,21 @@
 """How the baseline changes: it is pruned freely, and grown only on request."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from migrate.cluster.model import Resource
-from migrate.drift.baseline import SKIP, WIRE_FIELD, Accepted, Baseline, entry_lines, skip_line
+from migrate.drift.baseline import WIRE_FIELD, Accepted, Baseline, entry_lines, skip_line
+from migrate.drift.baseline_file import BaselineFile
 from migrate.drift.wire_fields import LiveField
 from migrate.plan.decision import Decision, Outcome
 
 
-def recorded_skips(baseline: Baseline | None, path: str) -> set[str]:
-    return {each.resource for each in baseline or () if each.kind == SKIP and each.file == path}
+class Present(NamedTuple):
+    """What the repository has. A line about an `unread` file, or with no schema, is never stale."""
+
+    maps: list[Resource]
+    fields: list[LiveField] | None
+    unread: set[str]
 
 
 def field_lines(fields: Iterable[LiveField]) -> Baseline:
@@ -17,7 +23,7 @@ def field_lines(fields: Iterable[LiveField]) -> Baseline:
 
 
 def leftover_lines(decisions: Iterable[Decision]) -> Baseline:
-    """A map counts once, even if two clusters share its file."""
+    """The lines for the maps that stay. One counts once, even if two clusters share its file."""
     lines = Baseline()
     for decision in {skip_line(each.resource): each for each in decisions}.values():
         is_skipped = decision.outcome is Outcome.SKIPPED
@@ -28,30 +34,31 @@ def leftover_lines(decisions: Iterable[Decision]) -> Baseline:
     return lines
 
 
-def stale_lines(
-    baseline: Baseline,
-    maps: Iterable[Resource],
-    fields: Iterable[LiveField],
-    was_read: Callable[[Accepted], bool],
-) -> Baseline:
-    """The lines that match none of these. Those about files that were not read are never stale."""
-    standing = field_lines(fields)
-    for skip, resource in {skip_line(each): each for each in maps}.items():
+def stale_lines(baseline: Baseline, present: Present) -> Baseline:
+    """The lines that match nothing."""
+    standing = field_lines(present.fields or ())
+    for skip, resource in {skip_line(each): each for each in present.maps}.items():
         standing.update([skip, *entry_lines(resource, skip in baseline)])
     return Baseline(
-        {line: count for line, count in (baseline - standing).items() if was_read(line)}
+        {
+            line: count
+            for line, count in (baseline - standing).items()
+            if line.file not in present.unread
+            and (line.kind != WIRE_FIELD or present.fields is not None)
+        }
     )
 
 
-def after_migration(
-    baseline: Baseline | None,
-    decisions: list[Decision],
-    fields: list[LiveField],
-    was_read: Callable[[Accepted], bool],
-) -> Baseline:
-    if baseline is None:
+def after_migration(file: BaselineFile, decisions: list[Decision], present: Present) -> Baseline:
+    if not file.exists:
         return leftover_lines(decisions)
     skipped = (decision for decision in decisions if decision.outcome is Outcome.SKIPPED)
-    grown = baseline | leftover_lines(d for d in skipped if skip_line(d.resource) not in baseline)
-    maps = (decision.resource for decision in decisions if not decision.map_goes)
-    return grown - stale_lines(grown, maps, fields, was_read)
+    grown = file.lines | leftover_lines(
+        d for d in skipped if skip_line(d.resource) not in file.lines
+    )
+    return grown - stale_lines(grown, present)
+
+
+def after_update(file: BaselineFile, decisions: list[Decision], present: Present) -> Baseline:
+    grown = file.lines | leftover_lines(decisions) | field_lines(present.fields or ())
+    return grown - stale_lines(grown, present)

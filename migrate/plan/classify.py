@@ -17,7 +17,7 @@ class Kind(StrEnum):
     MALFORMED = "malformed"
 
 
-class Reach(NamedTuple):
+class ParsedLocation(NamedTuple):
     """A location, sorted into its parts, with ranges expanded."""
 
     named: list[str]
@@ -26,33 +26,33 @@ class Reach(NamedTuple):
     groups: list[str]
 
 
-def reach_of(entry: Entry, index: HostIndex) -> Reach:
-    reach = Reach([], [], set(), [])
+def parse_location(entry: Entry, index: HostIndex) -> ParsedLocation:
+    location = ParsedLocation([], [], set(), [])
     for name in entry.location:
         word = name.lower()
         if word in KEYWORDS:
-            reach.keywords.add(word)
+            location.keywords.add(word)
         elif word in index.groups:
-            reach.groups.append(word)
+            location.groups.append(word)
         elif name.startswith("~"):
-            reach.excluded.extend(ranges.expand(name[1:]))
+            location.excluded.extend(ranges.expand(name[1:]))
         else:
-            reach.named.extend(ranges.expand(name))
-    return reach
+            location.named.extend(ranges.expand(name))
+    return location
 
 
 def kind_of(entry: Entry, resource: Resource, index: HostIndex) -> Kind:
-    """The first test that matches decides."""
+    """The entry's kind. The first test that matches decides."""
     if resource.dynamic or entry.value is None:
         return Kind.DYNAMIC
     if resource.type == NUMERIC and entry.value.text.lower() in ("auto", "dynamic"):
         return Kind.DYNAMIC
-    if len(entry.location) == 1 and entry.location[0] in index.unmistakable:
+    if entry.location in index.plain_servers:
         return Kind.PER_HOST
-    reach = reach_of(entry, index)
-    if reach.keywords - {"default"} or reach.groups or reach.excluded:
+    location = parse_location(entry, index)
+    if location.keywords - {"default"} or location.groups or location.excluded:
         return Kind.SHARED
-    return Kind.SHARED if _are_different_hosts(reach.named, index) else Kind.PER_HOST
+    return Kind.SHARED if _are_different_hosts(location.named, index) else Kind.PER_HOST
 
 
 def _are_different_hosts(names: list[str], index: HostIndex) -> bool:

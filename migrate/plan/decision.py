@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from migrate.cluster.model import Entry, Held, Resource
+from migrate.cluster.model import Entry, LiveValue, Resource
 from migrate.findings import Finding
 from migrate.plan.classify import Kind
 
@@ -33,8 +33,8 @@ class Fold(NamedTuple):
 
     gains: dict[str, Entry]
     present: dict[str, Entry]
-    kept: dict[str, Held]
-    dropped: dict[str, tuple[Entry, Held]]
+    kept: dict[str, LiveValue]
+    dropped: dict[str, tuple[Entry, LiveValue]]
     rules: list[Entry]
 
     @classmethod
@@ -43,7 +43,7 @@ class Fold(NamedTuple):
 
 
 class Decision(NamedTuple):
-    """`entry_kinds` are in the order of the resource's entries."""
+    """What becomes of one map. `entry_kinds` are in the order of its entries."""
 
     resource: Resource
     kind: Kind

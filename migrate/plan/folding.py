@@ -1,9 +1,9 @@
 """Giving the values of a map that would fold to their hosts, and naming whatever blocks it."""
 
-from migrate.cluster.model import Entry, Held, Inventory, Resource
-from migrate.cluster.values import BOOLEAN, NUMERIC, Value, equal, flag, readings
+from migrate.cluster.model import Entry, Inventory, LiveValue, Resource
+from migrate.cluster.values import BOOLEAN, NUMERIC, Value, equal, flag, possible_numbers
 from migrate.findings import Finding
-from migrate.plan.classify import Reach, reach_of
+from migrate.plan.classify import ParsedLocation, parse_location
 from migrate.plan.decision import Fold
 from migrate.plan.matching import HostIndex
 from migrate.wording import names_listed, option, shown
@@ -43,48 +43,43 @@ class _Folding:
         self.findings.append(blocker(self.resource, entry, code, message, remedy))
 
     def assign(self) -> None:
-        """Named hosts first, so that `default` yields to them in any order."""
+        """Give each host its entry: named hosts first, so that `default` yields to them."""
         resource, index = self.resource, self.index
         faults = {
             value: _fault(value, resource.type) for value in {e.value for e in resource.entries}
         }
-        the_rest: list[tuple[Entry, Reach, set[str]]] = []
+        the_rest: list[tuple[Entry, ParsedLocation, set[str]]] = []
         for entry in resource.entries:
             if fault := faults[entry.value]:
                 self.block(entry, "bad-value", fault, "Correct the value")
             if entry.unknown_keys:
-                keys = names_listed(entry.unknown_keys)
-                self.block(
-                    entry,
-                    "unknown-key",
-                    f"folding would lose the key {keys}",
-                    "Move it to a comment",
-                )
-            if len(entry.location) == 1 and entry.location[0] in index.unmistakable:
+                message = f"folding would lose the key {names_listed(entry.unknown_keys)}"
+                self.block(entry, "unknown-key", message, "Move it to a comment")
+            if entry.location in index.plain_servers:
                 if self.assigned.setdefault(entry.location[0], entry) is not entry:
                     self.give(entry, [entry.location[0]])
                 continue
-            reach = reach_of(entry, index)
-            excluded = self.excluded(entry, reach)
-            self.give(entry, [host for host in self.hosts(entry, reach) if host not in excluded])
-            if reach.keywords or reach.groups:
+            location = parse_location(entry, index)
+            excluded = self.excluded(entry, location)
+            self.give(entry, [host for host in self.hosts(entry, location) if host not in excluded])
+            if location.keywords or location.groups:
                 self.fold.rules.append(entry)
-            if reach.keywords - {"all"}:
-                the_rest.append((entry, reach, excluded))
+            if location.keywords - {"all"}:
+                the_rest.append((entry, location, excluded))
         unnamed = [host for host in index.servers if host not in self.assigned] if the_rest else []
-        for entry, reach, excluded in the_rest:
+        for entry, location, excluded in the_rest:
             hosts = [host for host in unnamed if host not in excluded]
             if not hosts:
-                keyword = min(reach.keywords - {"all"})
+                keyword = min(location.keywords - {"all"})
                 message = f"`{keyword}` reaches no host: every server is named by another entry"
                 self.block(entry, "unknown-host", message, "Remove this entry")
-            if "default" in reach.keywords:
+            if "default" in location.keywords:
                 self.by_default.update(hosts)
             self.give(entry, hosts)
 
-    def hosts(self, entry: Entry, reach: Reach) -> list[str]:
+    def hosts(self, entry: Entry, location: ParsedLocation) -> list[str]:
         hosts = []
-        for name in reach.named:
+        for name in location.named:
             host = self.match(entry, name)
             if host and not self.index.by_name[host].server:
                 message = f"{shown(host)} is a client, which offers no resources"
@@ -93,20 +88,20 @@ class _Folding:
                 )
             elif host:
                 hosts.append(host)
-        pools = {group: self.index.groups[group] for group in reach.groups}
-        if "all" in reach.keywords:
+        pools = {group: self.index.groups[group] for group in location.groups}
+        if "all" in location.keywords:
             pools["all"] = self.index.servers
         for name, members in pools.items():
             if not members:
                 self.block(entry, "unknown-host", f"{shown(name)} reaches no server", "Remove it")
             hosts += members
-        if not (reach.named or reach.keywords or reach.groups):
+        if not (location.named or location.keywords or location.groups):
             self.block(entry, "unknown-host", "the location only excludes hosts", "Put `all` first")
         return hosts
 
-    def excluded(self, entry: Entry, reach: Reach) -> set[str]:
+    def excluded(self, entry: Entry, location: ParsedLocation) -> set[str]:
         hosts = set()
-        for name in reach.excluded:
+        for name in location.excluded:
             if name.lower() in self.index.groups:
                 hosts.update(self.index.groups[name.lower()])
             elif host := self.match(entry, name):
@@ -168,7 +163,7 @@ class _Folding:
                 else:
                     self.conflict(host, entry, other, certain=held is not None)
 
-    def conflict(self, host: str, entry: Entry, held: Held, certain: bool) -> None:
+    def conflict(self, host: str, entry: Entry, held: LiveValue, certain: bool) -> None:
         has = "has" if certain else "may inherit the default"
         place = self.inventory.source.place(held.offset)
         message = f"the map gives {shown(host)} {entry.value}, but it {has} {held.value} at {place}"
@@ -180,7 +175,7 @@ def _fault(value: Value | None, type: str) -> str | None:
     assert value
     if not value.single:
         return f"the value is {value}, but a host holds a single value"
-    if type == NUMERIC and not readings(value.text):
+    if type == NUMERIC and not possible_numbers(value.text):
         return f"the resource is Numeric, but {value} is not a number"
     if type == BOOLEAN and flag(value.text) is None:
         return f"the resource is Boolean, but {value} is neither true nor false"

@@ -21,10 +21,10 @@ class HostIndex:
                 members = self.groups[group]
                 if host.server:
                     members.append(host.name)
-        # Names that can only mean one server: the common case, settled by a single look-up.
+        # Locations that can only mean one server: the common case, settled by a single look-up.
         special = KEYWORDS | self.groups.keys()
-        self.unmistakable = {
-            name for name in self.servers if name.lower() not in special and name[0] != "~"
+        self.plain_servers = {
+            (name,) for name in self.servers if name.lower() not in special and name[0] != "~"
         }
 
     def match(self, name: str) -> list[str]:

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from migrate.cluster import ranges
 from migrate.cluster.model import Host
-from migrate.findings import Finding, Place, Stop
+from migrate.findings import Finding, Stop
 from migrate.plan.decision import Decision
 from migrate.plan.matching import HostIndex
 from migrate.proofs.wire import answer, sample_of, wire_child
@@ -42,7 +42,7 @@ def run_builder(command: str, repository: Repository) -> None:
     if status:
         how = f"exited with {status}" if status > 0 else f"was killed by signal {-status}"
         remedy = "Read its output above, and check that it passes before the migration."
-        raise Stop(Finding("verify-failed", None, f"the --verify command {how}", remedy))
+        raise Stop.at("verify-failed", None, f"the --verify command {how}", remedy)
 
 
 def confirm_built(
@@ -74,7 +74,7 @@ def confirm_built(
 
 def _bad_output(path: str, message: str) -> Stop:
     remedy = "Give --built the file that the --verify command writes, relative to the repository."
-    return Stop(Finding("verify-failed", Place(path), message, remedy))
+    return Stop.at("verify-failed", path, message, remedy)
 
 
 def _read(path: str, repository: Repository) -> bytes:
@@ -110,13 +110,6 @@ def _missing(path: str, built: _Built, decisions: list[Decision]) -> list[Findin
                 has = has if names else "has no such host"
                 message = f"{name}: {shown(host)} should have {entry.value}, but {path} {has}"
                 remedy = _CHECK_BUILDER if names else "Give --built once for each cluster's output."
-                findings.append(
-                    Finding(
-                        "verify-failed",
-                        resource.source.place(entry.offset),
-                        message,
-                        remedy,
-                        resource.name,
-                    )
-                )
+                place = resource.source.place(entry.offset)
+                findings.append(Finding("verify-failed", place, message, remedy, resource.name))
     return findings

@@ -6,7 +6,7 @@ from typing import Any
 
 from migrate.background import Child, ChildDied
 from migrate.cluster.model import Resource
-from migrate.cluster.values import STRING, UNTYPED, Value, readings, truth
+from migrate.cluster.values import STRING, UNTYPED, Value, as_boolean, possible_numbers
 from migrate.findings import Finding, Place, Stop
 from migrate.plan.decision import Decision
 from migrate.plan.folding import blocker
@@ -24,8 +24,8 @@ def wire_child(function: str) -> Child:
 
 
 def sample_of(resource: Resource, value: Value) -> Sample:
-    known = truth(value, resource.type)
-    numbers = readings(value.text) if known is None and resource.type != STRING else ()
+    known = as_boolean(value, resource.type)
+    numbers = possible_numbers(value.text) if known is None and resource.type != STRING else ()
     return Sample(
         resource.name, value.text, known, numbers, resource.type == UNTYPED and not value.plain
     )
@@ -64,11 +64,8 @@ class WireProof:
             for entry in dict.fromkeys(decision.fold.gains.values()):
                 if entry.value and (kind := unfit.get((name, entry.value))):
                     message = f"{entry.value} does not fit {kind}, the type of {path}"
-                    blockers.append(
-                        blocker(
-                            decision.resource, entry, "wire-misfit", message, "Change the value"
-                        )
-                    )
+                    fault = "wire-misfit", message, "Change the value"
+                    blockers.append(blocker(decision.resource, entry, *fault))
         return path, blockers
 
 

@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 import capnp
 
 from migrate.proofs.wire_values import Received, Request, Sample, SchemaFault, matches
+from migrate.vocabulary import HOST_NAME_FIELDS, NAME_FIELDS, VALUE_FIELDS, plain
 
 _NO_LIMIT = 2**62
-_NAME_FIELDS = ("name", "hostname", "resource", "resourcename", "key", "id")
-_VALUE_FIELDS = ("value", "amount", "count", "quantity", "val")
 # What the steps of a path must be: the values, the hosts, and anything on the way to them.
 _FROM_THE_END = (("list of struct", "list of text"), ("list of struct",), ("struct", "group"))
 _NAMED_FOR_A_TYPE = re.compile(
@@ -106,7 +105,7 @@ class _Wire:
         self.steps: list[str] = []
         schema, self.path = self.root.schema, root
         for number, step in enumerate(steps, 1):
-            name = next((name for name in schema.fieldnames if _plain(name) == _plain(step)), None)
+            name = next((name for name in schema.fieldnames if plain(name) == plain(step)), None)
             if name is None:
                 fields = ", ".join(schema.fieldnames)
                 raise _Unusable(f"{self.path} has no field `{step}`, only: {fields}")
@@ -132,8 +131,8 @@ class _Wire:
             [member for member in self.members if member.family in families]
             for families in (("int", "uint", "float"), ("text",), ("bool",), ("void",))
         )
-        if sample.truth is not None:
-            return boolean or (void if sample.truth else []) or text or numeric
+        if sample.boolean is not None:
+            return boolean or (void if sample.boolean else []) or text or numeric
         if sample.numbers:
             return (text or numeric) if sample.prefers_text else (numeric or text)
         return text
@@ -169,7 +168,7 @@ class _Wire:
         try:
             if self.is_text:
                 items[index] = (
-                    sample.resource if sample.truth else f"{sample.resource}={sample.text}"
+                    sample.resource if sample.boolean else f"{sample.resource}={sample.text}"
                 )
                 return True
             item = items[index]
@@ -177,7 +176,7 @@ class _Wire:
             for step in member.path[:-1]:
                 item = item.init(step)
             # `010` is 8 or 10, by the builder's YAML version, so both must be accepted.
-            for number in reversed(sample.numbers or (Decimal(bool(sample.truth)),)):
+            for number in reversed(sample.numbers or (Decimal(bool(sample.boolean)),)):
                 setattr(item, member.path[-1], _native(sample, number, member))
         except (capnp.KjException, OverflowError, ValueError):
             return False
@@ -199,10 +198,6 @@ class _Wire:
         return _c_string(getattr(item, self.name)), received
 
 
-def _plain(name: str) -> str:
-    return name.replace("_", "").replace("-", "").lower()
-
-
 def _type(field: Any) -> str:
     if field.proto.which() == "group":
         return "group"
@@ -214,8 +209,10 @@ def _type(field: Any) -> str:
 
 def _name_field(schema: Any) -> str:
     texts = [name for name in schema.non_union_fields if _type(schema.fields[name]) == "text"]
-    known = [name for wanted in _NAME_FIELDS for name in texts if _plain(name) == wanted]
-    for name in known or [name for name in texts if _plain(name) not in _VALUE_FIELDS]:
+    known = [
+        name for wanted in NAME_FIELDS + HOST_NAME_FIELDS for name in texts if plain(name) == wanted
+    ]
+    for name in known or [name for name in texts if plain(name) not in VALUE_FIELDS]:
         return str(name)
     raise _Unusable(f"{schema.node.displayName.partition(':')[2]} has no Text field for a name")
 
@@ -235,15 +232,15 @@ def _members(schema: Any, path: tuple[str, ...], name_field: str = "") -> list[_
 def _value_fields(schema: Any, name_field: str) -> list[str]:
     """The fields that are alternatives for the value. A `flags` or `unit` beside it is none."""
     others = [name for name in schema.non_union_fields if name != name_field]
-    named = [name for wanted in _VALUE_FIELDS for name in others if _plain(name) == wanted]
-    by_type = [name for name in others if _NAMED_FOR_A_TYPE.fullmatch(_plain(name))]
+    named = [name for wanted in VALUE_FIELDS for name in others if plain(name) == wanted]
+    by_type = [name for name in others if _NAMED_FOR_A_TYPE.fullmatch(plain(name))]
     return named[:1] or list(schema.union_fields) or by_type or others[:1]
 
 
 def _native(sample: Sample, number: Decimal, member: _Member) -> object:
     if member.family in ("int", "uint"):
         return int(number)
-    return {"float": float(number), "text": sample.text, "bool": sample.truth}.get(member.family)
+    return {"float": float(number), "text": sample.text, "bool": sample.boolean}.get(member.family)
 
 
 def _as_received(value: Any, member: _Member) -> Received:

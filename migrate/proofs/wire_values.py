@@ -20,7 +20,7 @@ class Sample(NamedTuple):
 
     resource: str
     text: str
-    truth: bool | None
+    boolean: bool | None
     numbers: tuple[Decimal, ...]
     prefers_text: bool
 
@@ -36,9 +36,9 @@ def matches(sample: Sample, received: Received) -> bool:
 def _is(sample: Sample, value: str | bool | Decimal) -> bool:
     if value == sample.text:
         return True
-    if sample.truth is not None:
-        spellings = ("true", "1") if sample.truth else ("false", "0")
-        return value.lower() in spellings if isinstance(value, str) else value == sample.truth
+    if sample.boolean is not None:
+        spellings = ("true", "1") if sample.boolean else ("false", "0")
+        return value.lower() in spellings if isinstance(value, str) else value == sample.boolean
     try:
         return not isinstance(value, bool) and Decimal(value) in sample.numbers
     except InvalidOperation:

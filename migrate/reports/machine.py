@@ -118,7 +118,7 @@ def _sentence(finding: Finding) -> str:
 
 @cache
 def _from_here(repo: str, path: str) -> str:
-    """CI services resolve paths from the checkout, which is where a job runs."""
+    """The path from the current folder, which is where a CI job runs."""
     relative = os.path.relpath(os.path.join(repo, path)).replace(os.sep, "/")
     return path if relative.startswith("../") else relative
 

@@ -1,10 +1,14 @@
 """What a run found and did, as plain data for the renderers."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from migrate.findings import Finding, worst
+from migrate.findings import Finding, Stop, worst
 from migrate.text.edits import Change
+
+_SIGINT = 2
 
 
 class Placement(NamedTuple):
@@ -15,7 +19,7 @@ class Placement(NamedTuple):
 
 
 class ResourceSummary(NamedTuple):
-    """Totals are sums of numbers, or for other values the number of hosts that have one."""
+    """One map's row. Totals are sums of numbers, else the number of hosts that have a value."""
 
     name: str
     kind: str
@@ -48,32 +52,42 @@ class BaselineSummary(NamedTuple):
     added: int
     pruned: int
 
+    @classmethod
+    def between(cls, file: str, old: Counter[Any], new: Counter[Any]) -> "BaselineSummary":
+        return cls(file, new.total(), (new - old).total(), (old - new).total())
 
-class Report:
-    """Filled in as a run goes, so that one that stops still says what it found and wrote."""
 
-    def __init__(self) -> None:
-        self.findings: list[Finding] = []
-        self.clusters: list[ClusterSummary] = []
-        self.changes: list[Change] = []
-        self.written: list[Change] = []
-        self.restored = False
-        self.baseline: BaselineSummary | None = None
-        self.build: list[str] = []
-        self.proofs: dict[str, Proof] = {}
-        self.mentions: list[str] = []
-        self.notes: list[str] = []
-        self.next_command: str | None = None
+class Report(NamedTuple):
+    """What a run found and did. `written` are the `changes` that it left in place."""
+
+    findings: Sequence[Finding] = ()
+    clusters: Sequence[ClusterSummary] = ()
+    changes: Sequence[Change] = ()
+    written: Sequence[Change] = ()
+    restored: bool = False
+    baseline: BaselineSummary | None = None
+    build: Sequence[str] = ()
+    proofs: Mapping[str, Proof] = MappingProxyType({})
+    mentions: Sequence[str] = ()
+    notes: Sequence[str] = ()
+    next_command: str | None = None
+    signal: int = 0
 
     @property
     def exit_code(self) -> int:
         return worst(self.findings)
 
-    def count_baseline(self, file: str, old: Counter[Any], new: Counter[Any]) -> None:
-        self.baseline = BaselineSummary(file, new.total(), (new - old).total(), (old - new).total())
+    def plus(self, findings: Sequence[Finding]) -> "Report":
+        return self._replace(findings=[*self.findings, *findings])
+
+    def stopped_by(self, stop: Stop | KeyboardInterrupt) -> "Report":
+        if isinstance(stop, Stop):
+            return self.plus(stop.findings)
+        finding = Finding("interrupted", None, "interrupted", "Run the same command again.")
+        return self.plus([finding])._replace(signal=stop.args[0] if stop.args else _SIGINT)
 
     def sorted_findings(self) -> list[Finding]:
-        """In file order, each once: two clusters may stumble on the same thing."""
+        """The findings in file order, each once: two clusters may stumble on the same thing."""
         return sorted(dict.fromkeys(self.findings), key=lambda finding: finding.place or ())
 
     def patch(self) -> str:

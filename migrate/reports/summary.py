@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from migrate.cluster import ranges
-from migrate.cluster.allow_list import ALLOW_LIST, AllowList
+from migrate.cluster.allow_list import AllowList
 from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import Inventory, Resource
-from migrate.cluster.values import BOOLEAN, STRING, Value, readings
+from migrate.cluster.values import BOOLEAN, STRING, Value, possible_numbers
 from migrate.findings import Finding
 from migrate.options import Options
 from migrate.plan.classify import Kind
@@ -17,6 +17,7 @@ from migrate.reports.report import ClusterSummary, Placement, Proof, ResourceSum
 from migrate.repository.schema import Schema
 from migrate.rewrite.hosts import HostsRewrite
 from migrate.text.edits import Change
+from migrate.vocabulary import ALLOW_LIST
 from migrate.wording import counted, listed, names_listed, option
 from migrate.yamltext.scalars import may_be_typed
 
@@ -68,7 +69,9 @@ def _resource(decision: Decision, inventory: Inventory, is_blocked: bool) -> Res
         placements = [
             Placement(e.value and str(e.value), list(e.location)) for e in resource.entries
         ]
-    is_sum = resource.type not in (STRING, BOOLEAN) and all(readings(value.text) for value in after)
+    is_sum = resource.type not in (STRING, BOOLEAN) and all(
+        possible_numbers(value.text) for value in after
+    )
     totals = [_sum(values) if is_sum else str(values.total()) for values in (before, after)]
     notes = _fold_notes(decision) if outcome is Outcome.FOLDS else _why_not(decision, outcome)
     return ResourceSummary(
@@ -77,7 +80,7 @@ def _resource(decision: Decision, inventory: Inventory, is_blocked: bool) -> Res
 
 
 def _sum(values: Counter[Value]) -> str:
-    numbers = [readings(value.text)[0] * count for value, count in values.items()]
+    numbers = [possible_numbers(value.text)[0] * count for value, count in values.items()]
     total = next((n for n in numbers if n.is_infinite()), None) or sum(numbers, Decimal(0))
     return f"{total.normalize():f}" if total.adjusted() < 28 else str(total)
 
@@ -113,7 +116,7 @@ def _spelling_notes(resource: Resource) -> list[str]:
             "Not quoted, so the builder may not read it as text: {}. Quote it first if it should."
         )
     else:
-        doubtful = [text for text in plain if len(readings(text)) > 1]
+        doubtful = [text for text in plain if len(possible_numbers(text)) > 1]
         note = "YAML 1.1 reads {} as octal; the total takes it as decimal."
     return [note.format(listed(doubtful))] if doubtful else []
 
@@ -132,7 +135,11 @@ def _why_not(decision: Decision, outcome: Outcome) -> list[str]:
     if decision.kind is Kind.DYNAMIC:
         note = f"The entry for {where} has no value to move."
         note += " To move it, give it `value: true`." * (resource.type == BOOLEAN)
-    elif entry.value and readings(entry.value.text) and resource.type not in (STRING, BOOLEAN):
+    elif (
+        entry.value
+        and possible_numbers(entry.value.text)
+        and resource.type not in (STRING, BOOLEAN)
+    ):
         note = f"{entry.value} on {where} is one pool, not {entry.value} each. "
         note += f"If each host has that much, {per_host}"
     else:

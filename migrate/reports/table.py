@@ -73,7 +73,7 @@ def _placements(resource: ResourceSummary) -> list[str]:
 
 
 def _names(names: list[str]) -> str:
-    """A range with many parts is cut short, and may wrap at its commas."""
+    """Host names for a cell. A range with many parts is cut short, and may wrap at its commas."""
     parts = names_listed(names, _MOST_RANGES).split(",")
     cut = ", ..." if len(parts) > _MOST_PARTS else ""
     text = ",".join(parts[:_MOST_PARTS]) + cut

@@ -51,7 +51,7 @@ class Page:
 
 
 def _width(stream: TextIO) -> int:
-    """As `shutil.get_terminal_size`, which asks stdout: a dry run's stdout is often a file."""
+    """The stream's columns. `shutil` would ask stdout, which in a dry run is often a file."""
     columns = os.environ.get("COLUMNS", "")
     if columns.isdecimal():
         return int(columns) or 80

@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from collections.abc import Sequence
 
 from migrate.findings import FAILURE, FATAL, Finding
 from migrate.options import Options
@@ -16,7 +17,7 @@ _LABEL_WIDTH = 10
 
 
 def render_text(report: Report, options: Options) -> tuple[str, str]:
-    """A dry run keeps stdout for the patch, and a run that fails keeps it empty."""
+    """Stdout and stderr. A dry run keeps stdout for the patch; a failure keeps it empty."""
     is_result = report.exit_code <= (FAILURE if options.mode == "check" else 0)
     to_stdout = is_result and options.mode != "dry-run"
     page = Page(sys.stdout if to_stdout else sys.stderr)
@@ -47,7 +48,7 @@ def _patch(patch: str) -> str:
 
 
 def _findings(page: Page, findings: list[Finding]) -> None:
-    """Findings with one remedy stand together, so that it is said once."""
+    """List the findings. Those with one remedy stand together, so that it is said once."""
     groups: dict[tuple[str, str | None, str], list[Finding]] = {}
     for finding in findings:
         groups.setdefault((finding.code, finding.resource, finding.remedy), []).append(finding)
@@ -137,21 +138,15 @@ def _migration(page: Page, report: Report, options: Options) -> None:
     elif options.mode == "dry-run":
         _next(page, report, f"Dry run: {files} would change, and nothing was written. To migrate:")
     else:
-        page.paragraph(
-            listed([change.before.path for change in report.changes], 12),
-            "Wrote".ljust(_LABEL_WIDTH),
-            colour=BOLD,
-        )
+        paths = [change.before.path for change in report.changes]
+        page.paragraph(listed(paths, 12), "Wrote".ljust(_LABEL_WIDTH), colour=BOLD)
         page.gap()
-        _next(
-            page,
-            report,
-            f"Done. Commit {'it' if len(report.changes) == 1 else 'these'}, and run this in CI:",
-        )
+        these = "it" if len(paths) == 1 else "these"
+        _next(page, report, f"Done. Commit {these}, and run this in CI:")
 
 
 def _facts(page: Page, report: Report) -> None:
-    facts = {"build.py": report.build}
+    facts: dict[str, Sequence[str]] = {"build.py": report.build}
     if baseline := report.baseline:
         changes = [
             f"{count:,} {verb}"

@@ -2,14 +2,17 @@
 
 import os
 import posixpath
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from migrate.findings import Finding, Stop
+from migrate.findings import Stop
 from migrate.options import Options
 from migrate.repository.files import Repository
 from migrate.repository.listing import list_files
+from migrate.wording import listed
 
+MAP_FIELD = re.compile(rb"(?im)^[^#\n]*resourcemap")
 _TEST_FOLDERS = frozenset({"test", "tests", "fixtures", "testdata"})
 _ROLES = {
     "resources.yaml": "resources",
@@ -22,11 +25,18 @@ _ROLES = {
 
 
 class ClusterPaths(NamedTuple):
-    """Real paths. `hosts` has every candidate. A cluster that is not `in_scope` is only counted."""
+    """A cluster's real paths. `hosts` has every candidate. One not `in_scope` is only counted."""
 
     resources: str
     hosts: tuple[str, ...]
     in_scope: bool
+
+    def hosts_file(self) -> str:
+        if len(self.hosts) == 1:
+            return self.hosts[0]
+        message = f"both {' and '.join(self.hosts)} stand" if self.hosts else "no hosts.yaml stands"
+        remedy = "Name the hosts file with --hosts, or leave this file out with --exclude."
+        raise Stop.at("not-found", self.resources, f"{message} beside this file", remedy)
 
 
 class Found(NamedTuple):
@@ -58,7 +68,9 @@ def discover(repository: Repository, options: Options) -> Found:
             "Run in the repository, give its folder, or name the file with --resources. "
             "Files that git ignores, and those in test folders, are used only when named."
         )
-        raise Stop(Finding("not-found", None, message, remedy))
+        raise Stop.at("not-found", None, message, remedy)
+    if options.hosts and not options.resources:
+        clusters = _with_named_hosts(repository, clusters, options.hosts)
     return Found(
         files,
         clusters,
@@ -90,6 +102,18 @@ def _clusters(
     replaced = {(named, candidates), (named, ()), (named, tuple(beside[folder]))}
     others = [ClusterPaths(*pair, in_scope=False) for pair in pairs if pair not in replaced]
     return [ClusterPaths(named, candidates, True), *others]
+
+
+def _with_named_hosts(
+    repository: Repository, clusters: list[ClusterPaths], hosts: str
+) -> list[ClusterPaths]:
+    """The clusters, with these hosts given to the one that has a map."""
+    chosen = [each for each in clusters if MAP_FIELD.search(repository.read_bytes(each.resources))]
+    if len(chosen) > 1:
+        message = f"--hosts could go with any of {listed([each.resources for each in chosen])}"
+        raise Stop.at("usage", None, message, "Name one of them with --resources.")
+    named = (repository.real(hosts),)
+    return [each._replace(hosts=named) if each in chosen else each for each in clusters]
 
 
 def _hosts_beside(repository: Repository, resources: str) -> tuple[str, ...]:

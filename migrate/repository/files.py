@@ -3,7 +3,7 @@
 import os
 import stat
 
-from migrate.findings import Finding, Place, Stop
+from migrate.findings import Stop
 from migrate.text.source import Source
 
 MAX_BYTES = 64 * 1024 * 1024
@@ -19,14 +19,14 @@ def to_system(name: str) -> str:
 
 
 class Repository:
-    """Paths are relative to the root, with forward slashes. `seen` has every file that was read."""
+    """A folder of files, named from its root with forward slashes. `seen` has those read."""
 
     def __init__(self, root: str) -> None:
         self.root = os.path.realpath(to_system(root))
         self.seen: dict[str, Source] = {}
         if not os.path.isdir(self.root):
             remedy = "Give the repository's folder, or run from inside it."
-            raise Stop(Finding("not-found", None, f"{root} is not a folder", remedy))
+            raise Stop.at("not-found", None, f"{root} is not a folder", remedy)
 
     def locate(self, path: str) -> str:
         return os.path.join(self.root, to_system(path))
@@ -42,20 +42,16 @@ class Repository:
     def read_bytes(self, path: str) -> bytes:
         try:
             if not stat.S_ISREG(os.stat(self.locate(path)).st_mode):
-                raise Stop(Finding("unreadable", Place(path), "not a regular file", "Name a file."))
+                raise Stop.at("unreadable", path, "not a regular file", "Name a file.")
             with open(self.locate(path), "rb") as file:
                 too_large = os.fstat(file.fileno()).st_size > MAX_BYTES
                 data = b"" if too_large else file.read()
         except OSError as error:
             remedy = "Check its name, its permissions and any link that leads to it."
-            raise Stop(
-                Finding("unreadable", Place(path), f"cannot read it: {error.strerror}", remedy)
-            ) from None
+            raise Stop.at("unreadable", path, f"cannot read it: {error.strerror}", remedy) from None
         if too_large:
             remedy = "Split it, or leave it out with --exclude."
-            raise Stop(
-                Finding("limit", Place(path), "the file is over the limit of 64 MiB", remedy)
-            )
+            raise Stop.at("limit", path, "the file is over the limit of 64 MiB", remedy)
         return data
 
     def read(self, path: str) -> Source:

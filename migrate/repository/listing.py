@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from itertools import filterfalse
 
-from migrate.findings import Finding, Place, Stop
+from migrate.findings import Stop
 from migrate.repository.files import Repository, from_system
 
 
@@ -15,7 +15,7 @@ def list_files(repository: Repository, exclude: Sequence[str]) -> list[str]:
 
 
 def _matcher(globs: Sequence[str]) -> Callable[[str], bool]:
-    """Globs mean what they mean in .gitignore."""
+    """A test of paths against globs, which mean what they do in .gitignore."""
     from pathspec import GitIgnoreSpec
 
     lines = [glob[1:] if glob.startswith("./") else glob for glob in globs]
@@ -23,7 +23,7 @@ def _matcher(globs: Sequence[str]) -> Callable[[str], bool]:
         return GitIgnoreSpec.from_lines(lines).match_file
     except ValueError as error:
         remedy = "Write it as in .gitignore, such as attic/**."
-        raise Stop(Finding("usage", None, f"--exclude: {error}", remedy)) from None
+        raise Stop.at("usage", None, f"--exclude: {error}", remedy) from None
 
 
 def checkout_top(folder: str) -> str | None:
@@ -60,7 +60,7 @@ def _walk(root: str, is_excluded: Callable[[str], bool] | None) -> Iterator[str]
                 continue
             message = f"cannot look into this folder: {error.strerror}"
             remedy = "Check its permissions, or leave it out with --exclude."
-            raise Stop(Finding("unreadable", Place(prefix or "."), message, remedy)) from None
+            raise Stop.at("unreadable", prefix or ".", message, remedy) from None
         if prefix and any(entry.name in ("pyvenv.cfg", "conda-meta") for entry in entries):
             continue
         for entry in entries:

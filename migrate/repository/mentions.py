@@ -23,7 +23,7 @@ def find_mentions(repository: Repository, paths: Iterable[str]) -> list[str]:
 
 
 def _head(location: str) -> bytes:
-    """Nothing for what cannot be read: the list is a courtesy, and no result depends on it."""
+    """The file's first bytes, or none if it cannot be read: no result depends on them."""
     try:
         descriptor = os.open(location, _READ)
         try:

@@ -5,7 +5,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from migrate.findings import Finding, Place, Stop
+from migrate.findings import Stop
 from migrate.options import Options
 from migrate.repository.files import Repository
 from migrate.text.source import Source
@@ -15,7 +15,7 @@ TOKEN = re.compile(r'#[^\n]*|"(?:[^"\\\n]|\\.)*"|\w+|\S')
 
 
 class Schema(NamedTuple):
-    """`sources` are controller.capnp, then the repository's files that it imports."""
+    """The schema's text: controller.capnp, then the repository's files that it imports."""
 
     location: str
     sources: list[Source]
@@ -33,7 +33,7 @@ def read_schema(
     if differing and not options.no_wire:
         message = f"this schema differs from {listed([copy.path for copy in differing])}"
         remedy = "Name the one that the builder uses with --schema."
-        raise Stop(Finding("bad-schema", Place(paths[0]), message, remedy))
+        raise Stop.at("bad-schema", paths[0], message, remedy)
     sources = [copies[0], *differing]
     candidates = ["/" + path for path in files if path.endswith(".capnp")]
     folders: dict[str, None] = {}

@@ -5,7 +5,7 @@ import fcntl
 import os
 import signal
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from migrate.findings import Finding, Place, Stop
@@ -22,7 +22,7 @@ def _interrupt(number: int, _: object) -> None:
 
 @contextmanager
 def locked(repository: Repository) -> Iterator[None]:
-    """The lock is on the folder itself, so no file is left behind and a dead run frees it.
+    """Lock the folder itself, so that no file is left behind and a dead run frees it.
 
     While it is held, SIGTERM and SIGHUP unwind the run as Ctrl-C does.
     """
@@ -34,9 +34,7 @@ def locked(repository: Repository) -> Iterator[None]:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             message = "another run is writing to this repository"
-            raise Stop(
-                Finding("unwritable", None, message, "Let it finish, then run again.")
-            ) from None
+            raise Stop.at("unwritable", None, message, "Let it finish, then run again.") from None
         yield
     finally:
         os.close(descriptor)
@@ -45,14 +43,14 @@ def locked(repository: Repository) -> Iterator[None]:
 
 
 class Writer:
-    """`written` holds the changes that are in place, in order."""
+    """Writes changes and takes them back. `written` holds those in place, in order."""
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
         self.written: list[Change] = []
 
-    def write(self, changes: list[Change]) -> None:
-        """Every prefix of `changes` must leave a repository that builds and has lost nothing."""
+    def write(self, changes: Sequence[Change]) -> None:
+        """Write in order. Every prefix must leave a repository that builds and has lost nothing."""
         paths = [change.before.path for change in changes]
         path = ""
         try:
@@ -68,17 +66,15 @@ class Writer:
                     self.written.append(change)
                 self._sync_folder(path)
         except OSError as error:
-            remedy = (
-                "Check the folder's permissions and free space, then run the same command again."
-            )
-            raise Stop(
-                Finding("unwritable", Place(path), f"cannot write it: {error.strerror}", remedy)
+            remedy = "Check the folder's permissions and free space, then run again."
+            raise Stop.at(
+                "unwritable", path, f"cannot write it: {error.strerror}", remedy
             ) from None
         finally:
             self._discard_staged(paths[len(self.written) :])
 
     def restore(self) -> None:
-        """In reverse order, so that the repository builds at every step of the way back too."""
+        """Undo in reverse order, so that the repository builds at every step of the way back."""
         with _uninterrupted():
             while self.written:
                 change = self.written[-1]
@@ -94,16 +90,9 @@ class Writer:
                     self._sync_folder(path)
                 except OSError as error:
                     self._discard_staged([path])
-                    remedy = (
-                        "Restore it from version control, or run again to finish the migration."
-                    )
-                    raise Stop(
-                        Finding(
-                            "unwritable",
-                            Place(path),
-                            f"cannot restore it: {error.strerror}",
-                            remedy,
-                        )
+                    remedy = "Restore it from version control, or run again to finish."
+                    raise Stop.at(
+                        "unwritable", path, f"cannot restore it: {error.strerror}", remedy
                     ) from None
 
     def _staged(self, path: str) -> str:
@@ -128,7 +117,7 @@ class Writer:
                 os.fchmod(file.fileno(), stat.S_IMODE(old.st_mode))
             os.fsync(file.fileno())
 
-    def _check_unchanged(self, changes: list[Change]) -> None:
+    def _check_unchanged(self, changes: Sequence[Change]) -> None:
         repository = self._repository
         changed = [
             path
@@ -143,7 +132,7 @@ class Writer:
             raise Stop(*(Finding("unwritable", Place(path), message, remedy) for path in changed))
 
     def _sync_folder(self, path: str) -> None:
-        """So that the renames reach the disk in order."""
+        """Sync the file's folder, so that the renames reach the disk in order."""
         descriptor = os.open(os.path.dirname(self._repository.locate(path)), os.O_RDONLY)
         try:
             os.fsync(descriptor)

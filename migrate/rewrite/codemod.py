@@ -19,10 +19,6 @@ _Gap: TypeAlias = cst.BaseParenthesizableWhitespace
 _NO_GAP = cst.SimpleWhitespace("")
 
 
-def remove_from_allow_lists(sources: list[Source]) -> list[list[Edit]]:
-    return [remove_from_allow_list(source) for source in sources]
-
-
 def remove_from_allow_list(source: Source) -> list[Edit]:
     current = source
     while listings := read_allow_list(current).listings:
@@ -57,7 +53,7 @@ def _without(code: str, index: int) -> str:
 
 
 def _remove_element(literal: _Literal, index: int) -> cst.BaseExpression:
-    """The gap after a comma holds that element's comment and those above the next element."""
+    """The literal less one element. A comma's gap holds the comments of both its neighbours."""
     elements = list(literal.elements)
     opening, closing = _edges(literal)
     removed, is_last = elements.pop(index), index == len(elements)

@@ -6,28 +6,28 @@ from typing import NamedTuple
 
 from migrate.cluster import ranges
 from migrate.cluster.hosts_file import HostRecord, HostsFile, refuse_rival_keys
+from migrate.cluster.spelling import spell_name
 from migrate.cluster.styles import Gain, Style
 from migrate.cluster.values import Value
-from migrate.cluster.words import name_word
 from migrate.findings import Finding
 from migrate.plan.decision import Decision
 from migrate.plan.folding import blocker
 from migrate.rewrite.choosing import StyleChooser
+from migrate.rewrite.entry_comments import EntryComments
 from migrate.rewrite.records import SectionDraft, key_of, merging, set_field
-from migrate.rewrite.travel import Luggage
 from migrate.text.edits import Change
 from migrate.wording import shown
 from migrate.yamltext import mappings
 from migrate.yamltext.drafts import Content, Draft, Item
-from migrate.yamltext.habits import learn_habits
+from migrate.yamltext.formatting import learn_formatting
 from migrate.yamltext.nodes import Mapping, Node, Scalar, is_null, resolve
-from migrate.yamltext.scalars import text_word
+from migrate.yamltext.scalars import spell_text
 
 _MODELS = 20
 
 
 class HostsRewrite(NamedTuple):
-    """`given_defaults` and `given_profile` are the hosts that got a copy of inherited values."""
+    """The edit of hosts.yaml. The `given_` hosts got a copy of inherited values."""
 
     change: Change | None
     blockers: list[Finding]
@@ -41,10 +41,10 @@ class HostsRewrite(NamedTuple):
 def rewrite_hosts(
     file: HostsFile,
     decisions: list[Decision],
-    luggage: dict[str, dict[int, Luggage]],
+    entry_comments: dict[str, dict[int, EntryComments]],
     style: str | None,
 ) -> HostsRewrite:
-    gains = _gains_by_host(decisions, luggage)
+    gains = _gains_by_host(decisions, entry_comments)
     if not gains:
         return HostsRewrite(None, [], [], False, [], [], [])
     refuse_rival_keys(file)
@@ -53,8 +53,8 @@ def rewrite_hosts(
         rewriter.rewrite(host, gains)
     change = None
     if not rewriter.blockers:
-        models = [host.record.node for host in file.records if host.holder and host.holder.style]
-        change = rewriter.draft.change(learn_habits(file.document, models[:_MODELS]))
+        models = [host.record.node for host in file.records if host.block and host.block.style]
+        change = rewriter.draft.change(learn_formatting(file.document, models[:_MODELS]))
     chooser = rewriter.chooser
     return HostsRewrite(
         change,
@@ -68,19 +68,19 @@ def rewrite_hosts(
 
 
 def _gains_by_host(
-    decisions: list[Decision], luggage: dict[str, dict[int, Luggage]]
+    decisions: list[Decision], entry_comments: dict[str, dict[int, EntryComments]]
 ) -> dict[str, list[Gain]]:
     gains: dict[str, list[Gain]] = defaultdict(list)
     for decision in decisions:
         name, type = decision.resource.name, decision.resource.type
-        packed = luggage.get(name)
+        by_entry = entry_comments.get(name)
         shared: dict[Value | None, Gain] = {}
         for host, entry in decision.fold.gains.items():
             gain = shared.get(entry.value)
             if gain is None:
                 assert entry.value
                 gain = shared[entry.value] = Gain(name, type, entry.value)
-            if packed and (comments := packed.get(entry.offset)) and comments.host:
+            if by_entry and (comments := by_entry.get(entry.offset)) and comments.host:
                 above = tuple(comment.text for comment in comments.above)
                 beside = "  ".join(comment.text for comment in comments.beside)
                 gain = gain._replace(above=above, beside=beside)
@@ -96,7 +96,7 @@ class _Rewriter:
         self.chooser = chooser
         self.draft = SectionDraft(file.document, file.section)
         self.field = file.key.lower()
-        self.key = name_word(file.key, file.document.is_json)
+        self.key = spell_name(file.key, file.document.is_json)
         self.extended: set[Node] = set()
         self.blockers: dict[tuple[str, int], Finding] = {}
         self.given_defaults: list[str] = []
@@ -121,7 +121,7 @@ class _Rewriter:
         items = []
         for names, gains in parts:
             for run, members in ranges.runs(names):
-                name = text_word(run, quote)
+                name = spell_text(run, quote)
                 if self.draft.body.is_mapping:
                     is_bare = is_null(record.node) and not gains
                     content = record.node if is_bare else self.revised(host, members, gains)
@@ -147,50 +147,50 @@ class _Rewriter:
             mappings.own_index(record.node, self.field) if type(record.node) is Mapping else None
         )
         if gains:
-            holder = self.holder_with(host, names, gains, has_own_key=index is not None)
+            block = self.block_with(host, names, gains, has_own_key=index is not None)
         elif index is None and self.draft.changed_parents(record):
             # It inherits from a host that gains, and must not gain with it.
-            holder = self.holder_as_it_is(host)
+            block = self.block_as_it_is(host)
             self.given_profile += names
         else:
             return draft
         if index is not None:
-            draft.replaced[index] = holder
+            draft.replaced[index] = block
         else:  # an inherited key is overridden only by the same spelling
             key = key_of(record.node, self.field) if self.field in record.fields else self.key
-            draft.added.append(Item(key, holder))
+            draft.added.append(Item(key, block))
         return draft
 
-    def holder_with(
+    def block_with(
         self, host: HostRecord, names: list[str], gains: list[Gain], has_own_key: bool
     ) -> Content:
-        style, look = self.chooser.choose(host)
+        style, appearance = self.chooser.choose(host)
         if not self.can_spell(style, names[0], gains):
             return self.key
-        holder, written = host.holder, host.record.fields.get(self.field)
-        base = holder.node if holder and holder.cells else None
+        block, written = host.block, host.record.fields.get(self.field)
+        base = block.node if block and block.values else None
         is_own = has_own_key and base is written
         if base and is_own and base.anchor:
             self.extended.add(base)
         elif base and written is None:
             self.given_defaults += names
         elif type(base) is Mapping and base.anchor and base not in self.extended:
-            items = [style.item(self.document, gain, look) for gain in gains]
+            items = [style.item(self.document, gain, appearance) for gain in gains]
             return merging(self.document, base, items)
         elif base and not is_own:
             self.given_profile += names
-        return style.extend(self.document, base, gains, look)
+        return style.extend(self.document, base, gains, appearance)
 
-    def holder_as_it_is(self, host: HostRecord) -> Content:
-        if host.holder:
-            return host.record.fields.get(self.field) or host.holder.node
-        style, look = self.chooser.choose(host)
-        return style.extend(self.document, None, [], look)
+    def block_as_it_is(self, host: HostRecord) -> Content:
+        if host.block:
+            return host.record.fields.get(self.field) or host.block.node
+        style, appearance = self.chooser.choose(host)
+        return style.extend(self.document, None, [], appearance)
 
     def can_spell(self, style: Style, host: str, gains: list[Gain]) -> bool:
         spelled = True
         for gain in gains:
-            if reason := style.refusal(self.document, gain):
+            if reason := style.why_unspellable(self.document, gain):
                 decision = self.decisions[gain.resource]
                 entry = decision.fold.gains[host]
                 message = (

@@ -3,18 +3,18 @@
 from functools import cached_property
 
 from migrate.cluster.records import Record, Section
-from migrate.cluster.words import name_word
+from migrate.cluster.spelling import spell_name
 from migrate.text.edits import Change
 from migrate.yamltext import mappings
 from migrate.yamltext.comments import comments_in
 from migrate.yamltext.drafts import Content, Draft, Form, Item, form_of, revise
-from migrate.yamltext.habits import Habits
+from migrate.yamltext.formatting import Formatting
 from migrate.yamltext.nodes import Alias, Document, Mapping, Node, is_null, resolve
 from migrate.yamltext.patcher import edits_for
 from migrate.yamltext.removal import pair_extent
-from migrate.yamltext.scalars import bare_word
+from migrate.yamltext.scalars import verbatim
 
-MERGE_KEY = bare_word(mappings.MERGE)
+MERGE_KEY = verbatim(mappings.MERGE)
 
 
 class SectionDraft:
@@ -25,7 +25,7 @@ class SectionDraft:
         self.document = document
         self.section = section
         self.body = revise(document, section.node)
-        self.followers: set[Alias] = set()
+        self.tracking_aliases: set[Alias] = set()
         self._merged_in: dict[str, list[Item]] = {}
         self._changed: set[Node] = set()
 
@@ -46,7 +46,7 @@ class SectionDraft:
         for record in self.section.records:
             if record.name_field:
                 return key_of(record.node, record.name_field)
-        return name_word("name", self.document.is_json)
+        return spell_name("name", self.document.is_json)
 
     def changed_parents(self, record: Record) -> list[Alias]:
         """The record's aliases to records that were `put` before it."""
@@ -61,7 +61,7 @@ class SectionDraft:
         Its merge keys go on naming the records that they named, so the caller must have overridden
         whatever those gained.
         """
-        self.followers.update(self.changed_parents(record))
+        self.tracking_aliases.update(self.changed_parents(record))
         if record.node.anchor:
             self._changed.add(record.node)
         first = parts[0]
@@ -78,7 +78,7 @@ class SectionDraft:
         if len(parts) > 1:
             self.body.inserted[record.position] = parts[1:]
 
-    def change(self, habits: Habits) -> Change | None:
+    def change(self, formatting: Formatting) -> Change | None:
         if self._merged_in:
             write_out_merge(self.document, self.body, self._merged_in)
         if not self.body.replaced:
@@ -89,7 +89,9 @@ class SectionDraft:
             root = revise(self.document, self.document.root)
             key = key_of(self.document.root, self.section.key)
             set_field(root, self.section.key, key, self.body)
-        return Change(self.document.source, edits_for(self.document, root, habits, self.followers))
+        return Change(
+            self.document.source, edits_for(self.document, root, formatting, self.tracking_aliases)
+        )
 
 
 def key_of(node: Node, field: str) -> Node:

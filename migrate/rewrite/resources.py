@@ -9,15 +9,21 @@ from migrate.cluster.records import Record
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Outcome
+from migrate.rewrite.entry_comments import (
+    EntryComments,
+    MovedComments,
+    is_in_place,
+    map_comments,
+    own_map_index,
+)
 from migrate.rewrite.records import SectionDraft, key_of, set_field, write_out_merge
-from migrate.rewrite.travel import Arrivals, Luggage, is_in_place, map_comments, own_map_index
 from migrate.text.edits import Change
 from migrate.wording import printable, shown
 from migrate.yamltext import mappings
 from migrate.yamltext.comments import Comment
 from migrate.yamltext.drafts import Draft, Item, revise
 from migrate.yamltext.emitter import Emitter
-from migrate.yamltext.habits import learn_habits
+from migrate.yamltext.formatting import learn_formatting
 from migrate.yamltext.nodes import Alias, Mapping, Node, resolve, start_of
 from migrate.yamltext.removal import pair_extent
 
@@ -31,32 +37,37 @@ _WHY_PARKED = {
 def rewrite_resources(
     file: ResourcesFile,
     decisions: list[Decision],
-    luggage: dict[str, dict[int, Luggage]],
+    entry_comments: dict[str, dict[int, EntryComments]],
     new_hosts: HostsFile | None,
 ) -> Change | None:
-    """`new_hosts` is the migrated hosts file, where travelling comments are looked for."""
+    """The edit of resources.yaml. Travelling comments are looked for in `new_hosts`."""
     going = {decision.resource.name: decision for decision in decisions if decision.map_goes}
     if not going:
         return None
-    rewriter = _Rewriter(file, luggage, Arrivals(new_hosts) if new_hosts and luggage else None)
+    rewriter = _Rewriter(
+        file, entry_comments, MovedComments(new_hosts) if new_hosts and entry_comments else None
+    )
     for record in file.section.records:
         if record.name in going:
             rewriter.remove_map(record, going[record.name])
         elif rewriter.draft.changed_parents(record):
             rewriter.keep_map(record)
-    return rewriter.draft.change(rewriter.habits)
+    return rewriter.draft.change(rewriter.formatting)
 
 
 class _Rewriter:
     def __init__(
-        self, file: ResourcesFile, luggage: dict[str, dict[int, Luggage]], arrivals: Arrivals | None
+        self,
+        file: ResourcesFile,
+        entry_comments: dict[str, dict[int, EntryComments]],
+        moved: MovedComments | None,
     ) -> None:
         self.file = file
         self.document = file.document
-        self.luggage = luggage
-        self.arrivals = arrivals
+        self.entry_comments = entry_comments
+        self.moved = moved
         self.draft = SectionDraft(file.document, file.section)
-        self.habits = learn_habits(file.document, [])
+        self.formatting = learn_formatting(file.document, [])
         self.without_map: set[Node] = set()
 
     def remove_map(self, record: Record, decision: Decision) -> None:
@@ -91,7 +102,7 @@ class _Rewriter:
         return any(name.lower() == MAP_KEY for name in mappings.pairs(mapping))
 
     def keep_map(self, record: Record) -> None:
-        """A resource that inherits from one that loses its map gets a map of its own."""
+        """Give a map of its own to a resource that inherits from one that loses its map."""
         draft: Draft = self.draft.open(record)
         owns = type(record.node) is Mapping and mappings.own_index(record.node, MAP_KEY)
         if MAP_KEY in record.fields and not owns:
@@ -102,13 +113,15 @@ class _Rewriter:
         """The map's own comments, then those of entries, each saying which entry it was about."""
         claimed: set[Comment] = set()
         labelled = []
-        for luggage in self.luggage.get(record.name, {}).values():
-            assert self.arrivals
-            comments = [*luggage.above, *luggage.beside]
+        for entry_comments in self.entry_comments.get(record.name, {}).values():
+            assert self.moved
+            comments = [*entry_comments.above, *entry_comments.beside]
             claimed.update(comments)
-            arrived = self.arrivals.has_arrived(record.name, luggage)
+            arrived = self.moved.found(record.name, entry_comments)
             if texts := [comment.text for comment in comments if comment not in arrived]:
-                label = printable(f"# {luggage.entry.value} on {_where(luggage.entry)}:")
+                label = printable(
+                    f"# {entry_comments.entry.value} on {_where(entry_comments.entry)}:"
+                )
                 labelled += [f"{label}  {texts[0]}"] if len(texts) == 1 else [label, *texts]
         own = [each.text for each in map_comments(self.file, record) if each not in claimed]
         return own + labelled
@@ -124,7 +137,7 @@ class _Rewriter:
                 margin = re.compile(f" {{0,{document.source.column(start)}}}")
                 head, *rest = _ANY_BREAK.split(text)
                 return _commented([head, *(margin.sub("", line, count=1) for line in rest)])
-        emitter = Emitter(document, self.habits, None)
+        emitter = Emitter(document, self.formatting, None)
         emitter.offset = record.name_node.start
         text = emitter.block([Item(key_of(record.node, MAP_KEY), record.fields[MAP_KEY])], 0)
         comments = [comment.text for comment in map_comments(self.file, record)]

@@ -16,7 +16,7 @@ class Edit(NamedTuple):
 
 
 class Change:
-    """`created` marks a file that does not exist yet, whose `before` is empty."""
+    """A file and its edits. One that is `created` does not exist yet, and `before` is empty."""
 
     def __init__(self, before: Source, edits: Iterable[Edit], created: bool = False) -> None:
         self.before = before

@@ -75,7 +75,7 @@ def _whole_lines(text: str, edits: list[Edit]) -> Iterator[tuple[int, int, str]]
 
 
 def _trimmed(text: str, start: int, end: int, new: str) -> tuple[int, int, str]:
-    """Without the lines at either end that stay as they are."""
+    """The replacement, without the lines at either end that stay as they are."""
     low, high = 0, len(new)
     while (stop := text.find("\n", start, end) + 1) and new.startswith(text[start:stop], low):
         start, low = stop, low + stop - start
@@ -102,7 +102,7 @@ def _marked(mark: str, lines: str) -> str:
 
 
 def _header_path(path: str) -> str:
-    """Spelled as git spells it, which `patch` reads too."""
+    """The path as git spells it, which `patch` reads too."""
     if _NEEDS_QUOTES.search(path):
         return '"' + _NEEDS_QUOTES.sub(lambda odd: f"\\{ord(odd[0]) & 0xFF:03o}", path) + '"'
     return path + "\t" if " " in path else path

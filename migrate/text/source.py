@@ -12,7 +12,7 @@ _LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 class Source:
-    """Offsets count code points in `text`, which leaves out the BOM as the parsers do."""
+    """A file's text. Offsets count code points, and leave out the BOM as the parsers do."""
 
     def __init__(self, path: str, content: str) -> None:
         self.path = path

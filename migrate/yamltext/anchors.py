@@ -9,22 +9,24 @@ from migrate.yamltext.nodes import Alias, Document, Node, start_of
 
 
 class Anchors:
-    """An alias is stale if its target is edited or removed.
+    """The aliases that need mending: those whose target is edited or removed are stale.
 
     The first stale alias becomes a copy of the old node and takes over the anchor, so the others
-    need no edit. Aliases in `followers` are meant to follow their target through the change.
+    need no edit. Aliases in `tracking_aliases` are meant to follow their target through the change.
     """
 
-    def __init__(self, document: Document, root: Draft, followers: Set[Alias]) -> None:
+    def __init__(self, document: Document, root: Draft, tracking_aliases: Set[Alias]) -> None:
         self._document = document
-        self._followers = followers
-        self.mending = False  # a copy that mends an alias needs the old meaning of followers too
+        self._tracking_aliases = tracking_aliases
+        self.mending = (
+            False  # a copy that mends an alias needs the old meaning of tracking_aliases too
+        )
         self._edited: set[Node] = set()
         self._gone: list[Node] = []
         if document.aliases:
             self._survey(root)
             self._gone.sort(key=start_of)
-        self._followed = {alias.target for alias in followers}
+        self._tracked = {alias.target for alias in tracking_aliases}
         self._named = {alias.target for alias in document.aliases}
         self._moved: dict[Node, int] = {}
         self.stale = deque(
@@ -51,12 +53,12 @@ class Anchors:
         return index > 0 and node.start < self._gone[index - 1].end
 
     def _is_stale(self, alias: Alias) -> bool:
-        follows = alias in self._followers and not self.mending
+        follows = alias in self._tracking_aliases and not self.mending
         return not follows and (alias.target in self._edited or self._is_gone(alias.target))
 
     def leaves(self, node: Node) -> bool:
         """Whether this edited node gives up its anchor."""
-        return node in self._named and node not in self._followed
+        return node in self._named and node not in self._tracked
 
     def next_stale(self, before: int) -> Alias | None:
         if not self.stale or self.stale[0].start >= before:
@@ -76,7 +78,7 @@ class Anchors:
     def take_over(self, alias: Alias, offset: int) -> bool:
         """Whether the copy that replaces `alias` should carry the anchor from here on."""
         target = alias.target
-        if not self._waiting[target] or target in self._followed or offset < target.end:
+        if not self._waiting[target] or target in self._tracked or offset < target.end:
             return False
         self._moved[target] = offset
         return True

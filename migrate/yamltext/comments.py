@@ -19,7 +19,7 @@ class Comment(NamedTuple):
 def comments_in(document: Document, start: int, end: int) -> list[Comment]:
     comments = []
     while found := _COMMENT.search(document.text, start, end):
-        start = _past_scalar(document, found.start()) if document.hashed else 0
+        start = _past_scalar(document, found.start()) if document.scalars_with_hash else 0
         if not start:
             comments.append(Comment(found.start(), found[0].rstrip(" \t")))
             start = found.end()
@@ -27,20 +27,20 @@ def comments_in(document: Document, start: int, end: int) -> list[Comment]:
 
 
 def comment_texts(document: Document) -> list[str]:
-    if not document.hashed:
+    if not document.scalars_with_hash:
         return _COMMENT.findall(document.text)
     return [comment.text for comment in comments_in(document, 0, len(document.text))]
 
 
 def remarks_in(comment: str) -> list[str]:
-    """Comments that share a line are still separate remarks."""
+    """The separate remarks of comments that share a line."""
     return [remark.strip() for remark in comment.split("#")[1:]]
 
 
 def _past_scalar(document: Document, offset: int) -> int:
     """The end of the scalar whose text holds this `#`, or 0 if it starts a comment."""
-    index = bisect_right(document.hashed, offset, key=start_of)
-    if not index or offset >= (scalar := document.hashed[index - 1]).end:
+    index = bisect_right(document.scalars_with_hash, offset, key=start_of)
+    if not index or offset >= (scalar := document.scalars_with_hash[index - 1]).end:
         return 0
     body = document.content_start(scalar)
     if is_block_text(scalar):

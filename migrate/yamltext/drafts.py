@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 from migrate.yamltext.nodes import Collection, Document, Mapping, Node
-from migrate.yamltext.scalars import Word
+from migrate.yamltext.scalars import Spelling
 
 
 class Form(StrEnum):
@@ -14,17 +14,17 @@ class Form(StrEnum):
     SPREAD = "flow, one item a line"
 
 
-class Longer(NamedTuple):
+class ExtendedString(NamedTuple):
     """A string with `addition` put in at `offset`, where it stands; elsewhere it is `whole`."""
 
     origin: Node
     offset: int
     addition: str
-    whole: Word
+    whole: Spelling
 
 
 # An existing node, anywhere but in its own place, stands for a copy of it without comments.
-Content: TypeAlias = "Word | Longer | Node | Draft"
+Content: TypeAlias = "Spelling | ExtendedString | Node | Draft"
 
 
 class Item(NamedTuple):

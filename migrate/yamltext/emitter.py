@@ -1,22 +1,22 @@
-"""Writing new content as YAML text, in a file's own habits. Lines are joined with LF."""
+"""Writing new content as YAML text, in a file's own formatting. Lines are joined with LF."""
 
 from collections.abc import Iterable
 
 from migrate.yamltext.anchors import Anchors
-from migrate.yamltext.drafts import Content, Draft, Form, Item, Longer, revise
-from migrate.yamltext.habits import Habits
+from migrate.yamltext.drafts import Content, Draft, ExtendedString, Form, Item, revise
+from migrate.yamltext.formatting import Formatting
 from migrate.yamltext.nodes import MAX_DEPTH, Alias, Collection, Document, Node, Scalar
-from migrate.yamltext.scalars import Word, copied_word, spelling_of
+from migrate.yamltext.scalars import Spelling, spell_copy, spelling_of
 
 _MAX_ALIASES_WRITTEN_OUT = 100_000
 
 
 class Emitter:
-    """Without `anchors`, every alias is written out. `offset` is where the text will stand."""
+    """Writes text that will stand at `offset`. Without `anchors`, every alias is written out."""
 
-    def __init__(self, document: Document, habits: Habits, anchors: Anchors | None) -> None:
+    def __init__(self, document: Document, formatting: Formatting, anchors: Anchors | None) -> None:
         self._document = document
-        self._habits = habits
+        self._formatting = formatting
         self._anchors = anchors
         self._written_out = 0
         self._depth = 0
@@ -30,10 +30,10 @@ class Emitter:
         for key, value, above, beside in items:
             for comment in above:
                 text += margin + comment
-            if type(key) is Word and type(value) is Word and value.block:
+            if type(key) is Spelling and type(value) is Spelling and value.block:
                 text += f"{margin}{key.block}: {value.block}"
             elif key is None:
-                gap = " " * (self._habits.dash_width - 1)
+                gap = " " * (self._formatting.dash_width - 1)
                 inline, below = self.in_block(value, indent, after_dash=True)
                 text += f"{margin}-{gap}{inline}".rstrip() + below
             else:
@@ -47,15 +47,19 @@ class Emitter:
     def in_block(self, content: Content, indent: int, after_dash: bool) -> tuple[str, str]:
         """A value in a block collection: what follows its colon or dash, and the lines below."""
         properties, shape = self._open(content)
-        if isinstance(shape, Word):
+        if isinstance(shape, Spelling):
             return (properties + shape.block).rstrip(), ""
         items = list(shape.items())
         if shape.form is not Form.BLOCK or not items:
             return properties + self._bracketed(shape, items, " " * indent), ""
         if after_dash:
-            step = self._habits.dash_width
+            step = self._formatting.dash_width
         else:
-            step = self._habits.mapping_indent if shape.is_mapping else self._habits.sequence_indent
+            step = (
+                self._formatting.mapping_indent
+                if shape.is_mapping
+                else self._formatting.sequence_indent
+            )
         self._descend()
         below = self.block(items, indent + step)
         self._depth -= 1
@@ -67,7 +71,7 @@ class Emitter:
     def in_flow(self, content: Content, margin: str | None) -> str:
         """A value inside brackets. With no `margin` to return to, it stays on one line."""
         properties, shape = self._open(content)
-        if isinstance(shape, Word):
+        if isinstance(shape, Spelling):
             return properties + shape.flow
         return properties + self._bracketed(shape, list(shape.items()), margin)
 
@@ -77,8 +81,8 @@ class Emitter:
 
     def key(self, content: Content, in_flow: bool) -> str:
         if isinstance(content, Scalar):
-            content = self._word(content)
-        if type(content) is Word:
+            content = self._spelling(content)
+        if type(content) is Spelling:
             return content.flow if in_flow else content.block
         text = self.in_flow(content, None)
         return text + " " if text.startswith("*") else text
@@ -89,23 +93,27 @@ class Emitter:
             return opening + closing
         self._descend()
         if draft.form is Form.SPREAD and margin is not None:
-            inner = margin + self._habits.spread_indent
+            inner = margin + self._formatting.spread_indent
             body = ",".join(f"\n{inner}{self.flow_item(item, inner)}" for item in items)
             body += "\n" + margin
         else:
-            gap = self._habits.brace_padding if draft.is_mapping else self._habits.bracket_padding
+            gap = (
+                self._formatting.brace_padding
+                if draft.is_mapping
+                else self._formatting.bracket_padding
+            )
             body = gap + ", ".join([self.flow_item(item, None) for item in items]) + gap
         self._depth -= 1
         return opening + body + closing
 
-    def _open(self, content: Content) -> tuple[str, Word | Draft]:
+    def _open(self, content: Content) -> tuple[str, Spelling | Draft]:
         """The content as a word or a draft, and the anchor and tag to write before it."""
-        if isinstance(content, Word):
+        if isinstance(content, Spelling):
             return "", content
-        if isinstance(content, Longer):
+        if isinstance(content, ExtendedString):
             return "", content.whole
         if isinstance(content, Scalar):
-            return "", self._word(content)
+            return "", self._spelling(content)
         if isinstance(content, Alias):
             return self._open_alias(content)
         if isinstance(content, Node):
@@ -117,17 +125,17 @@ class Emitter:
             return "".join(tag[0] + " " for tag in found if tag[0][0] == "!"), content
         return "", content
 
-    def _open_alias(self, alias: Alias) -> tuple[str, Word | Draft]:
+    def _open_alias(self, alias: Alias) -> tuple[str, Spelling | Draft]:
         if self._anchors and self._anchors.can_stand(alias, self.offset):
-            return "", Word(f"*{alias.name}", f"*{alias.name}")
+            return "", Spelling(f"*{alias.name}", f"*{alias.name}")
         self._written_out += 1
         tag, shape = self._open(alias.target)
         if self._anchors and self._anchors.take_over(alias, self.offset):
             return f"&{alias.name} {tag}", shape
         return tag, shape
 
-    def _word(self, node: Scalar) -> Word:
-        return copied_word(node.value, spelling_of(self._document, node))
+    def _spelling(self, node: Scalar) -> Spelling:
+        return spell_copy(node.value, spelling_of(self._document, node))
 
     def _descend(self) -> None:
         self._depth += 1

@@ -7,12 +7,12 @@ from migrate.yamltext.scalars import may_be_typed
 
 
 def same_reading(text: str, one_is_plain: bool, other_is_plain: bool) -> bool:
-    """Quotes matter only where the plain text could be read as something else."""
+    """Whether the quoting makes no difference, as when plain text can be nothing but text."""
     return one_is_plain == other_is_plain or not may_be_typed(text)
 
 
 class Comparison:
-    """Remembers the pairs of collections that it has met, so aliases are never expanded.
+    """Compares trees. It remembers the pairs that it has met, so aliases are never expanded.
 
     A pair counts as equal once met, so one difference ends the use of a comparison.
     """

@@ -71,7 +71,7 @@ def explain(source: Source, error: YAMLError) -> Stop:
 
 
 def refuse_odd_spaces(document: Document) -> None:
-    """YAML reads a no-break space as a letter, so such a file can parse and mean something else."""
+    """Stop at a no-break space used as syntax. YAML reads it as a letter, so the file parses."""
     if document.text.isascii():
         return
     checked = None

@@ -17,7 +17,7 @@ start_of = attrgetter("start")
 
 
 class Node:
-    """`start` includes the anchor and tag. `end` is just past the node's last character.
+    """A piece of a document. `start` includes its anchor and tag; `end` is just past it.
 
     `value` is a scalar's content, also through an alias; on a collection it is empty.
     """
@@ -31,7 +31,7 @@ class Node:
 
 
 class Scalar(Node):
-    """`style` is empty for a plain scalar, else its first character: a quote, `|` or `>`.
+    """A scalar. `style` is empty if it is plain, else a quote, `|` or `>`.
 
     Most scalars are one plain word, and this class itself holds those in half the memory.
     """
@@ -76,7 +76,7 @@ class Sequence(Collection):
 
 
 class Mapping(Collection):
-    """`children` are keys and values by turns. `merged` caches the result of merge keys."""
+    """A mapping: `children` are keys and values by turns. `merged` caches its merge keys."""
 
     __slots__ = ("merged",)
     merged: dict[str, tuple[Node, Node]]
@@ -100,7 +100,7 @@ def is_null(node: Node) -> bool:
 
 
 class Document:
-    """`hashed` holds the scalars with a `#` in them, in which it starts no comment."""
+    """A parsed file. In its `scalars_with_hash`, a `#` starts no comment."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
@@ -108,10 +108,7 @@ class Document:
         self.root: Node = FullScalar(0, 0, "")
         self.aliases: list[Alias] = []
         self.anchors: dict[str, list[Node]] = {}
-        self.hashed: list[Scalar] = []
-        # A cycle leaves the tree to the collector, which a command never runs. Freeing it node by
-        # node would take a twentieth of a large migration's time.
-        self._itself = self
+        self.scalars_with_hash: list[Scalar] = []
 
     @cached_property
     def is_json(self) -> bool:

@@ -37,7 +37,7 @@ def parse(source: Source) -> Document:
 
 
 def parse_with_c(source: Source) -> Document:
-    """The C parser makes an event by calling a class that it looks up in its own module.
+    """The tree, from the C parser, which makes an event by calling a class in its own module.
 
     Making those objects would take a third of the parse, so the builder's methods stand in for the
     classes meanwhile. A test holds the result equal to that of the pure parser.

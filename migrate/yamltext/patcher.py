@@ -7,9 +7,9 @@ from migrate.text.edits import Edit
 from migrate.text.source import skip
 from migrate.yamltext.anchors import Anchors
 from migrate.yamltext.comments import LINE_TAIL, comments_in, end_with_deeper_comments
-from migrate.yamltext.drafts import Content, Draft, Item, Longer
+from migrate.yamltext.drafts import Content, Draft, ExtendedString, Item
 from migrate.yamltext.emitter import Emitter
-from migrate.yamltext.habits import Habits
+from migrate.yamltext.formatting import Formatting
 from migrate.yamltext.nodes import (
     TRIVIA,
     Alias,
@@ -27,9 +27,11 @@ _BLANK_LINE = re.compile(r"[ \t]*(?:\r\n?|\n)")
 _CLIPPING_HEADER = re.compile(r"[|>]\d?\+?(?![\d+-])")
 
 
-def edits_for(document: Document, root: Draft, habits: Habits, followers: Set[Alias]) -> list[Edit]:
-    """`followers` are the aliases that are meant to see their target change."""
-    patcher = _Patcher(document, habits, Anchors(document, root, followers))
+def edits_for(
+    document: Document, root: Draft, formatting: Formatting, tracking_aliases: Set[Alias]
+) -> list[Edit]:
+    """The edits that turn the document into `root`. `tracking_aliases` follow their target."""
+    patcher = _Patcher(document, formatting, Anchors(document, root, tracking_aliases))
     patcher.revise(root, None, 0)
     patcher.move_to(len(document.text) + 1)
     edits = patcher.edits + place_remarks(document, patcher.remarks, patcher.edits)
@@ -44,14 +46,14 @@ def edits_for(document: Document, root: Draft, habits: Habits, followers: Set[Al
 
 
 class _Patcher:
-    """Works through the document in order, because an anchor must precede its aliases."""
+    """Makes the edits in document order, because an anchor must precede its aliases."""
 
-    def __init__(self, document: Document, habits: Habits, anchors: Anchors) -> None:
+    def __init__(self, document: Document, formatting: Formatting, anchors: Anchors) -> None:
         self.document = document
         self.source = document.source
         self.text = document.text
         self.anchors = anchors
-        self.emitter = Emitter(document, habits, anchors)
+        self.emitter = Emitter(document, formatting, anchors)
         self.edits: list[Edit] = []
         self.remarks: list[tuple[int, Sequence[str]]] = []
 
@@ -95,13 +97,13 @@ class _Patcher:
             self._insert(node, last, draft.added)
 
     def _can_revise(self, draft: Draft) -> bool:
-        """`[name: a]` holds a mapping without braces, which has room for one pair only."""
+        """Whether it can be edited in place. The mapping in `[name: a]` has room for one pair."""
         node = draft.origin
         assert node
         return not (node.flow and node.children and node.children[-1].end == node.end)
 
     def _ends_in_open_text(self, node: Node) -> bool:
-        """A block scalar that ends a file with no final newline would gain one from a next line."""
+        """Whether it ends the file in block text, which would gain a newline from a next line."""
         if node.end < len(self.text):
             return False
         leaf = self.document.leaf_before(node.end)
@@ -174,7 +176,7 @@ class _Patcher:
 
     def _replace(self, parent: Collection, index: int, content: Content) -> None:
         old, in_mapping = parent.children[index], type(parent) is Mapping
-        if type(content) is Longer and content.origin is old:
+        if type(content) is ExtendedString and content.origin is old:
             self.edits.append(Edit(content.offset, content.offset, content.addition))
         elif in_mapping and index % 2 == 0:
             self.edits.append(Edit(old.start, old.end, self.emitter.key(content, parent.flow)))

@@ -84,7 +84,7 @@ def _remove_lines(document: Document, start: int, end: int, remarks: Sequence[st
 
 
 def _last_comma(document: Document, mapping: Collection, index: int) -> list[Edit]:
-    """JSON allows no comma after the last pair."""
+    """The removal of a comma that would follow the last pair, which JSON forbids."""
     if not document.is_json or index == 1 or index + 1 < len(mapping.children):
         return []
     comma = skip(TRIVIA, document.text, mapping.children[index - 2].end)

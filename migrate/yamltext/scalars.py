@@ -20,7 +20,7 @@ _UNSAFE_IN_FLOW = re.compile(r"[,\[\]{}:?]")
 _NEEDS_ESCAPE = "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]"
 
 
-class Word(NamedTuple):
+class Spelling(NamedTuple):
     """A scalar to be written, as it is spelled outside and inside brackets."""
 
     block: str
@@ -45,26 +45,26 @@ def double_quoted(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def text_word(text: str, quote: str = "") -> Word:
+def spell_text(text: str, quote: str = "") -> Spelling:
     """Text that stays text: in the given quotes, else plain wherever that is safe."""
     if quote == "'" and text.isprintable():
-        return bare_word("'" + text.replace("'", "''") + "'")
+        return verbatim("'" + text.replace("'", "''") + "'")
     if quote or may_be_typed(text) or not (text.isprintable() and _PLAIN_IN_BLOCK.fullmatch(text)):
-        return bare_word(double_quoted(text))
-    return copied_word(text, text)
+        return verbatim(double_quoted(text))
+    return spell_copy(text, text)
 
 
-def bare_word(spelling: str) -> Word:
-    return Word(spelling, spelling)
+def verbatim(spelling: str) -> Spelling:
+    return Spelling(spelling, spelling)
 
 
-def copied_word(text: str, spelling: str) -> Word:
+def spell_copy(text: str, spelling: str) -> Spelling:
     """A scalar as it was spelled, quoted only where brackets would break it up."""
     if spelling.endswith(text) and _UNSAFE_IN_FLOW.search(text) and not may_be_typed(text):
         tag = spelling.removesuffix(text)
         if not tag or tag.endswith(" "):
-            return Word(spelling, tag + double_quoted(text))
-    return Word(spelling, spelling or "null")
+            return Spelling(spelling, tag + double_quoted(text))
+    return Spelling(spelling, spelling or "null")
 
 
 def spelling_of(document: Document, node: Scalar) -> str:

@@ -24,7 +24,7 @@ _new = object.__new__
 
 
 class TreeBuilder:
-    """Each method takes the arguments of the ruamel.yaml event class that it is named after.
+    """Builds a document. Each method takes the arguments of the event class of its name.
 
     `mask` is a character that stands for a colon in the text being parsed.
     """
@@ -127,7 +127,7 @@ class TreeBuilder:
         if self._mask:
             node.value = node.value.replace(self._mask, ":")
         if "#" in node.value:
-            self._document.hashed.append(node)
+            self._document.scalars_with_hash.append(node)
         if is_block_text(node):
             written = text[node.start : node.end]
             if KEEP_HEADER.search(written):

@@ -3,7 +3,7 @@
 import zlib
 
 from migrate.cluster import ranges
-from migrate.cluster.holders import TokenValue
+from migrate.cluster.value_blocks import TokenValue
 from migrate.cluster.values import Value, flag
 from migrate.wording import shown
 from migrate.yamltext.nodes import Collection, Document, Mapping, Node, Scalar, is_null, resolve
@@ -20,7 +20,7 @@ def read_value(document: Document, node: Node) -> Value:
 
 
 def _checksum(root: Node) -> int:
-    """Of the content alone, visiting what aliases share only once."""
+    """A checksum of the content alone, visiting what aliases share only once."""
     checksum, seen, waiting = 0, set(), [root]
     while waiting:
         node = resolve(waiting.pop())

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from migrate.cluster.allow_list import ALLOW_LIST
 from migrate.commands.survey import Survey
 from migrate.findings import Finding, Place
-from migrate.options import PATH_OPTIONS
+from migrate.options import DECLARED
 from migrate.plan.decision import Decision, Outcome
 from migrate.text.edits import Change
+from migrate.vocabulary import ALLOW_LIST
 
 
 def built_without_schema(survey: Survey) -> Iterator[Finding]:
@@ -25,7 +25,7 @@ def parking_live_maps(survey: Survey, decisions: list[Decision]) -> Iterator[Fin
 
 def shared_files(survey: Survey, changes: Iterable[Change]) -> Iterator[Finding]:
     users: dict[str, list[str]] = {}
-    for cluster in survey.cluster_paths:
+    for cluster in survey.found.clusters:
         for path in (cluster.resources, *cluster.hosts) if cluster.hosts else ():
             users.setdefault(path, []).append(f"({cluster.resources}, {cluster.hosts[0]})")
     remedy = "Give each cluster a file of its own, or leave the maps alone with --skip."
@@ -44,9 +44,9 @@ def computed_allow_lists(survey: Survey) -> Iterator[Finding]:
 
 
 def writes_outside(survey: Survey, changes: Iterable[Change]) -> Iterator[Finding]:
-    """Only a path typed on the command line may lead out of the repository."""
+    """The changes outside the repository, where only a typed path may lead."""
     options = survey.options
-    typed = [getattr(options, name) for name in PATH_OPTIONS if name in options.typed]
+    typed = [getattr(options, name) for name in options.typed if DECLARED[name].metavar == "PATH"]
     allowed = set(map(survey.repository.real, typed))
     message = "this file is outside the repository, and a link or a setting leads to it"
     remedy = "Run in a folder that holds it, or name it on the command line."

@@ -9,7 +9,7 @@ from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import MAP_KEY, Entry
 from migrate.cluster.records import Record
 from migrate.cluster.resources_file import ResourcesFile
-from migrate.cluster.styles import Holder
+from migrate.cluster.styles import ValueBlock
 from migrate.plan.decision import Decision, Outcome
 from migrate.yamltext import mappings
 from migrate.yamltext.comments import (
@@ -26,7 +26,7 @@ _DISABLED_ENTRY = re.compile(r"#+\s*(?:-\s*\{?|\{)\s*(?:value|location)\s*:", re
 _CLOSERS = re.compile(r"[ \t,\]}]*")
 
 
-class Luggage(NamedTuple):
+class EntryComments(NamedTuple):
     """An entry's comments. They travel if it has just one `host`."""
 
     entry: Entry
@@ -61,18 +61,20 @@ def map_comments(file: ResourcesFile, record: Record) -> list[Comment]:
     return comments_in(file.document, *pair_extent(file.document, record.node, index))
 
 
-def pack(file: ResourcesFile, decisions: list[Decision]) -> dict[str, dict[int, Luggage]]:
-    """By resource, then by the entry's offset."""
+def find_entry_comments(
+    file: ResourcesFile, decisions: list[Decision]
+) -> dict[str, dict[int, EntryComments]]:
+    """The comments of the entries that fold, by resource and then by the entry's offset."""
     folding = {d.resource.name: d for d in decisions if d.outcome is Outcome.FOLDS}
-    packed = {}
+    by_entry = {}
     for record in file.section.records:
         if record.name in folding and (comments := map_comments(file, record)):
             items = record.fields[MAP_KEY]
             if type(items) is Sequence:
-                packed[record.name] = _pack_map(
+                by_entry[record.name] = _of_map(
                     file.document, items, comments, folding[record.name]
                 )
-    return packed
+    return by_entry
 
 
 def _only_hosts(decision: Decision) -> dict[int, str]:
@@ -86,10 +88,10 @@ def _only_hosts(decision: Decision) -> dict[int, str]:
     return {at: names[0] for at, names in hosts.items() if len(names) == 1 and at not in wider}
 
 
-def _pack_map(
+def _of_map(
     document: Document, items: Sequence, comments: list[Comment], decision: Decision
-) -> dict[int, Luggage]:
-    source, hosts, packed = document.source, _only_hosts(decision), {}
+) -> dict[int, EntryComments]:
+    source, hosts, by_entry = document.source, _only_hosts(decision), {}
     for index, item in enumerate(items.children):
         start = document.item_start(items, index)
         above = _heading(document, items, index)
@@ -105,8 +107,8 @@ def _pack_map(
             above = []  # an entry that was commented out means nothing in hosts.yaml
         if above or beside:
             entry = decision.resource.entries[index]
-            packed[item.start] = Luggage(entry, hosts.get(item.start), above, beside)
-    return packed
+            by_entry[item.start] = EntryComments(entry, hosts.get(item.start), above, beside)
+    return by_entry
 
 
 def _heading(document: Document, items: Sequence, index: int) -> list[Comment]:
@@ -127,7 +129,7 @@ def _end_of_entry(document: Document, end: int) -> int:
     return end_with_comment(document, closers.end() if closers else end)
 
 
-class Arrivals:
+class MovedComments:
     """The comments that stand at each host's values in a hosts file.
 
     Asking the new text, not the edits, is what lets an interrupted run end in the same bytes.
@@ -135,21 +137,23 @@ class Arrivals:
 
     def __init__(self, file: HostsFile) -> None:
         self._document = file.document
-        self._holders = {name: host.holder for host in file.records for name in host.names}
+        self._blocks = {name: host.block for host in file.records for name in host.names}
 
-    def has_arrived(self, resource: str, luggage: Luggage) -> list[Comment]:
-        holder = self._holders.get(luggage.host or "")
-        if not holder or resource not in holder.cells:
+    def found(self, resource: str, entry_comments: EntryComments) -> list[Comment]:
+        block = self._blocks.get(entry_comments.host or "")
+        if not block or resource not in block.values:
             return []
-        start, end = self._extent(holder, holder.cells[resource])
+        start, end = self._extent(block, block.values[resource])
         there = comments_above(self._document, start) + comments_in(self._document, start, end)
         parts = {part for comment in there for part in remarks_in(comment.text)}
         return [
-            c for c in (*luggage.above, *luggage.beside) if parts.issuperset(remarks_in(c.text))
+            c
+            for c in (*entry_comments.above, *entry_comments.beside)
+            if parts.issuperset(remarks_in(c.text))
         ]
 
-    def _extent(self, holder: Holder, cell: Node) -> tuple[int, int]:
-        start, end, node = cell.start, cell.end, holder.node
+    def _extent(self, block: ValueBlock, value_node: Node) -> tuple[int, int]:
+        start, end, node = value_node.start, value_node.end, block.node
         if isinstance(node, Collection) and node.start <= start <= node.end:
             index = bisect_left(node.children, start + 1, key=start_of) - 1
             end = node.children[index].end

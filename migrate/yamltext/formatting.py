@@ -10,7 +10,7 @@ from migrate.yamltext.nodes import Collection, Document, Mapping, Node
 _SAMPLE = 2000
 
 
-class Habits(NamedTuple):
+class Formatting(NamedTuple):
     mapping_indent: int
     sequence_indent: int
     dash_width: int
@@ -19,8 +19,8 @@ class Habits(NamedTuple):
     bracket_padding: str
 
 
-def learn_habits(document: Document, models: Sequence[Node]) -> Habits:
-    """Follow the first example of each habit in `models`, else in the rest of the file."""
+def learn_formatting(document: Document, models: Sequence[Node]) -> Formatting:
+    """The formatting of the first examples in `models`, else in the rest of the file."""
     source, text = document.source, document.text
     widths: dict[str, int] = {}
     spaces: dict[str, str] = {}
@@ -29,9 +29,9 @@ def learn_habits(document: Document, models: Sequence[Node]) -> Habits:
             is_mapping, start = type(node) is Mapping, document.content_start(node)
             form = form_of(document, node)
             if form is Form.BLOCK:
-                habit = "mapping" if is_mapping else "sequence"
-                habit = habit if type(parent) is Mapping else "dash"
-                widths.setdefault(habit, document.indent(node) - document.indent(parent))
+                measure = "mapping" if is_mapping else "sequence"
+                measure = measure if type(parent) is Mapping else "dash"
+                widths.setdefault(measure, document.indent(node) - document.indent(parent))
             elif form is Form.SPREAD and "spread" not in spaces:
                 first = node.children[0].start
                 outer = text[source.line_start(start) : start]
@@ -40,7 +40,7 @@ def learn_habits(document: Document, models: Sequence[Node]) -> Habits:
             elif node.children:
                 spaces.setdefault(text[start], " " if text[start + 1] == " " else "")
     mapping = widths.get("mapping") or widths.get("sequence") or 2
-    return Habits(
+    return Formatting(
         mapping_indent=mapping,
         sequence_indent=widths.get("sequence", mapping),
         dash_width=widths.get("dash", 2),
@@ -51,7 +51,7 @@ def learn_habits(document: Document, models: Sequence[Node]) -> Habits:
 
 
 def _nested(parent: Node) -> Iterator[tuple[Collection, Collection]]:
-    """Last children first, where the nearest model of what is appended stands."""
+    """Each collection with its parent, last first: those are nearest to what is appended."""
     if isinstance(parent, Collection):
         for child in reversed(parent.children):
             if isinstance(child, Collection):
