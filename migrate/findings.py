@@ -27,6 +27,7 @@ CODES = {
     "proof-failed": FATAL,
     "internal": FATAL,
     "conflict": FAILURE,
+    "doubt": FAILURE,
     "unknown-host": FAILURE,
     "duplicate-host": FAILURE,
     "bad-value": FAILURE,

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from migrate.wording import option, shell_word
 
-STYLE_NAMES = ("mapping", "records", "pairs", "tokens", "string")
+STYLE_NAMES = ("mapping", "records", "pairs", "tokens", "string", "nested")
 DEFAULT_BASELINE = ".resourcemap-baseline.json"
 MODES = {
     "dry-run": "print the patch and a summary; write nothing",
@@ -62,13 +62,19 @@ class Options(NamedTuple):
         _WHERE, "STYLE", "how a host holds its values", MIGRATING, choices=STYLE_NAMES
     )] = None
     key: Annotated[str | None, Option(
-        _WHERE, "KEY", "the key under which a host holds its values"
+        _WHERE, "KEY", "the key under which a host holds its values; it may be dotted"
     )] = None
+    hosts_at: Annotated[str | None, Option(
+        _WHERE, "KEYS", "the dotted path to the hosts, with * for any key or item"
+    )] = None
+    ignore_key: Annotated[tuple[str, ...], Option(
+        _WHERE, "KEY", "a key of hosts.yaml that holds neither hosts nor values"
+    )] = ()
     resources: Annotated[str | None, Option(
         _WHERE, "PATH", "resources.yaml; edit this cluster alone"
     )] = None
     hosts: Annotated[str | None, Option(_WHERE, "PATH", "hosts.yaml")] = None
-    build: Annotated[str | None, Option(_WHERE, "PATH", "build.py")] = None
+    build: Annotated[str | None, Option(_WHERE, "PATH", "the script with the allow-list")] = None
     schema: Annotated[str | None, Option(_WHERE, "PATH", "controller.capnp")] = None
     baseline: Annotated[str, Option(
         _WHERE, "PATH", f"the baseline (default: {DEFAULT_BASELINE})"

@@ -50,12 +50,9 @@ MISTAKES = {
         "node03 stands twice",
     ),
     "a host with no name": ("hosts", HOSTS + "  - model: epyc\n", "9:5", "has no name"),
-    "nested hosts": (
-        "hosts",
-        "cluster:\n  hosts:\n    - name: node01\n",
-        "1:1",
-        "nested under cluster",
-    ),
+    "no hosts to be seen": ("hosts", "version: 2\nports: [22]\n", "1:1", "--hosts-at"),
+    "an empty name": ("hosts", 'hosts:\n  "": {}\n', "2:3", "this name is empty"),
+    "a line separator": ("resources", RESOURCES + "\u2028", "11:1", "line separator"),
     "a resource twice in tokens": ("hosts", HOSTS + "    resources: [a=1, a=2]\n", "9:22", "twice"),
     "a resource twice": ("resources", RESOURCES + "  - name: gpus\n", "11:11", "gpus stands twice"),
     "a key in two cases": (
@@ -76,10 +73,10 @@ MISTAKES = {
         "2:1",
         "belongs to no resource",
     ),
-    "an unknown layout": (
+    "a map that is indented too far": (
         "resources",
-        "all:\n  gpus:\n    resourcemap:\n    - {location: a}\n",
-        "3:5",
+        "gpus:\n  type: Numeric\n  limits:\n    resourcemap:\n    - {location: a}\n",
+        "4:5",
         "belongs to no resource",
     ),
 }

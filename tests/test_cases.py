@@ -2,12 +2,13 @@
 
 import json
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
 import yaml
 from support import oracle
-from support.repo import GAINS, HOSTS, PATHS, RESOURCES, Repo
+from support.repo import GAINS, GIT_ENV, HOSTS, PATHS, RESOURCES, Repo
 
 SPELLINGS = {
     "crlf": lambda text: text.replace("\n", "\r\n"),
@@ -33,7 +34,14 @@ def cases():
 def assert_says(result, texts):
     said = " ".join((result.err or result.out).lower().split())
     for text in texts:
-        assert text.lower() in said
+        is_absent = text.startswith("not ")
+        assert (text.lower().removeprefix("not ") in said) != is_absent, said
+
+
+def look(repo, arguments, code):
+    result = repo.look(arguments, None if code == "stop" else code)
+    assert code != "stop" or result.code in (1, 2)
+    return result
 
 
 def take_step(repo, step):
@@ -42,7 +50,7 @@ def take_step(repo, step):
     repo.write(step.get("write", {}))
     arguments, code = step.get("args", "--check"), step.get("exit", 0)
     writes = not (code or "--check" in arguments or "--dry-run" in arguments)
-    result = (repo.run if writes else repo.look)(arguments, code)
+    result = repo.run(arguments) if writes else look(repo, arguments, code)
     assert_says(result, step.get("says", ()))
     if re.search("--format (json|gitlab)", arguments):
         assert json.loads(result.out)
@@ -79,12 +87,18 @@ def assert_migrates(case, repo, paths, scratch):
         for files in (before, after)
     )
     key = case.get("key", "resources").lower()
-    oracle.assert_hosts_gain(old["hosts"], new["hosts"], case["gains"], key)
+    if "hosts_after" in case:
+        assert oracle.exact(oracle.load(new["hosts"])) == oracle.exact(
+            oracle.load(case["hosts_after"])
+        )
+    else:
+        oracle.assert_hosts_gain(old["hosts"], new["hosts"], case["gains"], key)
     oracle.assert_only_maps_go(old["resources"], new["resources"], case.get("stays", ()))
     assert_text_is_kept(case, old, new)
 
     expected = before | {path: text.encode() for path, text in case.get("changes", {}).items()}
     expected |= {paths[name]: after[paths[name]] for name in ("hosts", "resources", "baseline")}
+    expected |= {path: after[path] for path in case.get("may_change", ())}
     if "build_after" in case:
         expected[paths["build"]] = case["build_after"].encode()
     assert after == expected
@@ -97,11 +111,13 @@ def test_case(case, tmp_path):
     paths = PATHS | case.get("paths", {})
     files = {path: case[name] for name, path in paths.items() if case.get(name) is not None}
     repo = Repo(tmp_path / "repo").write(files | case.get("files", {}))
+    if "setup" in case:
+        subprocess.run(case["setup"], shell=True, cwd=repo.root, env=GIT_ENV, check=True)
     for step in case.get("first", ()):
         take_step(repo, step)
     if case.get("exit"):
         for mode in ("--dry-run", ""):
-            result = repo.look(f"{mode} {case.get('args', '')}", case["exit"])
+            result = look(repo, f"{mode} {case.get('args', '')}", case["exit"])
             assert result.out == ""
             assert_says(result, case.get("says", ()))
     else:

@@ -3,6 +3,8 @@
 import pytest
 
 from migrate.cluster.allow_list import read_allow_list
+from migrate.findings import Stop
+from migrate.proofs.allow_list import prove_allow_list
 from migrate.rewrite.codemod import remove_from_allow_list
 from migrate.text.edits import Change
 from migrate.text.source import Source
@@ -30,6 +32,15 @@ def script(code):
             'KEYS = {\n  "a",  # like\n        # resourcemap\n  "b",\n}',
         ),
         ("KEYS = [@]", "KEYS = []"),
+        ('KEYS = {("resources", @), ("hosts", "a")}', 'KEYS = {("hosts", "a")}'),
+        ('KEYS = {("resources", @): 1, "a": 2}', 'KEYS = {"a": 2}'),
+        ('KEYS = ["resources/resourceMap", "a"]', 'KEYS = ["a"]'),
+        ('KEYS = [\n    @  # dead\n  , "a"  # mine\n]', 'KEYS = [\n    "a"  # mine\n]'),
+        (
+            'KEYS = [ "a"  # mine\n  , @  # dead\n  , "b"\n]',
+            'KEYS = [ "a"  # mine\n  , "b"\n]',
+        ),
+        ('KEYS = ( "a"  # mine\n  , @\n)', 'KEYS = ( "a",  # mine\n)'),
         ("KEYS = (@,)", "KEYS = ()"),
         ('KEYS = (@, "a")', 'KEYS = ("a",)'),
         ('KEYS = "a", @', 'KEYS = "a",'),
@@ -65,6 +76,24 @@ def test_the_word_leaves(before, after):
     source = script(before)
     assert not read_allow_list(source).computed
     assert Change(source, remove_from_allow_list(source)).after.text == script(after).text
+    prove_allow_list(read_allow_list(source), script(after))
+
+
+@pytest.mark.parametrize(
+    ("after", "message"),
+    [
+        ('KEYS = {\n  "a",\n  "b",  # yours\n}', '"# mine" would be lost'),
+        ('KEYS = {\n  "a",  # mine\n  # yours\n}', "more would change"),
+        ('KEYS = [\n  "a",  # mine\n  "b",  # yours\n]', "more would change"),
+        ('KEYS = {\n  "a",  # mine\n  @,\n  "b",  # yours\n}', "more would change"),
+        ("KEYS = {", "more would change"),
+    ],
+)
+def test_the_proof_refuses_a_wrong_edit(after, message):
+    before = script('KEYS = {\n  "a",  # mine\n  @,  # dead\n  "b",  # yours\n}')
+    with pytest.raises(Stop) as stop:
+        prove_allow_list(read_allow_list(before), script(after))
+    assert message in stop.value.findings[0].message
 
 
 @pytest.mark.parametrize(
@@ -73,7 +102,7 @@ def test_the_word_leaves(before, after):
         "OLD = {@}\nKEYS = A | OLD",
         "KEYS = {key for key in (@,)}",
         "KEYS = dict(resourcemap=1)",
-        'KEYS = {("resources", @)}',
+        'KEYS = [("comment", @)]',
         'KEYS = {"resources": (@)}',
         "KEYS = set()\nKEYS.add(@)",
         'KEYS = {}\nKEYS[@] = "why"',

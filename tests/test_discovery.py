@@ -11,6 +11,8 @@ from migrate.cluster.styles import STYLES
 from migrate.options import STYLE_NAMES
 
 BROKEN = "resourcemap: [\n"
+POOL = "  - {name: seats, resourcemap: [{value: 1, location: all}]}\n"
+ALLOWS = '_UNMAPPED_BUT_VALID_ITEM_KEYS = {"resourcemap"}\n'
 
 
 def test_in_a_checkout_git_says_which_files_there_are(repo):
@@ -42,12 +44,54 @@ def test_exclude_takes_gitignore_globs(repo, glob):
     repo.look(["--dry-run", "--exclude", glob])
 
 
-def test_a_patch_for_a_subfolder_applies_there(tmp_path):
-    Repo(tmp_path).git("init")
-    inner = Repo(tmp_path / "a b").write(hosts=HOSTS, resources=RESOURCES)
-    result = Repo(tmp_path).look(["a b", "--dry-run", "--hosts", "a b/src/configs/hosts.yaml"])
+def test_a_subfolder_uses_the_checkouts_baseline(tmp_path):
+    top = Repo(tmp_path / "top")
+    top.git("init")
+    inner = Repo(top.root / "a b").write(hosts=HOSTS, resources=RESOURCES + POOL)
+    result = top.look(["a b", "--dry-run", "--hosts", "a b/src/configs/hosts.yaml"])
     assert result.says("python -m migrate 'a b' --hosts 'a b/src/configs/hosts.yaml'")
-    assert "gpus: 4" in inner.apply(result.out).read("hosts")
+    assert result.says("apply the patch there")
+    assert "file=a b/src/configs/resources.yaml," in inner.look("--check --format github", 1).out
+    patched = top.copy(tmp_path / "patched").apply(result.out)
+    inner.run()
+    assert top.files() == patched.files()
+    assert '"file": "a b/src/configs/resources.yaml"' in top.read("baseline")
+    assert (
+        top.look("--check").out
+        == inner.look("--check").out
+        == "No drift (1 line in the baseline).\n"
+    )
+
+
+def test_a_subfolder_with_a_baseline_of_its_own_keeps_it(tmp_path):
+    inner = Repo(tmp_path / "xce").write(hosts=HOSTS, resources=RESOURCES + POOL)
+    inner.run("--update-baseline")
+    Repo(tmp_path).git("init")
+    assert "gpus: 4" in inner.apply(inner.look("--dry-run").out).read("hosts")
+    inner.look("--check")
+
+
+def test_a_map_above_the_subfolder_keeps_the_key(repo):
+    repo.write({"lab/resources.yaml": "resources:\n" + POOL}, build=ALLOWS).git("init")
+    assert repo.run("src").says("../lab/resources.yaml, run at the checkout's top")
+    assert repo.read("build") == ALLOWS
+    repo.look("src --check")
+    repo.run("src --exclude lab")
+    assert "resourcemap" not in repo.read("build")
+
+
+def test_a_submodule_keeps_the_key_if_it_has_a_map_or_is_not_there(repo):
+    modules = '[submodule "lab"]\n\tpath = lab\n'
+    repo.write({".gitmodules": modules}, build=ALLOWS).git("init")
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},lab")
+    repo.path("lab").mkdir()
+    assert repo.look("--dry-run").says("the submodule lab/, which cannot be searched")
+    repo.write({"lab/pools.yaml": "resources:\n" + POOL})
+    assert repo.run().says("For lab/pools.yaml, migrate that checkout, or use `--exclude /lab/`")
+    repo.look("--check")
+    repo.write({"lab/pools.yaml": "resources: []\n"}).look("--check", 1)
+    repo.run()
+    assert "resourcemap" not in repo.read("build")
 
 
 @pytest.mark.parametrize("folder", ['sïte "1"', "a\tb", "a\nb"])

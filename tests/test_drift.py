@@ -127,3 +127,11 @@ def test_a_file_that_two_clusters_share_is_accepted_once(repo):
 def test_a_baseline_in_a_new_folder(repo):
     repo.run("--baseline ci/accepted.json")
     assert json.loads(repo.read("ci/accepted.json"))["version"] == 1
+
+
+def test_a_doubled_line_is_called_doubled(repo):
+    line = VERSION_1.splitlines(keepends=True)[4]
+    repo.write(resources=LEFTOVERS, schema=LIVE, baseline=VERSION_1.replace(line, line * 2))
+    result = repo.look("--check")
+    assert result.says("this line is doubled")
+    assert not result.says("matches nothing")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from migrate.rewrite.records import SectionDraft
+from migrate.rewrite.records import FileDraft
 from migrate.text.edits import Change, edits_between
 
 HOSTS = """\
@@ -82,9 +82,9 @@ def rewrite_as(repo, monkeypatch):
     def arrange(texts):
         def change(draft, _):
             source = draft.document.source
-            return Change(source, edits_between(source.text, texts[draft.section.key]))
+            return Change(source, edits_between(source.text, texts[draft.records[0].path[0]]))
 
-        monkeypatch.setattr(SectionDraft, "change", change)
+        monkeypatch.setattr(FileDraft, "change", change)
         return repo.write(hosts=HOSTS, resources=RESOURCES)
 
     return arrange

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import tempfile
 
 from hypothesis import HealthCheck, given, settings
@@ -30,13 +31,18 @@ def lines(text):
 
 def check_migration(sample, folder):
     repo = Repo(f"{folder}/repo").write(hosts=sample.hosts, resources=sample.resources)
-    patch = repo.look([*sample.arguments, "--dry-run"]).out
+    preview = repo.look([*sample.arguments, "--dry-run"], None if sample.stop else 0)
+    if preview.code or sample.stop == "must":
+        assert re.search(r"error\[(doubt|layout)\]", preview.err), preview.err
+        repo.look(sample.arguments, preview.code)
+        return
+    patch = preview.out
     patched = repo.copy(f"{folder}/patched").apply(patch)
     repo.run(sample.arguments)
     hosts, resources = repo.read("hosts"), repo.read("resources")
 
     assert repo.files() == patched.files()
-    oracle.assert_hosts_gain(sample.hosts, hosts, sample.gains)
+    oracle.assert_hosts_gain(sample.hosts, hosts, sample.gains, paths=sample.paths)
     oracle.assert_only_maps_go(sample.resources, resources, sample.stays)
 
     before, after = (
@@ -61,7 +67,7 @@ def check_migration(sample, folder):
 
 @seeded
 @given(samples)
-def test_a_migration_changes_what_was_planned_and_nothing_else(sample):
+def test_the_result_is_right_or_the_run_stops_and_changes_nothing(sample):
     with tempfile.TemporaryDirectory() as folder:
         check_migration(sample, folder)
 

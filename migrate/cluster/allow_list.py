@@ -6,19 +6,20 @@ import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from migrate.cluster.model import MAP_KEY
 from migrate.text.source import Source
-from migrate.vocabulary import ALLOW_LIST
+from migrate.vocabulary import ALLOW_LIST, MAP_KEY, MAP_WORD, plain, says_resource
 
 _WRAPPERS = frozenset({"set", "frozenset", "list", "tuple", "dict", "sorted", "MappingProxyType"})
 _COMBINERS = frozenset({"union", "update", "extend"})
-_WORD = re.compile(rf"\b{MAP_KEY}\b", re.IGNORECASE)
+WORD = re.compile(rf"\b{MAP_WORD}\b", re.IGNORECASE)
+_ELEMENT = re.compile(rf"(?:[\w*.\[\]-]+[./:])?{MAP_WORD}", re.IGNORECASE)
 
 
 class Listing(NamedTuple):
-    """The word as an element of a literal. `whole` is the call around that, or the literal."""
+    """The word as an element of a `literal`. `whole` is the call around that, or the literal."""
 
     offset: int
+    literal: ast.Set | ast.List | ast.Tuple | ast.Dict
     whole: ast.expr
     position: int
 
@@ -27,6 +28,7 @@ class AllowList(NamedTuple):
     """A script's allow-list. `computed` is where the word stands but is no literal's element."""
 
     source: Source
+    tree: ast.Module
     defined: bool
     listings: list[Listing]
     computed: list[int]
@@ -60,12 +62,13 @@ def span(source: Source, node: ast.expr | ast.keyword) -> tuple[int, int]:
 
 def read_allow_list(source: Source) -> AllowList:
     assigned: dict[str, list[ast.expr]] = {}
-    for name, value in _assignments(parse_python(source)):
+    tree = parse_python(source)
+    for name, value in _assignments(tree):
         assigned.setdefault(name, []).append(value)
     search = _Search(source, assigned)
     for value in assigned.get(ALLOW_LIST, ()):
         search.literal(value)
-    return AllowList(source, ALLOW_LIST in assigned, search.listings, sorted(search.computed))
+    return AllowList(source, tree, ALLOW_LIST in assigned, search.listings, sorted(search.computed))
 
 
 def _assignments(tree: ast.Module) -> Iterator[tuple[str, ast.expr]]:
@@ -92,7 +95,16 @@ def _is_text(node: ast.expr | None) -> bool:
 
 
 def _is_word(node: ast.expr | None) -> bool:
-    return isinstance(node, ast.Constant) and str(node.value).lower() == MAP_KEY
+    """Whether this is the word, perhaps after its section, as in "resources.resourcemap"."""
+    return isinstance(node, ast.Constant) and _ELEMENT.fullmatch(str(node.value)) is not None
+
+
+def _is_element(node: ast.expr | None) -> bool:
+    """Whether this is the word, or a pair of its section and the word."""
+    if isinstance(node, ast.Tuple) and len(node.elts) == 2 and _is_word(node.elts[1]):
+        section = node.elts[0]
+        return isinstance(section, ast.Constant) and says_resource(plain(str(section.value)))
+    return _is_word(node)
 
 
 class _Search:
@@ -106,9 +118,9 @@ class _Search:
     def literal(self, node: ast.expr, call: ast.Call | None = None) -> None:
         if isinstance(node, ast.Set | ast.List | ast.Tuple):
             for index, element in enumerate(node.elts):
-                if _is_word(element):
+                if _is_element(element):
                     self.listings.append(
-                        Listing(span(self.source, element)[0], call or node, index)
+                        Listing(span(self.source, element)[0], node, call or node, index)
                     )
                 elif isinstance(element, ast.Starred):
                     self.literal(element.value)
@@ -116,11 +128,13 @@ class _Search:
                     self.anywhere(element)
         elif isinstance(node, ast.Dict):
             for index, (key, value) in enumerate(zip(node.keys, node.values, strict=True)):
-                if key and _is_word(key):
-                    self.listings.append(Listing(span(self.source, key)[0], call or node, index))
+                if key and _is_element(key):
+                    self.listings.append(
+                        Listing(span(self.source, key)[0], node, call or node, index)
+                    )
                 elif _is_word(value) or not _is_text(value):  # other text is a reason
                     self.literal(value)
-                if key and not _is_text(key):
+                if key and not (_is_text(key) or _is_element(key)):
                     self.anywhere(key)
         elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr | ast.Add):
             self.literal(node.left)
@@ -135,7 +149,7 @@ class _Search:
             self.anywhere(node)
         elif node.keywords:
             for keyword in node.keywords:
-                if keyword.arg == MAP_KEY:
+                if plain(keyword.arg or "") == MAP_KEY:
                     self.computed.add(span(self.source, keyword)[0])
                 elif _is_word(keyword.value) or not _is_text(keyword.value):
                     self.literal(keyword.value)
@@ -156,5 +170,5 @@ class _Search:
                     self.anywhere(value)
             elif isinstance(node, ast.Constant | ast.keyword):
                 text = node.value if isinstance(node, ast.Constant) else node.arg
-                if isinstance(text, str) and _WORD.search(text):
+                if isinstance(text, str) and WORD.search(text):
                     self.computed.add(span(self.source, node)[0])

@@ -1,38 +1,48 @@
 """What the two files say, free of how they say it. Offsets are into the `source` at hand."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from migrate.cluster.values import Value
 from migrate.findings import Finding
 from migrate.text.source import Source
 
-MAP_KEY = "resourcemap"
 KEYWORDS = frozenset({"all", "others", "default"})
 
 
 class Entry(NamedTuple):
-    """One item of a `resourcemap`. `location` holds names and keywords as written."""
+    """One item of a `resourcemap`. `location` holds names and keywords as written.
+
+    `unsplit` has the location's items whole, if any has a space in it, as a host's name may.
+    """
 
     value: Value | None
     location: tuple[str, ...]
     offset: int
     unknown_keys: tuple[str, ...] = ()
+    unsplit: tuple[str, ...] = ()
 
 
 class Resource(NamedTuple):
-    """A resource with a `resourcemap`. `faults` say what in the map could not be understood."""
+    """A resource with a `resourcemap`.
+
+    `faults` say what in the map could not be understood, and `obstacles` why it cannot fold.
+    `own_type` is from its own `type` field alone, which is how baselines spell its values.
+    """
 
     name: str
     type: str
+    own_type: str
     dynamic: bool
     entries: list[Entry]
     source: Source
     offset: int
     faults: tuple[Finding, ...] = ()
+    obstacles: tuple[Finding, ...] = ()
 
 
 class Host(NamedTuple):
-    """One host. `groups` are its type and model, in lower case."""
+    """One host. `groups` are its type, its model and the groups that it names, in lower case."""
 
     name: str
     server: bool
@@ -46,14 +56,32 @@ class LiveValue(NamedTuple):
     offset: int
 
 
+class StrayValue(NamedTuple):
+    """A resource's value outside those that are understood, under `key`.
+
+    `hosts` are those of the record that it stands in, or none if any host may get it.
+    """
+
+    resource: str
+    value: Value
+    offset: int
+    key: str
+    hosts: tuple[str, ...] = ()
+
+
 class Inventory(NamedTuple):
     """A cluster's hosts and their values. `live` is by resource, then host.
 
     `defaults` holds the default values. A host with values of its own gets them only if the
     builder merges, which cannot be known, so they are not in `live` for that host.
+    `groups` has each group's members as written. `unread` says where more hosts may stand,
+    and `unsure` works out why it is not evident which records are servers.
     """
 
     hosts: list[Host]
     live: dict[str, dict[str, LiveValue]]
     defaults: dict[str, LiveValue]
     source: Source
+    groups: dict[str, list[str]]
+    unread: list[Finding]
+    unsure: Callable[[], list[Finding]]

@@ -9,7 +9,8 @@ MAX_HOSTS = 1_000_000
 
 _NAME = re.compile(r"(?:[^\s,\[]|\[[^\]]*\]?)+")
 _BRACKETS = re.compile(r"\[([^\[\]]*)\]")
-_PART = re.compile(r"\s*([0-9]{1,18})(?:-([0-9]{1,18})(?:/([1-9][0-9]{0,8}))?)?\s*")
+_PART = re.compile(r"\s*([0-9]{1,18})(?:[-:]([0-9]{1,18})(?:/([1-9][0-9]{0,8}))?)?\s*")
+RANGE = re.compile(r"\[\s*[0-9]+\s*[-:,][0-9,:/\s-]*\]")
 _NUMBER = re.compile(r"[0-9]{1,18}")
 _NO_OPERATORS = re.compile(r"[A-Za-z_][\w.\-\[\]]*", re.ASCII)
 _MOST_RUNS_TO_FOLD = 500
@@ -53,10 +54,18 @@ def expand(name: str) -> list[str]:
     return ["".join(pieces) for pieces in product(*choices)]
 
 
+def hosts_if_range(name: str) -> list[str]:
+    """The hosts of a name that nobody has checked: itself, unless it is a sound range."""
+    try:
+        return expand(name) if "[" in name and size(name) <= MAX_HOSTS else [name]
+    except ValueError:
+        return [name]
+
+
 def _numbers(part: str) -> list[str]:
     from ClusterShell.RangeSet import RangeSet
 
-    low, _, high = part.partition("-")
+    low, _, high = part.replace(":", "-").partition("-")
     if not high:
         return [low]
     # RangeSet refuses `01-100`, which schedulers accept, so it is padded here.
@@ -86,6 +95,12 @@ def _run_at(names: Sequence[str], index: int) -> tuple[str, int]:
         if length > 1:
             return f"{before}[{low}-{high}]{after}", length
     return name, 1
+
+
+def spelled_like(run: str, model: str) -> str:
+    """A run with LSF's colon for its dash, if the model has that."""
+    has_colon = any(":" in inside for inside in _BRACKETS.findall(model))
+    return _BRACKETS.sub(lambda found: found[0].replace("-", ":"), run) if has_colon else run
 
 
 def in_brief(names: Iterable[str]) -> list[str]:

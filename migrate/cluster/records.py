@@ -1,9 +1,10 @@
-"""The layouts that both files share: a list of records or a mapping by name, under a key or not."""
+"""Collections of records, which both files have: a list of them, or a mapping by name."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from migrate.findings import Finding, attempt_each
-from migrate.vocabulary import HOST_NAME_FIELDS, NAME_FIELDS, plain
+from migrate.vocabulary import DEFAULTS, HOST_NAME_FIELDS, NAME_FIELDS, TEMPLATE_BLOCKS, plain
 from migrate.wording import shown
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import (
@@ -13,19 +14,20 @@ from migrate.yamltext.nodes import (
     Mapping,
     Node,
     Scalar,
+    has_local_tag,
     is_null,
     resolve,
 )
+from migrate.yamltext.paths import Path, follow
 
 _NAME_FIELDS = {"hosts": HOST_NAME_FIELDS, "resources": NAME_FIELDS}
-_PROFILE_BLOCKS = frozenset({"profiles", "templates", "anchors"})
 
 
 class Record(NamedTuple):
-    """A host, a range of hosts or a resource.
+    """A host, a range of hosts or a resource, in the collection at `path`.
 
     `node` is as written: a mapping, an alias, nothing, or in a list a bare name. `position` is its
-    index among the section's children, or None if the section has it through a merge key.
+    index among the collection's children, or None if that has it through a merge key.
     """
 
     name: str
@@ -33,6 +35,7 @@ class Record(NamedTuple):
     name_field: str | None
     node: Node
     fields: dict[str, Node]
+    path: Path
     position: int | None
 
     @property
@@ -44,81 +47,105 @@ class Record(NamedTuple):
 
 
 class Section(NamedTuple):
-    """A file's records, under `key` or as the whole file. `rest` is its other data."""
+    """One collection. `rest` is what stands among its records and is none."""
 
-    key: str | None
+    path: Path
     node: Collection | None
     records: list[Record]
     rest: dict[str, Node]
     faults: list[Finding]
 
 
-def read_section(document: Document, key: str) -> Section:
-    root = body = document.root
-    rest: dict[str, Node] = {}
-    if type(root) is Mapping:
-        found = mappings.pairs(root).items()
-        if any(name.lower() == key for name, _ in found):
-            read = [name for name in root.children[::2] if name.value.lower() in (key, "defaults")]
-            mappings.refuse_duplicates(document, read, any_case=True)
-            body = next(resolve(value) for name, (_, value) in found if name.lower() == key)
-            rest = {name: value for name, (_, value) in found if name.lower() != key}
-    under = None if body is root else key
-    if is_null(body):
-        return Section(under, None, [], rest, [])
+def read_section(
+    document: Document, path: Path, what: str, ignored: Container[str] = ()
+) -> Section:
+    """The `hosts` or `resources` at a path, less the entries with an `ignored` key."""
+    body = follow(document.root, path)
+    if body is None or is_null(body):
+        return Section(path, None, [], {}, [])
     if not isinstance(body, Collection):
-        message = f"expected a list of {key} or a mapping by name, but found text"
-        remedy = f"Give each of the {key} a line like `- name: ...`."
+        message = f"expected a list of {what} or a mapping by name, but found text"
+        remedy = f"Give each of the {what} a line like `- name: ...`."
         raise document.source.stop("layout", body.start, message, remedy)
     if type(body) is not Mapping:
-        records, faults = attempt_each(
-            lambda item: _listed(document, key, *item), enumerate(body.children)
-        )
-        return Section(under, body, records, rest, faults)
+        items = dict(enumerate(body.children))
+        hidden = [i for i, item in items.items() if type(item) is not Mapping and _is_hidden(item)]
+        rest = {str(index): items.pop(index) for index in hidden}
+        records, faults = attempt_each(lambda i: _listed(document, what, items[i], path, i), items)
+        return Section(path, body, records, rest, faults)
     mappings.refuse_duplicates(document, body.children[::2])
     positions = {key: 2 * number + 1 for number, key in enumerate(body.children[::2])}
     pairs = mappings.pairs(body)
-    rest |= {
+    rest = {
         name: node
         for name, (_, node) in pairs.items()
-        if _is_profile(name, node, under is None) or (under is None and not _has_fields(node))
+        if is_template(name, node, not path)
+        or (ignored and plain(name) in ignored)
+        or (not has_fields(node) and (not path or _is_hidden(node)))
     }
     records, faults = attempt_each(
-        lambda pair: _by_name(document, *pair, positions.get(pair[0])),
-        [pair for name, pair in pairs.items() if rest.get(name) is not pair[1]],
+        lambda pair: _by_name(document, *pair, path, positions.get(pair[0])),
+        [pair for name, pair in pairs.items() if name not in rest],
     )
-    return Section(under, body, records, rest, faults)
+    return Section(path, body, records, rest, faults)
 
 
-def _listed(document: Document, key: str, index: int, written: Node) -> Record:
+def _is_hidden(node: Node) -> bool:
+    """Whether this stands for records that are elsewhere, as `!include rack2.yaml` does."""
+    return isinstance(resolve(node), Scalar) and has_local_tag(node)
+
+
+def name_field(fields: Container[str], what: str) -> str | None:
+    return next((field for field in _NAME_FIELDS[what] if field in fields), None)
+
+
+def _listed(document: Document, what: str, written: Node, path: Path, index: int) -> Record:
     node = resolve(written)
-    if isinstance(node, Scalar) and not is_null(node):
-        return Record(node.value, written, None, written, {}, index)
-    fields = mappings.fields(document, node) if type(node) is Mapping else {}
-    named = (field for word in _NAME_FIELDS[key] for field in fields if plain(field) == word)
-    field = "name" if "name" in fields else next(named, "")
-    if not field or not fields[field].value:
-        message = f"this item of the {key} has no name"
-        raise document.source.stop("layout", written.start, message, "Add `name: ...` to it.")
-    return Record(fields[field].value, fields[field], field, written, fields, index)
+    if type(node) is Mapping:
+        fields = mappings.fields(document, node)
+        field = "name" if "name" in fields else name_field(fields, what)
+        if field and (name := fields[field]).value:
+            return Record(name.value, name, field, written, fields, path, index)
+    elif node.value and not is_null(node):
+        return Record(node.value, written, None, written, {}, path, index)
+    message = f"this item of the {what} has no name"
+    raise document.source.stop("layout", written.start, message, "Add `name: ...` to it.")
 
 
-def _by_name(document: Document, name: Node, written: Node, position: int | None) -> Record:
-    if not _has_fields(written):
+def _by_name(
+    document: Document, name: Node, written: Node, path: Path, position: int | None
+) -> Record:
+    if not name.value:
+        raise document.source.stop("layout", name.start, "this name is empty", "Fill it in.")
+    if not has_fields(written):
         message = f"expected the fields of {shown(name.value)}, as a mapping"
         remedy = "Check the indentation of this line."
         raise document.source.stop("layout", name.start, message, remedy)
     node = resolve(written)
     fields = mappings.fields(document, node) if type(node) is Mapping else {}
-    return Record(name.value, name, None, written, fields, position)
+    return Record(name.value, name, None, written, fields, path, position)
 
 
-def _has_fields(node: Node) -> bool:
+def has_fields(node: Node) -> bool:
+    """Whether this can follow a name in a mapping by name."""
     return type(resolve(node)) is Mapping or is_null(node)
 
 
-def _is_profile(name: str, node: Node, top_level: bool) -> bool:
+def is_template(name: str, node: Node, top_level: bool) -> bool:
     """Whether this stands among the records only to be aliased, and is named so by convention."""
-    if top_level and name.lower() in _PROFILE_BLOCKS and type(node) is Mapping:
-        return all(value.anchor for value in node.children[1::2])
+    if top_level and plain(name) in TEMPLATE_BLOCKS and type(node) is Mapping:
+        return True
     return bool(node.anchor) and name.startswith((".", "x-"))
+
+
+def defaults_around(document: Document, paths: list[Path], ignored: Container[str]) -> list[Node]:
+    """The blocks of defaults that stand beside or above all of these collections."""
+    blocks = []
+    for depth in range(min(map(len, paths), default=0)):
+        if len({path[:depth] for path in paths}) > 1:
+            break
+        parent = follow(document.root, paths[0][:depth])
+        for key, node in mappings.peek(parent).items() if parent else ():
+            if key in DEFAULTS and key not in ignored and type(resolve(node)) is Mapping:
+                blocks.append(resolve(node))
+    return blocks

@@ -1,18 +1,23 @@
 """Reading resources.yaml."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from migrate.cluster import ranges
 from migrate.cluster.fields import count_hosts, read_flag, read_value
-from migrate.cluster.model import MAP_KEY, Entry, Resource
-from migrate.cluster.records import Record, Section, read_section
-from migrate.cluster.values import BOOLEAN, NUMERIC, STRING, UNTYPED, Value, possible_numbers
+from migrate.cluster.model import Entry, Resource
+from migrate.cluster.records import Record, Section, defaults_around, read_section
+from migrate.cluster.values import Value, possible_numbers
 from migrate.findings import Finding, Stop, attempt_each
+from migrate.text.source import skip
+from migrate.vocabulary import DEFAULTS, MAP_KEY, TYPES, UNTYPED, plain
 from migrate.wording import names_listed, shown
 from migrate.yamltext import mappings
+from migrate.yamltext.comments import CONDITION, comments_in
 from migrate.yamltext.nodes import (
     NULL_WORDS,
+    TRIVIA,
     Alias,
     Collection,
     Document,
@@ -23,32 +28,43 @@ from migrate.yamltext.nodes import (
     is_null,
     resolve,
 )
+from migrate.yamltext.paths import Path, last_key, walk
 
-_TYPES = {
-    **dict.fromkeys(("numeric", "number", "integer", "int", "float"), NUMERIC),
-    **dict.fromkeys(("string", "str", "text"), STRING),
-    **dict.fromkeys(("boolean", "bool"), BOOLEAN),
-}
 _ONE_NAME = re.compile(r"[^\s,\[\]]+")
 _ENTRY_FORM = "Write each entry like `- {value: 4, location: [node01]}`."
+_NO_INTERVAL = ("()", "-")
+_NATURE_FIELDS = ("type", "kind", "mode", "class", "category", "update")
+# The words that version 1 of the baseline took for a type.
+_BASELINE_TYPES = TYPES.keys() - {"num", "uint", "double", "real", "flag"}
 
 
 class ResourcesFile(NamedTuple):
-    """A resources.yaml. `mapped` holds the resources that have a `resourcemap`, by name."""
+    """A resources.yaml. `types` has every resource by name, and `mapped` those with a map.
+
+    `template_maps` are the offsets of maps under an anchor that are no resource's own.
+    """
 
     document: Document
-    section: Section
+    sections: list[Section]
+    records: list[Record]
+    types: dict[str, str]
+    dynamic: set[str]
     mapped: dict[str, Resource]
+    template_maps: list[int]
 
     @property
-    def names(self) -> set[str]:
-        return {record.name for record in self.section.records}
+    def paths(self) -> list[Path]:
+        return [section.path for section in self.sections]
 
 
-def read_resources(document: Document) -> ResourcesFile:
-    section = read_section(document, "resources")
-    reader = _MapReader(document)
-    first = {record.name: record for record in reversed(section.records)}
+def read_resources(document: Document, paths: list[Path]) -> ResourcesFile:
+    sections = [read_section(document, path, "resources") for path in paths]
+    records = [record for section in sections for record in section.records]
+    blocks = defaults_around(document, paths, ())
+    blocks += [r.node for r in records if plain(r.name) in DEFAULTS and MAP_KEY not in r.fields]
+    defaults = {key: node for block in blocks for key, node in mappings.peek(block).items()}
+    reader = _MapReader(document, defaults)
+    first = {record.name: record for record in reversed(records)}
 
     def resource(record: Record) -> Resource | None:
         if first[record.name] is not record:
@@ -59,19 +75,59 @@ def read_resources(document: Document) -> ResourcesFile:
             )
         return reader.resource(record) if MAP_KEY in record.fields else None
 
-    resources, faults = attempt_each(resource, section.records)
+    resources, faults = attempt_each(resource, records)
     mapped = {each.name: each for each in resources if each}
-    faults = section.faults + faults or _stray_maps(document, section)
+    faults = [fault for section in sections for fault in section.faults] + faults
+    loose = [] if faults else list(_loose_maps(document, sections, records))
+    remedy = "Make it a field of a resource, or remove it."
+    faults += [
+        Finding(
+            "layout", document.source.place(at), "this resourcemap belongs to no resource", remedy
+        )
+        for at, in_template in loose
+        if not in_template
+    ]
     if faults:
         raise Stop(*faults, *(fault for resource in mapped.values() for fault in resource.faults))
-    return ResourcesFile(document, section, mapped)
+    types = {record.name: type_in(record.fields) or type_in(defaults) for record in records}
+    dynamic = {r.name for r in records if _has_interval(defaults | r.fields)}
+    return ResourcesFile(
+        document, sections, records, types, dynamic, mapped, [at for at, _ in loose]
+    )
+
+
+def type_in(fields: dict[str, Node]) -> str:
+    """The type that a resource's fields give it, under a key such as `type` or `valueType`."""
+    words = (node.value.lower() for key, node in fields.items() if "type" in key or key == "kind")
+    return next((TYPES[word] for word in words if word in TYPES), UNTYPED)
+
+
+def _has_interval(fields: dict[str, Node]) -> bool:
+    return any(
+        not (_is_empty(resolve(node)) or node.value in _NO_INTERVAL)
+        and 0 not in possible_numbers(node.value.removesuffix("s"))
+        for key, node in fields.items()
+        if "interval" in key
+    )
+
+
+def _is_dynamic(document: Document, fields: dict[str, Node]) -> bool:
+    return (
+        any(read_flag(document, fields.get(key), key, False) for key in ("dynamic", "isdynamic"))
+        or not all(
+            read_flag(document, fields.get(key), key, True) for key in ("static", "isstatic")
+        )
+        or any(fields[key].value.lower() == "dynamic" for key in _NATURE_FIELDS if key in fields)
+        or _has_interval(fields)
+    )
 
 
 class _MapReader:
     """Reads maps. Values, host names and aliased maps recur, and each is read once."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, defaults: dict[str, Node]) -> None:
         self.document = document
+        self.defaults = defaults
         self.values: dict[str, Value] = {}
         self.maps: dict[Node, tuple[list[Entry], list[Finding]]] = {}
         self.aliased: dict[Node, tuple[str, ...]] = {}
@@ -92,19 +148,32 @@ class _MapReader:
             faults.append(
                 Finding("layout", document.source.place(written.start), message, _ENTRY_FORM)
             )
-        dynamic = read_flag(document, fields.get("dynamic"), "dynamic", default=False)
-        interval = fields.get("interval")
-        if interval and not _is_empty(resolve(interval)):
-            dynamic = dynamic or 0 not in possible_numbers(interval.value)
+        word = fields["type"].value.lower() if "type" in fields else ""
+        offset = _map_offset(record)
         return Resource(
             name=record.name,
-            type=_TYPES.get(fields["type"].value.lower(), UNTYPED) if "type" in fields else UNTYPED,
-            dynamic=dynamic,
+            type=type_in(fields) or type_in(self.defaults),
+            own_type=TYPES[word] if word in _BASELINE_TYPES else UNTYPED,
+            dynamic=_is_dynamic(document, self.defaults | fields),
             entries=entries,
             source=document.source,
-            offset=_map_offset(record),
+            offset=offset,
             faults=tuple(fault._replace(resource=record.name) for fault in faults),
+            obstacles=tuple(self.conditions(record.name, items)),
         )
+
+    def conditions(self, name: str, items: Node) -> Iterator[Finding]:
+        """A template's condition around the entries, which would not travel with them."""
+        document, text = self.document, self.document.text
+        start, end = document.leaf_before(items.start).end, skip(TRIVIA, text, items.end)
+        if CONDITION.search(text, start, end):
+            for comment in comments_in(document, start, end):
+                if CONDITION.match(comment.text):
+                    message = f"{shown(name)}: a template's condition stands in this map"
+                    remedy = "Move these values by hand, or leave this map alone with --skip."
+                    place = document.source.place(comment.start)
+                    yield Finding("layout", place, message, remedy, name)
+                    return
 
     def entry(self, written: Node) -> Entry:
         node, stop = resolve(written), self.document.source.stop
@@ -114,9 +183,11 @@ class _MapReader:
         value, where = fields.pop("value", None), fields.pop("location", None)
         location = self.location(where) if where else ()
         if not location:
-            instead = f", only the key {names_listed(list(fields))}" if fields else ""
+            instead = f", only the key {names_listed(_keys(node, fields))}" if fields else ""
             raise stop("layout", written.start, f"this entry has no location{instead}", _ENTRY_FORM)
-        return Entry(self.value(value) if value else None, location, written.start, tuple(fields))
+        unsplit = _unsplit(where) if where and len(location) > 1 else ()
+        read = self.value(value) if value else None
+        return Entry(read, location, written.start, _keys(node, fields) if fields else (), unsplit)
 
     def value(self, node: Node) -> Value | None:
         if type(node) is Scalar and node.value not in NULL_WORDS:
@@ -157,6 +228,16 @@ class _MapReader:
         return tuple(names)
 
 
+def _keys(entry: Mapping, fields: dict[str, Node]) -> tuple[str, ...]:
+    return tuple(name for name in mappings.pairs(entry) if plain(name) in fields)
+
+
+def _unsplit(written: Node) -> tuple[str, ...]:
+    node = resolve(written)
+    items = tuple(item.value for item in (node.children if type(node) is Sequence else [node]))
+    return items if all(items) and any(" " in item for item in items) else ()
+
+
 def _names(text: str) -> list[str]:
     is_bracketed = text.startswith("[") and text.endswith("]")  # as LSF writes a location
     return ranges.split_names(text[1:-1] if is_bracketed else text)
@@ -174,36 +255,28 @@ def _map_offset(record: Record) -> int:
     return record.name_node.start
 
 
-def _stray_maps(document: Document, section: Section) -> list[Finding]:
-    """Maps that no resource has, which a wrong indent or an unknown layout would hide."""
-    known = {record.fields.get(MAP_KEY) for record in section.records}
-    # A template keeps its map, which no longer counts once no resource inherits it.
-    in_records = {record.node for record in section.records}
-    merged = {parent for record in section.records for parent in record.parents}
-    faults = []
-    waiting = [document.root]
+def _loose_maps(
+    document: Document, sections: list[Section], records: list[Record]
+) -> Iterator[tuple[int, bool]]:
+    """The offset of each map that is not a resource's own, and whether it is in a template."""
+    nodes = {resolve(record.node) for record in records}
+    merged = {resolve(parent) for record in records for parent in record.parents}
+    collections = {section.node for section in sections}
+    # Each node comes with whether it is inside a resource, and inside an anchor that is not.
+    waiting = [(document.root, False, False)]
     while waiting:
-        node = waiting.pop()
-        if not isinstance(node, Collection) or node in known or node in merged:
+        node, in_record, in_template = waiting.pop()
+        if not isinstance(node, Collection):
             continue
-        if node in in_records:
-            in_records.update(node.children)
-        elif node.anchor and node is not section.node:
-            continue
-        waiting += reversed(node.children)
+        is_template = node in merged or bool(node.anchor and not in_record)
+        in_template = (in_template or is_template) and node not in collections and node not in nodes
         index = mappings.own_index(node, MAP_KEY) if type(node) is Mapping else None
-        if index and node.children[index] not in known and _has_locations(node.children[index]):
-            place = document.source.place(node.children[index - 1].start)
-            remedy = (
-                "Make it a field of a resource that stands under `resources:` or at the top level."
-            )
-            faults.append(
-                Finding("layout", place, "this resourcemap belongs to no resource", remedy)
-            )
-    return faults
+        if index and node not in nodes and (node in merged or has_locations(node.children[index])):
+            yield node.children[index - 1].start, in_template
+        inside = [child for at, child in enumerate(node.children) if at != index]
+        waiting += [(child, in_record or node in nodes, in_template) for child in reversed(inside)]
 
 
-def _has_locations(node: Node) -> bool:
-    node = resolve(node)
-    items = map(resolve, node.children) if type(node) is Sequence else ()
-    return any(type(item) is Mapping and mappings.own_index(item, "location") for item in items)
+def has_locations(root: Node) -> bool:
+    """Whether this is a map by its content, and not something else under the same key."""
+    return any(last_key(path) == "location" for path, _ in walk(root, lambda *_: False))

@@ -1,19 +1,22 @@
-"""Reading what a host holds under its key, and telling which style that is."""
+"""Reading a block of values, such as what a host has under its key, and telling its style."""
 
 import re
-from collections.abc import Container
+from collections.abc import Mapping as MappingOf
+from typing import NamedTuple
 
 from migrate.cluster.styles import (
-    COMMA_SEPARATES,
     MAPPING,
+    NESTED,
     ONE_STRING,
     PAIRS,
     RECORDS,
     TOKENS,
     Style,
     ValueBlock,
+    split_tokens,
 )
-from migrate.vocabulary import NAME_FIELDS, VALUE_FIELDS, plain
+from migrate.findings import Stop
+from migrate.vocabulary import INCLUDES, NAME_FIELDS, PROSE, type_of_field, value_fields
 from migrate.wording import shown
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import (
@@ -23,14 +26,13 @@ from migrate.yamltext.nodes import (
     Node,
     Scalar,
     Sequence,
+    has_local_tag,
     is_null,
     resolve,
 )
 
-_BETWEEN_COMMAS = re.compile(r"[^\s,()]+")
-_BETWEEN_SPACES = re.compile(r"[^\s()]+")
-
-_NamedValue = tuple[str, Node]
+TEMPLATE = re.compile(r"\{\{|\{%|\$\{|\$\(|<%|%\(")
+_TOKEN = re.compile(r"!?\w[\w.+/-]*(?:[=:][^=]*)?")
 
 
 class TokenValue(FullScalar):
@@ -45,62 +47,165 @@ class BareName(TokenValue):
     __slots__ = ()
 
 
-def read_block(document: Document, node: Node, declared: Container[str]) -> ValueBlock:
-    if type(node) is Mapping:
-        return ValueBlock(node, MAPPING, mappings.values_by_key(document, node))
-    style: Style | None = None
-    found: list[_NamedValue] = []
-    if type(node) is Sequence:
-        for item in node.children:
-            shows, values = _read_item(document, resolve(item), declared)
-            style = style or shows
-            found += values
-    elif not is_null(node):
-        pattern = _BETWEEN_COMMAS if COMMA_SEPARATES.search(node.value) else _BETWEEN_SPACES
-        found = [_read_token(token, node) for token in pattern.findall(node.value)]
-        style = ONE_STRING if "=" in node.value else None
-        if any(not name for name, _ in found):
-            message = "a token has nothing before its `=`"
-            raise document.source.stop(
-                "layout", node.start, message, "Write gpus=4, with no spaces."
-            )
-    by_name = dict(found)
-    if len(by_name) < len(found):
-        for name, value_node in found:
+class RecordItem(NamedTuple):
+    """A record such as `{name: gpus, value: 4}`, with the plain keys of its name and value."""
+
+    resource: str
+    name_field: str | None
+    value_field: str | None
+    value: Node
+
+
+class BlockReader:
+    """Reads each block once. `declared` has each resource's type."""
+
+    def __init__(self, document: Document, declared: MappingOf[str, str]) -> None:
+        self.document = document
+        self.declared = declared
+        self._blocks: dict[Node, ValueBlock] = {}
+
+    def read(self, node: Node) -> ValueBlock:
+        node = resolve(node)
+        block = self._blocks.get(node)
+        if block is None:
+            if type(node) is Mapping:
+                block = self._mapping(node)
+            else:
+                block = self._list(node) if type(node) is Sequence else self._string(node)
+            if node.tag and has_local_tag(node):
+                block = block._replace(unclear=(node, f"stand behind the tag {node.tag}"))
+            self._blocks[node] = block
+        return block
+
+    def peek(self, node: Node) -> ValueBlock:
+        """As `read`, for a node that may be anything else: that has no values."""
+        try:
+            return self.read(node)
+        except Stop:
+            return ValueBlock(resolve(node), None, {})
+
+    def _mapping(self, node: Mapping) -> ValueBlock:
+        values = mappings.values_by_key(self.document, node)
+        unclear = None
+        if self.document.has_merge_keys or not INCLUDES.isdisjoint(values):
+            references = [values[key] for key in INCLUDES & values.keys() - self.declared.keys()]
+            if references := references + hidden_parents(node):
+                unclear = references[0], "stand behind a reference"
+        nested = [name for name, value in values.items() if not value.value]
+        items = [
+            self.record(name, None, values[name])
+            for name in nested
+            if name in self.declared and type(resolve(values[name])) is Mapping
+        ]
+        if not items:
+            return ValueBlock(node, MAPPING, values, unclear)
+        is_nested = all(type(resolve(value)) is Mapping for value in values.values())
+        values = values | {item.resource: item.value for item in items}
+        return ValueBlock(
+            node, NESTED if is_nested else MAPPING, values, unclear or _unclear(items)
+        )
+
+    def _list(self, node: Sequence) -> ValueBlock:
+        style: Style | None = None
+        found: list[tuple[str, Node]] = []
+        unclear = None
+        for item in map(resolve, node.children):
+            if has_local_tag(item) or TEMPLATE.search(item.value):
+                unclear = item, "come in part from a tag or a template"
+            elif item.value:
+                name, value = self._token(item.value, item)
+                found.append((name, value))
+                style = style or (None if type(value) is BareName else TOKENS)
+                if type(value) is BareName and name not in self.declared and " " in name:
+                    unclear = item, f"include {shown(name)}, which is neither a name nor name=value"
+            elif type(item) is not Mapping or not item.children:
+                message = "expected a resource: a name, name=value or a mapping"
+                remedy = "Fill in this item or remove it."
+                raise self.document.source.stop("layout", item.start, message, remedy)
+            elif record := self.list_record(item):
+                found.append((record.resource, record.value))
+                style, unclear = style or RECORDS, unclear or _unclear([record])
+            else:
+                pairs = self._mapping(item)
+                found += pairs.values.items()
+                style, unclear = style or PAIRS, unclear or pairs.unclear
+                if pairs.style is NESTED or (
+                    len(pairs.values) > 1 and not pairs.values.keys() <= self.declared.keys()
+                ):
+                    unclear = item, "include a record whose name and value are not evident"
+        return ValueBlock(node, style, self._by_name(found), unclear)
+
+    def _string(self, node: Node) -> ValueBlock:
+        text = "" if is_null(node) else node.value.strip()
+        if TEMPLATE.search(text):
+            return ValueBlock(node, None, {}, (node, "come from a template"))
+        tokens = split_tokens(text)
+        if any(token.startswith("=") for token in tokens):
+            message, remedy = "a token has nothing before its `=`", "Write gpus=4, with no spaces."
+            raise self.document.source.stop("layout", node.start, message, remedy)
+        found = [self._token(token, node) for token in tokens]
+        has_values = any(type(value) is not BareName for _, value in found)
+        is_evident = has_values or text[:1] == "(" or all(n in self.declared for n, _ in found)
+        if not (is_evident and all(map(_TOKEN.fullmatch, tokens))):
+            return ValueBlock(node, None, {}, (node, "are not evidently a string of tokens"))
+        return ValueBlock(node, ONE_STRING if has_values else None, self._by_name(found))
+
+    def _token(self, token: str, node: Node) -> tuple[str, Node]:
+        """A token's resource and value. As in LSF, `!` marks a resource as exclusive."""
+        token = token.removeprefix("!")
+        name, equals, value = token.partition("=")
+        if not equals and token.partition(":")[0] in self.declared:
+            name, equals, value = token.partition(":")
+        if not equals:
+            return name, BareName(node.start, node.end, "true")
+        return name.strip(), TokenValue(node.start, node.end, value.strip())
+
+    def _by_name(self, found: list[tuple[str, Node]]) -> dict[str, Node]:
+        by_name = dict(found)
+        for name, value in found if len(by_name) < len(found) else ():
             last = by_name[name]
-            if value_node is not last and not (type(value_node) is type(last) is BareName):
+            if value is not last and not (type(value) is type(last) is BareName):
                 message = f"this host has the resource {shown(name)} twice"
-                raise document.source.stop("duplicate", last.start, message, "Keep one of the two.")
-    return ValueBlock(node, style, by_name)
+                remedy = "Keep one of the two."
+                raise self.document.source.stop("duplicate", last.start, message, remedy)
+        return by_name
+
+    def list_record(self, item: Mapping) -> RecordItem | None:
+        """The item as a record, or None if it has no field for a resource's name."""
+        if len(item.children) == 2 and item.children[0].value in self.declared:
+            return None  # `- id: 7`, for a resource that is called id
+        fields = mappings.fields(self.document, item)
+        field = next((key for key in NAME_FIELDS if key in fields), None)
+        if len(fields) > 1 and not (field and fields[field].value in self.declared):
+            naming = [k for k, v in fields.items() if v.value in self.declared and k not in PROSE]
+            is_pairs = any(key.value in self.declared for key in item.children[::2])
+            field = naming[0] if len(naming) == 1 and field != "name" and not is_pairs else field
+        return self.record(fields[field].value, field, item) if field else None
+
+    def record(self, resource: str, name_field: str | None, item: Node) -> RecordItem:
+        """A resource's record. If its value is not evident, the whole record stands for it."""
+        fields = mappings.peek(item)
+        others = [key for key in fields if key != name_field]
+        candidates = value_fields([key for key in others if not is_null(fields[key])])
+        if len(candidates) > 1:
+            wanted = self.declared.get(resource)
+            candidates = [key for key in candidates if type_of_field(key) in (None, wanted)]
+        if candidates and isinstance(resolve(fields[candidates[0]]), Scalar):
+            return RecordItem(resource, name_field, candidates[0], fields[candidates[0]])
+        if name_field and all(key in PROSE or key == "type" for key in others):
+            name = fields[name_field]
+            return RecordItem(resource, name_field, None, BareName(name.start, name.end, "true"))
+        return RecordItem(resource, name_field, None, resolve(item))
 
 
-def _read_item(
-    document: Document, item: Node, declared: Container[str]
-) -> tuple[Style | None, list[_NamedValue]]:
-    if isinstance(item, Scalar) and item.value:
-        return (TOKENS if "=" in item.value else None), [_read_token(item.value, item)]
-    if type(item) is not Mapping or not item.children:
-        message = "expected a resource: a name, name=value or a mapping"
-        raise document.source.stop("layout", item.start, message, "Fill in this item or remove it.")
-    fields = mappings.fields(document, item)
-    name_field = next((key for word in NAME_FIELDS for key in fields if plain(key) == word), None)
-    if name_field and len(fields) == 1 and item.children[0].value in declared:
-        name_field = None  # `- id: 7`, for a resource that is called id
-    if name_field is None and len(fields) > 1 and not any(key in declared for key in fields):
-        named = (key for key, node in fields.items() if node.value in declared)
-        has_value = any(field in fields for field in VALUE_FIELDS)
-        others = (key for key in fields if has_value and key not in VALUE_FIELDS)
-        name_field = next(named, None) or next(others, None)
-    if name_field is None:
-        return PAIRS, list(mappings.values_by_key(document, item).items())
-    name = fields.pop(name_field)
-    value_field = next((field for field in (*VALUE_FIELDS, *fields) if field in fields), None)
-    value = fields[value_field] if value_field else BareName(name.start, name.end, "true")
-    return RECORDS, [(name.value, value)]
+def _unclear(items: list[RecordItem]) -> tuple[Node, str] | None:
+    for item in items:
+        if type(item.value) is Mapping:
+            return item.value, f"include {shown(item.resource)}, whose value field is not evident"
+    return None
 
 
-def _read_token(token: str, node: Node) -> _NamedValue:
-    name, equals, value = token.partition("=")
-    if not equals:
-        return name, BareName(node.start, node.end, "true")
-    return name.strip(), TokenValue(node.start, node.end, value.strip())
+def hidden_parents(node: Node) -> list[Node]:
+    """What a mapping merges that is not in this file, as in `<<: !include base.yaml`."""
+    sources = mappings.merge_sources(node) if type(node) is Mapping else []
+    return [source for source in sources if type(resolve(source)) is not Mapping]

@@ -5,10 +5,9 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from migrate.vocabulary import BOOLEAN, NUMERIC, STRING, UNTYPED
 from migrate.wording import shown
 from migrate.yamltext.scalars import FALSE_WORDS, TRUE_WORDS
-
-NUMERIC, STRING, BOOLEAN, UNTYPED = "Numeric", "String", "Boolean", ""
 
 _DECIMAL = re.compile(r"[-+]?(?:[0-9][0-9_]*\.?[0-9_]*|\.[0-9][0-9_]*)(?:[eE][-+]?[0-9]{1,4})?")
 _RADIX = re.compile(r"[-+]?0(?:x[0-9a-fA-F]{1,99}|o[0-7]{1,99}|b[01]{1,99})")
@@ -31,6 +30,10 @@ class Value(NamedTuple):
     spelling: str
     single: bool = True
     respelled: bool = False
+
+    @property
+    def tag(self) -> str:
+        return self.spelling.partition(" ")[0] if self.spelling.startswith("!") else ""
 
     @property
     def plain(self) -> bool:
@@ -57,6 +60,18 @@ def possible_numbers(text: str) -> tuple[Decimal, ...]:
 def agreed_number(text: str) -> Decimal | None:
     numbers = possible_numbers(text)
     return numbers[0] if numbers and _AGREED.fullmatch(text) else None
+
+
+def is_number(value: Value, type: str) -> bool:
+    """Whether the value is a number on a resource of this type.
+
+    With no type, quotes mean text wherever dropping them could change it, as in "12.10".
+    """
+    if type != UNTYPED:
+        return type == NUMERIC
+    if agreed_number(value.text) is None or value.tag == "!!str":
+        return False
+    return value.plain or bool(value.tag) or meaning(value, NUMERIC) == value.text
 
 
 def flag(text: str) -> bool | None:
@@ -87,5 +102,5 @@ def meaning(value: Value, type: str) -> bool | str:
 def equal(one: Value, other: Value, type: str) -> bool:
     if one.text != other.text:
         return meaning(one, type) == meaning(other, type)
-    is_disputed = possible_numbers(one.text) and agreed_number(one.text) is None
+    is_disputed = type != STRING and possible_numbers(one.text) and agreed_number(one.text) is None
     return one.plain == other.plain or one.respelled or other.respelled or not is_disputed

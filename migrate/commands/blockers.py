@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
+from migrate.commands.clusters import Cluster
 from migrate.commands.survey import Survey
 from migrate.findings import Finding, Place
 from migrate.options import DECLARED
 from migrate.plan.decision import Decision, Outcome
 from migrate.text.edits import Change
 from migrate.vocabulary import ALLOW_LIST
+from migrate.wording import shown
 
 
 def built_without_schema(survey: Survey) -> Iterator[Finding]:
@@ -21,6 +23,18 @@ def parking_live_maps(survey: Survey, decisions: list[Decision]) -> Iterator[Fin
         for name, place in survey.live_fields:
             message = f"{name} is live in the schema, so the maps to be parked may be in use"
             yield Finding("park-blocked", place, message, "Run without --park.")
+
+
+def parking_in_json(cluster: Cluster, decisions: list[Decision]) -> Iterator[Finding]:
+    for decision in decisions if cluster.resources.document.is_json else ():
+        if decision.outcome is Outcome.PARKED:
+            resource = decision.resource
+            message = (
+                f"{shown(resource.name)}: this file is JSON, which has no comments to park it in"
+            )
+            remedy = "Run without parking, and remove by hand what should go."
+            place = resource.source.place(resource.offset)
+            yield Finding("park-blocked", place, message, remedy, resource.name)
 
 
 def shared_files(survey: Survey, changes: Iterable[Change]) -> Iterator[Finding]:
@@ -47,6 +61,7 @@ def writes_outside(survey: Survey, changes: Iterable[Change]) -> Iterator[Findin
     """The changes outside the repository, where only a typed path may lead."""
     options = survey.options
     typed = [getattr(options, name) for name in options.typed if DECLARED[name].metavar == "PATH"]
+    typed += [survey.found.baseline] * bool(survey.baseline.prefix)
     allowed = set(map(survey.repository.real, typed))
     message = "this file is outside the repository, and a link or a setting leads to it"
     remedy = "Run in a folder that holds it, or name it on the command line."

@@ -29,7 +29,7 @@ def check(repository: Repository, options: Options, progress: Progress) -> Repor
         drifted = [r for r in cluster.resources.mapped.values() if not is_settled(r, baseline)]
         for decision in cluster.decide(drifted) if drifted else ():
             findings += map_drift(decision, baseline, options)
-    if not (survey.clusters or survey.maps_elsewhere):
+    if not (survey.clusters or survey.other_maps()):
         for script in survey.scripts:
             findings += allow_list_drift(script, options)
     elif len(survey.scripts) == 1:  # with several, which one builds which cluster is not known
@@ -37,5 +37,7 @@ def check(repository: Repository, options: Options, progress: Progress) -> Repor
     findings += wire_drift(survey.live_fields, baseline, options)
     if baseline:
         maps = (each for cluster in survey.clusters for each in cluster.resources.mapped.values())
-        findings += stale_notices(stale_lines(baseline, survey.present(maps)), source, options)
+        findings += stale_notices(
+            stale_lines(baseline, survey.present(maps)), survey.baseline, options
+        )
     return Report(findings, baseline=BaselineSummary.between(source.path, baseline, baseline))

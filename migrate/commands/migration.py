@@ -15,7 +15,6 @@ from migrate.reports import summary
 from migrate.reports.report import BaselineSummary, Proof, Report
 from migrate.repository.discovery import discover
 from migrate.repository.files import Repository
-from migrate.repository.listing import checkout_top
 from migrate.repository.mentions import find_mentions, mentions_map
 from migrate.repository.writer import locked
 from migrate.wording import names_listed
@@ -40,9 +39,15 @@ def migrate(repository: Repository, options: Options, progress: Progress) -> Rep
 
 
 def _describe(survey: Survey, plan: Plan) -> Report:
-    options, root, baseline = survey.options, survey.repository.root, survey.baseline
+    options, baseline = survey.options, survey.baseline
     clusters = [
-        summary.summarize(c.cluster.hosts, c.cluster.inventory, c.decisions, c.hosts, c.findings)
+        summary.summarize(
+            c.cluster.hosts,
+            c.cluster.inventory,
+            c.decisions,
+            c.rewrite and c.rewrite.hosts,
+            c.findings,
+        )
         for c in plan.clusters
     ]
     report = Report(plan.findings, clusters)
@@ -54,19 +59,23 @@ def _describe(survey: Survey, plan: Plan) -> Report:
             f"--check will fail on what is not in the baseline: {names_listed(new)}. "
             f"Accept it with `{options.command('update-baseline')}`."
         )
-    if not survey.scripts and checkout_top(root) not in (None, root):
-        notes.append("This is a subfolder of a git checkout, and nothing above it was read.")
-    edits_yaml = any(each.resources for each in plan.clusters)
+    if not survey.scripts and survey.found.listing.prefix:
+        notes.append("This is a subfolder of a git checkout: no allow-list was sought above it.")
+    is_from_top = survey.baseline.prefix and any(c.before is baseline.source for c in plan.changes)
+    if is_from_top and options.mode == "dry-run":
+        notes.append("The baseline is at the checkout's top, so apply the patch there.")
+    edits_yaml = any(each.rewrite and each.rewrite.resources for each in plan.clusters)
     fields = sorted({each.wire_field for each in plan.clusters if each.wire_field})
     is_preview = options.mode == "dry-run" and plan.changes
     return report._replace(
         changes=plan.changes,
+        patch_prefix=baseline.prefix if is_from_top else "",
         baseline=BaselineSummary.between(baseline.source.path, baseline.lines, plan.baseline),
         build=summary.build_lines(
             survey.scripts,
             plan.scripts,
             plan.staying,
-            survey.maps_elsewhere,
+            plan.other_maps,
             bool(survey.live_fields),
         ),
         proofs=summary.proofs_before_writing(edits_yaml, fields, survey.schema, options),
@@ -81,7 +90,7 @@ def _mentions(survey: Survey, plan: Plan) -> list[str]:
     expected = {paths.resources for paths in survey.found.clusters} | {survey.baseline.source.path}
     expected.update(script.source.path for script in survey.scripts if script.listings)
     expected.update(source.path for source in (survey.schema.sources if survey.schema else ()))
-    others = (path for path in survey.found.files if path not in expected)
+    others = (path for path in survey.found.listing.files if path not in expected)
     scripts = [change.before.path for change in plan.scripts if mentions_map(change.after.encode())]
     return sorted(find_mentions(survey.repository, others) + scripts)
 
@@ -92,7 +101,12 @@ def _verify(survey: Survey, plan: Plan, command: str) -> Proof:
     confirmed = None
     if options.built and schema:
         clusters = [
-            (wire_request(schema, each.cluster.hosts.key, options.wire_field), each.decisions)
+            (
+                wire_request(
+                    schema, str(each.cluster.hosts.layout.keys["Numeric"]), options.wire_field
+                ),
+                each.decisions,
+            )
             for each in plan.clusters
         ]
         confirmed = confirm_built(options.built, survey.repository, schema, clusters)

@@ -3,18 +3,20 @@
 from typing import NamedTuple
 
 from migrate.background import Child
+from migrate.cluster.allow_list import AllowList
 from migrate.commands import blockers
-from migrate.commands.cluster_rewrite import rewrite_cluster
-from migrate.commands.survey import Cluster, Survey
+from migrate.commands.cluster_rewrite import ClusterRewrite, rewrite_cluster
+from migrate.commands.clusters import Cluster
+from migrate.commands.doubts import find_doubts
+from migrate.commands.other_maps import OtherMap, template_maps
+from migrate.commands.survey import Survey
 from migrate.drift.baseline import Baseline
 from migrate.drift.ratchet import after_migration
-from migrate.findings import Finding, attempt, worst
+from migrate.findings import Finding, attempt, attempt_each, worst
 from migrate.plan.decision import Decision
 from migrate.progress import Progress
 from migrate.proofs.wire import WireProof, wire_request
-from migrate.rewrite.hosts import HostsRewrite
 from migrate.text.edits import Change
-from migrate.text.source import Source
 
 
 class ClusterPlan(NamedTuple):
@@ -22,8 +24,7 @@ class ClusterPlan(NamedTuple):
 
     cluster: Cluster
     decisions: list[Decision]
-    hosts: HostsRewrite | None
-    resources: Change | None
+    rewrite: ClusterRewrite | None
     wire_field: str | None
     findings: list[Finding]
 
@@ -33,6 +34,7 @@ class Plan(NamedTuple):
 
     clusters: list[ClusterPlan]
     staying: list[Decision]
+    other_maps: list[OtherMap]
     scripts: list[Change]
     baseline: Baseline
     changes: list[Change]
@@ -44,12 +46,16 @@ def plan_migration(survey: Survey, wire: Child | None, progress: Progress) -> Pl
     decisions = [decision for each in clusters for decision in each.decisions]
     staying = [decision for decision in decisions if not decision.map_goes]
     findings = [*survey.findings, *blockers.built_without_schema(survey)]
-    scripts = []
-    if not (staying or survey.maps_elsewhere):
+    rewrites = [each.rewrite for each in clusters if each.rewrite]
+    other_maps = [m for each in rewrites for m in template_maps(each.new_resources)]
+    other_maps += survey.other_maps()
+    scripts: list[Change] = []
+    if not (staying or other_maps):
         findings += blockers.computed_allow_lists(survey)
-        scripts = [_without_key(script.source) for script in survey.scripts if script.listings]
-    hosts = [each.hosts.change for each in clusters if each.hosts and each.hosts.change]
-    resources = [each.resources for each in clusters if each.resources]
+        scripts, faults = attempt_each(_without_key, (s for s in survey.scripts if s.listings))
+        findings += faults
+    hosts = [each.hosts.change for each in rewrites if each.hosts.change]
+    resources = [each.resources for each in rewrites if each.resources]
     present = survey.present(decision.resource for decision in staying)
     baseline = after_migration(survey.baseline, decisions, present)
     changes = [*hosts, *survey.baseline.changes(baseline), *resources, *scripts]
@@ -57,13 +63,17 @@ def plan_migration(survey: Survey, wire: Child | None, progress: Progress) -> Pl
     findings += blockers.parking_live_maps(survey, decisions)
     findings += blockers.shared_files(survey, hosts + resources)
     findings += blockers.writes_outside(survey, changes)
-    return Plan(clusters, staying, scripts, baseline, [] if worst(findings) else changes, findings)
+    changes = [] if worst(findings) else changes
+    return Plan(clusters, staying, other_maps, scripts, baseline, changes, findings)
 
 
-def _without_key(script: Source) -> Change:
+def _without_key(script: AllowList) -> Change:
+    from migrate.proofs.allow_list import prove_allow_list
     from migrate.rewrite.codemod import remove_from_allow_list  # libcst is slow to import
 
-    return Change(script, remove_from_allow_list(script))
+    change = Change(script.source, remove_from_allow_list(script.source))
+    prove_allow_list(script, change.after)
+    return change
 
 
 def _plan_cluster(
@@ -73,12 +83,15 @@ def _plan_cluster(
     decisions = cluster.decide()
     proof = None
     if wire and survey.schema and any(decision.fold.gains for decision in decisions):
-        request = wire_request(survey.schema, cluster.hosts.key, survey.options.wire_field)
+        request = wire_request(
+            survey.schema, str(cluster.hosts.layout.keys["Numeric"]), survey.options.wire_field
+        )
         proof = WireProof(wire, survey.schema, request, decisions)
-    rewrite, faults = attempt(rewrite_cluster, cluster, decisions, survey.options.style, progress)
-    hosts, resources = rewrite or (None, None)
+    rewrite, faults = attempt(rewrite_cluster, cluster, decisions, progress)
     proved, wire_faults = attempt(proof.finish) if proof else (None, [])
     field, misfits = proved or (None, [])
     findings = [finding for decision in decisions for finding in decision.findings]
-    findings += faults + (hosts.blockers if hosts else []) + wire_faults + misfits
-    return ClusterPlan(cluster, decisions, hosts, resources, field, findings)
+    findings += faults + (rewrite.hosts.blockers if rewrite else []) + wire_faults + misfits
+    findings += blockers.parking_in_json(cluster, decisions)
+    findings += find_doubts(cluster.hosts, decisions)
+    return ClusterPlan(cluster, decisions, rewrite, field, findings)

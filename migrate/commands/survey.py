@@ -5,17 +5,17 @@ from functools import partial
 from typing import NamedTuple
 
 from migrate.cluster.allow_list import AllowList, read_allow_list
-from migrate.cluster.hosts_file import HostsFile, read_hosts, take_inventory
-from migrate.cluster.model import MAP_KEY, Inventory, Resource
-from migrate.cluster.resources_file import ResourcesFile, read_resources
+from migrate.cluster.model import Resource
+from migrate.commands.clusters import Cluster, Declarations, read_cluster, read_declarations
+from migrate.commands.other_maps import OtherMap, maps_out_of_reach, orphan_maps, template_maps
 from migrate.drift.baseline_file import BaselineFile, open_baseline
 from migrate.drift.ratchet import Present
 from migrate.drift.wire_fields import LiveField, live_fields
 from migrate.findings import Finding, Stop, attempt, attempt_each
 from migrate.options import Options, flag
-from migrate.plan.decision import Choices, Decision
+from migrate.plan.decision import Choices
 from migrate.progress import Progress
-from migrate.repository.discovery import ClusterPaths, Found
+from migrate.repository.discovery import ClusterPaths, Found, says_map
 from migrate.repository.files import Repository
 from migrate.repository.schema import Schema, read_schema
 from migrate.vocabulary import ALLOW_LIST
@@ -23,23 +23,11 @@ from migrate.wording import shown
 from migrate.yamltext.parser import parse
 
 
-class Cluster(NamedTuple):
-    """A cluster in scope that has at least one map."""
-
-    resources: ResourcesFile
-    hosts: HostsFile
-    inventory: Inventory
-    choices: Choices
-
-    def decide(self, resources: Iterable[Resource] | None = None) -> list[Decision]:
-        from migrate.plan.decide import decide  # a check that finds no drift classifies nothing
-
-        chosen = self.resources.mapped.values() if resources is None else resources
-        return decide(chosen, self.inventory, self.choices)
-
-
 class Survey(NamedTuple):
-    """The repository as it was read. What could not be read is left out, and is in `findings`."""
+    """The repository as it was read. What could not be read is left out, and is in `findings`.
+
+    `unread_maps` are in resources files that are out of scope, or have them only in templates.
+    """
 
     repository: Repository
     options: Options
@@ -49,7 +37,7 @@ class Survey(NamedTuple):
     live_fields: list[LiveField]
     scripts: list[AllowList]
     clusters: list[Cluster]
-    maps_elsewhere: list[str]
+    unread_maps: list[OtherMap]
     findings: list[Finding]
 
     def present(self, maps: Iterable[Resource]) -> Present:
@@ -58,30 +46,39 @@ class Survey(NamedTuple):
         unread = {file for file in self.baseline.files() - read if self.repository.exists(file)}
         return Present(list(maps), self.live_fields if self.schema else None, unread)
 
+    def other_maps(self) -> list[OtherMap]:
+        """The maps outside `clusters`, which matter only to an allow-list that has the key."""
+        if not any(script.offsets for script in self.scripts):
+            return self.unread_maps
+        return [*self.unread_maps, *maps_out_of_reach(self.repository, self.options, self.found)]
+
 
 def survey_repository(
     repository: Repository, options: Options, found: Found, progress: Progress
 ) -> Survey:
-    baseline, findings = open_baseline(repository, options.baseline)
-    schema, schema_faults = attempt(read_schema, repository, found.schemas, found.files, options)
-    scripts, script_faults = attempt_each(partial(_script, repository, options), found.builds)
-    findings += schema_faults + script_faults
+    baseline, findings = open_baseline(repository, found, options)
+    files = found.listing.files
+    schema, schema_faults = attempt(read_schema, repository, found.schemas, files, options)
+    scripts, script_faults = attempt_each(partial(_script, repository, options), found.scripts)
+    findings += [*schema_faults, *script_faults, *orphan_maps(repository, options, found)]
 
     progress.step = "reading resources.yaml"
-    read = {paths: attempt(_resources, repository, options, paths) for paths in found.clusters}
+    read = {paths: attempt(_declarations, repository, options, paths) for paths in found.clusters}
     unreadable = [f for paths, (_, faults) in read.items() if paths.in_scope for f in faults]
-    findings += unreadable or _unknown_names(options, [file for file, _ in read.values() if file])
-    mapped = {p: file for p, (file, faults) in read.items() if faults or (file and file.mapped)}
+    findings += unreadable or _unknown_names(options, [each for each, _ in read.values() if each])
+    mapped = [p for p, (each, faults) in read.items() if faults or (each and each.file.mapped)]
+    wanted = [paths for paths in mapped if paths.in_scope]
+    unread_maps = [OtherMap(p.resources, "migrate it too") for p in mapped if not p.in_scope]
+    for paths, (each, _) in read.items():
+        unread_maps += template_maps(each.file) if each and paths not in wanted else []
 
     progress.step = "reading hosts.yaml"
     clusters, cluster_faults = attempt_each(
-        lambda paths: _cluster(repository, options, baseline, paths, mapped[paths]),
-        [paths for paths in mapped if paths.in_scope],
+        lambda paths: _cluster(repository, options, baseline, schema, paths, read[paths][0]), wanted
     )
-    elsewhere = [paths.resources for paths in mapped if not paths.in_scope]
     contents = schema, live_fields(schema), [*filter(None, scripts)], [*filter(None, clusters)]
     findings += cluster_faults
-    return Survey(repository, options, found, baseline, *contents, elsewhere, findings)
+    return Survey(repository, options, found, baseline, *contents, unread_maps, findings)
 
 
 def _script(repository: Repository, options: Options, path: str) -> AllowList | None:
@@ -95,19 +92,18 @@ def _script(repository: Repository, options: Options, path: str) -> AllowList | 
     return None
 
 
-def _resources(
+def _declarations(
     repository: Repository, options: Options, paths: ClusterPaths
-) -> ResourcesFile | None:
+) -> Declarations | None:
     source = repository.read(paths.resources)
-    if MAP_KEY in source.text.lower():
-        return read_resources(parse(source))
+    if says_map(source.encode()):
+        return read_declarations(source)
     # It may be a template. Only the names in it could matter, and only to an option.
-    wanted = options.skip or options.per_host
-    return attempt(lambda: read_resources(parse(source)))[0] if wanted else None
+    return attempt(read_declarations, source)[0] if options.skip or options.per_host else None
 
 
-def _unknown_names(options: Options, files: list[ResourcesFile]) -> Iterator[Finding]:
-    known = {name for file in files for name in file.names}
+def _unknown_names(options: Options, read: list[Declarations]) -> Iterator[Finding]:
+    known = {name for each in read for name in each.file.types}
     for option in ("per_host", "skip"):
         for name in sorted(set(getattr(options, option)) - known):
             from difflib import get_close_matches
@@ -122,16 +118,18 @@ def _cluster(
     repository: Repository,
     options: Options,
     baseline: BaselineFile,
+    schema: Schema | None,
     paths: ClusterPaths,
-    file: ResourcesFile | None,
+    declarations: Declarations | None,
 ) -> Cluster | None:
     skip = frozenset(options.skip) | baseline.skips(paths.resources)
     choices = Choices(frozenset(options.per_host), skip, options.prefer_hosts, options.park)
     try:
         # Parsed even if resources.yaml was not, so that both files' faults show in one run.
         document = parse(repository.read(paths.hosts_file()))
-        hosts = read_hosts(document, file.names if file else set(), options.key)
-        return file and Cluster(file, hosts, take_inventory(hosts, file.mapped), choices)
+        fields = schema.fields if schema else []
+        return declarations and read_cluster(declarations, document, fields, options, choices)
     except Stop as stop:
-        maps = [each for each in file.mapped.values() if each.name not in skip] if file else []
-        raise Stop(*stop.findings, *(fault for each in maps for fault in each.faults)) from None
+        maps = declarations.file.mapped.values() if declarations else ()
+        faults = (fault for each in maps if each.name not in skip for fault in each.faults)
+        raise Stop(*stop.findings, *faults) from None

@@ -46,9 +46,9 @@ def entry_lines(resource: Resource, is_skipped: bool) -> list[Accepted]:
     kind, path = SKIPPED_ENTRY if is_skipped else ENTRY, resource.source.path
     return [
         Accepted(
-            kind, path, resource.name, value and meaning(value, resource.type), _location(where)
+            kind, path, resource.name, value and meaning(value, resource.own_type), _location(where)
         )
-        for value, where, _, _ in resource.entries
+        for value, where, *_ in resource.entries
     ]
 
 

@@ -12,11 +12,11 @@ from migrate.drift.baseline import (
     entry_lines,
     skip_line,
 )
+from migrate.drift.baseline_file import BaselineFile
 from migrate.drift.wire_fields import LiveField
 from migrate.findings import Finding
 from migrate.options import Options
 from migrate.plan.decision import Decision, Outcome
-from migrate.text.source import Source
 from migrate.vocabulary import ALLOW_LIST
 from migrate.wording import names_listed, shown
 
@@ -103,17 +103,20 @@ def wire_drift(fields: list[LiveField], baseline: Baseline, options: Options) ->
             yield Finding("live-wire-field", place, message, remedy)
 
 
-def stale_notices(stale: Baseline, source: Source, options: Options) -> Iterator[Finding]:
+def stale_notices(stale: Baseline, file: BaselineFile, options: Options) -> Iterator[Finding]:
+    source = file.source
     starts = source.line_starts if stale else ()
     offsets = {source.text[at : source.line_end(at)].strip(" ,"): at for at in starts}
     remedy = f"Delete the line, or prune with `{options.command('update-baseline')}`."
     for line in stale:
-        if line.kind == WIRE_FIELD:
+        if stale[line] < file.lines[line]:
+            message = f"{shown(line.resource or line.field)}: this line is doubled"
+        elif line.kind == WIRE_FIELD:
             message = f"{shown(line.field)} is accepted, but is no longer in the schema"
         elif line.kind == SKIP:
             message = f"{shown(line.resource)} is skipped, but no longer has a map in {line.file}"
         else:
             where = names_listed(line.location, 3)
             message = f"{shown(line.resource)}: the line for {where} matches nothing in {line.file}"
-        place = source.place(offsets.get(line.line(), 0))
+        place = source.place(offsets.get(file.as_written(line).line(), 0))
         yield Finding("stale-baseline", place, message, remedy, line.resource or None)

@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 from migrate.findings import Place
-from migrate.repository.schema import TOKEN, Schema
+from migrate.repository.schema import Schema
 
 _DEAD_FIELDS = ("distributions", "hostBased")
-_SCOPES = ("struct", "enum", "interface")
 
 
 class LiveField(NamedTuple):
@@ -15,21 +14,9 @@ class LiveField(NamedTuple):
 
 
 def live_fields(schema: Schema | None) -> list[LiveField]:
-    found: dict[str, LiveField] = {}
-    for source in schema.sources if schema else ():
-        tokens = [token for token in TOKEN.finditer(source.text) if token[0][0] != "#"]
-        words = [token[0] for token in tokens]
-        scopes, opening = [""], None
-        for index, word in enumerate(words[:-1]):
-            if word in _SCOPES and words[index + 1].isidentifier():
-                opening = words[index + 1] if word == "struct" else ""
-            elif word == "{":
-                # A union or a group is part of the struct around it.
-                scopes.append(scopes[-1] if opening is None else opening)
-                opening = None
-            elif word == "}" and len(scopes) > 1:
-                scopes.pop()
-            elif word in _DEAD_FIELDS and scopes[-1] == "Resource" and words[index + 1] in "@:":
-                name = f"Resource.{word}"
-                found.setdefault(name, LiveField(name, source.place(tokens[index].start())))
-    return list(found.values())
+    found = {
+        f"Resource.{field.name}": field.source.place(field.offset)
+        for field in reversed(schema.fields if schema else [])
+        if field.struct == "Resource" and field.name in _DEAD_FIELDS
+    }
+    return [LiveField(*pair) for pair in sorted(found.items())]

@@ -5,8 +5,11 @@ from typing import NamedTuple
 
 from migrate.cluster import ranges
 from migrate.cluster.model import KEYWORDS, Entry, Resource
-from migrate.cluster.values import NUMERIC
 from migrate.plan.matching import HostIndex
+from migrate.vocabulary import NUMERIC
+
+# A smaller range is listed, as it may name one host several times.
+_SURELY_SEVERAL = 100
 
 
 class Kind(StrEnum):
@@ -18,7 +21,7 @@ class Kind(StrEnum):
 
 
 class ParsedLocation(NamedTuple):
-    """A location, sorted into its parts, with ranges expanded."""
+    """A location, sorted into its parts. `named` and `excluded` may be ranges."""
 
     named: list[str]
     excluded: list[str]
@@ -27,17 +30,23 @@ class ParsedLocation(NamedTuple):
 
 
 def parse_location(entry: Entry, index: HostIndex) -> ParsedLocation:
+    """The entry's location. A name that is both a host and a group counts as the host."""
     location = ParsedLocation([], [], set(), [])
-    for name in entry.location:
+    names = [
+        name
+        for item in entry.unsplit
+        for name in ([item] if item in index.by_name else ranges.split_names(item))
+    ]
+    for name in names if any(item in index.by_name for item in entry.unsplit) else entry.location:
         word = name.lower()
         if word in KEYWORDS:
             location.keywords.add(word)
-        elif word in index.groups:
+        elif word in index.groups and not index.is_host(name):
             location.groups.append(word)
         elif name.startswith("~"):
-            location.excluded.extend(ranges.expand(name[1:]))
+            location.excluded.append(name[1:])
         else:
-            location.named.extend(ranges.expand(name))
+            location.named.append(name)
     return location
 
 
@@ -45,7 +54,7 @@ def kind_of(entry: Entry, resource: Resource, index: HostIndex) -> Kind:
     """The entry's kind. The first test that matches decides."""
     if resource.dynamic or entry.value is None:
         return Kind.DYNAMIC
-    if resource.type == NUMERIC and entry.value.text.lower() in ("auto", "dynamic"):
+    if resource.type == NUMERIC and entry.value.text.lower() in ("auto", "dynamic", "-", "()"):
         return Kind.DYNAMIC
     if entry.location in index.plain_servers:
         return Kind.PER_HOST
@@ -56,8 +65,10 @@ def kind_of(entry: Entry, resource: Resource, index: HostIndex) -> Kind:
 
 
 def _are_different_hosts(names: list[str], index: HostIndex) -> bool:
+    if any(ranges.size(name) > _SURELY_SEVERAL for name in names if "[" in name):
+        return True
     hosts, full_names = set(), set()
-    for name in names:
+    for name in (host for each in names for host in ranges.expand(each)):
         matches = index.match(name)
         hosts.add(matches[0] if len(matches) == 1 else name.casefold())
         if "." in name:  # a.east and a.west are two hosts, even if hosts.yaml has only `a`

@@ -12,7 +12,7 @@ from migrate.wording import names_listed, shown
 
 
 def decide(resources: Iterable[Resource], inventory: Inventory, choices: Choices) -> list[Decision]:
-    index = HostIndex(inventory.hosts)
+    index = HostIndex(inventory.hosts, inventory.groups)
     return [_decide(resource, inventory, index, choices) for resource in resources]
 
 

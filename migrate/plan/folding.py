@@ -1,12 +1,15 @@
 """Giving the values of a map that would fold to their hosts, and naming whatever blocks it."""
 
-from migrate.cluster.model import Entry, Inventory, LiveValue, Resource
-from migrate.cluster.values import BOOLEAN, NUMERIC, Value, equal, flag, possible_numbers
+from migrate.cluster import ranges
+from migrate.cluster.model import KEYWORDS, Entry, Inventory, LiveValue, Resource
+from migrate.cluster.values import Value, agreed_number, equal, flag, possible_numbers
 from migrate.findings import Finding
 from migrate.plan.classify import ParsedLocation, parse_location
 from migrate.plan.decision import Fold
 from migrate.plan.matching import HostIndex
+from migrate.vocabulary import BOOLEAN, NUMERIC, UNTYPED
 from migrate.wording import names_listed, option, shown
+from migrate.yamltext.scalars import may_be_typed
 
 
 def blocker(resource: Resource, entry: Entry, code: str, message: str, remedy: str) -> Finding:
@@ -25,7 +28,10 @@ def plan_fold(
     folding = _Folding(resource, inventory, index)
     folding.assign()
     folding.compare_with_hosts(prefer_hosts)
-    return folding.fold, folding.findings
+    findings = [*resource.obstacles, *folding.findings]
+    if any(not KEYWORDS.isdisjoint(map(str.lower, rule.location)) for rule in folding.fold.rules):
+        findings += inventory.unread + inventory.unsure()
+    return folding.fold, findings
 
 
 class _Folding:
@@ -51,7 +57,7 @@ class _Folding:
         the_rest: list[tuple[Entry, ParsedLocation, set[str]]] = []
         for entry in resource.entries:
             if fault := faults[entry.value]:
-                self.block(entry, "bad-value", fault, "Correct the value")
+                self.block(entry, "bad-value", *fault)
             if entry.unknown_keys:
                 message = f"folding would lose the key {names_listed(entry.unknown_keys)}"
                 self.block(entry, "unknown-key", message, "Move it to a comment")
@@ -79,7 +85,7 @@ class _Folding:
 
     def hosts(self, entry: Entry, location: ParsedLocation) -> list[str]:
         hosts = []
-        for name in location.named:
+        for name in (host for each in location.named for host in ranges.expand(each)):
             host = self.match(entry, name)
             if host and not self.index.by_name[host].server:
                 message = f"{shown(host)} is a client, which offers no resources"
@@ -88,7 +94,7 @@ class _Folding:
                 )
             elif host:
                 hosts.append(host)
-        pools = {group: self.index.groups[group] for group in location.groups}
+        pools = {group: self.members(entry, group) for group in location.groups}
         if "all" in location.keywords:
             pools["all"] = self.index.servers
         for name, members in pools.items():
@@ -99,11 +105,20 @@ class _Folding:
             self.block(entry, "unknown-host", "the location only excludes hosts", "Put `all` first")
         return hosts
 
+    def members(self, entry: Entry, group: str) -> list[str]:
+        servers, unknown = self.index.members(group)
+        if unknown:
+            message = (
+                f"the group {shown(group)} has members that are no host: {names_listed(unknown)}"
+            )
+            self.block(entry, "unknown-host", message, "Name its hosts in the entry")
+        return servers
+
     def excluded(self, entry: Entry, location: ParsedLocation) -> set[str]:
         hosts = set()
-        for name in location.excluded:
-            if name.lower() in self.index.groups:
-                hosts.update(self.index.groups[name.lower()])
+        for name in (host for each in location.excluded for host in ranges.expand(each)):
+            if name.lower() in self.index.groups and not self.index.is_host(name):
+                hosts.update(self.members(entry, name.lower()))
             elif host := self.match(entry, name):
                 hosts.add(host)
         return hosts
@@ -119,8 +134,13 @@ class _Folding:
             hint = f"; the nearest name is {shown(nearest)}" if nearest else ""
             message = f"{self.inventory.source.path} has no host {shown(name)}{hint}"
             self.block(entry, "unknown-host", message, "Correct the name, remove the entry")
+            self.findings += self.inventory.unread[:1]
             return None
         host = matches[0]
+        if name.lower() in self.index.groups and self.index.members(name.lower())[0] != [host]:
+            message = f"{shown(name)} is both a host and a group or model"
+            self.block(entry, "unknown-host", message, "Rename one of them, name the hosts")
+            return None
         other = self.full_names.setdefault(host, name) if "." in name else name
         if other.casefold() != name.casefold():
             message = f"{shown(name)} and {shown(other)} cannot both be the host {shown(host)}"
@@ -171,12 +191,23 @@ class _Folding:
         self.block(entry, "conflict", message, remedy)
 
 
-def _fault(value: Value | None, type: str) -> str | None:
+def _fault(value: Value | None, type: str) -> tuple[str, str] | None:
+    """What is wrong with a value, and what to do about it."""
     assert value
+    correct, numbers = "Correct the value", possible_numbers(value.text)
     if not value.single:
-        return f"the value is {value}, but a host holds a single value"
-    if type == NUMERIC and not possible_numbers(value.text):
-        return f"the resource is Numeric, but {value} is not a number"
+        return f"the value is {value}, but a host holds a single value", correct
+    if value.tag not in ("", "!", "!!str", "!!int", "!!float", "!!bool"):
+        return f"the value stands behind the tag {value.tag}", "Write the value itself"
+    if type == NUMERIC and not numbers:
+        return f"the resource is Numeric, but {value} is not a number", correct
     if type == BOOLEAN and flag(value.text) is None:
-        return f"the resource is Boolean, but {value} is neither true nor false"
+        return f"the resource is Boolean, but {value} is neither true nor false", correct
+    if type == NUMERIC or (type == UNTYPED and value.plain):
+        is_time = ":" in value.text and may_be_typed(value.text)
+        if is_time or (numbers and agreed_number(value.text) is None):
+            spellings = [f"{n:f}" for n in numbers]
+            spellings += [f'"{value.text}"'] * (type == UNTYPED)
+            message = f"YAML 1.1 and 1.2 read {value.text} differently"
+            return message, f"Write {' or '.join(spellings)}"
     return None

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
+from migrate.cluster import ranges
 from migrate.cluster.model import KEYWORDS, Host
 
 _SEARCH_ALL_UP_TO = 500
@@ -12,20 +13,49 @@ _NEIGHBOURS = 10
 
 
 class HostIndex:
-    def __init__(self, hosts: list[Host]) -> None:
+    """The hosts by name, and the groups by name in lower case: types, models and `defined` ones."""
+
+    def __init__(self, hosts: list[Host], defined: dict[str, list[str]]) -> None:
         self.by_name = {host.name: host for host in hosts}
         self.servers = [host.name for host in hosts if host.server]
-        self.groups: dict[str, list[str]] = defaultdict(list)
+        self._defined = defined
+        self._joined: dict[str, list[str]] = defaultdict(list)
         for host in hosts:
             for group in host.groups:
-                members = self.groups[group]
-                if host.server:
-                    members.append(host.name)
+                self._joined[group].append(host.name)
+        self.groups = self._joined.keys() | defined.keys()
+        self._members: dict[str, tuple[list[str], list[str]]] = {}
         # Locations that can only mean one server: the common case, settled by a single look-up.
-        special = KEYWORDS | self.groups.keys()
+        special = KEYWORDS | self.groups
         self.plain_servers = {
             (name,) for name in self.servers if name.lower() not in special and name[0] != "~"
         }
+
+    def members(self, group: str) -> tuple[list[str], list[str]]:
+        """A group's servers, and its members that are no host or group of this file."""
+        if group not in self._members:
+            self._members[group] = [], []  # for a group that holds itself
+            hosts = dict.fromkeys(self._joined.get(group, ()))
+            excluded, unknown = set(), []
+            for written in self._defined.get(group, ()):
+                found, missing = self._member(written.removeprefix("~"))
+                unknown += missing
+                if written.startswith("~"):
+                    excluded.update(found)
+                else:
+                    hosts |= dict.fromkeys(found)
+            servers = [h for h in hosts if h not in excluded and self.by_name[h].server]
+            self._members[group] = servers, unknown
+        return self._members[group]
+
+    def _member(self, name: str) -> tuple[list[str], list[str]]:
+        if name.lower() == "all":
+            return self.servers, []
+        if name not in self.by_name and name.lower() in self.groups:
+            return self.members(name.lower())
+        matches = {host: self.match(host) for host in ranges.hosts_if_range(name)}
+        found = [each[0] for each in matches.values() if len(each) == 1]
+        return found, [host for host, each in matches.items() if len(each) != 1]
 
     def match(self, name: str) -> list[str]:
         """The hosts that a name may mean. More than one makes it ambiguous."""
@@ -37,6 +67,10 @@ class HostIndex:
         if "." in name:
             return self._by_folded.get(_short(name), [])
         return self._by_short.get(folded, [])
+
+    def is_host(self, name: str) -> bool:
+        """Whether a host has this whole name, in any case."""
+        return name in self.by_name or name.casefold() in self._by_folded
 
     def nearest(self, name: str) -> str | None:
         from rapidfuzz import distance, process

@@ -97,7 +97,7 @@ def _hosts(path: str, built: _Built | None) -> _Built:
 
 
 def _missing(path: str, built: _Built, decisions: list[Decision]) -> list[Finding]:
-    index = HostIndex([Host(name, True, ()) for name in built if name])
+    index = HostIndex([Host(name, True, ()) for name in built if name], {})
     findings = []
     for decision in decisions:
         resource, name = decision.resource, shown(decision.resource.name)

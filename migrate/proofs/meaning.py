@@ -4,110 +4,183 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from migrate.cluster.fields import read_value
-from migrate.cluster.hosts_file import HostRecord, HostsFile
-from migrate.cluster.model import MAP_KEY, Resource
+from migrate.cluster.hosts_file import HostsFile
+from migrate.cluster.model import Resource
+from migrate.cluster.records import Section
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.cluster.styles import ValueBlock
-from migrate.cluster.values import Value, equal
-from migrate.findings import Finding, Stop
+from migrate.cluster.value_blocks import TokenValue
+from migrate.cluster.values import Value, equal, is_number
+from migrate.findings import Stop
 from migrate.plan.decision import Decision
 from migrate.text.source import Source
+from migrate.vocabulary import BOOLEAN, MAP_KEY, STRING, plain
 from migrate.wording import shown
+from migrate.yamltext import mappings
 from migrate.yamltext.comments import comment_texts, remarks_in
 from migrate.yamltext.equality import Comparison, same_reading
-from migrate.yamltext.nodes import Document, Node, Scalar, Sequence
+from migrate.yamltext.nodes import Document, Mapping, Node, Sequence, is_null
+from migrate.yamltext.scalars import may_be_typed
 
 _Planned = list[tuple[Resource, Value | None]]
+_Path = tuple[str, ...]
 
 
 def proof_failure(source: Source, offset: int, problem: str) -> Stop:
     message = f"the rewrite failed its own proof, so nothing was written: {problem}"
     remedy = "Please report this as a fault. Until then, use --skip and move that value by hand."
-    return Stop(Finding("proof-failed", source.place(offset), message, remedy))
+    return source.stop("proof-failed", offset, message, remedy)
 
 
 def prove_hosts(old: HostsFile, new: HostsFile, decisions: list[Decision]) -> None:
     source = old.document.source
-    names = [[name for host in file.records for name in host.names] for file in (old, new)]
+    names = [[name for each in file.roster.names for name in each] for file in (old, new)]
     if names[0] != names[1]:
         raise proof_failure(source, 0, "the list of hosts would change")
     same = Comparison()
+    sections = old.roster.sections, new.roster.sections
     if not (
-        same.fields(old.section.rest, new.section.rest) and same.fields(old.defaults, new.defaults)
+        _same_around(old.document, new.document, *sections, same)
+        and same.fields(old.roster.default_fields, new.roster.default_fields)
     ):
         raise proof_failure(source, 0, "data outside the hosts would change")
+    pairs = list(zip(names[0], _each_host(old), _each_host(new), strict=True))
+    gained = {plain(d.resource.name) for d in decisions} if () in old.columns else set()
+    for before, after in dict.fromkeys(pair[1:] for pair in pairs):  # once for a range
+        was, now = old.roster.records[before], new.roster.records[after]
+        fields = was.fields
+        if any(len(path) > 1 for path in old.columns):  # a new outer key is a copy of the default
+            fields = {
+                k: v for k, v in old.roster.default_fields.items() if k in now.fields
+            } | fields
+        ignored = {was.name_field, now.name_field, *(gained and gained - fields.keys())}
+        if not _same_beside(fields, now.fields, list(filter(None, old.columns)), ignored, same):
+            raise proof_failure(source, was.node.start, f"{shown(was.name)} would change")
+    for path in old.columns:
+        _prove_values(old, new, path, pairs, decisions, same)
+
+
+def _each_host(file: HostsFile) -> Iterator[int]:
+    return (index for index, names in enumerate(file.roster.names) for _ in names)
+
+
+def _same_around(
+    old: Document, new: Document, before: list[Section], after: list[Section], same: Comparison
+) -> bool:
+    """Whether all that is no record is equal. An item's position in a list may have moved."""
+    return same.outside(old.root, new.root, [section.path for section in before]) and all(
+        len(was.rest) == len(now.rest)
+        and all(map(same.nodes, was.rest.values(), now.rest.values()))
+        for was, now in zip(before, after, strict=True)
+    )
+
+
+def _same_beside(
+    old: dict[str, Node],
+    new: dict[str, Node],
+    paths: list[_Path],
+    ignored: set[str | None],
+    same: Comparison,
+) -> bool:
+    """Whether two records are equal apart from the values at the ends of these paths."""
+    if not same.fields(old, new, ignored.union([path[0] for path in paths])):
+        return False
+    for head in {path[0] for path in paths if len(path) > 1 and path[:1] not in paths}:
+        was, now = (mappings.peek(fields[head]) if head in fields else {} for fields in (old, new))
+        if not _same_beside(was, now, [p[1:] for p in paths if p[0] == head], set(), same):
+            return False
+    return True
+
+
+def _prove_values(
+    old: HostsFile,
+    new: HostsFile,
+    path: _Path,
+    pairs: list[tuple[str, int, int]],
+    decisions: list[Decision],
+    same: Comparison,
+) -> None:
     planned: dict[str, _Planned] = defaultdict(list)
     for decision in decisions:
-        for host, entry in decision.fold.gains.items():
-            planned[host].append((decision.resource, entry.value))
-    field = old.key.lower()
-    compared: tuple[object, object] = None, None
-    for name, before, after in zip(names[0], _each_host(old), _each_host(new), strict=True):
-        if before is not compared[0] or after is not compared[1]:  # once for a range
-            compared = before, after
-            ignored = (field, before.record.name_field, after.record.name_field)
-            if not same.fields(before.record.fields, after.record.fields, ignored):
-                raise proof_failure(source, before.record.node.start, f"{shown(name)} would change")
-            if not _keeps(before.block, after.block, same):
-                raise proof_failure(
-                    source, before.record.node.start, f"{shown(name)} would lose a value"
-                )
-        if not _gains_exactly(before.block, after.block, planned.pop(name, []), new.document):
+        if old.column_for(decision.resource.type).path == path:
+            for host, entry in decision.fold.gains.items():
+                planned[host].append((decision.resource, entry.value))
+    old_blocks, new_blocks = old.columns[path].blocks, new.columns[path].blocks
+    compared = None
+    for name, before, after in pairs:
+        was, now, record = old_blocks[before], new_blocks[after], old.roster.records[before]
+        if compared != (before, after) and not _keeps(was, now, same):
+            problem = f"{shown(name)} would lose a value"
+            raise proof_failure(old.document.source, record.node.start, problem)
+        compared = before, after
+        # Of a host's several records, one gains and the others stay as they are.
+        if name in old.roster.repeated and _gains_exactly(was, now, [], new):
+            continue
+        if not _gains_exactly(was, now, planned.pop(name, []), new):
             problem = f"{shown(name)} would not gain exactly the planned values"
-            raise proof_failure(source, before.record.node.start, problem)
-
-
-def _each_host(file: HostsFile) -> Iterator[HostRecord]:
-    return (host for host in file.records for _ in host.names)
+            raise proof_failure(old.document.source, record.node.start, problem)
+    for name in planned:
+        raise proof_failure(old.document.source, 0, f"{shown(name)} would gain nothing")
 
 
 def _keeps(old: ValueBlock | None, new: ValueBlock | None, same: Comparison) -> bool:
+    if old and old.unclear:
+        return bool(new and same.nodes(old.node, new.node))
     if not (old and old.values):
-        return True
+        return not (new and new.unclear)
     if not new or old.shape is not new.shape:
         return False
+    # A record may hold more than a name and a value.
     if type(old.node) is Sequence and type(new.node) is Sequence:
-        # A record may hold more than a name and a value.
         kept = new.node.children[: len(old.node.children)]
         return len(kept) == len(old.node.children) and all(map(same.nodes, old.node.children, kept))
+    if old.style and old.style.has_records and type(old.node) is type(new.node) is Mapping:
+        return same.within(mappings.peek(old.node), mappings.peek(new.node))
     return same.within(old.values, new.values)
 
 
 def _gains_exactly(
-    old: ValueBlock | None, new: ValueBlock | None, planned: _Planned, document: Document
+    old: ValueBlock | None, new: ValueBlock | None, planned: _Planned, file: HostsFile
 ) -> bool:
     had = old.values if old else {}
     if not new:
         return not (had or planned)
     for resource, value in planned:
-        value_node = new.values.get(resource.name)
+        node = new.values.get(resource.name)
         if (
-            not (value_node and value)
+            not (node and value)
             or resource.name in had
-            or not _is_value(value_node, value, resource.type, document)
+            or not _is_value(node, value, resource, file)
         ):
             return False
     return len(new.values) == len(had) + len(planned)
 
 
-def _is_value(value_node: Node, value: Value, resource_type: str, document: Document) -> bool:
-    if type(value_node) is Scalar and value_node.value == value.spelling:
+def _is_value(node: Node, value: Value, resource: Resource, file: HostsFile) -> bool:
+    """Whether the node has this value, and every loader reads it as the resource's type."""
+    written, type = read_value(file.document, node), resource.type
+    if not (written.single and equal(written, value, type)) or is_null(node):
+        return False
+    if isinstance(node, TokenValue) or type == BOOLEAN:
         return True
-    written = read_value(document, value_node)
-    if written.respelled:
-        return equal(written, value, resource_type)
-    return written.text == value.text and same_reading(value.text, written.plain, value.plain)
+    if is_number(value, type):
+        return written.plain != bool(file.layout.keys[type].conventions.number_quote)
+    if type == STRING:
+        return not (written.plain and may_be_typed(written.text))
+    return (
+        bool(value.tag) or written.respelled or same_reading(value.text, written.plain, value.plain)
+    )
 
 
 def prove_resources(old: ResourcesFile, new: ResourcesFile, decisions: list[Decision]) -> None:
     source = old.document.source
-    if [record.name for record in old.section.records] != [r.name for r in new.section.records]:
+    if [record.name for record in old.records] != [record.name for record in new.records]:
         raise proof_failure(source, 0, "the list of resources would change")
     same = Comparison()
-    if not same.fields(old.section.rest, new.section.rest):
+    if not _same_around(old.document, new.document, old.sections, new.sections, same):
         raise proof_failure(source, 0, "data outside the resources would change")
     going = {decision.resource.name for decision in decisions if decision.map_goes}
-    for before, after in zip(old.section.records, new.section.records, strict=True):
+    for before, after in zip(old.records, new.records, strict=True):
         expected = dict(before.fields)
         if before.name in going:
             del expected[MAP_KEY]

@@ -6,12 +6,13 @@ from typing import Any
 
 from migrate.background import Child, ChildDied
 from migrate.cluster.model import Resource
-from migrate.cluster.values import STRING, UNTYPED, Value, as_boolean, possible_numbers
+from migrate.cluster.values import Value, as_boolean, possible_numbers
 from migrate.findings import Finding, Place, Stop
 from migrate.plan.decision import Decision
 from migrate.plan.folding import blocker
 from migrate.proofs.wire_values import Request, Sample, SchemaFault
 from migrate.repository.schema import Schema
+from migrate.vocabulary import STRING, UNTYPED
 
 _COMPILE_ERROR = re.compile(
     r"(?:^|: )(?P<path>[^:\n]+\.capnp):(?P<line>\d+): \w+: (?P<message>.*)", re.M

@@ -12,6 +12,7 @@ from migrate.cluster import ranges
 from migrate.findings import FAILURE, FATAL, NOTICE, Finding
 from migrate.options import Options
 from migrate.reports.report import ClusterSummary, Report, ResourceSummary
+from migrate.repository.listing import checkout_top
 from migrate.wording import printable
 
 REPORT_VERSION = 1
@@ -66,7 +67,9 @@ def render_github(report: Report, options: Options) -> str:
         properties = {"title": f"resourcemap-migrate ({finding.code})"}
         message = _sentence(finding)
         if finding.place:
-            place = finding.place._replace(path=_from_here(options.repo, finding.place.path))
+            place = finding.place._replace(
+                path=_from_top(os.path.abspath(options.repo), finding.place.path)
+            )
             properties = {
                 "file": place.path,
                 "line": str(place.line),
@@ -92,7 +95,9 @@ def render_gitlab(report: Report, options: Options) -> str:
     issues = []
     repeats: Counter[str] = Counter()
     for finding in report.sorted_findings():
-        path = _from_here(options.repo, finding.place.path if finding.place else ".")
+        path = _from_top(
+            os.path.abspath(options.repo), finding.place.path if finding.place else "."
+        )
         # No line number goes in, so that an entry that only moved is not reported as new.
         identity = ascii((finding.code, path, finding.message))
         repeats[identity] += 1
@@ -117,9 +122,10 @@ def _sentence(finding: Finding) -> str:
 
 
 @cache
-def _from_here(repo: str, path: str) -> str:
-    """The path from the current folder, which is where a CI job runs."""
-    relative = os.path.relpath(os.path.join(repo, path)).replace(os.sep, "/")
+def _from_top(repo: str, path: str) -> str:
+    """The path from the checkout's top, as CI services want it, else from the current folder."""
+    root = os.path.realpath(repo)
+    relative = os.path.relpath(os.path.join(root, path), checkout_top(root)).replace(os.sep, "/")
     return path if relative.startswith("../") else relative
 
 

@@ -35,6 +35,7 @@ class ClusterSummary(NamedTuple):
     resources_file: str
     hosts_file: str
     key: str
+    layout: str
     styles: list[str]
     style_from_option: bool
     resources: list[ResourceSummary]
@@ -63,6 +64,7 @@ class Report(NamedTuple):
     findings: Sequence[Finding] = ()
     clusters: Sequence[ClusterSummary] = ()
     changes: Sequence[Change] = ()
+    patch_prefix: str = ""
     written: Sequence[Change] = ()
     restored: bool = False
     baseline: BaselineSummary | None = None
@@ -95,4 +97,4 @@ class Report(NamedTuple):
             return ""
         from migrate.text.patch import unified_diff
 
-        return "".join(map(unified_diff, self.changes))
+        return "".join(unified_diff(change, self.patch_prefix) for change in self.changes)

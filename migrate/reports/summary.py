@@ -7,9 +7,10 @@ from decimal import Decimal
 from migrate.cluster import ranges
 from migrate.cluster.allow_list import AllowList
 from migrate.cluster.hosts_file import HostsFile
-from migrate.cluster.model import Inventory, Resource
-from migrate.cluster.values import BOOLEAN, STRING, Value, possible_numbers
+from migrate.cluster.model import Inventory
+from migrate.cluster.values import Value, possible_numbers
 from migrate.findings import Finding
+from migrate.layout.model import Evidence, Key, Layout
 from migrate.options import Options
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Outcome
@@ -17,9 +18,9 @@ from migrate.reports.report import ClusterSummary, Placement, Proof, ResourceSum
 from migrate.repository.schema import Schema
 from migrate.rewrite.hosts import HostsRewrite
 from migrate.text.edits import Change
-from migrate.vocabulary import ALLOW_LIST
-from migrate.wording import counted, listed, names_listed, option
-from migrate.yamltext.scalars import may_be_typed
+from migrate.vocabulary import ALLOW_LIST, BOOLEAN, NUMERIC, STRING
+from migrate.wording import counted, listed, names_listed, option, shown
+from migrate.yamltext.paths import WHOLE, patterns
 
 
 def summarize(
@@ -43,15 +44,37 @@ def summarize(
         )
     if rewrite and rewrite.split:
         notes.append(f"Split, as their hosts gain different values: {names_listed(rewrite.split)}.")
+    styles = rewrite.styles if rewrite else {}
+    keys = {type: hosts.layout.keys[type] for type in styles}
     return ClusterSummary(
         resources_file=decisions[0].resource.source.path,
         hosts_file=inventory.source.path,
-        key=hosts.key,
-        styles=rewrite.styles if rewrite else [],
-        style_from_option=bool(rewrite and rewrite.style_from_option),
+        key=str(next(iter(keys.values()), hosts.layout.keys[NUMERIC])),
+        layout=_layout_line(hosts.layout, styles),
+        styles=list(dict.fromkeys(name for names in styles.values() for name in names)),
+        style_from_option=any(key.style_evidence is Evidence.OPTION for key in keys.values()),
         resources=[_resource(d, inventory, d.resource.name in blocked) for d in decisions],
         notes=notes,
     )
+
+
+def _layout_line(layout: Layout, styles: dict[str, list[str]]) -> str:
+    """The layout in one line, with where each part came from."""
+    parts = []
+    for what, located in (("Resources", layout.resources), ("hosts", layout.hosts)):
+        places = ["the top" if each == WHOLE else each for each in patterns(located.paths)]
+        parts.append(f"{what} at {listed(places, 3)} (from {located.evidence})")
+    by_key: dict[str, tuple[Key, dict[str, None]]] = {}
+    for type, names in styles.items():
+        key = layout.keys[type]
+        by_key.setdefault(str(key), (key, {}))[1].update(dict.fromkeys(names))
+    for key, used in by_key.values():
+        where = f"under {shown(str(key))}" if key.path else "as fields of the host"
+        where += f" (from {key.evidence})" * (key.evidence is not key.style_evidence)
+        parts.append(
+            f"values {where} in the {' and '.join(used)} style (from {key.style_evidence})"
+        )
+    return "; ".join(parts) + "."
 
 
 def _resource(decision: Decision, inventory: Inventory, is_blocked: bool) -> ResourceSummary:
@@ -103,22 +126,7 @@ def _fold_notes(decision: Decision) -> list[str]:
         notes.append(f"Dropped by --prefer-hosts: {lost} on {every}, where {kept} is live.")
     if fold.rules:
         notes.append("Hosts added later need their value in hosts.yaml.")
-    return notes + _spelling_notes(decision.resource)
-
-
-def _spelling_notes(resource: Resource) -> list[str]:
-    """Values are copied as spelled, and some spellings do not mean what they seem to."""
-    values = {entry.value for entry in resource.entries}
-    plain = sorted(value.text for value in values if value and value.plain)
-    if resource.type == STRING:
-        doubtful = [text for text in plain if may_be_typed(text)]
-        note = (
-            "Not quoted, so the builder may not read it as text: {}. Quote it first if it should."
-        )
-    else:
-        doubtful = [text for text in plain if len(possible_numbers(text)) > 1]
-        note = "YAML 1.1 reads {} as octal; the total takes it as decimal."
-    return [note.format(listed(doubtful))] if doubtful else []
+    return notes
 
 
 def _why_not(decision: Decision, outcome: Outcome) -> list[str]:
@@ -155,17 +163,18 @@ def build_lines(
     scripts: list[AllowList],
     changes: list[Change],
     staying: list[Decision],
-    maps_elsewhere: list[str],
+    other_maps: Sequence[tuple[str, str]],
     has_live_fields: bool,
 ) -> list[str]:
     if not scripts:
-        return [f"Not found: no build.py defines {ALLOW_LIST}."]
+        return [f"Not found: no Python file defines {ALLOW_LIST}."]
     reasons = [f"{counted(len(staying), 'map')} left"] if staying else []
-    reasons += [f"the maps in {listed(maps_elsewhere, 3)}"] if maps_elsewhere else []
+    reasons += [listed([place for place, _ in other_maps], 3)] if other_maps else []
     can_park = not has_live_fields and any(
         decision.outcome is Outcome.STAYS for decision in staying
     )
     offer = " --park turns leftovers, unless skipped, into comments." if can_park else ""
+    offer += "".join(f" For {place}, {release}." for place, release in other_maps[:3])
     edited = {change.before.path for change in changes}
     lines = []
     for script in scripts:

@@ -17,10 +17,7 @@ _NARROWEST_HOSTS = 24
 
 def cluster_table(page: Page, cluster: ClusterSummary) -> None:
     page.paragraph("", f"{cluster.resources_file} -> {cluster.hosts_file}", colour=BOLD)
-    if cluster.styles:
-        page.line(
-            f"Values go under {shown(cluster.key)}, in the {' and '.join(cluster.styles)} style."
-        )
+    page.paragraph(cluster.layout)
     rows = [_cells(resource) for resource in cluster.resources]
     widths = [max(map(len, column)) + 2 for column in zip(_HEADINGS, *rows, strict=True)]
     page.gap()

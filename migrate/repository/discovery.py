@@ -7,21 +7,23 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from migrate.findings import Stop
-from migrate.options import Options
+from migrate.options import DEFAULT_BASELINE, Options
 from migrate.repository.files import Repository
-from migrate.repository.listing import list_files
+from migrate.repository.listing import Listing, list_files
+from migrate.vocabulary import ALLOW_LIST, MAP_WORD
 from migrate.wording import listed
 
-MAP_FIELD = re.compile(rb"(?im)^[^#\n]*resourcemap")
-_TEST_FOLDERS = frozenset({"test", "tests", "fixtures", "testdata"})
+MAP_FIELD = re.compile(rf"""(?im)^[^#\n]*{MAP_WORD}["']?\s*:""".encode())
+YAML = (".yaml", ".yml")
+_TEST_FOLDER = re.compile(r"(?i)(?:\A|/)(?:tests?|fixtures|testdata)/")
 _ROLES = {
     "resources.yaml": "resources",
     "resources.yml": "resources",
     "hosts.yaml": "hosts",
     "hosts.yml": "hosts",
-    "build.py": "build",
     "controller.capnp": "schema",
 }
+_DEFINITION = re.compile(rf"{ALLOW_LIST}\s*(?:=(?!=)|:[^\n]*=|[|+]=)".encode())
 
 
 class ClusterPaths(NamedTuple):
@@ -40,26 +42,34 @@ class ClusterPaths(NamedTuple):
 
 
 class Found(NamedTuple):
-    files: list[str]
+    """The files that matter. `yaml` has every YAML file, of whatever name or folder."""
+
+    listing: Listing
     clusters: list[ClusterPaths]
-    builds: list[str]
+    scripts: list[str]
     schemas: list[str]
+    baseline: str
+    yaml: list[str]
 
 
 def discover(repository: Repository, options: Options) -> Found:
-    files = list_files(repository, options.exclude)
+    listing = list_files(repository.root, options.exclude)
+    by_ending: dict[str, list[str]] = {ending: [] for ending in ("yaml", "yml", "py", "capnp")}
+    for path in listing.files:
+        if (ending := path.rpartition(".")[2].lower()) in by_ending:
+            by_ending[ending].append(path)
+    yaml = sorted(by_ending["yaml"] + by_ending["yml"])
     by_role: dict[str, list[str]] = defaultdict(list)
-    for path in files:
-        folder, _, name = path.lower().rpartition("/")
-        if (
-            name in _ROLES
-            and _TEST_FOLDERS.isdisjoint(folder.split("/"))
-            and repository.exists(path)
-        ):
-            by_role[_ROLES[name]].append(path)
+    for path in (*yaml, *by_ending["capnp"]):
+        if (role := role_of(path)) and not is_for_tests(path) and repository.exists(path):
+            by_role[role].append(path)
 
-    def named_or_found(named: str | None, role: str) -> list[str]:
-        return list(dict.fromkeys(map(repository.real, [named] if named else by_role[role])))
+    def named_or_found(named: str | None, found: list[str]) -> list[str]:
+        return list(dict.fromkeys(map(repository.real, [named] if named else found)))
+
+    def holding(ending: str, word: bytes, pattern: re.Pattern[bytes]) -> list[str]:
+        read = ((p, repository.peek(p)) for p in by_ending[ending] if not is_for_tests(p))
+        return [path for path, data in read if word in data and pattern.search(data)]
 
     clusters = _clusters(repository, options, by_role["resources"], by_role["hosts"])
     if not clusters:
@@ -71,12 +81,30 @@ def discover(repository: Repository, options: Options) -> Found:
         raise Stop.at("not-found", None, message, remedy)
     if options.hosts and not options.resources:
         clusters = _with_named_hosts(repository, clusters, options.hosts)
-    return Found(
-        files,
-        clusters,
-        named_or_found(options.build, "build"),
-        named_or_found(options.schema, "schema"),
+    scripts = [] if options.build else holding("py", ALLOW_LIST.encode(), _DEFINITION)
+    root_struct = re.compile(rb"struct\s+ClusterConfig\b")
+    schemas = by_role["schema"] or holding("capnp", b"ClusterConfig", root_struct)
+    # In a subfolder the checkout's baseline counts, unless the subfolder has one of its own.
+    is_own = options.baseline != DEFAULT_BASELINE or repository.exists(options.baseline)
+    baseline = options.baseline if is_own else listing.top + options.baseline
+    scripts, schemas = (
+        named_or_found(options.build, scripts),
+        named_or_found(options.schema, schemas),
     )
+    return Found(listing, clusters, scripts, schemas, baseline, yaml)
+
+
+def role_of(path: str) -> str | None:
+    return _ROLES.get(path.rpartition("/")[2].lower())
+
+
+def is_for_tests(path: str) -> bool:
+    return _TEST_FOLDER.search(path) is not None
+
+
+def says_map(data: bytes) -> bool:
+    lower = data.lower()
+    return any(word in lower for word in (b"resourcemap", b"resource_map", b"resource-map"))
 
 
 def _clusters(
@@ -108,7 +136,8 @@ def _with_named_hosts(
     repository: Repository, clusters: list[ClusterPaths], hosts: str
 ) -> list[ClusterPaths]:
     """The clusters, with these hosts given to the one that has a map."""
-    chosen = [each for each in clusters if MAP_FIELD.search(repository.read_bytes(each.resources))]
+    chosen = [each for each in clusters if MAP_FIELD.search(repository.peek(each.resources))]
+    chosen = chosen or clusters[:1] * (len(clusters) == 1)
     if len(chosen) > 1:
         message = f"--hosts could go with any of {listed([each.resources for each in chosen])}"
         raise Stop.at("usage", None, message, "Name one of them with --resources.")

@@ -54,6 +54,12 @@ class Repository:
             raise Stop.at("limit", path, "the file is over the limit of 64 MiB", remedy)
         return data
 
+    def peek(self, path: str) -> bytes:
+        """The file's bytes, or none if it is gone or is no file."""
+        if path in self.seen:
+            return self.seen[path].encode()
+        return self.read_bytes(path) if os.path.isfile(self.locate(path)) else b""
+
     def read(self, path: str) -> Source:
         if path not in self.seen:
             self.seen[path] = _decode(path, self.read_bytes(path))

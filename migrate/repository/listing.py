@@ -1,17 +1,80 @@
 """Which files the repository has."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import filterfalse
+from typing import NamedTuple
 
 from migrate.findings import Stop
-from migrate.repository.files import Repository, from_system
+from migrate.repository.files import from_system, to_system
 
 
-def list_files(repository: Repository, exclude: Sequence[str]) -> list[str]:
+class Listing(NamedTuple):
+    """A folder's files, less those that are excluded.
+
+    `absent` are those that a sparse checkout leaves out, and `nested` the submodules and other
+    checkouts inside. `prefix` leads from the checkout's top to the folder, and is None in none.
+    """
+
+    files: list[str]
+    absent: list[str]
+    nested: list[str]
+    prefix: str | None
+
+    @property
+    def top(self) -> str:
+        """The way from the folder up to the checkout's top."""
+        return "../" * (self.prefix or "").count("/")
+
+
+def list_files(root: str, exclude: Sequence[str]) -> Listing:
     is_excluded = _matcher(exclude) if exclude else None
-    paths = _from_git(repository.root) or _walk(repository.root, is_excluded)
-    return sorted(filterfalse(is_excluded, paths) if is_excluded else paths)
+
+    def kept(paths: Iterator[str] | set[str]) -> list[str]:
+        return sorted(filterfalse(is_excluded, paths) if is_excluded else paths)
+
+    top = checkout_top(root)
+    rows = git(root, "ls-files", "-z", "-t", "-co", "--exclude-standard") if top else []
+    if not (top and rows):  # no checkout, or a folder that it ignores
+        return Listing(kept(walk_folder(root, is_excluded)), [], [], None)
+    paths = {row[2:] for row in rows}
+    absent = {row[2:] for row in rows if row[0] == "S" and not os.path.lexists(_at(root, row[2:]))}
+    prefix = (
+        "" if top == root else from_system(os.path.relpath(root, top)).replace(os.sep, "/") + "/"
+    )
+    modules = {path.removeprefix(prefix) for path in _submodules(top) if path.startswith(prefix)}
+    nested = {row[2:] for row in rows if row[-1] == "/"} | {path + "/" for path in modules & paths}
+    return Listing(kept(paths - absent - nested - modules), kept(absent), kept(nested), prefix)
+
+
+def _at(root: str, path: str) -> str:
+    return os.path.join(root, to_system(path))
+
+
+def _submodules(top: str) -> list[str]:
+    try:
+        with open(os.path.join(top, ".gitmodules"), errors="surrogateescape") as file:
+            return re.findall(r'(?m)^\s*path\s*=\s*"?(.*?)"?\s*$', file.read())
+    except OSError:
+        return []
+
+
+def git(root: str, *arguments: str, passing: Sequence[int] = (0,)) -> list[str]:
+    """The NUL-separated output of a git command that only reads."""
+    import subprocess
+
+    # A repository's own config could name a monitor program, which git would run.
+    command = ["git", "-c", "core.fsmonitor=false", *arguments]
+    try:
+        done = subprocess.run(command, cwd=root, capture_output=True, stdin=subprocess.DEVNULL)
+        if done.returncode in passing:
+            return done.stdout.decode(errors="surrogateescape").split("\0")[:-1]
+        cause = " ".join(done.stderr.decode(errors="replace").split())
+    except OSError as error:
+        cause = error.strerror or "no message"
+    message = f"this is a git checkout, and git cannot list its files: {cause}"
+    raise Stop.at("unreadable", None, message, "Make `git status` work here, then run again.")
 
 
 def _matcher(globs: Sequence[str]) -> Callable[[str], bool]:
@@ -33,22 +96,7 @@ def checkout_top(folder: str) -> str | None:
     return folder
 
 
-def _from_git(root: str) -> set[str]:
-    """Nothing if this is no checkout, or is a folder that the checkout ignores."""
-    if not checkout_top(root):
-        return set()
-    import subprocess
-
-    # A repository's own config could name a monitor program, which git would run.
-    command = ["git", "-c", "core.fsmonitor=false", "ls-files", "-z", "-co", "--exclude-standard"]
-    try:
-        listed = subprocess.run(command, cwd=root, capture_output=True, check=True).stdout
-    except (OSError, subprocess.CalledProcessError):
-        return set()
-    return set(listed.decode(errors="surrogateescape").split("\0")) - {""}
-
-
-def _walk(root: str, is_excluded: Callable[[str], bool] | None) -> Iterator[str]:
+def walk_folder(root: str, is_excluded: Callable[[str], bool] | None = None) -> Iterator[str]:
     waiting = [(root, "")]
     while waiting:
         folder, prefix = waiting.pop()

@@ -2,16 +2,38 @@
 
 import posixpath
 import re
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from migrate.findings import Stop
 from migrate.options import Options
 from migrate.repository.files import Repository
 from migrate.text.source import Source
+from migrate.vocabulary import (
+    LABELS,
+    NAME_FIELDS,
+    VALUE_FIELDS,
+    is_host_list,
+    plain,
+    says_limit,
+    says_resource,
+    type_of_field,
+)
 from migrate.wording import listed
 
-TOKEN = re.compile(r'#[^\n]*|"(?:[^"\\\n]|\\.)*"|\w+|\S')
+_SCOPES = ("struct", "enum", "interface")
+_TOKEN = re.compile(r'#[^\n]*|"(?:[^"\\\n]|\\.)*"|\w+|\S')
+
+
+class SchemaField(NamedTuple):
+    """A field of a struct, as the text declares it. `type` has the words of its type."""
+
+    struct: str
+    name: str
+    type: tuple[str, ...]
+    source: Source
+    offset: int
 
 
 class Schema(NamedTuple):
@@ -21,6 +43,7 @@ class Schema(NamedTuple):
     sources: list[Source]
     includes: list[str]
     repository_includes: list[str]
+    fields: list[SchemaField]
 
 
 def read_schema(
@@ -29,7 +52,7 @@ def read_schema(
     if not paths:
         return None
     copies = [repository.read(path) for path in paths]
-    differing = [copy for copy in copies if copy.text.split() != copies[0].text.split()]
+    differing = [copy for copy in copies if _code(copy) != _code(copies[0])]
     if differing and not options.no_wire:
         message = f"this schema differs from {listed([copy.path for copy in differing])}"
         remedy = "Name the one that the builder uses with --schema."
@@ -54,9 +77,55 @@ def read_schema(
         sources,
         [repository.locate(folder) for folder in options.schema_include],
         [repository.locate(folder) for folder in (*folders, "")],
+        [field for source in sources for field in _fields(source)],
     )
 
 
 def _imports(source: Source) -> list[str]:
-    tokens = TOKEN.findall(source.text) if "import" in source.text else []
+    tokens = _TOKEN.findall(source.text) if "import" in source.text else []
     return [name[1:-1] for word, name in pairwise(tokens) if word == "import" and name[0] == '"']
+
+
+def _code(source: Source) -> list[str]:
+    return [token for token in _TOKEN.findall(source.text) if token[0] != "#"]
+
+
+def _fields(source: Source) -> Iterator[SchemaField]:
+    """The fields of every struct, without compiling. A union or group is part of its struct."""
+    tokens = [token for token in _TOKEN.finditer(source.text) if token[0][0] != "#"]
+    words = [token[0] for token in tokens]
+    scopes, opening = [""], None
+    for index, word in enumerate(words[:-1]):
+        if word in _SCOPES and words[index + 1].isidentifier():
+            opening = words[index + 1] if word == "struct" else ""
+        elif word == "{":
+            scopes.append(scopes[-1] if opening is None else opening)
+            opening = None
+        elif word == "}" and len(scopes) > 1:
+            scopes.pop()
+        elif scopes[-1] and word.isidentifier() and words[index + 1] in "@:":
+            rest = takewhile(lambda each: each not in ";={$", words[index + 1 : index + 40])
+            type = tuple(each for each in rest if each.isidentifier())
+            yield SchemaField(scopes[-1], word, type, source, tokens[index].start())
+
+
+def value_lists(fields: list[SchemaField]) -> list[SchemaField]:
+    """The fields that could be a host's values: by their name, or as lists of named values."""
+    structs: dict[str, list[str]] = {}
+    for field in fields:
+        structs.setdefault(field.struct, []).append(plain(field.name))
+    pairs = {
+        struct
+        for struct, keys in structs.items()
+        if any(key in NAME_FIELDS for key in keys)
+        and any(key in VALUE_FIELDS or type_of_field(key) for key in keys)
+    }
+    roots = {f.struct for f in fields if is_host_list(plain(f.name)) and f.type[:1] == ("List",)}
+    return [
+        field
+        for field in fields
+        if field.type[:1] in (("List",), ("Map",))
+        and field.struct not in roots
+        and not (says_limit(key := plain(field.name)) or key in LABELS)
+        and (says_resource(key) or field.type[0] == "Map" or not pairs.isdisjoint(field.type))
+    ]

@@ -1,89 +1,56 @@
 """Which style, and which appearance of it, a host's new values get."""
 
-from collections import Counter
-from functools import cached_property
-
-from migrate.cluster.hosts_file import HostRecord, HostsFile
+from migrate.cluster.records import Record
 from migrate.cluster.styles import STYLES, Appearance, Style, ValueBlock
 from migrate.findings import Stop
-from migrate.wording import printable, shown
-from migrate.yamltext.nodes import Node, Scalar, Sequence
+from migrate.layout.model import Key
+from migrate.wording import names_listed, printable, shown
+from migrate.yamltext.nodes import Document, Node, Sequence
+
+_TRY = "Let the builder find it with `--verify COMMAND --built FILE`"
 
 
 class StyleChooser:
-    """A host's own style, else the file's usual one, else the one from the options."""
+    """A host's own style, else the layout's usual one. `used` has the names of those chosen."""
 
-    def __init__(self, file: HostsFile, fallback: str | None) -> None:
-        self._file = file
-        self._fallback = STYLES[fallback] if fallback else None
+    def __init__(self, document: Document, key: Key) -> None:
+        self._document = document
+        self._key = key
         self._appearances: dict[Node, Appearance] = {}
-        self._usual: dict[type[Node] | None, tuple[Style, Appearance] | None] = {}
         self.used: dict[str, None] = {}
-        self.from_option = False
 
-    def choose(self, host: HostRecord) -> tuple[Style, Appearance]:
-        block = host.block
-        if block and block.style and block.values:
-            style, appearance = block.style, self._appearance(block)
+    def choose(self, record: Record, block: ValueBlock | None) -> tuple[Style, Appearance]:
+        key = self._key
+        if key.rivals:
+            problem = f"hosts could hold it under {names_listed([str(key), *key.rivals])}"
+            raise self._stop(record, problem, f"{_TRY}, or name the one that it reads with --key.")
+        if block and block.style and block.values and key.styles:
+            style = block.style
+            if block.node not in self._appearances:
+                self._appearances[block.node] = style.appearance(self._document, block)
+            appearance = self._appearances[block.node]
         else:
             # Bare names must stay what they are: items of a list, or words in a string.
-            shape = block.shape if block and block.values else None
-            if shape not in self._usual:
-                self._usual[shape] = self._find_usual(shape)
-            style, appearance = self._usual[shape] or self._from_option(host, shape)
+            shape = block.shape if block and block.values and key.styles else None
+            if shape not in key.styles:
+                raise self._no_style(record, shape)
+            style, appearance = key.styles[shape]
+        if style.has_records and not key.fields:
+            problem = f"the records under {shown(str(key))} do not show which fields it needs"
+            raise self._stop(record, problem, f"{_TRY}, or give one host such a value by hand.")
         self.used[style.name] = None
         return style, appearance
 
-    def _appearance(self, block: ValueBlock) -> Appearance:
-        assert block.style
-        if block.node not in self._appearances:
-            self._appearances[block.node] = block.style.appearance(self._file.document, block)
-        return self._appearances[block.node]
-
-    @cached_property
-    def _votes(self) -> Counter[tuple[Style, Appearance]]:
-        blocks = [self._file.default_block, *(host.block for host in self._file.records)]
-        styled = [block for block in blocks if block and block.style]
-        voters = [block for block in styled if block.values] or styled
-        return Counter((block.style, self._appearance(block)) for block in voters if block.style)
-
-    def _find_usual(self, shape: type[Node] | None) -> tuple[Style, Appearance] | None:
-        votes = [vote for vote in self._votes.most_common() if shape in (None, vote[0][0].shape)]
-        by_style: Counter[Style] = Counter()
-        for (style, _), count in votes:
-            by_style[style] += count
-        for usual, _ in by_style.most_common(1):
-            return next(choice for choice, _ in votes if choice[0] is usual)
-        if shape is Scalar and self._votes:  # the builder reads values, and a string has one way
-            return STYLES["string"], Appearance()
-        return None
-
-    def _from_option(self, host: HostRecord, shape: type[Node] | None) -> tuple[Style, Appearance]:
-        style = self._fallback
-        if style is None or shape not in (None, style.shape):
-            raise self._no_style(host, shape)
-        self.from_option = True
-        document = self._file.document
-        if model := self._bare_models.get(style.shape):
-            return style, style.appearance(document, model)
-        return style, style.plain_appearance(document)
-
-    @cached_property
-    def _bare_models(self) -> dict[type[Node], ValueBlock]:
-        blocks = (host.block for host in reversed(self._file.records))
-        return {h.shape: h for h in blocks if h and h.values}
-
-    def _no_style(self, host: HostRecord, shape: type[Node] | None) -> Stop:
-        key = printable(self._file.key)
+    def _no_style(self, record: Record, shape: type[Node] | None) -> Stop:
         choices = "".join(
-            f"\n  --style {style.name:<8} {key}: {style.example}"
+            f"\n  --style {style.name:<8} {printable(str(self._key))}: {style.example}"
             for style in STYLES.values()
-            if shape in (None, style.shape) or not (self._fallback or self._votes)
+            if shape in (None, style.shape)
         )
-        where = "a list" if shape is Sequence and self._votes else "a host"
-        return self._file.document.source.stop(
-            "no-style",
-            host.record.name_node.start,
-            f"{shown(host.record.name)} must gain a value, but nothing shows how {where} holds one",
-            f"Choose the form that the builder reads, and its key with --key if need be:{choices}",
-        )
+        where = "a list" if shape is Sequence else "a host"
+        remedy = f"{_TRY}, or choose the form that it reads, and if need be its --key:{choices}"
+        return self._stop(record, f"nothing shows how {where} holds one", remedy)
+
+    def _stop(self, record: Record, problem: str, remedy: str) -> Stop:
+        message = f"{shown(record.name)} must gain a value, but {problem}"
+        return self._document.source.stop("no-style", record.name_node.start, message, remedy)

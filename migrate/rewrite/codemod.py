@@ -4,13 +4,13 @@ Only the literal that holds the word goes through libcst, whose round trip of a 
 always exact.
 """
 
+import ast
 from itertools import takewhile
 from typing import TypeAlias
 
 import libcst as cst
 
-from migrate.cluster.allow_list import read_allow_list, span
-from migrate.cluster.model import MAP_KEY
+from migrate.cluster.allow_list import WORD, read_allow_list, span
 from migrate.text.edits import Edit, edits_between, splice
 from migrate.text.source import Source
 
@@ -30,10 +30,18 @@ def remove_from_allow_list(source: Source) -> list[Edit]:
 
 
 def _without(code: str, index: int) -> str:
-    module = cst.parse_module(code.encode())
-    whole = cst.ensure_type(
-        cst.ensure_type(module.body[0], cst.SimpleStatementLine).body[0], cst.Expr
-    ).value
+    # In a list the code may run over several lines, as it may inside the script's own brackets.
+    is_bare_tuple = code[0] != "(" and isinstance(
+        ast.parse(f"({code}\n)", mode="eval").body, ast.Tuple
+    )
+    opening, closing = "()" if is_bare_tuple else "[]"
+    module = cst.parse_module((opening + code + closing).encode())
+    line = cst.ensure_type(module.body[0], cst.SimpleStatementLine)
+    wrapped = cst.ensure_type(line.body[0], cst.Expr).value
+    if isinstance(wrapped, cst.List):
+        whole = wrapped.elements[0].value
+    else:
+        whole = wrapped.with_changes(lpar=[], rpar=[])
     literal = whole.args[0].value if isinstance(whole, cst.Call) else whole
     assert isinstance(literal, _Literal)
     shorter = _remove_element(literal, index)
@@ -57,13 +65,29 @@ def _remove_element(literal: _Literal, index: int) -> cst.BaseExpression:
     elements = list(literal.elements)
     opening, closing = _edges(literal)
     removed, is_last = elements.pop(index), index == len(elements)
-    before = opening if index == 0 else _comma(elements[index - 1]).whitespace_after
-    after = closing if is_last else _comma(removed).whitespace_after
+    before = opening if index == 0 else _gap_after(elements[index - 1])
+    after = closing if is_last else _gap_after(removed)
+    commas_first = index > 0 and _breaks_line(_comma(elements[index - 1]).whitespace_before)
     gap = _join(before, after, is_first=index == 0, is_last=is_last)
     if not elements:
         return _emptied(literal, gap if _has_comments(gap) else _NO_GAP)
     if index == 0:
         opening = gap
+        if _breaks_line(_comma(removed).whitespace_before) and isinstance(
+            before, cst.ParenthesizedWhitespace
+        ):
+            opening = gap.with_changes(
+                last_line=before.last_line
+            )  # in line with the first, not its comma
+    elif commas_first:
+        comma = cst.Comma(whitespace_before=gap, whitespace_after=cst.SimpleWhitespace(" "))
+        ending = (
+            cst.MaybeSentinel.DEFAULT
+            if len(elements) > 1 or not isinstance(literal, cst.Tuple)
+            else cst.Comma()
+        )
+        elements[index - 1] = elements[index - 1].with_changes(comma=ending if is_last else comma)
+        closing = gap if is_last else closing
     elif not is_last:
         comma = _comma(elements[index - 1]).with_changes(whitespace_after=gap)
         elements[index - 1] = elements[index - 1].with_changes(comma=comma)
@@ -107,7 +131,7 @@ def _without_own_block(gap: cst.ParenthesizedWhitespace, indent: int) -> list[cs
     start = len(lines)
     while start > _wrapped_lines(gap, indent) and lines[start - 1].comment:
         start -= 1
-    mentions = any(line.comment and MAP_KEY in line.comment.value.lower() for line in lines[start:])
+    mentions = any(line.comment and WORD.search(line.comment.value) for line in lines[start:])
     return lines[:start] if mentions else lines
 
 
@@ -150,6 +174,18 @@ def _with_edges(literal: _Literal, opening: _Gap, closing: _Gap) -> _Literal:
 def _comma(element: cst.CSTNode) -> cst.Comma:
     assert isinstance(element, cst.BaseElement | cst.BaseDictElement)
     return cst.ensure_type(element.comma, cst.Comma)
+
+
+def _gap_after(element: cst.CSTNode) -> _Gap:
+    """The gap between this element and the next, on whichever side of the comma breaks the line."""
+    first, second = _comma(element).whitespace_before, _comma(element).whitespace_after
+    if not isinstance(first, cst.ParenthesizedWhitespace):
+        return second
+    if not isinstance(second, cst.ParenthesizedWhitespace):
+        return first
+    own = [cst.EmptyLine(whitespace=first.last_line, comment=second.first_line.comment)]
+    lines = [*first.empty_lines, *own * bool(second.first_line.comment), *second.empty_lines]
+    return second.with_changes(first_line=first.first_line, empty_lines=lines)
 
 
 def _breaks_line(gap: _Gap) -> bool:

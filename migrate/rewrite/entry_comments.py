@@ -2,15 +2,17 @@
 
 import re
 from bisect import bisect_left
+from itertools import dropwhile
 from operator import attrgetter
 from typing import NamedTuple
 
 from migrate.cluster.hosts_file import HostsFile
-from migrate.cluster.model import MAP_KEY, Entry
+from migrate.cluster.model import Entry
 from migrate.cluster.records import Record
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.cluster.styles import ValueBlock
 from migrate.plan.decision import Decision, Outcome
+from migrate.vocabulary import MAP_KEY, plain
 from migrate.yamltext import mappings
 from migrate.yamltext.comments import (
     Comment,
@@ -23,25 +25,31 @@ from migrate.yamltext.nodes import Collection, Document, Mapping, Node, Sequence
 from migrate.yamltext.removal import pair_extent
 
 _DISABLED_ENTRY = re.compile(r"#+\s*(?:-\s*\{?|\{)\s*(?:value|location)\s*:", re.IGNORECASE)
+_DIRECTIVE = re.compile(r"#+\s*(?:yamllint |prettier-ignore|yaml-language-server|noqa|fmt: ?o)")
 _CLOSERS = re.compile(r"[ \t,\]}]*")
 
 
 class EntryComments(NamedTuple):
-    """An entry's comments. They travel if it has just one `host`."""
+    """An entry's comments. They travel if it has just one `host`. `gap` is before `beside`."""
 
     entry: Entry
     host: str | None
     above: list[Comment]
     beside: list[Comment]
+    gap: str
 
 
 def is_in_place(file: ResourcesFile, record: Record) -> bool:
     """Whether the record's text is its own to edit, and not reached through an alias."""
-    root, section = file.document.root, file.section.node
-    if section is not root and type(root) is Mapping:
-        index = mappings.own_index(root, "resources")
-        if index is None or root.children[index] is not section:
-            return False
+    node: Node | None = file.document.root
+    for step in record.path:
+        if type(node) is Mapping:
+            index = mappings.own_index(node, plain(str(step)))
+            node = node.children[index] if index else None
+        else:
+            node = node.children[int(step)] if type(node) is Sequence else None
+    if not isinstance(node, Collection):
+        return False
     return type(record.node) is Mapping and record.position is not None
 
 
@@ -67,7 +75,7 @@ def find_entry_comments(
     """The comments of the entries that fold, by resource and then by the entry's offset."""
     folding = {d.resource.name: d for d in decisions if d.outcome is Outcome.FOLDS}
     by_entry = {}
-    for record in file.section.records:
+    for record in file.records:
         if record.name in folding and (comments := map_comments(file, record)):
             items = record.fields[MAP_KEY]
             if type(items) is Sequence:
@@ -105,9 +113,13 @@ def _of_map(
             (above if stands_alone else beside).append(comment)
         if any(_DISABLED_ENTRY.match(comment.text) for comment in above):
             above = []  # an entry that was commented out means nothing in hosts.yaml
+        above, beside = (
+            [c for c in each if not _DIRECTIVE.match(c.text)] for each in (above, beside)
+        )
         if above or beside:
             entry = decision.resource.entries[index]
-            by_entry[item.start] = EntryComments(entry, hosts.get(item.start), above, beside)
+            gap = "  " if not beside or document.text.endswith("  ", 0, beside[0].start) else " "
+            by_entry[item.start] = EntryComments(entry, hosts.get(item.start), above, beside, gap)
     return by_entry
 
 
@@ -115,10 +127,13 @@ def _heading(document: Document, items: Sequence, index: int) -> list[Comment]:
     """The comments over an entry. Deeper ones that follow the entry before it are not its own."""
     start = document.item_start(items, index)
     above = comments_above(document, start)
-    while (
-        index and above and document.source.column(above[0].start) > document.source.column(start)
-    ):
-        del above[0]
+    if index and above:
+        # Where the first entry's comments stand deeper than its dash, that is the file's way.
+        column = document.source.column
+        deepest = max(
+            column(c.start) for c in (Comment(start, ""), *_heading(document, items, 0)[-1:])
+        )
+        above = list(dropwhile(lambda comment: column(comment.start) > deepest, above))
     if index and above and above[0].start < _end_of_entry(document, items.children[index - 1].end):
         return []
     return above
@@ -137,11 +152,17 @@ class MovedComments:
 
     def __init__(self, file: HostsFile) -> None:
         self._document = file.document
-        self._blocks = {name: host.block for host in file.records for name in host.names}
+        self._file = file
+        self._records: dict[str, list[int]] = {}
+        for index, names in enumerate(file.roster.names):
+            for name in names:
+                self._records.setdefault(name, []).append(index)
 
     def found(self, resource: str, entry_comments: EntryComments) -> list[Comment]:
-        block = self._blocks.get(entry_comments.host or "")
-        if not block or resource not in block.values:
+        column = self._file.column_for(self._file.reader.declared[resource])
+        blocks = (column.blocks[i] for i in self._records.get(entry_comments.host or "", ()))
+        block = next((each for each in blocks if each and resource in each.values), None)
+        if not block:
             return []
         start, end = self._extent(block, block.values[resource])
         there = comments_above(self._document, start) + comments_in(self._document, start, end)

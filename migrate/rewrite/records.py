@@ -2,55 +2,78 @@
 
 from functools import cached_property
 
-from migrate.cluster.records import Record, Section
+from migrate.cluster.records import Record
 from migrate.cluster.spelling import spell_name
 from migrate.text.edits import Change
+from migrate.vocabulary import plain
 from migrate.yamltext import mappings
 from migrate.yamltext.comments import comments_in
 from migrate.yamltext.drafts import Content, Draft, Form, Item, form_of, revise
 from migrate.yamltext.formatting import Formatting
-from migrate.yamltext.nodes import Alias, Document, Mapping, Node, is_null, resolve
+from migrate.yamltext.nodes import Alias, Collection, Document, Mapping, Node, is_null, resolve
 from migrate.yamltext.patcher import edits_for
+from migrate.yamltext.paths import Path, follow
 from migrate.yamltext.removal import pair_extent
 from migrate.yamltext.scalars import verbatim
 
 MERGE_KEY = verbatim(mappings.MERGE)
 
 
-class SectionDraft:
+class FileDraft:
     """Collects the new content of records, and turns it into a change of the file."""
 
-    def __init__(self, document: Document, section: Section) -> None:
-        assert section.node
+    def __init__(self, document: Document, records: list[Record]) -> None:
         self.document = document
-        self.section = section
-        self.body = revise(document, section.node)
+        self.records = records
         self.tracking_aliases: set[Alias] = set()
-        self._merged_in: dict[str, list[Item]] = {}
+        self._drafts: dict[Path, Draft] = {}
+        self._positions: dict[Path, dict[str, int]] = {}
+        self._merged_in: dict[Path, dict[str, list[Item]]] = {}
         self._changed: set[Node] = set()
+
+    def collection(self, path: Path) -> Draft:
+        """The draft of the collection at a path, which joins the drafts of those around it."""
+        draft = self._drafts.get(path)
+        if draft is None:
+            node = follow(self.document.root, path)
+            assert isinstance(node, Collection)
+            draft = self._drafts[path] = revise(self.document, node)
+            if path:
+                self._join(path[:-1], path[-1], draft)
+        return draft
+
+    def _join(self, path: Path, step: str | int, draft: Draft) -> None:
+        parent = self.collection(path)
+        assert parent.origin
+        if path not in self._positions and parent.is_mapping:
+            keys = enumerate(parent.origin.children[::2])
+            self._positions[path] = {key.value: 2 * number + 1 for number, key in keys}
+        index = step if isinstance(step, int) else self._positions[path].get(step)
+        if index is None:  # inherited, and so overridden
+            parent.added.append(Item(mappings.key_of(parent.origin, plain(str(step))), draft))
+        else:
+            parent.replaced[index] = draft
 
     def open(self, record: Record) -> Draft:
         """The record as a mapping that can take more fields."""
-        node = record.node
-        if type(node) is Mapping:
-            return revise(self.document, node)
-        form = Form.BLOCK if self.body.form is Form.BLOCK else Form.FLOW
-        if type(resolve(node)) is Mapping:
+        node, mapping = record.node, resolve(record.node)
+        if type(mapping) is Mapping and (node is mapping or not self.document.has_merge_keys):
+            return revise(self.document, mapping)
+        form = Form.BLOCK if self.collection(record.path).form is Form.BLOCK else Form.FLOW
+        if type(mapping) is Mapping:
             return Draft(True, form, [Item(MERGE_KEY, node)])
-        if is_null(node):
-            return Draft(True, form, [])
-        return Draft(True, form, [Item(self._name_key, node)])
+        return Draft(True, form, [] if is_null(node) else [Item(self._name_key, node)])
 
     @cached_property
     def _name_key(self) -> Content:
-        for record in self.section.records:
+        for record in self.records:
             if record.name_field:
-                return key_of(record.node, record.name_field)
+                return mappings.key_of(record.node, record.name_field)
         return spell_name("name", self.document.is_json)
 
     def changed_parents(self, record: Record) -> list[Alias]:
-        """The record's aliases to records that were `put` before it."""
-        if not (self._changed and self.document.aliases):
+        """The aliases by which the record merges records that were `put` before it."""
+        if not (self._changed and self.document.has_merge_keys):
             return []
         aliases = (parent for parent in record.parents if type(parent) is Alias)
         return [alias for alias in aliases if alias.target in self._changed]
@@ -64,41 +87,25 @@ class SectionDraft:
         self.tracking_aliases.update(self.changed_parents(record))
         if record.node.anchor:
             self._changed.add(record.node)
-        first = parts[0]
+        body, first = self.collection(record.path), parts[0]
         if record.position is None:
-            self._merged_in[record.name] = [
-                Item(first.key or record.name_node, first.value),
-                *parts[1:],
-            ]
+            merged_in = self._merged_in.setdefault(record.path, {})
+            merged_in[record.name] = [Item(first.key or record.name_node, first.value), *parts[1:]]
             return
         if first.value is not record.node:
-            self.body.replaced[record.position] = first.value
+            body.replaced[record.position] = first.value
         if first.key:
-            self.body.replaced[record.position - 1] = first.key
+            body.replaced[record.position - 1] = first.key
         if len(parts) > 1:
-            self.body.inserted[record.position] = parts[1:]
+            body.inserted[record.position] = parts[1:]
 
     def change(self, formatting: Formatting) -> Change | None:
-        if self._merged_in:
-            write_out_merge(self.document, self.body, self._merged_in)
-        if not self.body.replaced:
+        for path, records in self._merged_in.items():
+            write_out_merge(self.document, self.collection(path), records)
+        if not self._drafts:
             return None
-        root = self.body
-        if self.section.key:
-            assert type(self.document.root) is Mapping
-            root = revise(self.document, self.document.root)
-            key = key_of(self.document.root, self.section.key)
-            set_field(root, self.section.key, key, self.body)
-        return Change(
-            self.document.source, edits_for(self.document, root, formatting, self.tracking_aliases)
-        )
-
-
-def key_of(node: Node, field: str) -> Node:
-    """A field's key as the mapping, or one that it merges, spells it."""
-    mapping = resolve(node)
-    assert type(mapping) is Mapping
-    return next(key for name, (key, _) in mappings.pairs(mapping).items() if name.lower() == field)
+        edits = edits_for(self.document, self._drafts[()], formatting, self.tracking_aliases)
+        return Change(self.document.source, edits)
 
 
 def set_field(draft: Draft, field: str, key: Content, value: Content) -> None:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 
 from migrate.cluster.hosts_file import HostsFile
-from migrate.cluster.model import MAP_KEY, Entry
+from migrate.cluster.model import Entry
 from migrate.cluster.records import Record
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.plan.classify import Kind
@@ -16,8 +16,9 @@ from migrate.rewrite.entry_comments import (
     map_comments,
     own_map_index,
 )
-from migrate.rewrite.records import SectionDraft, key_of, set_field, write_out_merge
+from migrate.rewrite.records import FileDraft, set_field, write_out_merge
 from migrate.text.edits import Change
+from migrate.vocabulary import MAP_KEY, plain
 from migrate.wording import printable, shown
 from migrate.yamltext import mappings
 from migrate.yamltext.comments import Comment
@@ -47,7 +48,7 @@ def rewrite_resources(
     rewriter = _Rewriter(
         file, entry_comments, MovedComments(new_hosts) if new_hosts and entry_comments else None
     )
-    for record in file.section.records:
+    for record in file.records:
         if record.name in going:
             rewriter.remove_map(record, going[record.name])
         elif rewriter.draft.changed_parents(record):
@@ -66,7 +67,7 @@ class _Rewriter:
         self.document = file.document
         self.entry_comments = entry_comments
         self.moved = moved
-        self.draft = SectionDraft(file.document, file.section)
+        self.draft = FileDraft(file.document, file.records)
         self.formatting = learn_formatting(file.document, [])
         self.without_map: set[Node] = set()
 
@@ -74,13 +75,13 @@ class _Rewriter:
         mapping = resolve(record.node)
         assert type(mapping) is Mapping
         inherits = any(self.will_give_map(parent) for parent in record.parents)
-        if type(record.node) is Alias and not inherits:
+        if type(record.node) is Alias and not inherits and self.document.has_merge_keys:
             draft = self.draft.open(record)
         else:
             draft = revise(self.document, mapping)
             draft.removed = mappings.own_index(mapping, MAP_KEY)
             if inherits and mappings.merge_sources(mapping):
-                maps = [name for name in mappings.pairs(mapping) if name.lower() == MAP_KEY]
+                maps = [name for name in mappings.pairs(mapping) if plain(name) == MAP_KEY]
                 write_out_merge(
                     self.document,
                     draft,
@@ -99,14 +100,14 @@ class _Rewriter:
         mapping = resolve(parent)
         if type(mapping) is not Mapping or mapping in self.without_map:
             return False
-        return any(name.lower() == MAP_KEY for name in mappings.pairs(mapping))
+        return any(plain(name) == MAP_KEY for name in mappings.pairs(mapping))
 
     def keep_map(self, record: Record) -> None:
         """Give a map of its own to a resource that inherits from one that loses its map."""
         draft: Draft = self.draft.open(record)
         owns = type(record.node) is Mapping and mappings.own_index(record.node, MAP_KEY)
         if MAP_KEY in record.fields and not owns:
-            set_field(draft, MAP_KEY, key_of(record.node, MAP_KEY), record.fields[MAP_KEY])
+            set_field(draft, MAP_KEY, mappings.key_of(record.node, MAP_KEY), record.fields[MAP_KEY])
         self.draft.put(record, [Item(None, draft)])
 
     def staying_comments(self, record: Record) -> list[str]:
@@ -139,7 +140,9 @@ class _Rewriter:
                 return _commented([head, *(margin.sub("", line, count=1) for line in rest)])
         emitter = Emitter(document, self.formatting, None)
         emitter.offset = record.name_node.start
-        text = emitter.block([Item(key_of(record.node, MAP_KEY), record.fields[MAP_KEY])], 0)
+        text = emitter.block(
+            [Item(mappings.key_of(record.node, MAP_KEY), record.fields[MAP_KEY])], 0
+        )
         comments = [comment.text for comment in map_comments(self.file, record)]
         return comments + _commented(_ANY_BREAK.split(text)[1:])
 

@@ -3,6 +3,7 @@
 Only LF ends a line for git and patch, so `str.splitlines` is of no use here.
 """
 
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -14,11 +15,12 @@ _CONTEXT_AFTER = re.compile(rf"(?:.*\n|.+){{0,{CONTEXT}}}")
 _NEEDS_QUOTES = re.compile('["\\\\\x00-\x1f\x7f\udc80-\udcff]')
 
 
-def unified_diff(change: Change) -> str:
+def unified_diff(change: Change, prefix: str = "") -> str:
+    """The change as a patch for the folder from which `prefix` leads to its path."""
     text, edits = change.before.bom + change.before.text, change.edits
     if change.before.bom:
         edits = [Edit(start + 1, end + 1, new) for start, end, new in edits]
-    path = change.before.path
+    path = posixpath.normpath(prefix + change.before.path)
     # No `diff --git` line: with one, `git apply` in a subfolder succeeds and does nothing.
     out = [
         f"--- {'/dev/null' if change.created else _header_path('a/' + path)}\n",

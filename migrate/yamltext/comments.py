@@ -2,13 +2,21 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter
+from itertools import islice
 from typing import NamedTuple
 
 from migrate.yamltext.nodes import Document, is_block_text, start_of
 
 _COMMENT = re.compile("#[^\r\n\x85\u2028\u2029]*")
+_GAP = re.compile(r"(?<=\S)(  ?)#")
 COMMENT_LINE = re.compile(r"(?:\r\n?|\n)([ \t]*)(#[^\r\n]*)")
 LINE_TAIL = re.compile(r"[ \t]*,?[ \t]*(#[^\r\n]*)?(?![^\r\n])")
+# A template's condition in a comment: Jinja, Go, ERB, ytt or the C preprocessor.
+CONDITION = re.compile(
+    r"#.*(?:\{%|\{\{-?\s*(?:if|else|end|range|with)\b|<%[^=])|#@ |#(?:ifn?def|if |else$|endif)",
+    re.M,
+)
 
 
 class Comment(NamedTuple):
@@ -30,6 +38,12 @@ def comment_texts(document: Document) -> list[str]:
     if not document.scalars_with_hash:
         return _COMMENT.findall(document.text)
     return [comment.text for comment in comments_in(document, 0, len(document.text))]
+
+
+def usual_gap(document: Document) -> str | None:
+    """The spaces between a value and its comment, if the file shows a habit."""
+    gaps = Counter(found[1] for found in islice(_GAP.finditer(document.text), 200))
+    return max(gaps, key=gaps.__getitem__, default=None)
 
 
 def remarks_in(comment: str) -> list[str]:

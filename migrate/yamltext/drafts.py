@@ -28,7 +28,10 @@ Content: TypeAlias = "Spelling | ExtendedString | Node | Draft"
 
 
 class Item(NamedTuple):
-    """A new pair, or with no key a new list item. Comments are written where there is room."""
+    """A new pair, or with no key a new list item. Comments are written where there is room.
+
+    `beside` starts with its gap.
+    """
 
     key: "Content | None"
     value: Content

@@ -41,7 +41,7 @@ class Emitter:
                 inline, below = self.in_block(value, indent, after_dash=False)
                 text += f"{margin}{name}: {inline}".rstrip() + below
             if beside:
-                text += "  " + beside
+                text += beside
         return text
 
     def in_block(self, content: Content, indent: int, after_dash: bool) -> tuple[str, str]:

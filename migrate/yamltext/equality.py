@@ -3,6 +3,7 @@
 from collections.abc import Container
 
 from migrate.yamltext.nodes import NULL_WORDS, Collection, Node, Scalar, resolve
+from migrate.yamltext.paths import Path, children_of
 from migrate.yamltext.scalars import may_be_typed
 
 
@@ -37,6 +38,21 @@ class Comparison:
             if key not in ignored and not (other and self.nodes(node, other)):
                 return False
         return True
+
+    def outside(self, old: Node, new: Node, paths: list[Path], depth: int = 0) -> bool:
+        """Whether two trees are equal apart from what stands at the ends of these paths."""
+        if any(len(path) == depth for path in paths):
+            return True
+        by_step: dict[str | int, list[Path]] = {}
+        for path in paths:
+            by_step.setdefault(path[depth], []).append(path)
+        before, after = dict(children_of(old)), dict(children_of(new))
+        return before.keys() == after.keys() and all(
+            self.outside(node, after[step], by_step[step], depth + 1)
+            if step in by_step
+            else self.nodes(node, after[step])
+            for step, node in before.items()
+        )
 
     def nodes(self, old: Node, new: Node) -> bool:
         waiting = [(old, new)]

@@ -1,11 +1,9 @@
 """Looking into a mapping as a YAML loader would: merge keys resolved, duplicates refused."""
 
-from functools import cache
-
+from migrate.vocabulary import plain
 from migrate.wording import shown
 from migrate.yamltext.nodes import Document, Mapping, Node, Sequence, resolve
 
-_lower = cache(str.lower)  # so that every record shares one copy of each key
 MERGE = "<<"
 Pairs = dict[str, tuple[Node, Node]]
 
@@ -21,22 +19,30 @@ def values_by_key(document: Document, mapping: Mapping) -> dict[str, Node]:
 
 
 def fields(document: Document, mapping: Mapping) -> dict[str, Node]:
-    """Values by key in lower case."""
+    """Values by plain key."""
     children = iter(mapping.children)
-    found = {_lower(key.value): next(children) for key in children}
+    found = {plain(key.value): next(children) for key in children}
     if 2 * len(found) < len(mapping.children):
         refuse_duplicates(document, mapping.children[::2], any_case=True)
-    if MERGE in found:
-        own = found
-        found = {name.lower(): value for name, (_, value) in pairs(mapping).items()} | own
-        del found[MERGE]
-    return found
+    return peek(mapping) if MERGE in found else found
+
+
+def peek(node: Node) -> dict[str, Node]:
+    """Values by plain key, for any node and with no complaint: other people's data may be odd."""
+    node = resolve(node)
+    if type(node) is not Mapping:
+        return {}
+    children = iter(node.children)
+    own = {plain(key.value): next(children) for key in children}
+    if own.pop(MERGE, None) is None:
+        return own
+    return {plain(name): value for name, (_, value) in pairs(node).items()} | own
 
 
 def refuse_duplicates(document: Document, keys: list[Node], any_case: bool = False) -> None:
     seen: dict[str, Node] = {}
     for key in keys:
-        first = seen.setdefault(key.value.lower() if any_case else key.value, key)
+        first = seen.setdefault(plain(key.value) if any_case else key.value, key)
         if first is not key:
             line = document.source.place(first.start).line
             message = f"the key {shown(key.value)} stands twice (first on line {line})"
@@ -47,9 +53,16 @@ def own_index(mapping: Mapping, field: str) -> int | None:
     """The position among the children of this field's value, unless it is absent or inherited."""
     children = mapping.children
     for index in range(len(children) - 2, -1, -2):
-        if children[index].value.lower() == field:
+        if plain(children[index].value) == field:
             return index + 1
     return None
+
+
+def key_of(node: Node, field: str) -> Node:
+    """A field's key as the mapping, or one that it merges, spells it."""
+    mapping = resolve(node)
+    assert type(mapping) is Mapping
+    return next(key for name, (key, _) in pairs(mapping).items() if plain(name) == field)
 
 
 def merge_sources(mapping: Mapping) -> list[Node]:

@@ -16,6 +16,11 @@ _ODD_SPACE_ADVICE = (
     "a no-break or invisible space stands where YAML needs an ordinary space",
     "Retype it. It usually comes from text pasted from a web page or a chat.",
 )
+_ODD_BREAK = "[\x85\u2028\u2029]"
+_ODD_BREAK_ADVICE = (
+    "an invisible line separator, which ends a line for some YAML loaders and not for others",
+    "Delete it, or replace it with an ordinary line break.",
+)
 _CONTROL = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]"
 
 # Sought in the whole file, since the parser may stumble far from them.
@@ -31,6 +36,7 @@ _NEARBY = (
         "Replace the tab with spaces.",
     ),
     (_ODD_SPACE, *_ODD_SPACE_ADVICE),
+    (_ODD_BREAK, *_ODD_BREAK_ADVICE),
     (r"\{\{|\{%", "this is a template, not YAML", "Leave the file out with --exclude."),
     (
         r"(?<=[\[, ])[\w.-]+\[\d[\d,-]*\](?=[^\n]*[\]}])",
@@ -71,9 +77,13 @@ def explain(source: Source, error: YAMLError) -> Stop:
 
 
 def refuse_odd_spaces(document: Document) -> None:
-    """Stop at a no-break space used as syntax. YAML reads it as a letter, so the file parses."""
+    """Stop at an odd space or break used as syntax, with which a file can still parse."""
     if document.text.isascii():
         return
+    for found in re.finditer(_ODD_BREAK, document.text):
+        node = document.leaf_before(found.end())
+        if not (isinstance(node, Scalar) and node.style in ("'", '"') and found.start() < node.end):
+            raise document.source.stop("syntax", found.start(), *_ODD_BREAK_ADVICE)
     checked = None
     for found in re.finditer(_ODD_SPACE, document.text):
         node = document.leaf_before(found.end())

@@ -13,6 +13,7 @@ KEEP_HEADER = re.compile(r"\A[^|>]*[|>]\d?\+")
 NULL_WORDS = frozenset({"", "~", "null", "Null", "NULL"})
 TRIVIA = re.compile(r"(?:[ \t\r\n]+|#[^\r\n]*)*")
 _PROPERTY = re.compile(r"!<[^>]*>|[&!][^\s,\[\]{}]*")
+_CORE_TAG = re.compile(r"!|tag:yaml\.org,2002:(?:str|int|float|bool|null|map|seq)")
 start_of = attrgetter("start")
 
 
@@ -90,6 +91,12 @@ def is_block_text(node: Node) -> bool:
     return isinstance(node, Scalar) and node.style in ("|", ">")
 
 
+def has_local_tag(node: Node) -> bool:
+    """Whether it has a tag such as `!include`, whose meaning only the builder knows."""
+    tag = resolve(node).tag
+    return tag is not None and not _CORE_TAG.fullmatch(tag)
+
+
 def is_null(node: Node) -> bool:
     node = resolve(node)
     if not isinstance(node, Scalar):
@@ -109,6 +116,7 @@ class Document:
         self.aliases: list[Alias] = []
         self.anchors: dict[str, list[Node]] = {}
         self.scalars_with_hash: list[Scalar] = []
+        self.has_merge_keys = False
 
     @cached_property
     def is_json(self) -> bool:

@@ -169,7 +169,7 @@ class _Patcher:
             line += "," if has_comma or number < len(items) else ""
             lines = [line]
             if not self.document.is_json:
-                lines = [*item.above, f"{line}  {item.beside}" if item.beside else line]
+                lines = [*item.above, line + item.beside]
             text += "".join(f"\n{margin}{each}" for each in lines)
         end = end_with_deeper_comments(self.document, end, len(margin))
         self.edits.append(Edit(end, end, text))

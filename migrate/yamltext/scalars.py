@@ -60,9 +60,9 @@ def verbatim(spelling: str) -> Spelling:
 
 def spell_copy(text: str, spelling: str) -> Spelling:
     """A scalar as it was spelled, quoted only where brackets would break it up."""
-    if spelling.endswith(text) and _UNSAFE_IN_FLOW.search(text) and not may_be_typed(text):
+    if spelling.endswith(text) and _UNSAFE_IN_FLOW.search(text):
         tag = spelling.removesuffix(text)
-        if not tag or tag.endswith(" "):
+        if (not tag or tag.endswith(" ")) and not may_be_typed(text):
             return Spelling(spelling, tag + double_quoted(text))
     return Spelling(spelling, spelling or "null")
 

@@ -126,6 +126,8 @@ class TreeBuilder:
         text = self._document.text
         if self._mask:
             node.value = node.value.replace(self._mask, ":")
+        if node.value == "<<":
+            self._document.has_merge_keys = True
         if "#" in node.value:
             self._document.scalars_with_hash.append(node)
         if is_block_text(node):

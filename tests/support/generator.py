@@ -4,19 +4,22 @@ import json
 import re
 from dataclasses import dataclass, field
 
-from support.oracle import hosts_of
+from support.oracle import held, host_table, hosts_of
 
 STYLES = ("mapping", "records", "pairs", "tokens", "string")
 VALUES = {
-    "Numeric": [("4", 4), ("0", 0), ("1.50", 1.5), ("12", 12), ('"7"', "7")],
+    "Numeric": [("4", 4), ("0", 0), ("1.50", 1.5), ("12", 12), ('"7"', 7)],
     "String": [
         ("east", "east"),
         ('"007"', "007"),
         ("'no'", "no"),
         ('"a#b"', "a#b"),
         ("é:1", "é:1"),
+        ("12.10", "12.10"),
+        ("off", "off"),
+        ("12:00:00", "12:00:00"),
     ],
-    "Boolean": [("true", True)],
+    "Boolean": [("true", True), ("yes", True)],
 }
 TEXTS = [("|", ["text", "# no comment"]), (">-", ["folded"]), ("|+", ["kept", ""]), ("|", ["one"])]
 
@@ -40,11 +43,15 @@ class Text:
 
 @dataclass
 class Sample:
+    """`paths` lead to the hosts, if they are not at the top. `stop` is "", "may" or "must"."""
+
     hosts: str = ""
     resources: str = ""
     arguments: list = field(default_factory=list)
     gains: dict = field(default_factory=dict)
     stays: set = field(default_factory=set)
+    paths: list = field(default_factory=list)
+    stop: str = ""
     fixed_lines: dict = field(default_factory=dict)
 
 
@@ -164,6 +171,8 @@ class Generator:
         self.style = pick.choice(STYLES)
         self.sample = Sample(arguments=["--style", self.style])
         self.anchors = 0
+        self.quote = pick.choice(["", "", '"', "'"])
+        self.numbers = {}
 
     def chance(self, probability):
         return self.pick.random() > 1 - probability
@@ -186,6 +195,7 @@ class Generator:
             name = self.anchor(0.2, anchors)
             return f"&{name} {text}" if name else text
         form = self.pick.choice(["block", "flow"])
+        values = [(name, self.quote + value + self.quote) for name, value in values]
         items = {
             "mapping": values,
             "records": [Node([("name", n), ("value", v)], True, form) for n, v in values],
@@ -236,11 +246,54 @@ class Generator:
             anchor = self.anchor(0.2 * (name not in clients), parents)
             record = Node(fields, True, self.form(), anchor, edited)
             records.append((quoted, record) if by_name else record)
+        others += self.decoys(names)
+        if self.chance(0.4):
+            return self.wrapped(records, by_name, others)
+        if by_name and not others and self.chance(0.3):
+            self.sample.stop = self.sample.stop or "may"
+            settings = self.pick.choice(["ssh", "mail", "cluster"])
+            return Node([(settings, Node([("port", "22")], True, self.form())), *records], True)
         if parents + holders and self.chance(0.15):
             root = Node([*others, ("hosts", Node(records, by_name))], True)
             root.items.append(("primary", self.pick.choice(parents + holders)))
             return root
-        return self.section("hosts", records, others)
+        root = self.section("hosts", records, others)
+        if by_name and root.items is records:  # nothing but likeness marks these as hosts
+            self.sample.stop = self.sample.stop or "may"
+        return root
+
+    def decoys(self, names):
+        """Blocks that are no hosts. A group's value may be live, and no fold may pass it."""
+        blocks = [("mail", Node([("to", "root")], True, self.form()))] * self.chance(0.2)
+        if self.chance(0.25):
+            members = Node([f'"{names[0]}"'], False, "flow")
+            fields = [("name", "signoff"), ("members", members)]
+            if self.chance(0.4):
+                fields.append(("resources", Node([("gpus", "99")], True, self.form())))
+                folds = any("gpus" in gained for gained in self.sample.gains.values())
+                self.sample.stop = "must" if folds else "may"
+            blocks.append(("hostgroups", Node([Node(fields, True, self.form())], False)))
+        return blocks
+
+    def wrapped(self, records, by_name, others):
+        """The hosts under a wrapper, or shared out among racks or groups."""
+        key = self.pick.choice(["hosts", "nodes"])
+        cut = self.pick.randint(1, len(records))
+        parts = [Node(part, by_name) for part in (records[:cut], records[cut:]) if part]
+        shape = self.pick.choice(["cluster", "racks", "children"])
+        if shape == "cluster":
+            self.sample.paths = [[shape, key]]
+            inner = Node([("name", "east"), (key, Node(records, by_name))], True)
+        elif shape == "racks":
+            self.sample.paths = [[shape, n, key] for n in range(len(parts))]
+            racks = [
+                Node([("name", f"rack{n}"), (key, part)], True) for n, part in enumerate(parts)
+            ]
+            inner = Node(racks, False)
+        else:
+            self.sample.paths = [[shape, f"g{n}", key] for n in range(len(parts))]
+            inner = Node([(f"g{n}", Node([(key, p)], True)) for n, p in enumerate(parts)], True)
+        return Node([*others, (shape, inner)], True)
 
     def entry(self, value, location, scalars):
         name = self.anchor(0.1, scalars)
@@ -253,6 +306,20 @@ class Generator:
         as_token = self.style in ("tokens", "string") and value[1] is not True
         gained = value[0].strip("\"'") if as_token else value[1]
         self.sample.gains.setdefault(host, {})[resource] = gained
+        if resource == "gpus":
+            self.numbers[host] = value[0].strip('"')
+
+    def settle_by_hosts(self):
+        """What follows from the values that hosts and their defaults turned out to have."""
+        sample = self.sample
+        table, rest = host_table(sample.hosts, paths=sample.paths)
+        defaults = held((rest.get("defaults") or {}).get("resources"))
+        shown = [values for _, values, _ in table] + [defaults]
+        if self.quote and any("slots" in values for values in shown):
+            for host, text in self.numbers.items():
+                sample.gains[host]["gpus"] = text
+        if defaults and any(host in sample.gains and not values for host, values, _ in table):
+            sample.stop = "must"  # its empty key may or may not turn the defaults off
 
     def resource_map(self, name, type, servers, scalars):
         kind = self.pick.choice(["per-host"] * 5 + ["shared", "dynamic", "empty"])
@@ -296,6 +363,8 @@ class Generator:
                 [("name", f"{name}2")] * (not by_name) + [("type", type)], True, self.form()
             )
             records += [(f"{name}2", plain) if by_name else plain] * self.chance(0.4)
+        if self.chance(0.2):
+            return Node([("spec", Node([("items", Node(records, by_name))], True))], True)
         return self.section("resources", records, [])
 
     def repository(self):
@@ -308,6 +377,7 @@ class Generator:
             printer = Printer(self.pick, name[0])
             setattr(sample, name, printer.document(tree))
             sample.fixed_lines[name] = printer.fixed
+        self.settle_by_hosts()
         if self.chance(0.2):
             sample.arguments.append("--park")
             sample.stays.clear()

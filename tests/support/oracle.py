@@ -1,5 +1,6 @@
 """An independent reading of the two files, with PyYAML and none of the migrator's code."""
 
+import copy
 import functools
 import itertools
 import re
@@ -25,21 +26,40 @@ def lowered(fields):
     return {str(key).lower(): value for key, value in (fields or {}).items()}
 
 
-def records(text, section):
-    """[(name, fields)] and the file's other data."""
+def named(body):
+    if isinstance(body, dict):
+        return [(str(name), lowered(fields)) for name, fields in body.items()]
+    listed = [lowered(item) if isinstance(item, dict) else {"name": item} for item in body]
+    return [(str(f.pop(next(n for n in NAMES if n in f))), f) for f in listed]
+
+
+def taken(data, path):
+    """What stands at a path, and the data with None in its place."""
+    if not path:
+        return data, None
+    rest = copy.copy(data)
+    found, rest[path[0]] = taken(data[path[0]], path[1:])
+    return found, rest
+
+
+def records(text, section, paths=None):
+    """[(name, fields)] and the file's other data. `paths` lead to records that are elsewhere."""
     body, rest = load(text), {}
+    if paths:
+        found, rest = [], body
+        for path in paths:
+            body, rest = taken(rest, path)
+            found += named(body)
+        return found, rest
     if isinstance(body, dict) and section in lowered(body):
         rest = lowered(body)
         body = rest.pop(section)
-    if isinstance(body, dict):
-        return [(str(name), lowered(fields)) for name, fields in body.items()], rest
-    listed = [lowered(item) if isinstance(item, dict) else {"name": item} for item in body]
-    return [(str(f.pop(next(n for n in NAMES if n in f))), f) for f in listed], rest
+    return named(body), rest
 
 
 def hosts_of(name):
     def numbers(inside):
-        for part in inside.split(","):
+        for part in inside.replace(":", "-").split(","):
             low, high = part.split("-")[0], part.split("-")[-1]
             yield from (f"{number:0{len(low)}}" for number in range(int(low), int(high) + 1))
 
@@ -64,9 +84,9 @@ def held(holder):
     return values
 
 
-def host_table(text, key="resources"):
+def host_table(text, key="resources", paths=None):
     """[(host, values, other fields)] in order, and the file's other data."""
-    entries, rest = records(text, "hosts")
+    entries, rest = records(text, "hosts", paths)
     defaults = rest.get("defaults") or dict(entries).get("default") or {}
     table = []
     for name, fields in entries:
@@ -77,24 +97,29 @@ def host_table(text, key="resources"):
     return table, rest
 
 
-def assert_hosts_gain(old, new, gains, key="resources"):
+def assert_hosts_gain(old, new, gains, key="resources", paths=None):
     gained = {host: values for name, values in gains.items() for host in hosts_of(name)}
-    table, rest = host_table(old, key)
+    table, rest = host_table(old, key, paths)
     assert gained.keys() <= {host for host, _, _ in table}
     want = [[host, values | gained.get(host, {}), other] for host, values, other in table]
-    got, got_rest = host_table(new, key)
+    got, got_rest = host_table(new, key, paths)
     assert exact([list(row) for row in got]) == exact(want)
     assert exact(got_rest) == exact(rest)
 
 
+def without_maps(data, stays, key=None):
+    """The data less each resourcemap, but for a template's and those of the resources that stay."""
+    if not isinstance(data, dict):
+        return [without_maps(item, stays) for item in data] if isinstance(data, list) else data
+    keeps = key == "template" or any(
+        name in stays for name in (key, *data.values()) if isinstance(name, str)
+    )
+    kept = {k: v for k, v in data.items() if keeps or str(k).lower() != "resourcemap"}
+    return {name: without_maps(value, stays, name) for name, value in kept.items()}
+
+
 def assert_only_maps_go(old, new, stays):
-    want, rest = records(old, "resources")
-    for name, fields in want:
-        if name not in stays:
-            fields.pop("resourcemap", None)
-    got, got_rest = records(new, "resources")
-    assert exact([list(row) for row in got]) == exact([list(row) for row in want])
-    assert exact(got_rest) == exact(rest)
+    assert exact(load(new)) == exact(without_maps(load(old), stays))
 
 
 def comments(*texts):

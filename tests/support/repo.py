@@ -85,7 +85,7 @@ class Repo:
         return {
             path.relative_to(self.root).as_posix(): path.read_bytes()
             for path in paths
-            if not {".git", "__pycache__"} & set(path.parts)
+            if not {".git", "__pycache__", "out"} & set(path.relative_to(self.root).parts)
         }
 
     def copy(self, to):

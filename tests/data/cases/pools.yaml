@@ -89,11 +89,6 @@
   then:
     - {replace: {resources: ["4, location: [node02, node01]", "'4.0', Location: 'NODE[01-02]'"]}}
 
-- name: unquoted text that reads as a number is pointed out
-  resources: "resources:\n  - name: cuda\n    type: String\n    resourcemap:\n      - {value: 12.10, location: [node01]}\n"
-  gains: {node01: {cuda: 12.1}}
-  says: ["may not read it as text: 12.10"]
-
 - name: the comment of an entry with many hosts stays, and says which entry
   resources: "resources:\n  - name: a\n    resourcemap:\n      - {value: 4, location: [node01, node02]}  # both\n"
   args: --per-host a

@@ -13,9 +13,10 @@
   rewrites: 3
   hosts_has: ['resources: &common  # same\n +slots: 8\n', 'node04\n +resources: \*common']
 
-- name: an alias of an unchanged mapping is merged, not copied
+- name: an alias of an unchanged mapping is merged, in a file that merges
   hosts: |
     common: &common {slots: 8}
+    spare: &spare {<<: *common}
     hosts:
       - name: node01
         resources: *common
@@ -33,6 +34,7 @@
       node01: *big  # first
       node02: *big
       node03: *big
+      node04: {<<: *big}
   rewrites: 2
   hosts_has: ['node01:  # first\n +<<: \*big\n']
 

@@ -136,11 +136,11 @@
   hosts_has: ['"room": "east",\n +"ssd": true']
   resources_has: ['# east on node01:  # moved']
 
-- name: a number that YAML versions read differently has no JSON spelling
+- name: a number that YAML versions read differently blocks in JSON too
   hosts: *json
   resources: "resources:\n  - name: a\n    resourcemap:\n      - {value: 010, location: [node01]}\n"
   exit: 1
-  says: [JSON]
+  says: [Write 10 or 8]
 
 - name: a split keeps the order, the blank lines and one of each comment
   hosts: |
@@ -192,10 +192,10 @@
 - name: values under two keys are a question
   hosts: |
     hosts:
-      - {name: node01, limits: {slots: 4}, capacity: {slots: 8}}
+      - {name: node01, extra: {slots: 4}, capacity: {slots: 8}}
       - {name: node03}
   exit: 2
-  says: [limits, capacity, --key]
+  says: [extra, capacity, --key]
 
 - name: prose is not a place for values
   hosts: |

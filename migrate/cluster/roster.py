@@ -1,0 +1,110 @@
+"""Who the hosts are: their records, their names with ranges expanded, and their defaults."""
+
+from collections.abc import Container, Iterator
+from typing import NamedTuple
+
+from migrate.cluster import ranges
+from migrate.cluster.fields import count_hosts
+from migrate.cluster.records import Record, Section, defaults_around, read_section
+from migrate.findings import Finding, Stop, attempt, attempt_each
+from migrate.vocabulary import DEFAULTS, plain
+from migrate.wording import shown
+from migrate.yamltext import mappings
+from migrate.yamltext.nodes import Document, Mapping, Node, resolve
+from migrate.yamltext.paths import Path
+
+_DEFAULT_NAMES = frozenset({"default", "defaults"})
+
+
+class Roster(NamedTuple):
+    """The hosts of a file. `names` has each record's hosts.
+
+    `repeated` has, for a host that stands in several collections, the indexes of its records.
+    `default_fields` joins the fields of the `defaults`, which are blocks or records.
+    """
+
+    document: Document
+    sections: list[Section]
+    records: list[Record]
+    names: list[list[str]]
+    repeated: dict[str, list[int]]
+    defaults: list[Node]
+    default_fields: dict[str, Node]
+
+
+def read_roster(document: Document, paths: list[Path], ignored: Container[str]) -> Roster:
+    sections = [read_section(document, path, "hosts", ignored) for path in paths]
+    faults = [fault for section in sections for fault in section.faults]
+    records = [record for section in sections for record in section.records]
+    defaults = defaults_around(document, paths, ignored)
+    if default_records := [record for record in records if _is_defaults(record)]:
+        records = [record for record in records if not _is_defaults(record)]
+        defaults += [resolve(record.node) for record in default_records]
+    if not records and not faults:
+        remedy = "List them under `hosts:`, or name the right file with --hosts."
+        raise document.source.stop("layout", 0, "this file has no hosts", remedy)
+    names, range_faults = attempt(_names, document, records)
+    repeated = _repeated(names or [])
+    if faults := [*faults, *range_faults, *_duplicates(document, records, repeated)]:
+        raise Stop(*faults)
+    fields: dict[str, Node] = {}
+    for block in defaults:
+        fields |= mappings.fields(document, block) if type(block) is Mapping else {}
+    return Roster(document, sections, records, names or [], repeated, defaults, fields)
+
+
+def _is_defaults(record: Record) -> bool:
+    return record.name.lower() in _DEFAULT_NAMES or (
+        not record.path and plain(record.name) in DEFAULTS
+    )
+
+
+def _names(document: Document, records: list[Record]) -> list[list[str]]:
+    """Each record's hosts. All are counted before any range is expanded."""
+    expanded = [[record.name] for record in records]
+    with_ranges = [i for i, each in enumerate(records) if "[" in each.name or "]" in each.name]
+    count = len(records) - len(with_ranges)
+    if count > ranges.MAX_HOSTS:
+        count_hosts(document, records[-1].name, records[-1].name_node.start, count)
+
+    def add_up(index: int) -> None:
+        nonlocal count
+        for name in ranges.split_names(records[index].name):
+            count = count_hosts(document, name, records[index].name_node.start, count)
+
+    if faults := attempt_each(add_up, with_ranges)[1]:
+        raise Stop(*faults)
+    for index in with_ranges:
+        names = ranges.split_names(records[index].name)
+        expanded[index] = [host for name in names for host in ranges.expand(name)]
+    return expanded
+
+
+def _repeated(names: list[list[str]]) -> dict[str, list[int]]:
+    first: dict[str, int] = {}
+    repeated: dict[str, list[int]] = {}
+    for index, hosts in enumerate(names):
+        for name in hosts:
+            if name in first:
+                repeated.setdefault(name, [first[name]]).append(index)
+            else:
+                first[name] = index
+    return repeated
+
+
+def _duplicates(
+    document: Document, records: list[Record], repeated: dict[str, list[int]]
+) -> Iterator[Finding]:
+    """A fault for each record that has a host which its own collection has already."""
+    reported = set()
+    for name, indexes in repeated.items():
+        first: dict[Path, Record] = {}
+        for index in indexes:
+            record = records[index]
+            if record.path in first and index not in reported:
+                reported.add(index)
+                line = document.source.place(first[record.path].name_node.start).line
+                message = f"the host {shown(name)} stands twice (first on line {line})"
+                place = document.source.place(record.name_node.start)
+                yield Finding("duplicate", place, message, "Join the two, or rename one.")
+            first.setdefault(record.path, record)

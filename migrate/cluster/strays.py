@@ -1,0 +1,131 @@
+"""Values for declared resources that stand in hosts.yaml outside the keys that are understood."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import chain
+
+from migrate.cluster.fields import read_value
+from migrate.cluster.groups import outside_hosts
+from migrate.cluster.hosts_file import HostsFile
+from migrate.cluster.model import StrayValue
+from migrate.cluster.value_blocks import BareName
+from migrate.vocabulary import (
+    BOOLEAN,
+    GROUP_FIELDS,
+    MEMBER_LISTS,
+    PROSE,
+    UNTYPED,
+    plain,
+    says_limit,
+)
+from migrate.yamltext import mappings
+from migrate.yamltext.nodes import Alias, Node, Scalar, Sequence, is_null, resolve
+from migrate.yamltext.paths import Path, follow, last_key, walk
+
+
+def find_strays(file: HostsFile) -> list[StrayValue]:
+    search = _Search(file)
+    roster = file.roster
+    strays = list(search.around_hosts())
+    strays += search.in_record(roster.default_fields, None, ())
+    for record, names in zip(roster.records, roster.names, strict=True):
+        strays += search.in_record(record.fields, record.name_field, tuple(names))
+    return strays
+
+
+class _Search:
+    def __init__(self, file: HostsFile) -> None:
+        self.file = file
+        self.declared = file.reader.declared
+        self.by_plain_name = {} if () in file.columns else {plain(n): n for n in self.declared}
+        self.heads = {path[0] for path in file.columns if len(path) == 1}
+        self.found: dict[tuple[str, Node], list[tuple[str, Node]]] = {}
+
+    def holds_none(self, key: str) -> bool:
+        return key in PROSE or key in self.file.layout.ignored or says_limit(key)
+
+    def in_record(
+        self, fields: dict[str, Node], name_field: str | None, hosts: tuple[str, ...]
+    ) -> list[StrayValue]:
+        strays = []
+        for key, node in fields.items():
+            is_word = node.value and "=" not in node.value and key not in self.by_plain_name
+            if is_word or key in self.heads or key == name_field or key in GROUP_FIELDS:
+                continue
+            if self.holds_none(key):
+                continue
+            if key in self.by_plain_name and not is_null(node):
+                found = [(self.by_plain_name[key], node)]
+            else:
+                found = self.under(key, resolve(node))
+            strays += [self.stray(name, value, key, hosts) for name, value in found]
+        return strays
+
+    def under(self, key: str, root: Node) -> list[tuple[str, Node]]:
+        """The values anywhere in one field of a host. Hosts may share it, so it is read once."""
+
+        def is_closed(path: Path, _: Node) -> bool:
+            whole = (key, *(plain(str(step)) for step in path))
+            return whole in self.file.columns or self.holds_none(last_key(path))
+
+        if (key, root) not in self.found:
+            nodes = [node for path, node in walk(root, is_closed) if not is_closed(path, node)]
+            self.found[key, root] = [pair for node in nodes for pair in self.values_in(node)]
+        return self.found[key, root]
+
+    def around_hosts(self) -> Iterator[StrayValue]:
+        roster = self.file.roster
+        understood = {*roster.defaults, *(section.node for section in roster.sections)}
+        ways = {s.path[:end] for s in roster.sections for end in range(len(s.path) + 1)}
+
+        def is_closed(path: Path, node: Node) -> bool:
+            if path in ways:
+                return False
+            is_prose = self.holds_none(last_key(path))
+            return is_prose or resolve(node) in understood or self.is_template(path, node)
+
+        for path, node in outside_hosts(roster, self.file.layout.ignored, is_closed):
+            if resolve(node) not in understood and not is_closed(path, node):
+                # The key to ignore is the first that does not also lead to hosts.
+                keys = (k for end, k in enumerate(path, 1) if path[:end] not in ways)
+                key = next((k for k in keys if isinstance(k, str)), None)
+                for name, value in self.values_in(node):
+                    yield self.stray(name, value, key or name, ())
+
+    def is_template(self, path: Path, node: Node) -> bool:
+        """Whether this is there to be aliased, so that its values count where hosts alias it."""
+        if len(path) > 2 or not (node.anchor or (type(node) is Alias and len(path) == 1)):
+            return False
+        if len(path) == 1 and (last_key(path),) in self.file.columns:
+            return False
+        parent = follow(self.file.document.root, path[:1])
+        keys = mappings.peek(node).keys() | mappings.peek(parent or node).keys()
+        return MEMBER_LISTS.isdisjoint(keys) and self.words_of_hosts.isdisjoint(path)
+
+    @cached_property
+    def words_of_hosts(self) -> set[str]:
+        """Whatever hosts say that could be the name of a profile."""
+        roster = self.file.roster
+        every = (roster.default_fields, *(record.fields for record in roster.records))
+        nodes = {resolve(node) for fields in every for node in fields.values()}
+        lists = (node.children for node in nodes if type(node) is Sequence)
+        return {node.value for node in chain(nodes, *lists)}
+
+    def values_in(self, written: Node) -> list[tuple[str, Node]]:
+        """The values that a node gives by itself, whatever its children give."""
+        node = resolve(written)
+        if isinstance(node, Scalar) and "=" not in node.value:
+            return []
+        return [
+            (name, value)
+            for name, value in self.file.reader.peek(node).values.items()
+            if name in self.declared and self.is_value(name, value)
+        ]
+
+    def is_value(self, name: str, node: Node) -> bool:
+        if type(node) is BareName:
+            return self.declared[name] in (BOOLEAN, UNTYPED)
+        return not is_null(node) and MEMBER_LISTS.isdisjoint(mappings.peek(node))
+
+    def stray(self, name: str, node: Node, key: str, hosts: tuple[str, ...]) -> StrayValue:
+        return StrayValue(name, read_value(self.file.document, node), node.start, key, hosts)

@@ -1,0 +1,84 @@
+"""Reading one cluster: its layout is decided first, and its hosts are then read by it."""
+
+from collections.abc import Iterable, Set
+from functools import partial
+from typing import NamedTuple
+
+from migrate.cluster.hosts_file import HostsFile, read_hosts, take_inventory
+from migrate.cluster.model import Inventory, Resource
+from migrate.cluster.resources_file import ResourcesFile, read_resources
+from migrate.cluster.roster import read_roster
+from migrate.cluster.value_blocks import BlockReader
+from migrate.layout.hosts import Clues, find_hosts
+from migrate.layout.keys import KeyFinder
+from migrate.layout.likeness import unsure_of_hosts
+from migrate.layout.model import Layout, Located, Wishes
+from migrate.layout.resources import find_resources
+from migrate.options import Options
+from migrate.plan.decision import Choices, Decision
+from migrate.repository.schema import SchemaField
+from migrate.text.source import Source
+from migrate.vocabulary import plain
+from migrate.yamltext.nodes import Document
+from migrate.yamltext.parser import parse
+
+
+class Declarations(NamedTuple):
+    """A resources.yaml, and where its resources were found."""
+
+    file: ResourcesFile
+    located: Located
+
+
+class Cluster(NamedTuple):
+    """A cluster as read. `finder` can lay out its keys anew, for other wishes."""
+
+    resources: ResourcesFile
+    hosts: HostsFile
+    inventory: Inventory
+    choices: Choices
+    finder: KeyFinder
+
+    @property
+    def path(self) -> str:
+        return self.resources.document.source.path
+
+    def decide(self, resources: Iterable[Resource] | None = None) -> list[Decision]:
+        from migrate.plan.decide import decide  # a check that finds no drift classifies nothing
+
+        chosen = self.resources.mapped.values() if resources is None else resources
+        return decide(chosen, self.inventory, self.choices)
+
+    def laid_out(self, wishes: Wishes) -> "Cluster":
+        layout = self.hosts.layout._replace(keys=self.finder.keys(wishes))
+        hosts = read_hosts(self.hosts.roster, layout, self.hosts.reader)
+        inventory = take_inventory(hosts, self.inventory.live.keys(), self.inventory.unsure)
+        return self._replace(hosts=hosts, inventory=inventory)
+
+
+def read_declarations(source: Source) -> Declarations:
+    document = parse(source)
+    located = find_resources(document)
+    return Declarations(read_resources(document, located.paths), located)
+
+
+def read_cluster(
+    declarations: Declarations,
+    document: Document,
+    schema: list[SchemaField],
+    options: Options,
+    choices: Choices,
+    watched: Set[str] = frozenset(),
+) -> Cluster:
+    """The cluster, with the live values of its maps' resources and of the `watched` ones."""
+    resources, ignored = declarations.file, frozenset(map(plain, options.ignore_key))
+    reader = BlockReader(document, resources.types)
+    clues = Clues(reader, resources.mapped.values(), ignored)
+    located = find_hosts(clues, options.hosts_at)
+    roster = read_roster(document, located.paths, ignored)
+    finder = KeyFinder(roster, reader, resources.dynamic, schema, ignored)
+    keys = finder.keys(Wishes(options.key, options.style, options.wire_field))
+    hosts = read_hosts(roster, Layout(declarations.located, located, keys, ignored), reader)
+    unsure = partial(unsure_of_hosts, roster, located, clues)
+    inventory = take_inventory(hosts, resources.mapped.keys() | watched, unsure)
+    return Cluster(resources, hosts, inventory, choices, finder)

@@ -1,0 +1,1 @@
+"""Where resources, hosts and values stand, and the evidence for it. Nothing is guessed."""

@@ -1,0 +1,88 @@
+"""What stops an edit of a host: whatever would make its effect a guess."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from migrate.cluster import ranges
+from migrate.cluster.hosts_file import Column, HostsFile
+from migrate.cluster.value_blocks import hidden_parents
+from migrate.findings import Stop
+from migrate.text.source import skip
+from migrate.wording import shown
+from migrate.yamltext import mappings
+from migrate.yamltext.comments import CONDITION, comments_in
+from migrate.yamltext.nodes import TRIVIA, Mapping, Node, resolve
+from migrate.yamltext.paths import follow, walk
+
+_BY_HAND = "Move its values by hand, or leave their maps alone with --skip."
+
+
+class Obstacles:
+    """Each method raises Stop if the record at `index` cannot be edited as asked."""
+
+    def __init__(self, file: HostsFile) -> None:
+        self._file = file
+        self._roster = file.roster
+        self._has_conditions = CONDITION.search(file.document.text) is not None
+
+    def _stop(self, at: int, index: int, problem: str, remedy: str = _BY_HAND) -> Stop:
+        message = f"{shown(self._roster.records[index].name)} must gain a value, but {problem}"
+        return self._file.document.source.stop("layout", at, message, remedy)
+
+    def before_gain(self, index: int, column: Column) -> None:
+        record, block = self._roster.records[index], column.blocks[index]
+        if block and block.unclear:
+            raise self._stop(block.unclear[0].start, index, f"its values {block.unclear[1]}")
+        document = self._file.document
+        if document.has_merge_keys and (hidden := hidden_parents(resolve(record.node))):
+            raise self._stop(hidden[0].start, index, "it merges fields that are not in this file")
+        if self._second_defaults:
+            remedy = "Join them into one, or leave the maps alone with --skip."
+            problem = "the file has two sets of defaults, and it is not known which apply"
+            raise self._stop(self._second_defaults.start, index, problem, remedy)
+        if self._has_conditions:
+            end = skip(TRIVIA, document.text, record.node.end)
+            for comment in comments_in(document, record.node.start, end):
+                if CONDITION.match(comment.text):
+                    raise self._stop(comment.start, index, "a template's condition stands in it")
+
+    @cached_property
+    def _second_defaults(self) -> Node | None:
+        defaults = self._roster.defaults
+        heads = {path[0] for path in self._file.columns if path}
+        have_values = any(not heads.isdisjoint(mappings.peek(block)) for block in defaults)
+        return defaults[1] if len(defaults) > 1 and have_values else None
+
+    def before_split(self, index: int) -> None:
+        record = self._roster.records[index]
+        remedy = "Split the range by hand, or leave the maps alone with --skip."
+        for node in self._scalars(index):
+            if node is not record.name_node and ranges.RANGE.search(node.value):
+                problem = "only for some of its hosts, and this field counts along with the range"
+                raise self._stop(node.start, index, problem, remedy)
+        collection = follow(self._file.document.root, record.path)
+        if type(collection) is Mapping and record.path and isinstance(record.path[-1], int):
+            raise self._stop(record.name_node.start, index, "only for some of its hosts", remedy)
+
+    def _scalars(self, index: int) -> Iterator[Node]:
+        for field in self._roster.records[index].fields.values():
+            yield from (node for _, node in walk(field, lambda *_: False) if node.value)
+
+    def record_to_edit(self, host: str) -> int:
+        """The one record to edit, of a host that stands in several collections."""
+        indexes, records = self._roster.repeated[host], self._roster.records
+        columns = self._file.columns.values()
+        depth = min(len(records[index].path) for index in indexes)
+        for chosen in (
+            [i for i in indexes if any(c.blocks[i] not in (None, c.default) for c in columns)],
+            [i for i in indexes if records[i].fields.keys() - {records[i].name_field}],
+            [i for i in indexes if len(records[i].path) == depth],
+        ):
+            if len(chosen) == 1:
+                return chosen[0]
+            if chosen:
+                break
+        line = self._file.document.source.place(records[chosen[0]].name_node.start).line
+        problem = f"it also stands on line {line}, and it is not evident which record to edit"
+        remedy = "Give one of them the key for values, or name its collection with --hosts-at."
+        raise self._stop(records[chosen[1]].name_node.start, chosen[1], problem, remedy)

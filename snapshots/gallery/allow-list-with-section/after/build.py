@@ -1,0 +1,3 @@
+_UNMAPPED_BUT_VALID_ITEM_KEYS = {
+      ("queues", "comment")  # free text
+}

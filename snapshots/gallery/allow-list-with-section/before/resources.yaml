@@ -1,0 +1,12 @@
+resources:
+  - name: slots
+    type: Numeric
+  - name: ssd
+    type: Boolean
+  - name: gpus
+    type: Numeric
+    resourcemap:
+      - value: 4
+        location: [node01]
+      - value: 2
+        location: [node03]

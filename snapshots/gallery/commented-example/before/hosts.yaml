@@ -1,0 +1,6 @@
+hosts:
+  - name: node01
+    # extra:
+    #   - name: slots
+    #     value: 8
+  - name: node03

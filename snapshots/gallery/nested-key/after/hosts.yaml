@@ -1,0 +1,14 @@
+cluster:
+  name: east
+  nodes:
+    node01:
+      resources:
+        ncpus: 32
+        custom:
+          slots: 8
+          gpus: 4
+    node03:
+      resources:
+        ncpus: 64
+        custom:
+          gpus: 2

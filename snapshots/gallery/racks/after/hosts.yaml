@@ -1,0 +1,13 @@
+racks:
+  - name: r1
+    hosts:
+      - name: node01
+        resources:
+          slots: 8
+          gpus: 4
+      - name: node02
+  - name: r2
+    hosts:
+      - name: node03
+        resources:
+          gpus: 2

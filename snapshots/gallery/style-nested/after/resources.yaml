@@ -1,0 +1,7 @@
+resources:
+  - name: slots
+    type: Numeric
+  - name: ssd
+    type: Boolean
+  - name: gpus
+    type: Numeric

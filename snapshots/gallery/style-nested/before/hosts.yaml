@@ -1,0 +1,6 @@
+hosts:
+  - name: node01
+    resources:
+      slots:
+        total: 8
+  - name: node03

@@ -1,0 +1,6 @@
+hosts:
+  - name: node01
+    resources:
+      slots: "8"
+      ssd: yes
+  - name: node03

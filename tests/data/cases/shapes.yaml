@@ -1,0 +1,294 @@
+# Layouts that an administrator reads at a glance, and those that only seem to be such.
+- name: a list of hosts that are each one key
+  hosts: |
+    hosts:
+      - node01:
+          resources:
+            slots: 8
+      - node03:
+  hosts_after: "hosts: [{node01: {resources: {slots: 8, gpus: 4}}}, {node03: {resources: {gpus: 2}}}]"
+
+- name: lists of hosts by role
+  hosts: |
+    hosts:
+      compute:
+        - name: node01
+          resources:
+            slots: 8
+      login:
+        - name: node03
+  resources: &everywhere |
+    resources:
+      - name: slots
+      - name: gpus
+        type: Numeric
+        resourcemap:
+          - {value: 4, location: [default]}
+  hosts_after: |
+    hosts:
+      compute: [{name: node01, resources: {slots: 8, gpus: 4}}]
+      login: [{name: node03, resources: {gpus: 4}}]
+
+- name: a group's members are not its hosts' records
+  hosts: |
+    inventory:
+      - name: node01
+        resources:
+          slots: 8
+      - name: node03
+    groups:
+      - {name: big, hosts: [node01, node03]}
+  hosts_after: |
+    inventory: [{name: node01, resources: {slots: 8, gpus: 4}}, {name: node03, resources: {gpus: 2}}]
+    groups: [{name: big, hosts: [node01, node03]}]
+
+- name: a host in two groups is edited where its fields are
+  hosts: |
+    web:
+      hosts:
+        node01:
+        node03:
+          address: 10.0.0.3
+    db:
+      hosts:
+        node01:
+          resources:
+            slots: 8
+        node03:
+  hosts_after: |
+    web: {hosts: {node01: null, node03: {address: 10.0.0.3, resources: {gpus: 2}}}}
+    db: {hosts: {node01: {resources: {slots: 8, gpus: 4}}, node03: null}}
+
+- name: and not where that is unclear
+  hosts: "web: {hosts: {node01: {resources: {slots: 8}}, node03: {}}}\ndb: {hosts: {node03: {}}}\n"
+  exit: 2
+  says: [which record to edit, "hosts.yaml:2"]
+
+- name: default does not pass over a second list of hosts
+  hosts: |
+    hosts:
+      - {name: node01, resources: {slots: 8}}
+    gpu_hosts:
+      - {name: node03}
+  resources: *everywhere
+  exit: 2
+  says: [node03, --ignore-key gpu_hosts]
+
+- name: nor over a file that is included
+  hosts: "include: [rack2.yaml]\nhosts:\n  - {name: node01, resources: {slots: 8}}\n"
+  resources: *everywhere
+  exit: 2
+  says: ["hosts.yaml:1"]
+
+- name: a client by its role
+  hosts: "- name: node01\n  resources:\n    slots: 8\n- {name: a, role: client}\n- {name: b, isServer: no}\n"
+  resources: *everywhere
+  gains: {node01: {gpus: 4}}
+
+- name: a name with a space is one host
+  hosts: "hosts:\n  - name: lab pc\n    resources:\n      slots: 8\n"
+  resources: "- name: gpus\n  resourcemap:\n    - {value: 4, location: [lab pc]}\n"
+  gains: {lab pc: {gpus: 4}}
+
+- name: a name of a host and of a model blocks
+  hosts: "hosts:\n  - {name: node01, resources: {slots: 8}}\n  - {name: node03, model: node01}\n"
+  exit: 1
+  says: [both a host and a group]
+
+- name: groups by a host's field, in a string, and in other groups
+  hosts: |
+    hosts:
+      - name: node01
+        groups: [east]
+        resources:
+          slots: 8
+      - name: node02
+      - name: node03
+    host_groups:
+      west: (node[02-03] ~node02)
+      both: [east, west]
+  resources: &on_both "- name: seats\n  resourcemap:\n    - {value: 4, location: [both]}\n"
+  args: --per-host seats
+  gains: {node01: {seats: 4}, node03: {seats: 4}}
+
+- name: a group with a member that is no host is not expanded
+  hosts: "hosts: [{name: node01, resources: {slots: 8}}]\ngroups: {both: [node01, 'gpu*']}\n"
+  resources: *on_both
+  args: --per-host seats
+  exit: 1
+  says: ["gpu*"]
+
+- name: a key for each type
+  hosts: |
+    hosts:
+      - name: node01
+        features:
+          - ssd
+        numericResources:
+          slots: 8
+        stringResources:
+          site: cork
+      - name: node03
+  resources: &typed |
+    resources:
+      - {name: ssd, type: Boolean}
+      - {name: slots, type: Numeric}
+      - {name: site, type: String}
+      - name: gpus
+        type: Numeric
+        resourcemap: [{value: 2, location: [node03]}]
+      - name: cuda
+        type: String
+        resourcemap: [{value: 12.10, location: [node03]}]
+      - name: ib
+        type: Boolean
+        resourcemap: [{value: yes, location: [default]}]
+  hosts_after: |
+    hosts:
+      - {name: node01, features: [ssd, ib], numericResources: {slots: 8}, stringResources: {site: cork}}
+      - {name: node03, numericResources: {gpus: 2}, stringResources: {cuda: "12.10"}, features: [ib]}
+
+- name: Booleans are spelled as the hosts spell theirs
+  hosts: "hosts:\n  - name: node03\n    resources:\n      ssd: 'No'\n      slots: 8\n"
+  resources: *typed
+  gains: {node03: {gpus: 2, cuda: "12.10", ib: "Yes"}}
+
+- name: each value is a record under its name
+  hosts: "hosts:\n  - name: node01\n    resources:\n      slots: {total: 8}\n  - name: node03\n"
+  gains: {node01: {gpus: {total: 4}}, node03: {gpus: {total: 2}}}
+
+- name: a record's type goes with it
+  hosts: "- name: node01\n  resources:\n    - {name: slots, type: Numeric, number: 8}\n- name: node03\n"
+  hosts_after: |
+    - {name: node01, resources: [{name: slots, type: Numeric, number: 8}, {name: gpus, type: Numeric, number: 4}]}
+    - {name: node03, resources: [{name: gpus, type: Numeric, number: 2}]}
+
+- name: a field for numbers takes no text
+  hosts: "- name: node03\n  resources:\n    - {name: slots, number: 8}\n"
+  resources: *typed
+  exit: 2
+  says: [do not show which fields]
+
+- name: a field that every record has is not made up
+  hosts: "- name: node01\n  resources:\n    - {name: slots, value: 8, consumable: true}\n- name: node03\n"
+  exit: 2
+  says: [do not show which fields]
+
+- name: tokens with a colon
+  hosts: "- name: node01\n  gres:\n    - slots:8\n- name: node03\n"
+  hosts_after: "[{name: node01, gres: ['slots:8', 'gpus:4']}, {name: node03, gres: ['gpus:2']}]"
+
+- name: a string with semicolons
+  hosts: "- name: node01\n  resources: slots=8;mem=2\n- name: node03\n"
+  hosts_after: "[{name: node01, resources: slots=8;mem=2;gpus=4}, {name: node03, resources: gpus=2}]"
+  rewrites: 1
+
+- name: a word is no string of tokens
+  hosts: "- {name: node01, resources: gpu_profile}\n- {name: node03, resources: slots=8}\n"
+  exit: 2
+  says: [are not evidently a string of tokens]
+
+- name: values as fields of the host
+  hosts: "- name: node01\n  slots: 8\n- name: node03\n"
+  args: --key .
+  hosts_after: "[{name: node01, slots: 8, gpus: 4}, {name: node03, gpus: 2}]"
+
+- name: a nested key under a profile and under the defaults
+  hosts: |
+    defaults:
+      capacity: {cpus: 1, custom: {slots: 1}}
+    big: &big
+      capacity: {cpus: 64, custom: {slots: 8}}
+    hosts:
+      - name: node01
+        <<: *big
+      - name: node02
+        <<: *big
+      - name: node03
+  hosts_after: |
+    defaults: {capacity: {cpus: 1, custom: {slots: 1}}}
+    big: &big {capacity: {cpus: 64, custom: {slots: 8}}}
+    hosts:
+      - {name: node01, capacity: {cpus: 64, custom: {slots: 8, gpus: 4}}}
+      - {name: node02, <<: *big}
+      - {name: node03, capacity: {cpus: 1, custom: {slots: 1, gpus: 2}}}
+
+- name: an option makes no second key beside the real one
+  args: --key extras
+  exit: 2
+  says: [they hold values under resources]
+
+- name: an empty key may or may not turn the defaults off
+  hosts: "defaults: {resources: {slots: 8}}\nhosts: [{name: node01, resources: {}}, {name: node03}]\n"
+  exit: 1
+  says: [node01 might hide slots]
+
+- name: an equal value in a host's own field is no doubt
+  hosts: "- name: node01\n  gpus: 4\n  resources:\n    slots: 8\n- name: node03\n"
+
+- name: an example under a key that is there
+  hosts: "hosts:\n  - name: node01\n    resources:\n      # slots: 8\n  - name: node03\n"
+
+- name: examples that disagree show nothing
+  hosts: "# resources: [slots=8]\n\n# extra: {slots: 8}\nhosts: [{name: node01}, {name: node03}]\n"
+  exit: 2
+  says: [nothing shows how]
+
+- name: a template's condition in a map
+  resources: |
+    - name: gpus
+      resourcemap:
+        # {% if site == "east" %}
+        - {value: 4, location: [node01]}
+        # {% endif %}
+  exit: 2
+  says: ["resources.yaml:3", condition]
+
+- name: a value behind a tag
+  resources: "- name: gpus\n  resourcemap:\n    - {value: !env GPUS, location: [node01]}\n"
+  exit: 1
+  says: ["!env"]
+
+- name: the defaults of resources, and resources in two lists
+  resources: |
+    defaults:
+      value_type: string
+    static:
+      - name: cuda
+        resourcemap:
+          - {value: 12.10, location: [node01]}
+    sensed:
+      - name: heat
+        kind: dynamic
+        resourcemap:
+          - {value: 0, location: [node01]}
+  gains: {node01: {cuda: "12.10"}}
+  stays: [heat]
+
+- name: a template's map keeps the key
+  build: "_UNMAPPED_BUT_VALID_ITEM_KEYS = {'resourcemap'}\n"
+  resources: |
+    template: &cards
+      resourcemap:
+        - {value: 4, location: [node01]}
+    resources:
+      - name: gpus
+        <<: *cards
+  gains: {node01: {gpus: 4}}
+  says: ["the template at src/configs/resources.yaml:2, remove its map"]
+
+- name: JSON has nowhere to park
+  resources: '[{"name": "seats", "resourcemap": [{"value": 4, "location": ["all"]}]}]'
+  args: --park
+  exit: 1
+  says: [JSON]
+
+- name: a split keeps LSF's colon
+  hosts: "hosts:\n  - name: node[01:08]\n    resources:\n      slots: 8\n"
+  hosts_after: |
+    hosts:
+      - {name: node01, resources: {slots: 8, gpus: 4}}
+      - {name: node02, resources: {slots: 8}}
+      - {name: node03, resources: {slots: 8, gpus: 2}}
+      - {name: "node[04:08]", resources: {slots: 8}}
+  rewrites: 1
