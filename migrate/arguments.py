@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from migrate import __version__
 from migrate.findings import Stop
-from migrate.options import DECLARED, MIGRATING, MODES, Options, flag, kind_of
+from migrate.options import DECLARED, MODES, Options, flag, kind_of
 
 FORMATS = ("text", "json", "github", "gitlab")
 
@@ -18,10 +18,10 @@ With no mode, it migrates."""
 
 _EPILOG = """\
 examples:
-  %(prog)s --dry-run
-      Preview: the patch on stdout, the summary on stderr.
+  %(prog)s --dry-run --verify "make config" --built out/cluster.bin
+      Preview: the patch on stdout; on stderr, what the controller will receive.
   %(prog)s --verify "make config" --built out/cluster.bin
-      Migrate, and keep the result only if the builder sends every value.
+      Migrate, and keep the result only if the builder sends exactly that.
   %(prog)s --check --format github
       In CI: fail on any resourcemap entry that is not in the baseline.
 
@@ -85,9 +85,13 @@ def parse_arguments(program: str, arguments: Sequence[str]) -> Options:
             parser.error(f"{flag(name)} needs a value, and got an empty one")
     if "built" in typed and "verify" not in typed:
         parser.error("--built needs --verify, the command that writes that file")
-    for name in ("verify", "park"):
-        if name in typed and mode not in MIGRATING:
-            parser.error(f"--{name} goes with a migration, not with --{mode}")
+    for name in typed:
+        if (
+            not DECLARED[name].setting
+            and mode not in DECLARED[name].modes
+            and name != "prefer_hosts"
+        ):
+            parser.error(f"{flag(name)} does not go with --{mode}")
     return Options(program, typed, repo, mode, format)
 
 

@@ -1,4 +1,4 @@
-"""Running one function in another Python process.
+"""Running the functions of one module in another Python process.
 
 A slow import then overlaps other work, and a library that aborts takes only the child with it.
 """
@@ -11,16 +11,16 @@ from contextlib import suppress
 from typing import Any
 
 # -P keeps the current folder, which is the repository, off the child's path.
-# The child yields to its parent, which is the one that everybody waits for.
 _CHILD = """\
-import importlib, os, pickle, sys
+import gc, importlib, pickle, sys
+gc.disable()
 sys.path.insert(0, sys.argv[1])
 import migrate
-os.nice(5)
 del sys.path[0]
-function = getattr(importlib.import_module(sys.argv[2]), sys.argv[3])
+module = importlib.import_module(sys.argv[2])
 while True:
-    pickle.dump(function(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+    function, arguments = pickle.load(sys.stdin.buffer)
+    pickle.dump(getattr(module, function)(*arguments), sys.stdout.buffer)
     sys.stdout.flush()
 """
 
@@ -32,13 +32,13 @@ class ChildDied(Exception):
 
 
 class Child:
-    """Starts importing `module` at once, and runs `function` for each `call` and `result`."""
+    """Starts importing `module` at once, and runs a function for each `call` and `result`."""
 
-    def __init__(self, module: str, function: str) -> None:
+    def __init__(self, module: str) -> None:
         self._last_words: str | None = None
         home = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _CHILD, home, module, function],
+            [sys.executable, "-P", "-c", _CHILD, home, module],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -46,10 +46,10 @@ class Child:
             env={name: value for name, value in os.environ.items() if name != "PWD"},
         )
 
-    def call(self, *arguments: object) -> "Child":
+    def call(self, function: str, *arguments: object) -> "Child":
         assert self._process.stdin
         with suppress(BrokenPipeError, ValueError):  # it has died, and `result` says why
-            pickle.dump(arguments, self._process.stdin)
+            pickle.dump((function, arguments), self._process.stdin)
             self._process.stdin.flush()
         return self
 

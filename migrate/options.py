@@ -12,6 +12,7 @@ MODES = {
     "update-baseline": "accept today's leftovers; write only the baseline",
 }
 MIGRATING = ("migrate", "dry-run")
+PROVING = (*MIGRATING, "check")
 _EVERY_MODE = ("migrate", *MODES)
 _FOLDS, _WHERE, _PROOFS = "what folds", "where things are, if they are not found", "proofs"
 
@@ -84,21 +85,21 @@ class Options(NamedTuple):
     )] = ()
 
     schema_include: Annotated[tuple[str, ...], Option(
-        _PROOFS, "DIR", "where the schema's imports are", MIGRATING
+        _PROOFS, "DIR", "where the schema's imports are", PROVING
     )] = ()
     wire_field: Annotated[str | None, Option(
         _PROOFS, "FIELD", "the per-host field, as in ClusterConfig.hosts.resources", MIGRATING
     )] = None
     # It also allows copies of the schema that differ, which --check needs too.
     no_wire: Annotated[bool, Option(
-        _PROOFS, "", "skip the wire proof", (*MIGRATING, "check")
+        _PROOFS, "", "skip the wire proof", PROVING
     )] = False
     verify: Annotated[str | None, Option(
-        _PROOFS, "COMMAND", "run this in REPO after writing, and restore the files if it fails",
-        MIGRATING, False
+        _PROOFS, "COMMAND", "the repository's build; only a migration runs it in REPO itself",
+        PROVING, False
     )] = None
     built: Annotated[tuple[str, ...], Option(
-        _PROOFS, "FILE", "the ClusterConfig that COMMAND writes", MIGRATING, False
+        _PROOFS, "FILE", "a message that COMMAND writes, to be compared", PROVING, False
     )] = ()
     # fmt: on
 

@@ -58,9 +58,9 @@ def type_of_field(key: str) -> str | None:
     return TYPES.get(re.sub(r"\Aval(ue)?|val(ue)?\Z", "", key))
 
 
-def value_fields(others: list[str]) -> list[str]:
+def value_fields(others: list[str], by_elimination: bool = True) -> list[str]:
     """Those of a record's fields, besides its name, that are evidently for the value."""
     named = [key for word in VALUE_FIELDS for key in others if plain(key) == word]
     typed = [key for key in others if type_of_field(plain(key))]
     rest = [key for key in others if plain(key) not in ANNOTATIONS]
-    return named[:1] + typed or (rest if len(rest) == 1 else [])
+    return named[:1] + typed or (rest if len(rest) == 1 and by_elimination else [])

@@ -1,3 +1,6 @@
+import os
+import sys
+
 import pytest
 
 pytest.register_assert_rewrite("support.oracle", "support.repo")
@@ -6,8 +9,10 @@ from support.repo import HOSTS, RESOURCES, Repo, copy_example  # noqa: E402
 
 
 @pytest.fixture(autouse=True)
-def usual_width(monkeypatch):
+def usual_environment(monkeypatch):
+    """The usual width, and a `python` for builders that has pycapnp."""
     monkeypatch.delenv("COLUMNS", raising=False)
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Small repositories with the results that they call for. See data/cases/README.md."""
 
 import json
+import os
 import re
 import subprocess
 from pathlib import Path
@@ -112,7 +113,13 @@ def test_case(case, tmp_path):
     files = {path: case[name] for name, path in paths.items() if case.get(name) is not None}
     repo = Repo(tmp_path / "repo").write(files | case.get("files", {}))
     if "setup" in case:
-        subprocess.run(case["setup"], shell=True, cwd=repo.root, env=GIT_ENV, check=True)
+        subprocess.run(
+            case["setup"],
+            shell=True,
+            cwd=repo.root,
+            env=GIT_ENV | {"PATH": os.environ["PATH"]},
+            check=True,
+        )
     for step in case.get("first", ()):
         take_step(repo, step)
     if case.get("exit"):

@@ -7,7 +7,7 @@ import subprocess
 import time
 
 import pytest
-from support.repo import BUILD, HOSTS, MIGRATE, RESOURCES
+from support.repo import BUILD, HOSTS, MIGRATE, RESOURCES, Repo
 
 BUILT = ["--park", "--verify", BUILD, "--built", "cluster.bin"]
 
@@ -17,12 +17,12 @@ def without_output(repo):
 
 
 def test_a_builder_that_sends_the_values_passes(example):
-    assert example.run(BUILT).says("found 3 folded values in cluster.bin")
+    assert example.run(BUILT).says("Builder Proved: cluster.bin has the 3 values")
 
 
 def test_a_packed_message_is_read_too(example):
     example.replace("build", "to_bytes()", "to_bytes_packed()")
-    assert example.run(BUILT).says("found 3 folded values")
+    assert example.run(BUILT).says("Builder Proved: cluster.bin has the 3 values")
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_a_missing_or_foreign_message_fails(example, command, message):
 
 
 def test_verify_alone_claims_no_more_than_it_shows(example):
-    assert example.run(["--verify", BUILD]).says("only --built shows that it sends the values")
+    assert example.run(["--verify", BUILD]).says("Not proved: the --verify command passed")
 
 
 def test_verify_runs_when_there_is_nothing_to_do(repo):
@@ -66,16 +66,114 @@ def test_verify_runs_when_there_is_nothing_to_do(repo):
     assert repo.look("--verify 'exit 3'", 1).says("exited with 3")
 
 
-def test_a_dry_run_never_runs_the_command_but_hands_it_on(repo):
-    assert repo.look("--dry-run --verify 'touch ran'").says(
-        "python -m migrate --verify 'touch ran'"
-    )
+def test_a_dry_run_shows_the_effects_and_leaves_the_repository_alone(example):
+    result = example.look(["--dry-run", *BUILT])
+    assert result.says('+ gpus = 4 + cuda = "12.10"')
+    assert result.says("Builder Proved")
 
 
-def test_the_commands_output_stays_out_of_the_report(repo):
-    result = repo.spawn("--format", "json", "--verify", "echo noise")
+def test_the_commands_output_is_shown_only_if_it_fails(repo):
+    result = repo.spawn("--dry-run", "--format", "json", "--verify", "echo $((6 * 7))x")
     assert json.loads(result.out)["proofs"]["builder"]["ran"]
-    assert "noise" in result.err
+    assert "42x" not in result.out + result.err
+    assert repo.look(["--verify", "echo ::$((6 * 7))x; false"], 1).says("| ::42x")
+
+
+@pytest.mark.parametrize("built", [[], ["--built", "cluster.bin"]])
+@pytest.mark.parametrize("mode", [[], ["--dry-run"]])
+def test_a_command_that_fails_anyway_is_reported_as_that(example, mode, built):
+    result = example.look([*mode, "--verify", "exit 3", *built], 1)
+    assert result.says("exited with 3")
+    assert result.says("before any change")
+
+
+@pytest.mark.parametrize("mode", [["--dry-run"], ["--check"], []])
+def test_an_output_left_from_an_earlier_build_proves_nothing(example, mode):
+    example.run(BUILT)
+    before = example.path("cluster.bin").stat().st_mtime_ns
+    result = example.look([*mode, "--verify", "true", "--built", "cluster.bin"], 1)
+    assert result.says("did not write this file")
+    assert example.path("cluster.bin").stat().st_mtime_ns == before
+
+
+def test_a_build_that_goes_by_times_is_made_to_run(example):
+    command = f"[ cluster.bin -nt src/configs/hosts.yaml ] || {BUILD}"
+    example.run(BUILT)
+    assert example.run(["--verify", command, "--built", "cluster.bin"]).says("Builder Proved")
+
+
+def test_nothing_to_look_for_is_not_called_proved(example):
+    example.write(hosts="hosts:\n  - name: a\n", resources="resources: []\n")
+    assert example.run(BUILT).says("Not proved: no host has a value to look for")
+
+
+def test_a_builder_that_reads_the_original_from_the_copy(example):
+    # The path is spelled so that no copy could redirect it.
+    original = repr(str(example.path("src"))[::-1])
+    example.replace("build", '.load(SRC / "configs"', f'.load(Path({original}[::-1]) / "configs"')
+    preview = example.look(["--dry-run", *BUILT])
+    assert preview.says("Not proved: in a copy, the command does not read the copy's")
+    assert example.run(BUILT).says("Builder Proved")
+
+
+def test_the_copy_has_ignored_files_and_no_way_back(example, tmp_path):
+    outside = Repo(tmp_path / "outside").write({"cluster.bin": "live"})
+    example.write(
+        {".gitignore": "gen/\n", "gen/make.sh": f"cd {example.root} && touch by-script\n"}
+    )
+    example.git("init")
+    example.git("add", ".")
+    example.git("-c", "user.name=a", "-c", "user.email=a@example.org", "commit", "-m", "a")
+    example.path("back").symlink_to(example.root)
+    example.path("up").symlink_to(tmp_path)
+    example.path("dist").symlink_to(outside.root)
+    steps = [
+        "sh gen/make.sh && touch back/by-link && git tag -f by-git",
+        f'touch {example.root}/by-command "$HOME_OF_XCE/by-variable"',
+        "{ touch up/example/by-parent || true; }",
+        BUILD.replace("cluster.bin", "dist/cluster.bin"),
+    ]
+    before = example.files()
+    arguments = "--dry-run", "--verify", " && ".join(steps), "--built", "dist/cluster.bin"
+    result = example.spawn(*arguments, env=os.environ | {"HOME_OF_XCE": str(example.root)})
+    assert result.says("Builder Proved"), result.err
+    assert example.files() == before
+    assert not example.path(".git/refs/tags/by-git").exists()
+    assert outside.read("cluster.bin") == "live"
+
+
+def wait_until(condition):
+    for _ in range(3000):
+        if condition():
+            return
+        time.sleep(0.01)
+    pytest.fail("it never happened")
+
+
+def hanging_once_migrated(started):
+    hang = f"{{ echo $$ >{started}.tmp; mv {started}.tmp {started}; exec sleep 60; }}"
+    return f"{BUILD} && {{ ! grep -q gpus src/configs/hosts.yaml || {hang}; }}"
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True)
+    return state.stdout.strip()[:1] not in ("", "Z")
+
+
+@pytest.mark.parametrize("mode", [["--dry-run"], []])
+def test_a_kill_during_the_build_leaves_nothing_and_a_second_run_finishes(example, tmp_path, mode):
+    started, scratch = tmp_path / "started", Repo(tmp_path / "scratch").root
+    undisturbed = example.copy(tmp_path / "undisturbed")
+    undisturbed.run(BUILT)
+    arguments = [*mode, "--park", "--verify", hanging_once_migrated(started), *BUILT[-2:]]
+    environment = os.environ | {"TMPDIR": str(scratch)}
+    with subprocess.Popen([*MIGRATE, *arguments], cwd=example.root, env=environment) as run:
+        wait_until(started.exists)
+        assert list(scratch.iterdir())
+        run.kill()
+    wait_until(lambda: not (list(scratch.iterdir()) or is_running(started.read_text().strip())))
+    assert example.run(BUILT).says("Builder Proved")
+    assert example.files() == undisturbed.files()
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -99,8 +197,43 @@ def test_an_interruption_restores_the_files_and_ends_the_command(example, tmp_pa
         os.kill(int(started.read_text()), 0)
 
 
-def test_each_cluster_needs_its_own_message(example):
+def test_a_cluster_with_no_message_is_not_proved_and_its_doubts_stand(example):
     example.write({"lab/hosts.yaml": HOSTS, "lab/resources.yaml": RESOURCES})
-    result = example.run(BUILT, 1)
-    assert result.says("node01 should have 4, but cluster.bin has no such host")
-    assert result.says("--built once for each cluster")
+    result = example.look(["--dry-run", *BUILT])
+    assert result.says("Not proved for the rest: no --built message is from lab/hosts.yaml")
+    before = example.write({"lab/hosts.yaml": HOSTS + "    gpus: 8\n"}).files()
+    assert example.run(BUILT, 1).says("error[doubt]")
+    assert without_output(example) == before
+
+
+@pytest.mark.parametrize("twin", ["docker", "zone"])
+def test_a_twin_cluster_does_not_borrow_the_proof(example, twin):
+    example.write({f"{twin}/{name}.yaml": example.read(name) for name in ("hosts", "resources")})
+    result = example.run(BUILT)
+    assert result.says("has the 3 values from src/configs/hosts.yaml")
+    assert result.says(f"no --built message is from {twin}/hosts.yaml")
+
+
+BARE = "hosts:\n" + "".join(f"  - name: {name}\n" for name in ("gpu01", "gpu02"))
+
+
+def test_the_builder_finds_a_key_that_only_the_schema_suggests(example):
+    example.write(hosts=BARE)
+    example.replace("schema", "resources @3", "staticResources @3")
+    mapping = "src/xcecommon/mapping.py"
+    example.replace(mapping, '"server", "resources"}', '"server", "static_resources"}')
+    example.replace(mapping, '"resources": [', '"staticResources": [')
+    example.replace(mapping, 'get("resources"', 'get("static_resources"')
+    result = example.run(BUILT)
+    assert result.says("under static_resources in the mapping style (from the builder)")
+    assert "    static_resources:\n      gpus: 4" in example.read("hosts")
+
+
+def test_values_that_no_candidate_delivers_have_nowhere_to_go(example):
+    example.write(hosts=BARE).replace("src/xcecommon/mapping.py", 'item.get("resources", {})', "{}")
+    result = example.look([*BUILT, "--style", "mapping", "--key", "resources", "--dry-run"], 1)
+    assert result.says("lacks it")
+    result = example.look([*BUILT, "--key", "resources"], 1)
+    assert result.says("nowhere to go")
+    assert result.says("--skip gpus --skip cuda")
+    assert not result.says("Traceback")

@@ -68,6 +68,29 @@ def test_a_value_does_not_fit(repo, fields, value, type, member):
     assert result.says(f"does not fit {member}")
 
 
+@pytest.mark.parametrize(
+    "fields", ["unit @1 :Text;", "low @1 :UInt8; high @2 :UInt8;", "scale @1 :UInt8;"]
+)
+def test_an_unclear_shape_is_not_proved_and_stops_only_hosts_with_no_values(repo, fields):
+    assert with_value(repo, fields, "4").look("--dry-run").says("Wire Not proved")
+    result = repo.write(hosts="- name: node01\n").look("--dry-run --style mapping", 2)
+    assert all(map(result.says, ["--built", "--wire-field", "--skip", "--no-wire"]))
+
+
+@pytest.mark.parametrize(("type", "written"), [("Text", 'x: "4"'), ("UInt8", "x: 4")])
+def test_numbers_are_quoted_for_a_wire_of_text_if_hosts_show_none(repo, type, written):
+    with_value(repo, f"value @1 :{type};", "4", "Numeric")
+    repo.write(hosts="- name: node01\n  resources:\n    os: linux\n").run()
+    assert written in repo.read("hosts")
+
+
+def test_a_side_table_is_proved(repo):
+    with_value(repo, "host @1 :Text; total @2 :UInt8;", "300")
+    repo.replace("schema", "resources @1 :List(Item); ", "")
+    repo.replace("schema", "List(Host);", "List(Host); hostResources @1 :List(Item);")
+    assert repo.look("", 1).says("does not fit UInt8, the type of ClusterConfig.hostResources")
+
+
 def test_the_field_matches_the_key_in_camel_case(repo):
     with_value(repo, "amount @1 :UInt8;", "4").replace("schema", "resources", "resourceValues")
     repo.write(resources=repo.read("resources") + "- name: slots\n")

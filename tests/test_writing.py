@@ -58,7 +58,7 @@ def test_files_are_restored_in_reverse_order(example, monkeypatch):
     monkeypatch.setattr(
         Writer, "_sync_folder", lambda self, path: (touched.append(path), sync(self, path))
     )
-    example.look("--park --verify false", 1)
+    example.look(["--park", "--verify", "! grep -q gpus src/configs/hosts.yaml"], 1)
     assert touched == ORDER + ORDER[::-1]
 
 

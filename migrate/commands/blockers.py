@@ -12,12 +12,6 @@ from migrate.vocabulary import ALLOW_LIST
 from migrate.wording import shown
 
 
-def built_without_schema(survey: Survey) -> Iterator[Finding]:
-    if survey.options.built and not survey.found.schemas:
-        message = "--built needs controller.capnp, and none was found"
-        yield Finding("not-found", None, message, "Name it with --schema.")
-
-
 def parking_live_maps(survey: Survey, decisions: list[Decision]) -> Iterator[Finding]:
     if any(decision.outcome is Outcome.PARKED for decision in decisions):
         for name, place in survey.live_fields:

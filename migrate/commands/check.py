@@ -1,6 +1,6 @@
 """`--check`: report drift, and write nothing."""
 
-from migrate.commands.survey import survey_repository
+from migrate.commands.survey import Survey, survey_repository
 from migrate.drift.findings import (
     allow_list_drift,
     is_settled,
@@ -10,7 +10,7 @@ from migrate.drift.findings import (
     wire_drift,
 )
 from migrate.drift.ratchet import stale_lines
-from migrate.findings import FATAL, worst
+from migrate.findings import FATAL, Finding, worst
 from migrate.options import Options
 from migrate.progress import Progress
 from migrate.reports.report import BaselineSummary, Report
@@ -29,15 +29,29 @@ def check(repository: Repository, options: Options, progress: Progress) -> Repor
         drifted = [r for r in cluster.resources.mapped.values() if not is_settled(r, baseline)]
         for decision in cluster.decide(drifted) if drifted else ():
             findings += map_drift(decision, baseline, options)
-    if not (survey.clusters or survey.other_maps()):
+    maps = [each for cluster in survey.clusters for each in cluster.resources.mapped.values()]
+    if not (maps or survey.other_maps()):
         for script in survey.scripts:
             findings += allow_list_drift(script, options)
-    elif len(survey.scripts) == 1:  # with several, which one builds which cluster is not known
+    elif (
+        maps and len(survey.scripts) == 1
+    ):  # with several, which one builds which cluster is not known
         findings += missing_key_notice(survey.scripts[0])
     findings += wire_drift(survey.live_fields, baseline, options)
     if baseline:
-        maps = (each for cluster in survey.clusters for each in cluster.resources.mapped.values())
         findings += stale_notices(
             stale_lines(baseline, survey.present(maps)), survey.baseline, options
         )
-    return Report(findings, baseline=BaselineSummary.between(source.path, baseline, baseline))
+    report = Report(findings, baseline=BaselineSummary.between(source.path, baseline, baseline))
+    return _with_builder(survey, report, progress) if options.verify else report
+
+
+def _with_builder(survey: Survey, report: Report, progress: Progress) -> Report:
+    """The report, after a build in a copy has sent the values that hosts.yaml has."""
+    from migrate.commands.building import open_builder, with_builder_proof
+    from migrate.commands.claims import claim_of
+    from migrate.proofs.wire import wire_child
+
+    with wire_child() as wire, open_builder(survey, wire, progress, in_copy=True) as builder:
+        claims = [(claim_of(cluster, [], None), list[Finding]()) for cluster in survey.clusters]
+        return with_builder_proof(report, builder, claims if survey.options.built else None)

@@ -15,18 +15,23 @@ from migrate.drift.ratchet import after_migration
 from migrate.findings import Finding, attempt, attempt_each, worst
 from migrate.plan.decision import Decision
 from migrate.progress import Progress
-from migrate.proofs.wire import WireProof, wire_request
+from migrate.proofs.wire import WireProof, WireVerdict
 from migrate.text.edits import Change
 
 
 class ClusterPlan(NamedTuple):
-    """One cluster's decisions and edits. `wire_field` is what the wire proof tried, if it ran."""
+    """One cluster's decisions and edits. Its `doubts` block unless the builder settles them."""
 
     cluster: Cluster
     decisions: list[Decision]
     rewrite: ClusterRewrite | None
-    wire_field: str | None
+    wire: WireVerdict | None
     findings: list[Finding]
+    doubts: list[Finding]
+
+    @property
+    def hosts_change(self) -> Change | None:
+        return self.rewrite.hosts.change if self.rewrite else None
 
 
 class Plan(NamedTuple):
@@ -41,13 +46,17 @@ class Plan(NamedTuple):
     findings: list[Finding]
 
 
-def plan_migration(survey: Survey, wire: Child | None, progress: Progress) -> Plan:
-    clusters = [_plan_cluster(survey, cluster, wire, progress) for cluster in survey.clusters]
+def plan_migration(survey: Survey, clusters: list[ClusterPlan]) -> Plan:
     decisions = [decision for each in clusters for decision in each.decisions]
     staying = [decision for decision in decisions if not decision.map_goes]
-    findings = [*survey.findings, *blockers.built_without_schema(survey)]
+    findings = list(survey.findings)
     rewrites = [each.rewrite for each in clusters if each.rewrite]
-    other_maps = [m for each in rewrites for m in template_maps(each.new_resources)]
+    other_maps = [
+        m
+        for c in clusters
+        if c.rewrite and c.decisions
+        for m in template_maps(c.rewrite.new_resources)
+    ]
     other_maps += survey.other_maps()
     scripts: list[Change] = []
     if not (staying or other_maps):
@@ -60,6 +69,7 @@ def plan_migration(survey: Survey, wire: Child | None, progress: Progress) -> Pl
     baseline = after_migration(survey.baseline, decisions, present)
     changes = [*hosts, *survey.baseline.changes(baseline), *resources, *scripts]
     findings += [finding for each in clusters for finding in each.findings]
+    findings += [doubt for each in clusters for doubt in each.doubts if not survey.options.built]
     findings += blockers.parking_live_maps(survey, decisions)
     findings += blockers.shared_files(survey, hosts + resources)
     findings += blockers.writes_outside(survey, changes)
@@ -76,22 +86,32 @@ def _without_key(script: AllowList) -> Change:
     return change
 
 
-def _plan_cluster(
-    survey: Survey, cluster: Cluster, wire: Child | None, progress: Progress
+def plan_cluster(
+    survey: Survey, wire: Child | None, progress: Progress, cluster: Cluster
 ) -> ClusterPlan:
     progress.step = "classifying"
     decisions = cluster.decide()
-    proof = None
-    if wire and survey.schema and any(decision.fold.gains for decision in decisions):
-        request = wire_request(
-            survey.schema, str(cluster.hosts.layout.keys["Numeric"]), survey.options.wire_field
-        )
-        proof = WireProof(wire, survey.schema, request, decisions)
-    rewrite, faults = attempt(rewrite_cluster, cluster, decisions, progress)
-    proved, wire_faults = attempt(proof.finish) if proof else (None, [])
-    field, misfits = proved or (None, [])
     findings = [finding for decision in decisions for finding in decision.findings]
-    findings += faults + (rewrite.hosts.blockers if rewrite else []) + wire_faults + misfits
+    proof, options, keys = None, survey.options, cluster.hosts.layout.keys
+    if wire and survey.schema and not options.no_wire and any(d.fold.gains for d in decisions):
+        proof = WireProof(wire, survey.schema, options.wire_field, keys, decisions)
+        cluster = attempt(_quoting_for_wire, cluster, proof)[0] or cluster
+    rewrite, faults = attempt(rewrite_cluster, cluster, decisions, progress)
+    findings += faults + (rewrite.hosts.blockers if rewrite else [])
     findings += blockers.parking_in_json(cluster, decisions)
-    findings += find_doubts(cluster.hosts, decisions)
-    return ClusterPlan(cluster, decisions, rewrite, field, findings)
+    verdict, wire_faults = attempt(proof.verdict) if proof else (None, [])
+    findings += verdict.misfits if verdict else wire_faults
+    doubts = [*find_doubts(cluster.hosts, decisions), *(verdict.doubts if verdict else ())]
+    return ClusterPlan(cluster, decisions, rewrite, verdict, findings, doubts)
+
+
+def _quoting_for_wire(cluster: Cluster, proof: WireProof) -> Cluster:
+    """The cluster, quoting its numbers where hosts show none and the wire holds only Text."""
+    layout = cluster.hosts.layout
+    keys = {
+        type: key._replace(conventions=key.conventions._replace(number_quote='"'))
+        for type, key in layout.keys.items()
+        if key.conventions.number_quote is None and proof.holds_only_text(key)
+    }
+    hosts = cluster.hosts._replace(layout=layout._replace(keys=layout.keys | keys))
+    return cluster._replace(hosts=hosts)

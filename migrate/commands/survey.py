@@ -60,6 +60,9 @@ def survey_repository(
     files = found.listing.files
     schema, schema_faults = attempt(read_schema, repository, found.schemas, files, options)
     scripts, script_faults = attempt_each(partial(_script, repository, options), found.scripts)
+    if options.built and not found.schemas:
+        message = "--built needs controller.capnp, and none was found"
+        findings.append(Finding("not-found", None, message, "Name it with --schema."))
     findings += [*schema_faults, *script_faults, *orphan_maps(repository, options, found)]
 
     progress.step = "reading resources.yaml"
@@ -67,10 +70,12 @@ def survey_repository(
     unreadable = [f for paths, (_, faults) in read.items() if paths.in_scope for f in faults]
     findings += unreadable or _unknown_names(options, [each for each, _ in read.values() if each])
     mapped = [p for p, (each, faults) in read.items() if faults or (each and each.file.mapped)]
-    wanted = [paths for paths in mapped if paths.in_scope]
+    wanted = [p for p in read if p.in_scope and (p in mapped or _needs_hosts(options, p))]
     unread_maps = [OtherMap(p.resources, "migrate it too") for p in mapped if not p.in_scope]
     for paths, (each, _) in read.items():
-        unread_maps += template_maps(each.file) if each and paths not in wanted else []
+        unread_maps += (
+            template_maps(each.file) if each and not (each.file.mapped and paths.in_scope) else []
+        )
 
     progress.step = "reading hosts.yaml"
     clusters, cluster_faults = attempt_each(
@@ -79,6 +84,11 @@ def survey_repository(
     contents = schema, live_fields(schema), [*filter(None, scripts)], [*filter(None, clusters)]
     findings += cluster_faults
     return Survey(repository, options, found, baseline, *contents, unread_maps, findings)
+
+
+def _needs_hosts(options: Options, paths: ClusterPaths) -> bool:
+    """Whether the cluster's hosts matter even if it has no map."""
+    return bool(options.built and paths.hosts)
 
 
 def _script(repository: Repository, options: Options, path: str) -> AllowList | None:
@@ -96,7 +106,7 @@ def _declarations(
     repository: Repository, options: Options, paths: ClusterPaths
 ) -> Declarations | None:
     source = repository.read(paths.resources)
-    if says_map(source.encode()):
+    if says_map(source.encode()) or _needs_hosts(options, paths):
         return read_declarations(source)
     # It may be a template. Only the names in it could matter, and only to an option.
     return attempt(read_declarations, source)[0] if options.skip or options.per_host else None

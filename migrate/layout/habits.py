@@ -50,6 +50,7 @@ def describe_key(
     styled = [block for block in blocks if block.style and block.values]
     shown = any(_is_value(node) for block in styled for node in block.values.values())
     bare = [block for block in blocks if block.values and not block.style]
+    shown = shown or (type == BOOLEAN and bool(bare))
     styles, evidence = _usual_styles(reader, styled), Evidence.VALUES
     if flat:
         styles, evidence = {None: (MAPPING, MAPPING.plain_appearance(document))}, wishes.evidence

@@ -133,7 +133,7 @@ class KeyFinder:
         candidate = self.candidates.get(tuple(map(plain, path)))
         blocks = candidate.blocks if candidate and evidence is not Evidence.NONE else []
         key = describe_key(self.reader, blocks, type, wishes, self.fixed_names, flat=not path)
-        is_open = not (key.shown or wishes.style or (type == BOOLEAN and key.styles))
+        is_open = not (key.shown or wishes.style)
         example = self._example if is_open else None
         if example and tuple(map(plain, example.path)) == tuple(map(plain, path)):
             key = describe_key(example.reader, [example.block], type, wishes, self.fixed_names)

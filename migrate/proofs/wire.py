@@ -2,17 +2,17 @@
 
 import os
 import re
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from migrate.background import Child, ChildDied
-from migrate.cluster.model import Resource
-from migrate.cluster.values import Value, as_boolean, possible_numbers
+from migrate.cluster.values import Value, agreed_number, as_boolean, is_number
 from migrate.findings import Finding, Place, Stop
+from migrate.layout.model import Key
 from migrate.plan.decision import Decision
 from migrate.plan.folding import blocker
-from migrate.proofs.wire_values import Request, Sample, SchemaFault
+from migrate.proofs.wire_values import NotUnderstood, Sample, SchemaFiles, Trial
 from migrate.repository.schema import Schema
-from migrate.vocabulary import STRING, UNTYPED
 
 _COMPILE_ERROR = re.compile(
     r"(?:^|: )(?P<path>[^:\n]+\.capnp):(?P<line>\d+): \w+: (?P<message>.*)", re.M
@@ -20,69 +20,110 @@ _COMPILE_ERROR = re.compile(
 _SKIP = "or skip the wire proof with --no-wire."
 
 
-def wire_child(function: str) -> Child:
-    return Child("migrate.proofs.wire_format", function)
+class WireVerdict(NamedTuple):
+    """The `fields` that were proved, and why others were not. The builder can settle `doubts`."""
+
+    fields: list[str]
+    unproved: list[str]
+    misfits: list[Finding]
+    doubts: list[Finding]
 
 
-def sample_of(resource: Resource, value: Value) -> Sample:
-    known = as_boolean(value, resource.type)
-    numbers = possible_numbers(value.text) if known is None and resource.type != STRING else ()
-    return Sample(
-        resource.name, value.text, known, numbers, resource.type == UNTYPED and not value.plain
-    )
+def wire_child() -> Child:
+    return Child("migrate.proofs.wire_format")
 
 
-def wire_request(schema: Schema, key: str, field: str | None) -> Request:
-    return Request(schema.location, schema.includes, schema.repository_includes, key, field)
+def schema_files(schema: Schema) -> SchemaFiles:
+    return SchemaFiles(schema.location, schema.includes, schema.repository_includes)
+
+
+def sample_of(name: str, type: str, value: Value) -> Sample:
+    known = as_boolean(value, type)
+    number = agreed_number(value.text) if known is None and is_number(value, type) else None
+    return Sample(name, value.text, known, number)
 
 
 class WireProof:
-    """Runs in the child between its creation and `finish`. Equal values are tried once."""
+    """Runs in the child from its creation until it is asked. Equal values are tried once."""
 
     def __init__(
-        self, child: Child, schema: Schema, request: Request, decisions: list[Decision]
+        self,
+        child: Child,
+        schema: Schema,
+        field: str | None,
+        keys: dict[str, Key],
+        decisions: list[Decision],
     ) -> None:
         self._schema = schema
-        self._tried = [
-            (decision, value)
-            for decision in decisions
-            for value in dict.fromkeys([entry.value for entry in decision.fold.gains.values()])
-            if value and value.single
-        ]
-        samples = [sample_of(decision.resource, value) for decision, value in self._tried]
-        self._child = child.call(request, samples)
-
-    def finish(self) -> tuple[str, list[Finding]]:
-        """The field that was proved, and a blocker for each entry whose value does not fit."""
-        path, misfits = answer(self._child, self._schema)
-        unfit = {
-            (self._tried[i][0].resource.name, self._tried[i][1]): kind
-            for i, kind in misfits.items()
+        written = [keys[decision.resource.type] for decision in decisions if decision.fold.gains]
+        self._unshown = {str(key) for key in written if not key.shown}
+        self._tried: dict[str, list[tuple[Decision, Value]]] = {}
+        for decision in decisions:
+            for value in dict.fromkeys([entry.value for entry in decision.fold.gains.values()]):
+                if value and value.single:
+                    key = str(keys[decision.resource.type])
+                    self._tried.setdefault(key, []).append((decision, value))
+        samples = {
+            key: [sample_of(d.resource.name, d.resource.type, value) for d, value in tried]
+            for key, tried in self._tried.items()
         }
-        decisions = {self._tried[i][0].resource.name: self._tried[i][0] for i in misfits}
+        self._child = child.call("try_values", schema_files(schema), field, samples)
+
+    @cached_property
+    def _trials(self) -> dict[str, Trial | NotUnderstood]:
+        trials: dict[str, Trial | NotUnderstood] = answer(self._child, self._schema)
+        return trials
+
+    def holds_only_text(self, key: Key) -> bool:
+        trial = self._trials.get(str(key))
+        return isinstance(trial, Trial) and trial.holds_only_text
+
+    def verdict(self) -> WireVerdict:
+        verdict = WireVerdict([], [], [], [])
+        for key, trial in self._trials.items():
+            if isinstance(trial, Trial):
+                verdict.fields.append(trial.field)
+                verdict.misfits.extend(self._misfits(key, trial))
+                continue
+            verdict.unproved.append(trial.reason)
+            if key in self._unshown or not trial.could_hold:
+                verdict.doubts.append(self._nowhere(trial))
+        return verdict
+
+    def _misfits(self, key: str, trial: Trial) -> list[Finding]:
+        """A blocker for each entry whose value does not fit."""
+        tried = self._tried[key]
+        unfit = {
+            (tried[i][0].resource.name, tried[i][1]): kind for i, kind in trial.misfits.items()
+        }
+        decisions = {tried[i][0].resource.name: tried[i][0] for i in trial.misfits}
         blockers = []
         for name, decision in decisions.items():
             for entry in dict.fromkeys(decision.fold.gains.values()):
                 if entry.value and (kind := unfit.get((name, entry.value))):
-                    message = f"{entry.value} does not fit {kind}, the type of {path}"
+                    message = f"{entry.value} does not fit {kind}, the type of {trial.field}"
                     fault = "wire-misfit", message, "Change the value"
                     blockers.append(blocker(decision.resource, entry, *fault))
-        return path, blockers
+        return blockers
+
+    def _nowhere(self, trial: NotUnderstood) -> Finding:
+        source = self._schema.sources[0]
+        place = source.place(max(source.text.find("struct ClusterConfig"), 0))
+        message = f"nothing shows that the wire can carry a host's values: {trial.reason}"
+        remedy = (
+            "Let the builder show it with `--verify COMMAND --built FILE`, name the field as in "
+            "`--wire-field ClusterConfig.hosts.resources`, leave the maps alone with --skip, "
+            + _SKIP
+        )
+        return Finding("bad-schema", place, message, remedy)
 
 
 def answer(child: Child, schema: Schema) -> Any:
-    """The child's result, with its faults turned into ordinary findings."""
+    """The child's result. If it died, the schema does not compile."""
     try:
-        result = child.result()
+        return child.result()
     except ChildDied as death:
         raise Stop(_compile_error(death, schema)) from None
-    if isinstance(result, SchemaFault):
-        offset = max(schema.sources[0].text.find("struct ClusterConfig"), 0)
-        remedy = (
-            f"Name the per-host field, as in --wire-field ClusterConfig.hosts.resources, {_SKIP}"
-        )
-        raise schema.sources[0].stop("bad-schema", offset, result.message, remedy)
-    return result
 
 
 def _compile_error(death: ChildDied, schema: Schema) -> Finding:

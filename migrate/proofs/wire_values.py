@@ -1,45 +1,67 @@
 """What passes between the migrator and the child that runs pycapnp."""
 
+from ctypes import c_float
 from decimal import Decimal, InvalidOperation
 from typing import NamedTuple
 
-# Every way to take what was read from the wire.
-Received = list[str | bool | Decimal]
+# A value as it was read from a message. None is Void.
+Received = str | bool | int | float | None
 
 
-class Request(NamedTuple):
+class SchemaFiles(NamedTuple):
     schema: str
     includes: list[str]
     repository_includes: list[str]
-    key: str
-    field: str | None
 
 
 class Sample(NamedTuple):
-    """A value as the wire sees it: a Boolean, a number with its `numbers`, or else text."""
+    """A value as the wire sees it: a Boolean, a number, or else text."""
 
     resource: str
     text: str
     boolean: bool | None
-    numbers: tuple[Decimal, ...]
-    prefers_text: bool
+    number: Decimal | None
 
 
-class SchemaFault(NamedTuple):
-    message: str
+class Trial(NamedTuple):
+    """The field that samples were tried in, and by position the types of those that misfit."""
+
+    field: str
+    misfits: dict[int, str]
+    holds_only_text: bool
 
 
-def matches(sample: Sample, received: Received) -> bool:
-    return any(_is(sample, value) for value in received)
+class NotUnderstood(NamedTuple):
+    """Why no field is evidently for the values. It `could_hold` them if a host has room at all."""
+
+    reason: str
+    could_hold: bool = True
 
 
-def _is(sample: Sample, value: str | bool | Decimal) -> bool:
-    if value == sample.text:
+def matches(sample: Sample, value: Received) -> bool:
+    if isinstance(value, str) and value == sample.text:
         return True
     if sample.boolean is not None:
-        spellings = ("true", "1") if sample.boolean else ("false", "0")
-        return value.lower() in spellings if isinstance(value, str) else value == sample.boolean
+        spellings = ("true", "yes", "1") if sample.boolean else ("false", "no", "0")
+        if isinstance(value, str):
+            return value.lower() in spellings
+        return sample.boolean if value is None else value == sample.boolean
+    if sample.number is None or value is None or isinstance(value, bool):
+        return False
     try:
-        return not isinstance(value, bool) and Decimal(value) in sample.numbers
+        # A float stands for its exact value, and for the shortest spelling that reads back as it.
+        return sample.number in (Decimal(value), Decimal(spelled(value)))
     except InvalidOperation:
         return False
+
+
+def spelled(value: Received) -> str:
+    """A received value as people write it. A float may have been a Float32."""
+    if value is None or isinstance(value, bool):
+        return "false" if value is False else "true"
+    if not isinstance(value, float):
+        return str(value)
+    if value.is_integer() and abs(value) < 2**63:
+        return str(int(value))
+    shortest = (f"{value:.{digits}g}" for digits in range(1, 10))
+    return next((text for text in shortest if c_float(float(text)).value == value), repr(value))

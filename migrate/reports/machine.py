@@ -11,7 +11,7 @@ from typing import Any
 from migrate.cluster import ranges
 from migrate.findings import FAILURE, FATAL, NOTICE, Finding
 from migrate.options import Options
-from migrate.reports.report import ClusterSummary, Report, ResourceSummary
+from migrate.reports.report import ClusterSummary, MessageSummary, Report, ResourceSummary
 from migrate.repository.listing import checkout_top
 from migrate.wording import printable
 
@@ -31,6 +31,7 @@ def render_json(report: Report, options: Options) -> str:
         "build": report.build,
         "baseline": report.baseline._asdict() if report.baseline and succeeded else None,
         "proofs": {name: proof._asdict() for name, proof in report.proofs.items()},
+        "messages": [_message(message) for message in report.messages],
         "mentions": report.mentions,
         "notes": report.notes,
         "written": [change.before.path for change in report.written],
@@ -49,6 +50,14 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "message": finding.message,
         "remedy": finding.remedy,
     }
+
+
+def _message(message: MessageSummary) -> dict[str, Any]:
+    changes = [
+        {"hosts": ranges.in_brief(hosts), "values": [value._asdict() for value in values]}
+        for hosts, values in message.changes
+    ]
+    return message._asdict() | {"changes": changes}
 
 
 def _cluster(cluster: ClusterSummary) -> dict[str, Any]:

@@ -42,9 +42,34 @@ class ClusterSummary(NamedTuple):
     notes: list[str]
 
 
+class ValueChange(NamedTuple):
+    resource: str
+    before: str | None
+    after: str | None
+
+
+class HostChange(NamedTuple):
+    hosts: list[str]
+    values: list[ValueChange]
+
+
+class MessageSummary(NamedTuple):
+    """How a built message changes. `other` has the differences that are no host's value."""
+
+    file: str
+    hosts_file: str
+    changes: list[HostChange]
+    other: list[str]
+
+
 class Proof(NamedTuple):
     ran: bool
+    proved: bool
     detail: str
+
+    def __str__(self) -> str:
+        verdict = "Proved" if self.proved else "Not proved" if self.ran else "Not run"
+        return f"{verdict}: {self.detail}."
 
 
 class BaselineSummary(NamedTuple):
@@ -59,7 +84,10 @@ class BaselineSummary(NamedTuple):
 
 
 class Report(NamedTuple):
-    """What a run found and did. `written` are the `changes` that it left in place."""
+    """What a run found and did. `written` are the `changes` that it left in place.
+
+    `unproved` are the hosts files whose style came from an option or a comment alone.
+    """
 
     findings: Sequence[Finding] = ()
     clusters: Sequence[ClusterSummary] = ()
@@ -70,6 +98,8 @@ class Report(NamedTuple):
     baseline: BaselineSummary | None = None
     build: Sequence[str] = ()
     proofs: Mapping[str, Proof] = MappingProxyType({})
+    messages: Sequence[MessageSummary] = ()
+    unproved: Sequence[str] = ()
     mentions: Sequence[str] = ()
     notes: Sequence[str] = ()
     next_command: str | None = None

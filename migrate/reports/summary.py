@@ -11,11 +11,9 @@ from migrate.cluster.model import Inventory
 from migrate.cluster.values import Value, possible_numbers
 from migrate.findings import Finding
 from migrate.layout.model import Evidence, Key, Layout
-from migrate.options import Options
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Outcome
-from migrate.reports.report import ClusterSummary, Placement, Proof, ResourceSummary
-from migrate.repository.schema import Schema
+from migrate.reports.report import ClusterSummary, Placement, ResourceSummary
 from migrate.rewrite.hosts import HostsRewrite
 from migrate.text.edits import Change
 from migrate.vocabulary import ALLOW_LIST, BOOLEAN, NUMERIC, STRING
@@ -30,7 +28,8 @@ def summarize(
     rewrite: HostsRewrite | None,
     findings: list[Finding],
 ) -> ClusterSummary:
-    blocked = {finding.resource for finding in findings if finding.level}
+    source = decisions[0].resource.source
+    blocked = {f.resource for f in findings if f.level and f.place and f.place.path == source.path}
     notes = []
     if rewrite and rewrite.given_defaults:
         notes.append(
@@ -47,7 +46,7 @@ def summarize(
     styles = rewrite.styles if rewrite else {}
     keys = {type: hosts.layout.keys[type] for type in styles}
     return ClusterSummary(
-        resources_file=decisions[0].resource.source.path,
+        resources_file=source.path,
         hosts_file=inventory.source.path,
         key=str(next(iter(keys.values()), hosts.layout.keys[NUMERIC])),
         layout=_layout_line(hosts.layout, styles),
@@ -189,39 +188,3 @@ def build_lines(
             rest = "so it may reject the maps that are left" if reasons else "and needs no edit"
             lines.append(f'{path} does not list "resourcemap", {rest}.')
     return lines
-
-
-def proofs_before_writing(
-    edits: bool, wire_fields: list[str], schema: Schema | None, options: Options
-) -> dict[str, Proof]:
-    if wire_fields and schema:
-        wire = Proof(True, f"each value fits {listed(wire_fields)} in {schema.sources[0].path}")
-    elif options.no_wire:
-        wire = Proof(False, "skipped by --no-wire")
-    else:
-        wire = Proof(False, "no host gains a value" if schema else "no controller.capnp was found")
-    meaning = "hosts gain exactly these values; all other data is equal"
-    builder = (
-        "a dry run never runs --verify"
-        if options.verify
-        else "--verify and --built show that the builder sends the values"
-    )
-    return {
-        "meaning": Proof(edits, meaning if edits else "no YAML changes"),
-        "wire": wire,
-        "builder": Proof(False, builder),
-    }
-
-
-def builder_proof(built: Sequence[str], confirmed: int | None) -> Proof:
-    values = counted(confirmed or 0, "folded value")
-    if confirmed is None:
-        return Proof(
-            True, "the --verify command passed; only --built shows that it sends the values"
-        )
-    if not confirmed:
-        return Proof(True, "the --verify command passed; no value folded, so none was sought")
-    return Proof(
-        True,
-        f"the --verify command passed; found {values} in {listed(built)}",
-    )

@@ -13,7 +13,7 @@ from migrate.wording import counted, listed, printable, shown
 _MOST_PER_RESOURCE = 10
 _MOST_PER_CODE = 50
 _PATCH_COLOURS = {"+": GREEN, "-": RED, "@": CYAN}
-_LABEL_WIDTH = 10
+_LABEL_WIDTH = 12
 
 
 def render_text(report: Report, options: Options) -> tuple[str, str]:
@@ -23,6 +23,7 @@ def render_text(report: Report, options: Options) -> tuple[str, str]:
     page = Page(sys.stdout if to_stdout else sys.stderr)
     if options.mode == "check":
         _findings(page, report.sorted_findings())
+        _facts(page, report._replace(baseline=None))
         _check_verdict(page, report)
     elif report.exit_code:
         _failure(page, report, options)
@@ -116,17 +117,18 @@ def _clusters(page: Page, report: Report) -> None:
     for cluster in report.clusters:
         page.gap()
         cluster_table(page, cluster)
+    for message in report.messages:
+        page.gap()
+        page.line(f"The controller will receive, in {message.file}:", BOLD)
+        for hosts, values in message.changes:
+            page.paragraph(
+                "  ".join(f"+ {v.resource} = {v.after}" for v in values), f"  {listed(hosts)}: "
+            )
+        for other in message.other:
+            page.paragraph(other, "  also ")
 
 
 def _migration(page: Page, report: Report, options: Options) -> None:
-    if any(cluster.style_from_option for cluster in report.clusters) and not options.built:
-        page.paragraph(
-            "hosts.yaml did not show the style, so nothing here proves that the builder reads it. "
-            "Prove that with `--verify COMMAND --built FILE`.",
-            "Recommended: ",
-            indent=0,
-            colour=YELLOW,
-        )
     _clusters(page, report)
     _findings(page, report.sorted_findings())
     page.gap()
@@ -142,7 +144,12 @@ def _migration(page: Page, report: Report, options: Options) -> None:
         page.paragraph(listed(paths, 12), "Wrote".ljust(_LABEL_WIDTH), colour=BOLD)
         page.gap()
         these = "it" if len(paths) == 1 else "these"
-        _next(page, report, f"Done. Commit {these}, and run this in CI:")
+        done = (
+            "Written, but unproved: try `--verify COMMAND --built FILE`. Then"
+            if report.unproved
+            else f"Done. Commit {these}, and"
+        )
+        _next(page, report, f"{done} run this in CI:")
 
 
 def _facts(page: Page, report: Report) -> None:
@@ -157,7 +164,7 @@ def _facts(page: Page, report: Report) -> None:
         moved = f" ({', '.join(changes)})" if changes else ""
         facts["Baseline"] = [f"{lines} in {baseline.file}{moved}."]
     for name, proof in report.proofs.items():
-        facts[name.capitalize()] = [f"{'Proved' if proof.ran else 'Not run'}: {proof.detail}."]
+        facts[name.capitalize()] = [str(proof)]
     if report.mentions:
         facts["Mentions"] = [
             f"Check by hand, as they still say resourcemap: {listed(report.mentions, 20)}"

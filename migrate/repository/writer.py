@@ -48,11 +48,12 @@ class Writer:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
         self.written: list[Change] = []
+        self.has_written = False
 
     def write(self, changes: Sequence[Change]) -> None:
         """Write in order. Every prefix must leave a repository that builds and has lost nothing."""
         paths = [change.before.path for change in changes]
-        path = ""
+        path, done = "", len(self.written)
         try:
             self._discard_staged([*self._repository.seen, *paths])  # those of a killed run
             for change in changes:
@@ -64,6 +65,7 @@ class Writer:
                 with _uninterrupted():
                     os.replace(self._staged(path), self._repository.locate(path))
                     self.written.append(change)
+                    self.has_written = True
                 self._sync_folder(path)
         except OSError as error:
             remedy = "Check the folder's permissions and free space, then run again."
@@ -71,7 +73,7 @@ class Writer:
                 "unwritable", path, f"cannot write it: {error.strerror}", remedy
             ) from None
         finally:
-            self._discard_staged(paths[len(self.written) :])
+            self._discard_staged(paths[len(self.written) - done :])
 
     def restore(self) -> None:
         """Undo in reverse order, so that the repository builds at every step of the way back."""
@@ -119,9 +121,10 @@ class Writer:
 
     def _check_unchanged(self, changes: Sequence[Change]) -> None:
         repository = self._repository
+        expected = repository.seen | {each.before.path: each.after for each in self.written}
         changed = [
             path
-            for path, source in repository.seen.items()
+            for path, source in expected.items()
             if repository.read_bytes(path) != source.encode()
         ]
         changed += [

@@ -49,7 +49,7 @@
   hosts: *bare
   args: --style pairs
   rewrites: 1
-  says: [Recommended, --built]
+  says: [--built]
 
 - name: a string with commas
   hosts: |

@@ -1,0 +1,59 @@
+"""What the builder's message must hold for a cluster."""
+
+from collections.abc import Iterator
+
+from migrate.cluster.fields import read_value
+from migrate.cluster.values import Value
+from migrate.commands.clusters import Cluster
+from migrate.plan.decision import Decision
+from migrate.proofs.builder import Claim
+from migrate.proofs.comparison import Expected
+from migrate.proofs.wire import sample_of
+from migrate.proofs.wire_values import Sample
+from migrate.text.edits import Change
+from migrate.yamltext.nodes import is_null
+
+
+def claim_of(cluster: Cluster, decisions: list[Decision], change: Change | None) -> Claim:
+    """The folded values, or with no edit of hosts.yaml, the values that it has."""
+    hosts = [host.name for host in cluster.inventory.hosts]
+    expected = _folded(decisions) if change else _standing(cluster)
+    return Claim(cluster.hosts.document.source.path, hosts, list(expected), change)
+
+
+def _folded(decisions: list[Decision]) -> Iterator[Expected]:
+    for decision in decisions:
+        resource, samples = decision.resource, dict[Value, Sample]()
+        for hosts, is_new in ((decision.fold.gains, True), (decision.fold.present, False)):
+            for host, entry in hosts.items():
+                assert entry.value
+                if entry.value not in samples:
+                    samples[entry.value] = sample_of(resource.name, resource.type, entry.value)
+                yield Expected(
+                    host, samples[entry.value], resource.source.place(entry.offset), is_new
+                )
+
+
+def _standing(cluster: Cluster) -> Iterator[Expected]:
+    """Hosts' own values for declared resources. What they get from defaults is the builder's."""
+    file, types = cluster.hosts, cluster.resources.types
+    for column in file.columns.values():
+        for index, block in enumerate(column.blocks):
+            for name, node in (
+                block.values.items() if block and column.has_own_values(index) else ()
+            ):
+                value = read_value(file.document, node)
+                if (
+                    name in types
+                    and name not in cluster.resources.dynamic
+                    and value.single
+                    and not value.tag
+                    and not is_null(node)
+                ):
+                    sample, place = (
+                        sample_of(name, types[name], value),
+                        file.document.source.place(node.start),
+                    )
+                    yield from (
+                        Expected(host, sample, place, False) for host in file.roster.names[index]
+                    )

@@ -1,0 +1,95 @@
+"""Finding the key and the style by trying each in a copy, where the files do not show them."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+from migrate.commands.claims import claim_of
+from migrate.commands.clusters import Cluster
+from migrate.commands.planning import ClusterPlan, Plan
+from migrate.findings import Finding, Place
+from migrate.layout.candidates import candidates
+from migrate.layout.model import Evidence, Key, Wishes
+from migrate.options import Options
+from migrate.proofs.builder import Builder
+from migrate.wording import counted, option, shown
+
+_MOST_BUILDS = 60
+
+
+class Trials(NamedTuple):
+    """Every cluster's plan, and a finding for each whose values have nowhere to go."""
+
+    clusters: list[ClusterPlan]
+    findings: list[Finding]
+
+
+def needs_trials(plan: Plan) -> bool:
+    """Whether a key or style is open, and nothing else stands in the way."""
+    is_clear = all(finding.code == "no-style" for finding in plan.findings if finding.level)
+    return is_clear and any(map(_open_key, plan.clusters))
+
+
+def _open_key(plan: ClusterPlan) -> Key | None:
+    keys = [plan.cluster.hosts.layout.keys[d.resource.type] for d in plan.decisions if d.fold.gains]
+    is_stopped = any(finding.code == "no-style" for finding in plan.findings)
+    weak = [key for key in keys if key.style_evidence is Evidence.COMMENT]
+    unsettled = [key for key in keys if key.rivals or not key.styles or not key.shown]
+    return next(iter((unsettled or keys) if is_stopped else weak), None)
+
+
+def run_trials(
+    plan: Plan, options: Options, builder: Builder, replan: Callable[[Cluster], ClusterPlan]
+) -> Trials:
+    claims = [claim_of(each.cluster, [], None) for each in plan.clusters]
+    messages = builder.candidates(claims)
+    clusters, findings = [], []
+    for each, claim in zip(plan.clusters, claims, strict=True):
+        key = _open_key(each)
+        paths = [path for path, tied in messages.items() if any(c is claim for c in tied)]
+        found, count = None, 0
+        for label, trial in (
+            islice(_plans(each, key, options, replan), _MOST_BUILDS) if key and paths else ()
+        ):
+            count += 1
+            if builder.passes(
+                claim_of(trial.cluster, trial.decisions, trial.hosts_change), paths, label
+            ):
+                found = trial
+                break
+        clusters.append(found or each)
+        if count and not found:
+            builder.refuse_other_files(each.cluster.hosts.document.source)
+            findings.append(_nowhere(each, count))
+    return Trials(clusters, findings)
+
+
+def _plans(
+    plan: ClusterPlan, key: Key, options: Options, replan: Callable[[Cluster], ClusterPlan]
+) -> Iterator[tuple[str, ClusterPlan]]:
+    """The plan as it is, then each candidate that gives another hosts.yaml, with its label."""
+    given = Wishes(options.key, options.style, options.wire_field)
+    others = (
+        (
+            f"{shown(wishes.key or '')} in the {wishes.style} style",
+            replan(plan.cluster.laid_out(wishes)),
+        )
+        for wishes in candidates(plan.cluster.finder, key, given)
+    )
+    seen = set()
+    for label, trial in chain([("the style of the comment", plan)], others):
+        change = trial.hosts_change
+        if change and change.after.text not in seen:
+            seen.add(change.after.text)
+            yield label, trial
+
+
+def _nowhere(plan: ClusterPlan, count: int) -> Finding:
+    names = [decision.resource.name for decision in plan.decisions if decision.fold.gains]
+    message = (
+        f"the values have nowhere to go: the builder sent them in none of {counted(count, 'way')} "
+        "that a host could hold them"
+    )
+    skips = " ".join(option("--skip", name) for name in names)
+    remedy = f"Leave those maps alone with `{skips}`, or name a key that it reads with --key."
+    return Finding("verify-failed", Place(plan.cluster.inventory.source.path), message, remedy)

@@ -1,0 +1,203 @@
+"""Finding the per-host field in a compiled schema. It must be evident, or is not taken."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from migrate.vocabulary import (
+    ANNOTATIONS,
+    HOST_NAME_FIELDS,
+    NAME_FIELDS,
+    is_host_list,
+    plain,
+    says_limit,
+    says_resource,
+    value_fields,
+)
+
+_DEEPEST = 4
+_FAMILIES = ("uint", "int", "float", "text", "bool", "void")
+
+
+class Unclear(Exception):
+    """The shape is not understood. The arguments are those of `NotUnderstood`."""
+
+
+class Member(NamedTuple):
+    """A place for a value in an item's struct."""
+
+    path: tuple[str, ...]
+    type: str
+
+    @property
+    def family(self) -> str:
+        return self.type.rstrip("0123456789")
+
+    def __str__(self) -> str:
+        return self.type.capitalize().replace("Ui", "UI")
+
+
+class Step(NamedTuple):
+    """A field on the way from the root. `schema` is that of its struct, or of its items."""
+
+    name: str
+    type: str
+    schema: Any
+
+
+class Shape(NamedTuple):
+    """The way to a list of values. Its items are Text if there is no `name` field."""
+
+    root: Any
+    steps: tuple[Step, ...]
+    name: str | None
+    members: list[Member]
+
+    def __str__(self) -> str:
+        return _spelled(self.root, self.steps)
+
+
+def _spelled(root: Any, steps: tuple[Step, ...]) -> str:
+    return ".".join([_title(root.schema), *(step.name for step in steps)])
+
+
+def _title(schema: Any) -> str:
+    return str(schema.node.displayName).rpartition(":")[2]
+
+
+def structs_of(module: Any) -> list[Any]:
+    """The file's structs, ClusterConfig first."""
+    names = sorted(
+        (node.name for node in module.schema.node.nestedNodes), key="ClusterConfig".__ne__
+    )
+    return [each for name in names if hasattr(each := getattr(module, name), "new_message")]
+
+
+def _steps_in(schema: Any) -> Iterator[Step]:
+    for name in schema.fieldnames:
+        field = schema.fields[name]
+        type = "group" if field.proto.which() == "group" else str(field.proto.slot.type.which())
+        if type == "list":
+            type = f"list of {field.proto.slot.type.list.elementType.which()}"
+        has_items = type == "list of struct"
+        inner = field.schema if has_items or type in ("struct", "group") else None
+        yield Step(name, type, inner.elementType if inner and has_items else inner)
+
+
+def ways_from(schema: Any, through_lists: bool = False) -> Iterator[tuple[Step, ...]]:
+    """The way to every field in a struct or nested in it, the shortest first."""
+    level: list[tuple[Step, ...]] = [(step,) for step in _steps_in(schema)]
+    for _ in range(_DEEPEST):
+        yield from level
+        level = [
+            (*way, step)
+            for way in level
+            if way[-1].schema and (through_lists or not way[-1].type.startswith("list"))
+            for step in _steps_in(way[-1].schema)
+        ]
+
+
+def find_shape(module: Any, key: str, field: str | None) -> Shape:
+    """The field that is named, else the one that matches the hosts' key."""
+    if field:
+        return _named(module, field)
+    root, to_hosts = _hosts(module)
+    inside = list(ways_from(to_hosts[-1].schema))
+    word = plain(key.rpartition(".")[2])
+    for way in inside:
+        if plain(way[-1].name) == word:
+            return _shape(root, (*to_hosts, *way))
+    tables = [way for way in ways_from(root.schema) if _is_side_table(way[-1])]
+    if len(tables) == 1:
+        return _shape(root, tables[0])
+    has_room = any(way[-1].schema or way[-1].type.startswith("list") for way in inside)
+    fields = ", ".join(way[0].name for way in inside if len(way) == 1)
+    reason = f"{_spelled(root, to_hosts)} has no field that matches `{key}`, only: {fields}"
+    raise Unclear(reason, has_room or bool(tables))
+
+
+def _hosts(module: Any) -> tuple[Any, tuple[Step, ...]]:
+    for root in structs_of(module):
+        ways = [w for w in ways_from(root.schema, True) if w[-1].type == "list of struct"]
+        for is_hosts in ("hosts".__eq__, is_host_list):
+            for way in ways:
+                if is_hosts(plain(way[-1].name)):
+                    return root, way
+    raise Unclear("no struct has a list of hosts")
+
+
+def _is_side_table(step: Step) -> bool:
+    if step.type != "list of struct" or says_limit(key := plain(step.name)):
+        return False
+    fields = [plain(name) for name in step.schema.fieldnames]
+    has_host = any(field in HOST_NAME_FIELDS and field not in NAME_FIELDS for field in fields)
+    return has_host and (says_resource(key) or any(map(says_resource, fields)))
+
+
+def _named(module: Any, field: str) -> Shape:
+    title, *names = field.split(".")
+    root = next((each for each in structs_of(module) if _title(each.schema) == title), None)
+    if root is None or not names:
+        raise Unclear(f"the schema has no struct {title} with that field in it", False)
+    way: tuple[Step, ...] = ()
+    for name in names:
+        steps = list(
+            _steps_in(way[-1].schema if way else root.schema) if not way or way[-1].schema else ()
+        )
+        step = next((step for step in steps if plain(step.name) == plain(name)), None)
+        if step is None:
+            fields = ", ".join(step.name for step in steps) or "none"
+            raise Unclear(f"{_spelled(root, way)} has no field `{name}`, only: {fields}", False)
+        way += (step,)
+    return _shape(root, way)
+
+
+def _shape(root: Any, way: tuple[Step, ...]) -> Shape:
+    inside = list(_steps_in(way[-1].schema)) if way[-1].type == "struct" else []
+    if len(inside) == 1:  # a generic map, whose one field has the entries
+        way += (inside[0],)
+    if way[-1].type == "list of text":
+        return Shape(root, way, None, [Member((), "text")])
+    if way[-1].type != "list of struct":
+        is_single = not (way[-1].schema or way[-1].type.startswith("list"))
+        raise Unclear(f"{_spelled(root, way)} is a {way[-1].type}, with no names", not is_single)
+    item = open_list(root.new_message(), way, 1)[0]
+    texts = [name for name in item.schema.non_union_fields if _type(item, name) == "text"]
+    name = next((text for word in NAME_FIELDS for text in texts if plain(text) == word), None)
+    members = _members(item, (), name) if name else []
+    if not members:
+        raise Unclear(f"the items of {_spelled(root, way)} have no evident name and value")
+    return Shape(root, way, name, members)
+
+
+def open_list(message: Any, way: tuple[Step, ...], length: int) -> Any:
+    """A new list at the end of the way. Each list before it gets one item."""
+    for step in way[:-1]:
+        is_list = step.type.startswith("list")
+        message = message.init(step.name, 1)[0] if is_list else message.init(step.name)
+    return message.init(way[-1].name, length)
+
+
+def _type(item: Any, name: str) -> str:
+    """A field's type. That of a generic's parameter shows only in a message."""
+    type = next(step.type for step in _steps_in(item.schema) if step.name == name)
+    if type != "anyPointer" or name in item.schema.union_fields:
+        return type
+    value = getattr(item, name)
+    return "text" if isinstance(value, str) else "struct" if hasattr(value, "to_dict") else type
+
+
+def _members(item: Any, path: tuple[str, ...], name_field: str | None = None) -> list[Member]:
+    union = [name for name in item.schema.union_fields if plain(name) not in ANNOTATIONS]
+    others = [
+        name
+        for name in item.schema.non_union_fields
+        if name != name_field and plain(name) not in HOST_NAME_FIELDS
+    ]
+    members = []
+    for name in [*value_fields(others, by_elimination=not union), *union]:
+        member = Member((*path, name), _type(item, name))
+        if member.family in _FAMILIES:
+            members.append(member)
+        elif member.type in ("group", "struct") and len(path) < _DEEPEST:
+            members += _members(item.init(name), member.path)
+    return members
