@@ -9,7 +9,7 @@ from migrate import __version__
 from migrate.findings import Stop
 from migrate.options import DECLARED, MODES, Options, flag, kind_of
 
-FORMATS = ("text", "json", "github", "gitlab")
+FORMATS = ("text", "json", "github", "gitlab", "markdown")
 
 _DESCRIPTION = """\
 Fold the static per-host entries of `resourcemap` in resources.yaml into
@@ -42,7 +42,7 @@ class _Parser(argparse.ArgumentParser):
 def _parser(program: str) -> _Parser:
     parser = _Parser(
         prog=program,
-        usage="%(prog)s [REPO] [--dry-run | --check | --update-baseline] ...",
+        usage="%(prog)s [REPO] [MODE] [OPTION]...",
         description=_DESCRIPTION,
         epilog=_EPILOG,
         formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=80),

@@ -46,7 +46,7 @@ def _dispatch(repository: Repository, options: Options, progress: Progress) -> R
     # Each mode imports only what it needs: --check runs on every commit.
     if options.mode == "check":
         from migrate.commands.check import check as command
-    elif options.mode == "update-baseline":
+    elif options.mode in ("update-baseline", "freeze"):
         from migrate.commands.update_baseline import update_baseline as command
     else:
         from migrate.commands.migration import migrate as command
@@ -59,6 +59,10 @@ def _render(report: Report, options: Options) -> tuple[str, str]:
         from migrate.reports.text import render_text
 
         return render_text(report, options)
+    if options.format == "markdown":
+        from migrate.reports.markdown import render_markdown
+
+        return render_markdown(report, options), ""
     from migrate.reports.machine import RENDERERS
 
     return RENDERERS[options.format](report, options), ""

@@ -42,6 +42,8 @@ CODES = {
     "empty-map": FAILURE,
     "stale-allow-list": FAILURE,
     "live-wire-field": FAILURE,
+    "missing-value": FAILURE,
+    "changed-values": FAILURE,
     "stale-baseline": NOTICE,
     "leftover-key": NOTICE,
     "key-not-allowed": NOTICE,
@@ -58,6 +60,8 @@ class Place(NamedTuple):
 
 
 class Finding(NamedTuple):
+    """A problem and its way out. Lines after the remedy's first are shown as they are."""
+
     code: str
     place: Place | None
     message: str

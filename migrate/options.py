@@ -9,10 +9,12 @@ DEFAULT_BASELINE = ".resourcemap-baseline.json"
 MODES = {
     "dry-run": "print the patch and a summary; write nothing",
     "check": "report drift; write nothing",
-    "update-baseline": "accept today's leftovers; write only the baseline",
+    "update-baseline": "accept today's leftovers; write only the baseline and snapshot",
+    "freeze": "record every entry as it is, so that CI can start before the migration",
 }
 MIGRATING = ("migrate", "dry-run")
 PROVING = (*MIGRATING, "check")
+_ACCEPTING = ("update-baseline", "freeze")
 _EVERY_MODE = ("migrate", *MODES)
 _FOLDS, _WHERE, _PROOFS = "what folds", "where things are, if they are not found", "proofs"
 
@@ -46,17 +48,23 @@ class Options(NamedTuple):
     format: str = "text"
 
     # fmt: off
+    only: Annotated[tuple[str, ...], Option(
+        _FOLDS, "NAME", "fold just this resource; the others wait", MIGRATING, False
+    )] = ()
     per_host: Annotated[tuple[str, ...], Option(
         _FOLDS, "NAME", "for this resource, a value on several hosts is what each has", MIGRATING
     )] = ()
     skip: Annotated[tuple[str, ...], Option(
-        _FOLDS, "NAME", "leave this resource's map as it is", (*MIGRATING, "update-baseline")
+        _FOLDS, "NAME", "leave this resource's map as it is", (*MIGRATING, *_ACCEPTING)
     )] = ()
     prefer_hosts: Annotated[bool, Option(
         _FOLDS, "", "in a conflict, keep the live value and drop the map's", MIGRATING, False
     )] = False
     park: Annotated[bool, Option(
         _FOLDS, "", "turn the maps that stay into comments", MIGRATING, False
+    )] = False
+    park_unknown: Annotated[bool, Option(
+        _FOLDS, "", "turn entries for hosts that are gone into comments", MIGRATING, False
     )] = False
 
     style: Annotated[str | None, Option(
@@ -80,6 +88,9 @@ class Options(NamedTuple):
     baseline: Annotated[str, Option(
         _WHERE, "PATH", f"the baseline (default: {DEFAULT_BASELINE})"
     )] = DEFAULT_BASELINE
+    snapshot: Annotated[str | None, Option(
+        _WHERE, "PATH", "a file of each host's effective values, for --check to compare"
+    )] = None
     exclude: Annotated[tuple[str, ...], Option(
         _WHERE, "GLOB", "paths that are not this repository's configuration, as in .gitignore"
     )] = ()
@@ -103,13 +114,13 @@ class Options(NamedTuple):
     )] = ()
     # fmt: on
 
-    def command(self, mode: str = "migrate") -> str:
-        """This run's command in another mode."""
+    def command(self, mode: str = "migrate", **added: str | list[str]) -> str:
+        """This run's command in another mode, perhaps with more options."""
         words = [self.program]
         if self.repo != ".":
             words.append(shell_word(f"./{self.repo}" if self.repo.startswith("-") else self.repo))
         words += [f"--{mode}"] * (mode != "migrate")
-        for name, given in self.typed.items():
+        for name, given in (self.typed | added).items():
             if mode not in DECLARED[name].modes:
                 continue
             if isinstance(given, bool):

@@ -8,6 +8,7 @@ import pytest
 from support.repo import PROJECT
 
 VERSION_1 = (PROJECT / "tests/data/baseline-v1.json").read_text()
+VERSION_2 = (PROJECT / "tests/data/baseline-v2.json").read_text()
 LEFTOVERS = """\
 - {name: big, type: Boolean, resourcemap: [{value: yes, location: all ~node01}]}
 - {name: heat, interval: 5, resourcemap: [{location: [default]}]}
@@ -22,17 +23,42 @@ def codes(repo, code):
     return [finding["code"] for finding in report["findings"]]
 
 
-def test_a_version_1_baseline_opens_whole(repo):
+LATER = """\
+- {name: disks, resourcemap: [{value: 2, location: [node02]}]}
+- {name: none, resourcemap: []}
+- {name: scratch, resourcemap: [{value: 800, location: [default]}]}
+"""
+
+
+def test_a_version_1_baseline_opens_whole_and_is_not_rewritten(repo):
     repo.write(resources=LEFTOVERS, schema=LIVE, baseline=VERSION_1)
     assert codes(repo, 0) == []
     assert repo.look().says("Nothing to do")
+    repo.look("--update-baseline")
+    repo.look("--freeze")
 
 
-def test_the_baseline_is_written_as_its_schema_says(repo):
-    repo.write(resources=LEFTOVERS, schema=LIVE).run("--update-baseline --skip tapes")
-    assert repo.read("baseline") == VERSION_1
+def test_a_version_1_baseline_keeps_every_line_when_it_grows(repo):
+    repo.write(resources=LEFTOVERS + LATER, schema=LIVE, baseline=VERSION_1).run("--freeze")
+    repo.run("--only scratch --no-wire")
+    assert repo.read("baseline") == VERSION_2
+    assert set(VERSION_1.splitlines()) - set(VERSION_2.splitlines()) == {'  "version": 1,'}
+    assert codes(repo, 0) == []
+
+
+def test_version_1_spelled_values_by_the_type_field_alone(repo):
+    line = '{"file": "src/configs/resources.yaml", "resource": "a", "value": "12.1", "location": ["all"], "kind": "entry"}'  # noqa: E501
+    repo.write(
+        resources="- {name: a, valueType: string, resourcemap: [{value: 12.10, location: all}]}\n",
+        baseline=f'{{"version": 1, "accepted": [{line}]}}',
+    )
+    assert codes(repo, 0) == []
+
+
+@pytest.mark.parametrize("text", [VERSION_1, VERSION_2])
+def test_each_version_follows_the_schema(text):
     schema = json.loads((PROJECT / "schemas/baseline.schema.json").read_text())
-    jsonschema.validate(json.loads(repo.read("baseline")), schema)
+    jsonschema.validate(json.loads(text), schema)
 
 
 def test_any_line_can_be_deleted(repo):
@@ -51,7 +77,7 @@ def test_each_kind_of_drift_has_its_code(repo):
         + "- {name: c, resourcemap: []}\n"
     )
     assert codes(repo, 1) == [
-        *("stale-baseline", "stale-baseline", "live-wire-field"),
+        *("stale-baseline", "live-wire-field"),
         *("new-leftover", "unfolded-entry", "blocked-entry", "empty-map"),
     ]
 
@@ -80,7 +106,7 @@ def test_an_accepted_entry_passes_though_its_hosts_have_changed(repo):
     [
         ("", "damaged"),
         ("[]", "damaged"),
-        (VERSION_1.replace('"version": 1', '"version": 2'), "Upgrade"),
+        (VERSION_1.replace('"version": 1', '"version": 3'), "Upgrade"),
         (VERSION_1.replace('"skip"', '"other"'), "baseline.json:8:1"),
         (VERSION_1.replace('["default"]', "[[]]"), "item 3"),
         (VERSION_1.replace("    null", "<<<<<<< HEAD\n    null"), "merge conflict"),
@@ -126,7 +152,7 @@ def test_a_file_that_two_clusters_share_is_accepted_once(repo):
 
 def test_a_baseline_in_a_new_folder(repo):
     repo.run("--baseline ci/accepted.json")
-    assert json.loads(repo.read("ci/accepted.json"))["version"] == 1
+    assert json.loads(repo.read("ci/accepted.json"))["version"] == 2
 
 
 def test_a_doubled_line_is_called_doubled(repo):

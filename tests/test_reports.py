@@ -9,7 +9,7 @@ import subprocess
 
 import jsonschema
 import pytest
-from support.repo import HOSTS, MIGRATE, PROJECT, RESOURCES
+from support.repo import BUILD, HOSTS, MIGRATE, PROJECT, RESOURCES
 
 from migrate import progress
 from migrate.wording import option
@@ -21,6 +21,9 @@ RUNS = [
     ("--dry-run", 0),
     ("--park", 0),
     ("--update-baseline", 0),
+    ("--freeze", 0),
+    ("--only gpus --snapshot values.txt", 0),
+    (f"--dry-run --verify '{BUILD}' --built cluster.bin", 0),
     ("--check", 1),
     ("--verify false", 1),
     ("--dry-run --hosts other.yaml", 1),
@@ -49,6 +52,12 @@ def test_ci_formats_work_in_every_mode(example, tmp_path, arguments, code):
     assert all(issue["location"]["lines"]["begin"] >= 1 for issue in issues)
 
 
+def test_a_style_from_an_option_ends_as_unproved(repo):
+    result = repo.write(hosts="- name: node01\n- name: node03\n").run("--style mapping")
+    assert result.says("Written, but unproved")
+    assert not result.says("Commit these")
+
+
 def test_json_carries_the_patch(repo):
     assert (
         json.loads(repo.look("--dry-run --format json").out)["patch"] == repo.look("--dry-run").out
@@ -65,6 +74,11 @@ def test_a_fingerprint_survives_a_move(repo):
     before = fingerprints()
     repo.write(resources="# moved\n" + RESOURCES)
     assert fingerprints() == before
+
+
+def test_a_slow_build_is_announced_in_a_log(repo, monkeypatch):
+    monkeypatch.setattr(progress, "_QUIET_SECONDS_IN_A_LOG", 0)
+    assert "building a copy after the change...\n" in repo.look("--dry-run --verify 'sleep 1'").err
 
 
 def test_ci_paths_count_from_where_the_job_runs(repo):
@@ -147,7 +161,7 @@ def test_colour_is_for_terminals_that_want_it(repo, no_color, coloured):
     ):
         os.close(terminal)
         shown = read_all(controller)
-    assert "goes live" in shown
+    assert "Goes live" in shown
     assert bool(re.search(r"\x1b\[\d+m", shown)) == coloured
     assert "\x1b" not in "".join(repo.spawn("--dry-run", env=environment)[1:])
 

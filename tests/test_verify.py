@@ -68,7 +68,7 @@ def test_verify_runs_when_there_is_nothing_to_do(repo):
 
 def test_a_dry_run_shows_the_effects_and_leaves_the_repository_alone(example):
     result = example.look(["--dry-run", *BUILT])
-    assert result.says('+ gpus = 4 + cuda = "12.10"')
+    assert result.says('gpu01 + gpus = 4 + cuda = "12.10" gpu02 + gpus = 2')
     assert result.says("Builder Proved")
 
 

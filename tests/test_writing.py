@@ -17,13 +17,14 @@ from support.repo import BUILD, HOSTS, MIGRATE, PATHS, PROJECT, RESOURCES, Repo
 from migrate.repository.writer import Writer
 
 ORDER = [PATHS[name] for name in ("hosts", "baseline", "resources", "build")]
+ORDER.insert(1, "values.txt")
 NOBODY = 65534
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can give files away")
 
 
 @pytest.mark.parametrize(("fault", "status"), [("kill", -signal.SIGKILL), ("full", 2)])
 def test_failing_the_nth_file_operation_for_every_n(example, tmp_path, fault, status):
-    arguments = ["--park", "--no-wire"]
+    arguments = ["--park", "--no-wire", "--snapshot", "values.txt"]
     old = example.files()
     undisturbed = example.copy(tmp_path / "undisturbed")
     undisturbed.run(arguments)
@@ -49,7 +50,7 @@ def test_failing_the_nth_file_operation_for_every_n(example, tmp_path, fault, st
             prefixes.add(done)
         repo.run(arguments)
         assert repo.files() == new
-    assert prefixes == {0, 1, 2, 3, 4}
+    assert prefixes == {0, 1, 2, 3, 4, 5}
 
 
 def test_files_are_restored_in_reverse_order(example, monkeypatch):
@@ -58,7 +59,9 @@ def test_files_are_restored_in_reverse_order(example, monkeypatch):
     monkeypatch.setattr(
         Writer, "_sync_folder", lambda self, path: (touched.append(path), sync(self, path))
     )
-    example.look(["--park", "--verify", "! grep -q gpus src/configs/hosts.yaml"], 1)
+    example.look(
+        ["--park", "--snapshot=values.txt", "--verify", "! grep -q gpus src/configs/hosts.yaml"], 1
+    )
     assert touched == ORDER + ORDER[::-1]
 
 

@@ -103,6 +103,25 @@ def spelled_like(run: str, model: str) -> str:
     return _BRACKETS.sub(lambda found: found[0].replace("-", ":"), run) if has_colon else run
 
 
+def written_runs(names: Iterable[str]) -> list[str]:
+    """The runs that these names spell out, in the order of `in_brief`. No host is listed."""
+    found = []
+    for name in names:
+        before, bracket, rest = name.rpartition("[")
+        inside, _, after = rest.partition("]")
+        for start in expand(before) if bracket else ():
+            for part in inside.replace(":", "-").replace(" ", "").split(","):
+                low, _, high = part.partition("-")
+                found.append(
+                    (
+                        start + low + after,
+                        f"{start}[{part}]{after}" if high else start + low + after,
+                    )
+                )
+        found += [] if bracket else [(name, name)]
+    return [run for first, run in sorted(found, key=lambda pair: (len(pair[0]), pair[0]))]
+
+
 def in_brief(names: Iterable[str]) -> list[str]:
     """Runs that depend only on the set of names."""
     return [run for run, _ in runs(sorted(sorted(names), key=len))]

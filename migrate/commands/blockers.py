@@ -21,7 +21,7 @@ def parking_live_maps(survey: Survey, decisions: list[Decision]) -> Iterator[Fin
 
 def parking_in_json(cluster: Cluster, decisions: list[Decision]) -> Iterator[Finding]:
     for decision in decisions if cluster.resources.document.is_json else ():
-        if decision.outcome is Outcome.PARKED:
+        if decision.outcome is Outcome.PARKED or decision.fold.parked:
             resource = decision.resource
             message = (
                 f"{shown(resource.name)}: this file is JSON, which has no comments to park it in"

@@ -9,6 +9,7 @@ from migrate.cluster.model import Inventory, Resource
 from migrate.cluster.resources_file import ResourcesFile, read_resources
 from migrate.cluster.roster import read_roster
 from migrate.cluster.value_blocks import BlockReader
+from migrate.findings import Stop
 from migrate.layout.hosts import Clues, find_hosts
 from migrate.layout.keys import KeyFinder
 from migrate.layout.likeness import unsure_of_hosts
@@ -19,6 +20,7 @@ from migrate.plan.decision import Choices, Decision
 from migrate.repository.schema import SchemaField
 from migrate.text.source import Source
 from migrate.vocabulary import plain
+from migrate.wording import names_listed
 from migrate.yamltext.nodes import Document
 from migrate.yamltext.parser import parse
 
@@ -48,6 +50,17 @@ class Cluster(NamedTuple):
 
         chosen = self.resources.mapped.values() if resources is None else resources
         return decide(chosen, self.inventory, self.choices)
+
+    def with_settled_keys(self) -> "Cluster":
+        """The cluster, unless hosts' values could be under either of two keys."""
+        for key in self.hosts.layout.keys.values():
+            if key.rivals and key.shown:
+                message = (
+                    f"hosts hold values under several keys: {names_listed([str(key), *key.rivals])}"
+                )
+                remedy = "Name the one that the builder reads with --key."
+                raise Stop.at("no-style", self.inventory.source.path, message, remedy)
+        return self
 
     def laid_out(self, wishes: Wishes) -> "Cluster":
         layout = self.hosts.layout._replace(keys=self.finder.keys(wishes))
@@ -80,5 +93,7 @@ def read_cluster(
     keys = finder.keys(Wishes(options.key, options.style, options.wire_field))
     hosts = read_hosts(roster, Layout(declarations.located, located, keys, ignored), reader)
     unsure = partial(unsure_of_hosts, roster, located, clues)
-    inventory = take_inventory(hosts, resources.mapped.keys() | watched, unsure)
+    inventory = take_inventory(
+        hosts, resources.mapped.keys() | (watched & resources.types.keys()), unsure
+    )
     return Cluster(resources, hosts, inventory, choices, finder)

@@ -1,12 +1,16 @@
 """From a plan to its report, before anything is built or written."""
 
+from migrate.cluster import ranges
+from migrate.cluster.model import Resource
 from migrate.commands.planning import ClusterPlan, Plan
 from migrate.commands.survey import Survey
-from migrate.drift.findings import is_settled
-from migrate.layout.model import Evidence, Key
+from migrate.drift.matching import match
+from migrate.layout.model import Evidence
+from migrate.plan.classify import Kind
+from migrate.plan.decision import Choices, Outcome
 from migrate.progress import Progress
 from migrate.reports import summary, verdicts
-from migrate.reports.report import BaselineSummary, Proof, Report
+from migrate.reports.report import BaselineSummary, ClusterSummary, Proof, Report
 from migrate.repository.mentions import find_mentions, mentions_map
 from migrate.wording import names_listed
 
@@ -14,16 +18,7 @@ from migrate.wording import names_listed
 def describe(survey: Survey, plan: Plan, progress: Progress) -> Report:
     baseline = survey.baseline
     mapped = [each for each in plan.clusters if each.decisions]
-    clusters = [
-        summary.summarize(
-            c.cluster.hosts,
-            c.cluster.inventory,
-            c.decisions,
-            c.rewrite and c.rewrite.hosts,
-            plan.findings,
-        )
-        for c in mapped
-    ]
+    clusters = [_summary(survey, plan, each) for each in mapped]
     report = Report(plan.findings, clusters)
     if report.exit_code:
         return report
@@ -41,7 +36,7 @@ def describe(survey: Survey, plan: Plan, progress: Progress) -> Report:
         unproved=[
             each.cluster.inventory.source.path
             for each in mapped
-            if any(key.style_evidence in weak for key in _written_keys(each))
+            if any(key.style_evidence in weak for key in each.written_keys)
         ],
         mentions=_mentions(survey, plan),
         notes=_notes(survey, plan, is_from_top),
@@ -49,8 +44,31 @@ def describe(survey: Survey, plan: Plan, progress: Progress) -> Report:
     )
 
 
-def _written_keys(plan: ClusterPlan) -> list[Key]:
-    return [plan.cluster.hosts.layout.keys[d.resource.type] for d in plan.decisions if d.fold.gains]
+def _summary(survey: Survey, plan: Plan, each: ClusterPlan) -> ClusterSummary:
+    cluster = each.cluster
+    others = {
+        name
+        for other in survey.clusters
+        if other is not cluster and other.path != cluster.path
+        for name in other.resources.mapped
+    }
+    pools = [
+        d.resource
+        for d in each.decisions
+        if d.kind is Kind.SHARED and d.outcome in (Outcome.STAYS, Outcome.PARKED)
+    ]
+    choices = Choices(per_host=frozenset(pool.name for pool in pools), park_unknown=True)
+    small = [pool for pool in pools if _size(pool) <= 2 * len(cluster.inventory.hosts) + 1000]
+    as_per_host = cluster._replace(choices=choices).decide(small) if small else []
+    hints = summary.Hints({d.resource.name: d for d in as_per_host}, others)
+    rewrite = each.rewrite.hosts if each.rewrite else None
+    return summary.summarize(
+        cluster.hosts.layout, cluster.inventory, each.decisions, rewrite, plan.findings, hints
+    )
+
+
+def _size(resource: Resource) -> int:
+    return sum(ranges.size(n) for entry in resource.entries for n in entry.location if "[" in n)
 
 
 def _proofs(survey: Survey, plan: Plan) -> dict[str, Proof]:
@@ -67,11 +85,12 @@ def _proofs(survey: Survey, plan: Plan) -> dict[str, Proof]:
 
 def _notes(survey: Survey, plan: Plan, is_from_top: bool) -> list[str]:
     notes = []
-    if new := [d.resource.name for d in plan.staying if not is_settled(d.resource, plan.baseline)]:
-        notes.append(
-            f"--check will fail on what is not in the baseline: {names_listed(new)}. "
-            f"Accept it with `{survey.options.command('update-baseline')}`."
-        )
+    unsettled = [d for d in plan.staying if not match(d.resource, plan.baseline).is_settled]
+    if unsettled:
+        names = names_listed([decision.resource.name for decision in unsettled])
+        is_pending = any(decision.outcome is Outcome.PENDING for decision in unsettled)
+        accept = survey.options.command("freeze" if is_pending else "update-baseline")
+        notes.append(f"--check will fail on what the baseline lacks: {names}. Run `{accept}`.")
     if not survey.scripts and survey.found.listing.prefix:
         notes.append("This is a subfolder of a git checkout: no allow-list was sought above it.")
     if is_from_top and survey.options.mode == "dry-run":
@@ -83,13 +102,8 @@ def _next_command(survey: Survey, plan: Plan) -> str:
     options = survey.options
     if options.mode == "dry-run" and plan.changes:
         return options.command()
-    # A check cannot try keys, so it is told one that the hosts' values will not single out.
-    for before, after in zip(survey.clusters, plan.clusters, strict=True):
-        has_rivals = any(key.rivals for key in before.hosts.layout.keys.values())
-        for key in _written_keys(after):
-            if key.evidence is Evidence.BUILDER and (has_rivals or not key.path):
-                options = options._replace(typed=options.typed | {"key": str(key)})
-    return options.command("check")
+    keys = [key for each in plan.clusters if (key := each.found_key)]
+    return options.command("check", key=keys[:1])
 
 
 def _mentions(survey: Survey, plan: Plan) -> list[str]:

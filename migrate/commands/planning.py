@@ -6,13 +6,14 @@ from migrate.background import Child
 from migrate.cluster.allow_list import AllowList
 from migrate.commands import blockers
 from migrate.commands.cluster_rewrite import ClusterRewrite, rewrite_cluster
-from migrate.commands.clusters import Cluster
+from migrate.commands.clusters import Cluster, Declarations, read_cluster
 from migrate.commands.doubts import find_doubts
 from migrate.commands.other_maps import OtherMap, template_maps
 from migrate.commands.survey import Survey
 from migrate.drift.baseline import Baseline
 from migrate.drift.ratchet import after_migration
 from migrate.findings import Finding, attempt, attempt_each, worst
+from migrate.layout.model import Evidence, Key, Wishes
 from migrate.plan.decision import Decision
 from migrate.progress import Progress
 from migrate.proofs.wire import WireProof, WireVerdict
@@ -32,6 +33,21 @@ class ClusterPlan(NamedTuple):
     @property
     def hosts_change(self) -> Change | None:
         return self.rewrite.hosts.change if self.rewrite else None
+
+    @property
+    def written_keys(self) -> list[Key]:
+        keys = self.cluster.hosts.layout.keys
+        return [keys[decision.resource.type] for decision in self.decisions if decision.fold.gains]
+
+    @property
+    def found_key(self) -> str | None:
+        """A key that the builder chose, and that the hosts' values will not single out."""
+        for key in self.written_keys:
+            if key.evidence is Evidence.BUILDER:
+                unaided = self.cluster.finder.keys(Wishes()).values()
+                if not key.path or any(each.rivals for each in unaided):
+                    return str(key)
+        return None
 
 
 class Plan(NamedTuple):
@@ -65,16 +81,31 @@ def plan_migration(survey: Survey, clusters: list[ClusterPlan]) -> Plan:
         findings += faults
     hosts = [each.hosts.change for each in rewrites if each.hosts.change]
     resources = [each.resources for each in rewrites if each.resources]
-    present = survey.present(decision.resource for decision in staying)
-    baseline = after_migration(survey.baseline, decisions, present)
-    changes = [*hosts, *survey.baseline.changes(baseline), *resources, *scripts]
+    baseline = after_migration(survey.baseline, decisions, survey.present())
     findings += [finding for each in clusters for finding in each.findings]
+    is_clear = not worst(findings)
+    snapshot, faults = attempt(_snapshot, survey, clusters) if is_clear else (None, [])
+    findings += faults
+    changes = [*hosts, *(snapshot or ()), *survey.baseline.changes(baseline), *resources, *scripts]
     findings += [doubt for each in clusters for doubt in each.doubts if not survey.options.built]
     findings += blockers.parking_live_maps(survey, decisions)
     findings += blockers.shared_files(survey, hosts + resources)
     findings += blockers.writes_outside(survey, changes)
     changes = [] if worst(findings) else changes
     return Plan(clusters, staying, other_maps, scripts, baseline, changes, findings)
+
+
+def _snapshot(survey: Survey, plans: list[ClusterPlan]) -> list[Change]:
+    """The snapshot of the new files, laid out afresh as --check will lay them out."""
+    clusters = []
+    for plan in plans if survey.options.snapshot else ():
+        assert plan.rewrite
+        new = Declarations(plan.rewrite.new_resources, plan.cluster.hosts.layout.resources)
+        options = survey.options._replace(key=plan.found_key or survey.options.key)
+        fields = survey.schema.fields if survey.schema else []
+        document = plan.rewrite.new_hosts.document
+        clusters.append(read_cluster(new, document, fields, options, plan.cluster.choices))
+    return survey.snapshot_changes(clusters)
 
 
 def _without_key(script: AllowList) -> Change:

@@ -1,11 +1,10 @@
 """Everything that a run reads, as one value, with every problem met on the way."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
 from migrate.cluster.allow_list import AllowList, read_allow_list
-from migrate.cluster.model import Resource
 from migrate.commands.clusters import Cluster, Declarations, read_cluster, read_declarations
 from migrate.commands.other_maps import OtherMap, maps_out_of_reach, orphan_maps, template_maps
 from migrate.drift.baseline_file import BaselineFile, open_baseline
@@ -18,6 +17,7 @@ from migrate.progress import Progress
 from migrate.repository.discovery import ClusterPaths, Found, says_map
 from migrate.repository.files import Repository
 from migrate.repository.schema import Schema, read_schema
+from migrate.text.edits import Change
 from migrate.vocabulary import ALLOW_LIST
 from migrate.wording import shown
 from migrate.yamltext.parser import parse
@@ -40,11 +40,21 @@ class Survey(NamedTuple):
     unread_maps: list[OtherMap]
     findings: list[Finding]
 
-    def present(self, maps: Iterable[Resource]) -> Present:
-        """What baseline lines can match, if these are the maps."""
+    def present(self) -> Present:
         read = {paths.resources for paths in self.found.clusters if paths.in_scope}
         unread = {file for file in self.baseline.files() - read if self.repository.exists(file)}
-        return Present(list(maps), self.live_fields if self.schema else None, unread)
+        declared = {(each.path, name) for each in self.clusters for name in each.resources.types}
+        return Present(declared, self.live_fields if self.schema else None, unread)
+
+    def snapshot_changes(self, clusters: list[Cluster]) -> list[Change]:
+        """What makes the snapshot, if there is one, agree with these clusters."""
+        if not self.options.snapshot:
+            return []
+        from migrate.drift.snapshot import snapshot_changes
+
+        unread = [path for each in self.found.clusters if not each.in_scope for path in each.hosts]
+        files = [cluster.with_settled_keys().hosts for cluster in clusters]
+        return snapshot_changes(self.repository, self.options.snapshot, files, unread)
 
     def other_maps(self) -> list[OtherMap]:
         """The maps outside `clusters`, which matter only to an allow-list that has the key."""
@@ -65,12 +75,22 @@ def survey_repository(
         findings.append(Finding("not-found", None, message, "Name it with --schema."))
     findings += [*schema_faults, *script_faults, *orphan_maps(repository, options, found)]
 
+    # The hosts of these matter even when no map is left.
+    needs_all = options.built or options.snapshot
+    watched = [
+        p
+        for p in found.clusters
+        if p.in_scope and ((needs_all and p.hosts) or baseline.rules(p.resources))
+    ]
     progress.step = "reading resources.yaml"
-    read = {paths: attempt(_declarations, repository, options, paths) for paths in found.clusters}
+    read = {
+        paths: attempt(_declarations, repository, options, paths, paths in watched)
+        for paths in found.clusters
+    }
     unreadable = [f for paths, (_, faults) in read.items() if paths.in_scope for f in faults]
     findings += unreadable or _unknown_names(options, [each for each, _ in read.values() if each])
     mapped = [p for p, (each, faults) in read.items() if faults or (each and each.file.mapped)]
-    wanted = [p for p in read if p.in_scope and (p in mapped or _needs_hosts(options, p))]
+    wanted = [p for p in read if p.in_scope and (p in mapped or p in watched)]
     unread_maps = [OtherMap(p.resources, "migrate it too") for p in mapped if not p.in_scope]
     for paths, (each, _) in read.items():
         unread_maps += (
@@ -86,11 +106,6 @@ def survey_repository(
     return Survey(repository, options, found, baseline, *contents, unread_maps, findings)
 
 
-def _needs_hosts(options: Options, paths: ClusterPaths) -> bool:
-    """Whether the cluster's hosts matter even if it has no map."""
-    return bool(options.built and paths.hosts)
-
-
 def _script(repository: Repository, options: Options, path: str) -> AllowList | None:
     if ALLOW_LIST.encode() in repository.read_bytes(path).replace(b"\0", b""):
         script = read_allow_list(repository.read(path))
@@ -103,18 +118,19 @@ def _script(repository: Repository, options: Options, path: str) -> AllowList | 
 
 
 def _declarations(
-    repository: Repository, options: Options, paths: ClusterPaths
+    repository: Repository, options: Options, paths: ClusterPaths, is_watched: bool
 ) -> Declarations | None:
     source = repository.read(paths.resources)
-    if says_map(source.encode()) or _needs_hosts(options, paths):
+    if is_watched or says_map(source.encode()):
         return read_declarations(source)
     # It may be a template. Only the names in it could matter, and only to an option.
-    return attempt(read_declarations, source)[0] if options.skip or options.per_host else None
+    is_asked = options.skip or options.per_host or options.only
+    return attempt(read_declarations, source)[0] if is_asked else None
 
 
 def _unknown_names(options: Options, read: list[Declarations]) -> Iterator[Finding]:
     known = {name for each in read for name in each.file.types}
-    for option in ("per_host", "skip"):
+    for option in ("per_host", "skip", "only"):
         for name in sorted(set(getattr(options, option)) - known):
             from difflib import get_close_matches
 
@@ -133,12 +149,17 @@ def _cluster(
     declarations: Declarations | None,
 ) -> Cluster | None:
     skip = frozenset(options.skip) | baseline.skips(paths.resources)
-    choices = Choices(frozenset(options.per_host), skip, options.prefer_hosts, options.park)
+    only = frozenset(options.only) if options.only or options.mode == "freeze" else None
+    flags = options.prefer_hosts, options.park, options.park_unknown
+    choices = Choices(frozenset(options.per_host), skip, *flags, only)
+    ruled = {rule.resource for rule in baseline.rules(paths.resources)}
     try:
         # Parsed even if resources.yaml was not, so that both files' faults show in one run.
         document = parse(repository.read(paths.hosts_file()))
         fields = schema.fields if schema else []
-        return declarations and read_cluster(declarations, document, fields, options, choices)
+        return declarations and read_cluster(
+            declarations, document, fields, options, choices, ruled
+        )
     except Stop as stop:
         maps = declarations.file.mapped.values() if declarations else ()
         faults = (fault for each in maps if each.name not in skip for fault in each.faults)

@@ -31,7 +31,7 @@ def needs_trials(plan: Plan) -> bool:
 
 
 def _open_key(plan: ClusterPlan) -> Key | None:
-    keys = [plan.cluster.hosts.layout.keys[d.resource.type] for d in plan.decisions if d.fold.gains]
+    keys = plan.written_keys
     is_stopped = any(finding.code == "no-style" for finding in plan.findings)
     weak = [key for key in keys if key.style_evidence is Evidence.COMMENT]
     unsettled = [key for key in keys if key.rivals or not key.styles or not key.shown]

@@ -1,12 +1,13 @@
-"""`--update-baseline`: accept today's leftovers and live wire fields."""
+"""`--update-baseline` accepts today's leftovers and values; `--freeze` the other maps too."""
 
 from migrate.commands.blockers import writes_outside
 from migrate.commands.survey import survey_repository
 from migrate.commands.writing import write_changes
-from migrate.drift.findings import is_settled
+from migrate.drift.matching import match
 from migrate.drift.ratchet import after_update
 from migrate.findings import FATAL, worst
 from migrate.options import Options
+from migrate.plan.decision import Outcome
 from migrate.progress import Progress
 from migrate.reports.report import BaselineSummary, Report
 from migrate.repository.discovery import discover
@@ -20,17 +21,19 @@ def update_baseline(repository: Repository, options: Options, progress: Progress
         survey = survey_repository(repository, options, discover(repository, options), progress)
         decisions = [decision for cluster in survey.clusters for decision in cluster.decide()]
         old = survey.baseline
-        new = after_update(old, decisions, survey.present(d.resource for d in decisions))
-        changes = old.changes(new)
+        new = after_update(old, decisions, survey.present())
+        changes = [*survey.snapshot_changes(survey.clusters), *old.changes(new)]
         findings = [each for d in decisions for each in d.findings if each.level == FATAL]
         findings += [*survey.findings, *writes_outside(survey, changes)]
         if worst(findings) == FATAL:
             return Report(findings)
         summary = BaselineSummary.between(old.source.path, old.lines, new)
         report = write_changes(repository, Report(findings, changes=changes, baseline=summary))
-    if refused := [d.resource.name for d in decisions if not is_settled(d.resource, new)]:
+    if refused := [d.resource.name for d in decisions if not match(d.resource, new).is_settled]:
         note = (
             f"Not accepted, as they would fold, are blocked or are empty: {names_listed(refused)}."
         )
         return report._replace(notes=[note], next_command=options.command("dry-run"))
-    return report
+    if waiting := [d.resource.name for d in decisions if d.outcome is Outcome.PENDING]:
+        report = report._replace(notes=[f"Waiting to be folded: {names_listed(waiting)}."])
+    return report._replace(next_command=options.command("check"))

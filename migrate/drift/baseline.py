@@ -5,17 +5,17 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from migrate.cluster import ranges
-from migrate.cluster.model import Resource
+from migrate.cluster.model import Entry, Resource
 from migrate.cluster.values import meaning
 from migrate.findings import Stop
 from migrate.text.source import Source
 
-VERSION = 1
+VERSION = 2
 ENTRY, SKIP, SKIPPED_ENTRY, WIRE_FIELD = "entry", "skip", "skipped-entry", "wire-field"
+PENDING, RULE = "pending", "rule"  # since version 2
 _ENTRY_FIELDS = {"file": str, "resource": str, "value": str | bool | None, "location": list}
 _FIELDS: dict[str, dict[str, Any]] = {
-    ENTRY: _ENTRY_FIELDS,
-    SKIPPED_ENTRY: _ENTRY_FIELDS,
+    **dict.fromkeys((ENTRY, SKIPPED_ENTRY, PENDING, RULE), _ENTRY_FIELDS),
     SKIP: {"file": str, "resource": str},
     WIRE_FIELD: {"field": str},
 }
@@ -41,22 +41,26 @@ class Accepted(NamedTuple):
 Baseline = Counter[Accepted]
 
 
-def entry_lines(resource: Resource, is_skipped: bool) -> list[Accepted]:
-    """A line for each entry. A skipped map's are a kind of their own, and lapse with the skip."""
-    kind, path = SKIPPED_ENTRY if is_skipped else ENTRY, resource.source.path
-    return [
-        Accepted(
-            kind, path, resource.name, value and meaning(value, resource.own_type), _location(where)
-        )
-        for value, where, *_ in resource.entries
-    ]
+def entry_line(resource: Resource, entry: Entry, kind: str, location: tuple[str, ...]) -> Accepted:
+    value = entry.value and meaning(entry.value, resource.own_type)
+    return Accepted(kind, resource.source.path, resource.name, value, location)
+
+
+def entry_lines(resource: Resource, kind: str) -> list[Accepted]:
+    return [entry_line(resource, e, kind, canonical(e.location)) for e in resource.entries]
 
 
 def skip_line(resource: Resource) -> Accepted:
     return Accepted(SKIP, resource.source.path, resource.name)
 
 
-def _location(names: tuple[str, ...]) -> tuple[str, ...]:
+def waiting_line(resource: Resource) -> Accepted:
+    """The line that lets a map wait although it is empty or malformed."""
+    return Accepted(PENDING, resource.source.path, resource.name)
+
+
+def canonical(names: tuple[str, ...]) -> tuple[str, ...]:
+    """A location in a spelling that depends only on its set of names."""
     if len(names) == 1 and "[" not in names[0]:
         return (names[0].lower(),)
     return tuple(ranges.in_brief({host.lower() for name in names for host in ranges.expand(name)}))
@@ -86,11 +90,13 @@ def read_baseline(source: Source) -> Baseline:
         ) from None
     version = data.get("version") if isinstance(data, dict) else None
     if type(version) is int and version > VERSION:
-        message = f"the baseline has format version {version}, and this release reads {VERSION}"
+        message = (
+            f"the baseline has format version {version}, and this release reads up to {VERSION}"
+        )
         raise source.stop("bad-baseline", 0, message, "Upgrade resourcemap-migrate.")
     if (
         type(version) is not int
-        or version != VERSION
+        or version < 1
         or set(data) != {"version", "accepted"}
         or not isinstance(data["accepted"], list)
     ):

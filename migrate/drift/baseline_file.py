@@ -3,7 +3,7 @@
 import posixpath
 from typing import NamedTuple
 
-from migrate.drift.baseline import SKIP, Accepted, Baseline, read_baseline, write_baseline
+from migrate.drift.baseline import RULE, SKIP, Accepted, Baseline, read_baseline, write_baseline
 from migrate.findings import Finding, Stop
 from migrate.options import Options
 from migrate.repository.discovery import Found
@@ -29,6 +29,9 @@ class BaselineFile(NamedTuple):
 
     def skips(self, file: str) -> set[str]:
         return {line.resource for line in self.lines if line.kind == SKIP and line.file == file}
+
+    def rules(self, file: str) -> list[Accepted]:
+        return [line for line in self.lines if line.kind == RULE and line.file == file]
 
     def as_written(self, line: Accepted) -> Accepted:
         is_moved = self.prefix and line.file

@@ -1,18 +1,21 @@
 """Each kind of drift as a finding, with the one action that fixes it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from migrate.cluster.allow_list import AllowList
-from migrate.cluster.model import Entry, Resource
+from migrate.cluster.model import Entry
 from migrate.drift.baseline import (
+    PENDING,
+    RULE,
     SKIP,
     WIRE_FIELD,
     Accepted,
     Baseline,
-    entry_lines,
-    skip_line,
+    canonical,
+    entry_line,
 )
 from migrate.drift.baseline_file import BaselineFile
+from migrate.drift.matching import Match
 from migrate.drift.wire_fields import LiveField
 from migrate.findings import Finding
 from migrate.options import Options
@@ -21,59 +24,66 @@ from migrate.vocabulary import ALLOW_LIST
 from migrate.wording import names_listed, shown
 
 
-def unaccepted(resource: Resource, baseline: Baseline) -> list[Entry]:
-    if not baseline:
-        return resource.entries
-    used = Baseline()
-    entries = []
-    lines = entry_lines(resource, skip_line(resource) in baseline)
-    for entry, line in zip(resource.entries, lines, strict=True):
-        used[line] += 1
-        if used[line] > baseline[line]:
-            entries.append(entry)
-    return entries
+def changed_entries(matches: Iterable[Match], stale: Baseline) -> dict[tuple[str, Entry], Accepted]:
+    """For a new entry, by resource, the stale line that it was: with its hosts, or its value."""
+    by_hosts = {line._replace(kind="", value=None): line for line in stale if line.location}
+    by_value = {line._replace(kind="", location=()): line for line in stale if line.location}
+    changed, taken = {}, set()
+    for each in matches if by_hosts else ():
+        for entry in each.new:
+            new = entry_line(each.resource, entry, "", canonical(entry.location))
+            old = by_hosts.get(new._replace(value=None)) or by_value.get(new._replace(location=()))
+            if old and old.kind != RULE and old not in taken:
+                changed[each.resource.name, entry] = old
+                taken.add(old)
+    return changed
 
 
-def is_settled(resource: Resource, baseline: Baseline) -> bool:
-    """Whether the baseline covers the whole map, so that it needs no classifying."""
-    is_whole = bool(resource.entries) and not resource.faults
-    return (is_whole or skip_line(resource) in baseline) and not unaccepted(resource, baseline)
-
-
-def map_drift(decision: Decision, baseline: Baseline, options: Options) -> list[Finding]:
+def map_drift(
+    decision: Decision,
+    new: list[Entry],
+    changed: dict[tuple[str, Entry], Accepted],
+    baseline: Baseline,
+    options: Options,
+) -> list[Finding]:
     resource = decision.resource
     name, place = shown(resource.name), resource.source.place
     accept = f"accept it with `{options.command('update-baseline')}`"
     if resource.faults and decision.outcome is Outcome.BLOCKED:
         return list(resource.faults)
     if not resource.entries:
-        is_skipped = decision.outcome is Outcome.SKIPPED
-        remedy = f"It is skipped: {accept}." if is_skipped else "Remove it."
+        remedy = (
+            f"It is skipped: {accept}." if decision.outcome is Outcome.SKIPPED else "Remove it."
+        )
         message = f"{name}: the resourcemap is empty"
         return [Finding("empty-map", place(resource.offset), message, remedy, resource.name)]
+    # The suggested command must not fold the maps that wait for their turn.
+    only = [resource.name] if any(line.kind == PENDING for line in baseline) else []
     if decision.outcome is Outcome.FOLDS:
         code, why = "unfolded-entry", "belongs in hosts.yaml"
-        remedy = f"Fold it with `{options.command()}`."
+        remedy = f"Fold it with `{options.command(only=only)}`."
     elif decision.outcome is Outcome.BLOCKED:
         code, why = "blocked-entry", "is in a map that cannot fold"
         cause = decision.findings[0].message.removeprefix(f"{name}: ")
-        remedy = f"Remove it, or resolve what `{options.command('dry-run')}` shows: {cause}."
+        remedy = (
+            f"Remove it, or resolve what `{options.command('dry-run', only=only)}` shows: {cause}."
+        )
     else:
-        code = "new-leftover"
-        why = (
-            f"is new in a {'skipped' if decision.outcome is Outcome.SKIPPED else decision.kind} map"
-        )
-        remedy = f"Remove it, or {accept}."
-    return [
-        Finding(
-            code,
-            place(entry.offset),
-            f"{name}: {_described(entry)} has no effect, and {why}",
-            remedy,
-            resource.name,
-        )
-        for entry in unaccepted(resource, baseline)
-    ]
+        kind = "skipped" if decision.outcome is Outcome.SKIPPED else decision.kind
+        code, why, remedy = "new-leftover", f"is new in a {kind} map", f"Undo it, or {accept}."
+    findings = []
+    for entry in new:
+        message = f"{name}: {_described(entry)} has no effect, and {why}"
+        if old := changed.get((resource.name, entry)):
+            was = f"{described_line(old)} was changed to {_described(entry)}"
+            message = f"{name}: {was}, which has no effect and {why}"
+        findings.append(Finding(code, place(entry.offset), message, remedy, resource.name))
+    return findings
+
+
+def described_line(line: Accepted) -> str:
+    value = str(line.value).lower() if isinstance(line.value, bool) else line.value
+    return f"{shown(value) if value else 'the entry'} on {names_listed(line.location, 3)}"
 
 
 def _described(entry: Entry) -> str:
@@ -115,8 +125,12 @@ def stale_notices(stale: Baseline, file: BaselineFile, options: Options) -> Iter
             message = f"{shown(line.field)} is accepted, but is no longer in the schema"
         elif line.kind == SKIP:
             message = f"{shown(line.resource)} is skipped, but no longer has a map in {line.file}"
+        elif line.kind == RULE:
+            message = (
+                f"{shown(line.resource)} has a rule, but is no longer a resource in {line.file}"
+            )
         else:
-            where = names_listed(line.location, 3)
+            where = names_listed(line.location, 3) or "its map"
             message = f"{shown(line.resource)}: the line for {where} matches nothing in {line.file}"
         place = source.place(offsets.get(file.as_written(line).line(), 0))
         yield Finding("stale-baseline", place, message, remedy, line.resource or None)

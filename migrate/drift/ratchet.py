@@ -1,44 +1,86 @@
 """How the baseline changes: it is pruned freely, and grown only on request."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from migrate.cluster.model import Resource
-from migrate.drift.baseline import WIRE_FIELD, Accepted, Baseline, entry_lines, skip_line
+from migrate.drift.baseline import (
+    ENTRY,
+    PENDING,
+    RULE,
+    SKIPPED_ENTRY,
+    WIRE_FIELD,
+    Accepted,
+    Baseline,
+    entry_line,
+    entry_lines,
+    skip_line,
+    waiting_line,
+)
 from migrate.drift.baseline_file import BaselineFile
+from migrate.drift.matching import Match, match
 from migrate.drift.wire_fields import LiveField
 from migrate.plan.decision import Decision, Outcome
 
+_KINDS = {Outcome.STAYS: ENTRY, Outcome.SKIPPED: SKIPPED_ENTRY, Outcome.PENDING: PENDING}
+
 
 class Present(NamedTuple):
-    """What the repository has. A line about an `unread` file, or with no schema, is never stale."""
+    """What the repository has. A line about an `unread` file, or with no schema, is never stale.
 
-    maps: list[Resource]
+    `declared` has each resource with its file, which is all that a rule needs.
+    """
+
+    declared: Container[tuple[str, str]]
     fields: list[LiveField] | None
     unread: set[str]
 
 
-def field_lines(fields: Iterable[LiveField]) -> Baseline:
-    return Baseline(Accepted(WIRE_FIELD, field=field.name) for field in fields)
+def _field_lines(present: Present) -> Baseline:
+    return Baseline(Accepted(WIRE_FIELD, field=field.name) for field in present.fields or ())
 
 
-def leftover_lines(decisions: Iterable[Decision]) -> Baseline:
-    """The lines for the maps that stay. One counts once, even if two clusters share its file."""
+def _once(decisions: Iterable[Decision]) -> Iterable[Decision]:
+    """Each map's decision once, even if two clusters share its file."""
+    return {skip_line(decision.resource): decision for decision in decisions}.values()
+
+
+def _staying_lines(decisions: Iterable[Decision]) -> Baseline:
     lines = Baseline()
-    for decision in {skip_line(each.resource): each for each in decisions}.values():
-        is_skipped = decision.outcome is Outcome.SKIPPED
-        if decision.is_leftover:
-            lines.update(entry_lines(decision.resource, is_skipped))
-        if is_skipped:
-            lines[skip_line(decision.resource)] = 1
+    for decision in _once(decisions):
+        resource, kind = decision.resource, _KINDS.get(decision.outcome)
+        lines.update(entry_lines(resource, kind) if kind else ())
+        if kind == SKIPPED_ENTRY:
+            lines[skip_line(resource)] = 1
+        elif kind == PENDING and (resource.faults or not resource.entries):
+            lines[waiting_line(resource)] = 1
     return lines
 
 
-def stale_lines(baseline: Baseline, present: Present) -> Baseline:
+def _with_rules(baseline: Baseline, decisions: list[Decision]) -> Baseline:
+    """The baseline with each folded rule, which replaces an earlier one for the same hosts."""
+    rules = Baseline(
+        {
+            entry_line(d.resource, entry, RULE, tuple(sorted(map(str.lower, entry.location)))): 1
+            for d in decisions
+            for entry in d.fold.rules
+        }
+    )
+    renewed = {rule._replace(value=None) for rule in rules}
+    old = [line for line in baseline if line.kind == RULE and line._replace(value=None) in renewed]
+    return baseline - Baseline(old) | rules
+
+
+def stale_lines(baseline: Baseline, matches: Iterable[Match], present: Present) -> Baseline:
     """The lines that match nothing."""
-    standing = field_lines(present.fields or ())
-    for skip, resource in {skip_line(each): each for each in present.maps}.items():
-        standing.update([skip, *entry_lines(resource, skip in baseline)])
+    standing = _field_lines(present)
+    for each in {skip_line(each.resource): each for each in matches}.values():
+        standing.update(each.lines)
+    standing.update(
+        line
+        for line in baseline
+        if line.kind == RULE and (line.file, line.resource) in present.declared
+    )
     return Baseline(
         {
             line: count
@@ -49,16 +91,22 @@ def stale_lines(baseline: Baseline, present: Present) -> Baseline:
     )
 
 
+def _pruned(baseline: Baseline, maps: Iterable[Resource], present: Present) -> Baseline:
+    return baseline - stale_lines(baseline, (match(each, baseline) for each in maps), present)
+
+
 def after_migration(file: BaselineFile, decisions: list[Decision], present: Present) -> Baseline:
+    """The first migration accepts every map that stays; a later one only a new skip."""
     if not file.exists:
-        return leftover_lines(decisions)
+        return _with_rules(_staying_lines(decisions), decisions)
     skipped = (decision for decision in decisions if decision.outcome is Outcome.SKIPPED)
-    grown = file.lines | leftover_lines(
+    grown = file.lines | _staying_lines(
         d for d in skipped if skip_line(d.resource) not in file.lines
     )
-    return grown - stale_lines(grown, present)
+    maps = (decision.resource for decision in decisions if not decision.map_goes)
+    return _pruned(_with_rules(grown, decisions), maps, present)
 
 
 def after_update(file: BaselineFile, decisions: list[Decision], present: Present) -> Baseline:
-    grown = file.lines | leftover_lines(decisions) | field_lines(present.fields or ())
-    return grown - stale_lines(grown, present)
+    grown = file.lines | _staying_lines(decisions) | _field_lines(present)
+    return _pruned(grown, (decision.resource for decision in decisions), present)

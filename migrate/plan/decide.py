@@ -26,17 +26,20 @@ def _decide(
     kind = next((kind for kind in Kind if kind in present), Kind.EMPTY)
     kind = Kind.MALFORMED if resource.faults else kind
     fold, findings = Fold.nothing(), []
+    is_chosen = choices.only is None or resource.name in choices.only
     if resource.name in choices.skip:
         outcome = Outcome.SKIPPED
+    elif not is_chosen and kind not in (Kind.DYNAMIC, Kind.SHARED):
+        outcome = Outcome.PENDING
     elif resource.faults:
         outcome, findings = Outcome.BLOCKED, list(resource.faults)
     elif kind is Kind.EMPTY:
         outcome = Outcome.REMOVED
     elif kind is Kind.PER_HOST:
-        fold, findings = plan_fold(resource, inventory, index, choices.prefer_hosts)
+        fold, findings = plan_fold(resource, inventory, index, choices)
         outcome = Outcome.BLOCKED if findings else Outcome.FOLDS
     else:
-        outcome = Outcome.PARKED if choices.park else Outcome.STAYS
+        outcome = Outcome.PARKED if choices.park and is_chosen else Outcome.STAYS
         findings = _unknown_keys(resource)
     return Decision(resource, kind, kinds, outcome, fold, findings)
 

@@ -14,14 +14,19 @@ class Outcome(StrEnum):
     STAYS = "stays"
     SKIPPED = "skipped"
     PARKED = "parked"
+    PENDING = "pending"
     BLOCKED = "blocked"
 
 
 class Choices(NamedTuple):
+    """What the user chose. With `only`, every other map is left as it is."""
+
     per_host: frozenset[str] = frozenset()
     skip: frozenset[str] = frozenset()
     prefer_hosts: bool = False
     park: bool = False
+    park_unknown: bool = False
+    only: frozenset[str] | None = None
 
 
 class Fold(NamedTuple):
@@ -29,6 +34,7 @@ class Fold(NamedTuple):
 
     `gains` get the entry's value and `present` have it already. `kept` keep another value in place
     of `default`, and `dropped` by --prefer-hosts. `rules` are entries that covered future hosts.
+    `parked` has the entries with unknown hosts, and those hosts.
     """
 
     gains: dict[str, Entry]
@@ -36,10 +42,11 @@ class Fold(NamedTuple):
     kept: dict[str, LiveValue]
     dropped: dict[str, tuple[Entry, LiveValue]]
     rules: list[Entry]
+    parked: dict[Entry, list[str]]
 
     @classmethod
     def nothing(cls) -> "Fold":
-        return cls({}, {}, {}, {}, [])
+        return cls({}, {}, {}, {}, [], {})
 
 
 class Decision(NamedTuple):
@@ -51,10 +58,6 @@ class Decision(NamedTuple):
     outcome: Outcome
     fold: Fold
     findings: list[Finding]
-
-    @property
-    def is_leftover(self) -> bool:
-        return self.outcome in (Outcome.STAYS, Outcome.SKIPPED)
 
     @property
     def map_goes(self) -> bool:

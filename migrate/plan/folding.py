@@ -2,14 +2,13 @@
 
 from migrate.cluster import ranges
 from migrate.cluster.model import KEYWORDS, Entry, Inventory, LiveValue, Resource
-from migrate.cluster.values import Value, agreed_number, equal, flag, possible_numbers
+from migrate.cluster.values import Value, equal
 from migrate.findings import Finding
 from migrate.plan.classify import ParsedLocation, parse_location
-from migrate.plan.decision import Fold
+from migrate.plan.decision import Choices, Fold
 from migrate.plan.matching import HostIndex
-from migrate.vocabulary import BOOLEAN, NUMERIC, UNTYPED
+from migrate.plan.value_faults import value_fault
 from migrate.wording import names_listed, option, shown
-from migrate.yamltext.scalars import may_be_typed
 
 
 def blocker(resource: Resource, entry: Entry, code: str, message: str, remedy: str) -> Finding:
@@ -23,11 +22,12 @@ def blocker(resource: Resource, entry: Entry, code: str, message: str, remedy: s
 
 
 def plan_fold(
-    resource: Resource, inventory: Inventory, index: HostIndex, prefer_hosts: bool
+    resource: Resource, inventory: Inventory, index: HostIndex, choices: Choices
 ) -> tuple[Fold, list[Finding]]:
     folding = _Folding(resource, inventory, index)
     folding.assign()
-    folding.compare_with_hosts(prefer_hosts)
+    folding.check_entries(choices.park_unknown and not inventory.unread)
+    folding.compare_with_hosts(choices.prefer_hosts)
     findings = [*resource.obstacles, *folding.findings]
     if any(not KEYWORDS.isdisjoint(map(str.lower, rule.location)) for rule in folding.fold.rules):
         findings += inventory.unread + inventory.unsure()
@@ -44,6 +44,7 @@ class _Folding:
         self.assigned: dict[str, Entry] = {}
         self.by_default: set[str] = set()
         self.full_names: dict[str, str] = {}
+        self.unknown: dict[Entry, list[str]] = {}
 
     def block(self, entry: Entry, code: str, message: str, remedy: str) -> None:
         self.findings.append(blocker(self.resource, entry, code, message, remedy))
@@ -51,16 +52,8 @@ class _Folding:
     def assign(self) -> None:
         """Give each host its entry: named hosts first, so that `default` yields to them."""
         resource, index = self.resource, self.index
-        faults = {
-            value: _fault(value, resource.type) for value in {e.value for e in resource.entries}
-        }
         the_rest: list[tuple[Entry, ParsedLocation, set[str]]] = []
         for entry in resource.entries:
-            if fault := faults[entry.value]:
-                self.block(entry, "bad-value", *fault)
-            if entry.unknown_keys:
-                message = f"folding would lose the key {names_listed(entry.unknown_keys)}"
-                self.block(entry, "unknown-key", message, "Move it to a comment")
             if entry.location in index.plain_servers:
                 if self.assigned.setdefault(entry.location[0], entry) is not entry:
                     self.give(entry, [entry.location[0]])
@@ -82,6 +75,35 @@ class _Folding:
             if "default" in location.keywords:
                 self.by_default.update(hosts)
             self.give(entry, hosts)
+
+    def check_entries(self, park_unknown: bool) -> None:
+        entries, type = self.resource.entries, self.resource.type
+        faults = {value: value_fault(value, type) for value in {entry.value for entry in entries}}
+        used = set(self.assigned.values()) if park_unknown and self.unknown else ()
+        for entry in entries:
+            if fault := faults[entry.value]:
+                assert entry.value
+                is_parked = park_unknown and entry in self.unknown and entry not in used
+                if not (is_parked and entry.value.single):
+                    self.block(entry, "bad-value", *fault)
+            if entry.unknown_keys:
+                message = f"folding would lose the key {names_listed(entry.unknown_keys)}"
+                self.block(entry, "unknown-key", message, "Move it to a comment")
+        if park_unknown:
+            self.fold.parked.update(self.unknown)
+            return
+        remedy = "Correct the name, turn the entry into a comment with `--park-unknown`"
+        for entry, names in self.unknown.items():
+            nearest = self.index.nearest(names[0])
+            hint = f"; the nearest name is {shown(nearest)}" if nearest else ""
+            hosts = names_listed(ranges.in_brief(names))
+            self.block(
+                entry,
+                "unknown-host",
+                f"{self.inventory.source.path} has no host {hosts}{hint}",
+                remedy,
+            )
+        self.findings += self.inventory.unread if self.unknown else ()
 
     def hosts(self, entry: Entry, location: ParsedLocation) -> list[str]:
         hosts = []
@@ -130,11 +152,7 @@ class _Folding:
             self.block(entry, "unknown-host", message, "Write the full name")
             return None
         if not matches:
-            nearest = self.index.nearest(name)
-            hint = f"; the nearest name is {shown(nearest)}" if nearest else ""
-            message = f"{self.inventory.source.path} has no host {shown(name)}{hint}"
-            self.block(entry, "unknown-host", message, "Correct the name, remove the entry")
-            self.findings += self.inventory.unread[:1]
+            self.unknown.setdefault(entry, []).append(name)
             return None
         host = matches[0]
         if name.lower() in self.index.groups and self.index.members(name.lower())[0] != [host]:
@@ -167,6 +185,7 @@ class _Folding:
         if not live and not default:
             fold.gains.update(self.assigned)
             return
+        conflicts: dict[tuple[Entry, Value, bool], tuple[LiveValue, list[str]]] = {}
         for host, entry in self.assigned.items():
             held = live.get(host)
             if held and self.same(held.value, entry.value):
@@ -181,33 +200,15 @@ class _Folding:
                 if prefer_hosts:
                     fold.dropped[host] = entry, other
                 else:
-                    self.conflict(host, entry, other, certain=held is not None)
+                    same_cause = entry, other.value, held is not None
+                    conflicts.setdefault(same_cause, (other, []))[1].append(host)
+        for (entry, _, certain), (other, hosts) in conflicts.items():
+            self.conflict(hosts, entry, other, certain)
 
-    def conflict(self, host: str, entry: Entry, held: LiveValue, certain: bool) -> None:
-        has = "has" if certain else "may inherit the default"
-        place = self.inventory.source.place(held.offset)
-        message = f"the map gives {shown(host)} {entry.value}, but it {has} {held.value} at {place}"
+    def conflict(self, hosts: list[str], entry: Entry, held: LiveValue, certain: bool) -> None:
+        they, have = ("it", "has") if len(hosts) == 1 else ("they", "have")
+        have = have if certain else "may inherit the default"
+        place, names = self.inventory.source.place(held.offset), names_listed(ranges.folded(hosts))
+        message = f"the map gives {names} {entry.value}, but {they} {have} {held.value} at {place}"
         remedy = "Make the two agree, keep the live value with `--prefer-hosts`"
         self.block(entry, "conflict", message, remedy)
-
-
-def _fault(value: Value | None, type: str) -> tuple[str, str] | None:
-    """What is wrong with a value, and what to do about it."""
-    assert value
-    correct, numbers = "Correct the value", possible_numbers(value.text)
-    if not value.single:
-        return f"the value is {value}, but a host holds a single value", correct
-    if value.tag not in ("", "!", "!!str", "!!int", "!!float", "!!bool"):
-        return f"the value stands behind the tag {value.tag}", "Write the value itself"
-    if type == NUMERIC and not numbers:
-        return f"the resource is Numeric, but {value} is not a number", correct
-    if type == BOOLEAN and flag(value.text) is None:
-        return f"the resource is Boolean, but {value} is neither true nor false", correct
-    if type == NUMERIC or (type == UNTYPED and value.plain):
-        is_time = ":" in value.text and may_be_typed(value.text)
-        if is_time or (numbers and agreed_number(value.text) is None):
-            spellings = [f"{n:f}" for n in numbers]
-            spellings += [f'"{value.text}"'] * (type == UNTYPED)
-            message = f"YAML 1.1 and 1.2 read {value.text} differently"
-            return message, f"Write {' or '.join(spellings)}"
-    return None

@@ -38,7 +38,7 @@ class HostIndex:
             hosts = dict.fromkeys(self._joined.get(group, ()))
             excluded, unknown = set(), []
             for written in self._defined.get(group, ()):
-                found, missing = self._member(written.removeprefix("~"))
+                found, missing = self.hosts_of(written.removeprefix("~"))
                 unknown += missing
                 if written.startswith("~"):
                     excluded.update(found)
@@ -48,7 +48,8 @@ class HostIndex:
             self._members[group] = servers, unknown
         return self._members[group]
 
-    def _member(self, name: str) -> tuple[list[str], list[str]]:
+    def hosts_of(self, name: str) -> tuple[list[str], list[str]]:
+        """The hosts of a name, range or group, and the names in it that are no host."""
         if name.lower() == "all":
             return self.servers, []
         if name not in self.by_name and name.lower() in self.groups:

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 from migrate.cluster import ranges
 from migrate.cluster.allow_list import AllowList
-from migrate.cluster.hosts_file import HostsFile
-from migrate.cluster.model import Inventory
+from migrate.cluster.model import Inventory, Resource
 from migrate.cluster.values import Value, possible_numbers
 from migrate.findings import Finding
 from migrate.layout.model import Evidence, Key, Layout
@@ -21,12 +21,20 @@ from migrate.wording import counted, listed, names_listed, option, shown
 from migrate.yamltext.paths import WHOLE, patterns
 
 
+class Hints(NamedTuple):
+    """What --per-host would make of each pool, and the names that other clusters have maps for."""
+
+    as_per_host: dict[str, Decision]
+    elsewhere: set[str]
+
+
 def summarize(
-    hosts: HostsFile,
+    layout: Layout,
     inventory: Inventory,
     decisions: list[Decision],
     rewrite: HostsRewrite | None,
     findings: list[Finding],
+    hints: Hints,
 ) -> ClusterSummary:
     source = decisions[0].resource.source
     blocked = {f.resource for f in findings if f.level and f.place and f.place.path == source.path}
@@ -44,15 +52,15 @@ def summarize(
     if rewrite and rewrite.split:
         notes.append(f"Split, as their hosts gain different values: {names_listed(rewrite.split)}.")
     styles = rewrite.styles if rewrite else {}
-    keys = {type: hosts.layout.keys[type] for type in styles}
+    keys = {type: layout.keys[type] for type in styles}
     return ClusterSummary(
         resources_file=source.path,
         hosts_file=inventory.source.path,
-        key=str(next(iter(keys.values()), hosts.layout.keys[NUMERIC])),
-        layout=_layout_line(hosts.layout, styles),
+        key=str(next(iter(keys.values()), layout.keys[NUMERIC])),
+        layout=_layout_line(layout, styles),
         styles=list(dict.fromkeys(name for names in styles.values() for name in names)),
         style_from_option=any(key.style_evidence is Evidence.OPTION for key in keys.values()),
-        resources=[_resource(d, inventory, d.resource.name in blocked) for d in decisions],
+        resources=[_resource(d, inventory, d.resource.name in blocked, hints) for d in decisions],
         notes=notes,
     )
 
@@ -76,29 +84,40 @@ def _layout_line(layout: Layout, styles: dict[str, list[str]]) -> str:
     return "; ".join(parts) + "."
 
 
-def _resource(decision: Decision, inventory: Inventory, is_blocked: bool) -> ResourceSummary:
+def _resource(
+    decision: Decision, inventory: Inventory, is_blocked: bool, hints: Hints
+) -> ResourceSummary:
     resource = decision.resource
     outcome = Outcome.BLOCKED if is_blocked else decision.outcome
-    before = Counter([held.value for held in inventory.live[resource.name].values()])
-    after = before.copy()
+    by_value = _by_value(decision) if outcome is Outcome.FOLDS else {}
     if outcome is Outcome.FOLDS:
-        by_value: dict[Value | None, list[str]] = {}
-        for host, entry in decision.fold.gains.items():
-            by_value.setdefault(entry.value, []).append(host)
-        after.update({value: len(names) for value, names in by_value.items() if value})
         placements = [Placement(str(value), names) for value, names in by_value.items()]
+        notes = _fold_notes(decision)
     else:
         placements = [
             Placement(e.value and str(e.value), list(e.location)) for e in resource.entries
         ]
-    is_sum = resource.type not in (STRING, BOOLEAN) and all(
-        possible_numbers(value.text) for value in after
-    )
-    totals = [_sum(values) if is_sum else str(values.total()) for values in (before, after)]
-    notes = _fold_notes(decision) if outcome is Outcome.FOLDS else _why_not(decision, outcome)
-    return ResourceSummary(
-        resource.name, decision.kind, outcome, totals[0], totals[1], not is_sum, placements, notes
-    )
+        notes = _why_not(decision, outcome, inventory, hints)
+    totals = _totals(resource, inventory, by_value)
+    return ResourceSummary(resource.name, decision.kind, outcome, *totals, placements, notes)
+
+
+def _by_value(decision: Decision) -> dict[Value | None, list[str]]:
+    by_value: dict[Value | None, list[str]] = {}
+    for host, entry in decision.fold.gains.items():
+        by_value.setdefault(entry.value, []).append(host)
+    return by_value
+
+
+def _totals(
+    resource: Resource, inventory: Inventory, gains: dict[Value | None, list[str]]
+) -> tuple[str, str, bool]:
+    """The cluster's total before and after, and whether those count hosts."""
+    before = Counter([held.value for held in inventory.live[resource.name].values()])
+    after = before + Counter({value: len(names) for value, names in gains.items() if value})
+    is_sum = resource.type not in (STRING, BOOLEAN) and all(possible_numbers(v.text) for v in after)
+    was, now = (_sum(values) if is_sum else str(values.total()) for values in (before, after))
+    return was, now, not is_sum
 
 
 def _sum(values: Counter[Value]) -> str:
@@ -124,34 +143,40 @@ def _fold_notes(decision: Decision) -> list[str]:
         every = _hosts(names, most=len(names))
         notes.append(f"Dropped by --prefer-hosts: {lost} on {every}, where {kept} is live.")
     if fold.rules:
-        notes.append("Hosts added later need their value in hosts.yaml.")
+        notes.append("--check will ask for a value on each host added later.")
+    if parked := [name for names in fold.parked.values() for name in names]:
+        notes.append(f"Parked, as hosts.yaml has no such hosts: {_hosts(parked, len(parked))}.")
     return notes
 
 
-def _why_not(decision: Decision, outcome: Outcome) -> list[str]:
+def _why_not(decision: Decision, outcome: Outcome, inventory: Inventory, hints: Hints) -> list[str]:
+    """A reason that other maps may share, then what is particular to this one."""
+    resource, kinds = decision.resource, decision.entry_kinds
     if outcome is Outcome.SKIPPED:
         return ["Left as it is, until its `skip` line is deleted from the baseline."]
+    if outcome is Outcome.PENDING:
+        return ["Waits for a later run."]
     if outcome not in (Outcome.STAYS, Outcome.PARKED):
         return []
-    resource, kinds = decision.resource, decision.entry_kinds
     if resource.dynamic:
         return ["Reported at run time, so there is no static value to move."]
-    entry = resource.entries[kinds.index(decision.kind)]
-    where = names_listed(entry.location, 3)
-    per_host = f"use `{option('--per-host', resource.name)}`."
+    whole = ["A map folds whole or stays whole."] * (Kind.PER_HOST in kinds)
     if decision.kind is Kind.DYNAMIC:
-        note = f"The entry for {where} has no value to move."
-        note += " To move it, give it `value: true`." * (resource.type == BOOLEAN)
-    elif (
-        entry.value
-        and possible_numbers(entry.value.text)
-        and resource.type not in (STRING, BOOLEAN)
-    ):
-        note = f"{entry.value} on {where} is one pool, not {entry.value} each. "
-        note += f"If each host has that much, {per_host}"
-    else:
-        note = f"{entry.value} on {where} is one shared value. If each host has it, {per_host}"
-    return [note, "A map folds whole or stays whole."] if Kind.PER_HOST in kinds else [note]
+        advice = " To move it, give it `value: true`." * (resource.type == BOOLEAN)
+        return [f"An entry has no value to move.{advice}", *whole]
+    command = option("--per-host", resource.name)
+    if resource.name in hints.elsewhere:
+        command += " " + option("--resources", resource.source.path)
+    hint = f"If each host has that much, use `{command}`"
+    if (folded := hints.as_per_host.get(resource.name)) and folded.fold.gains:
+        _, total, counts_hosts = _totals(resource, inventory, _by_value(folded))
+        total = f"{int(total):,}" if total.isdigit() else total
+        hint += (
+            f", which gives it to {total} hosts"
+            if counts_hosts
+            else f", which makes {total} in all"
+        )
+    return ["A value on several hosts is one pool, not that much on each.", *whole, hint + "."]
 
 
 def _hosts(names: Iterable[str], most: int = 12) -> str:
@@ -172,7 +197,7 @@ def build_lines(
     can_park = not has_live_fields and any(
         decision.outcome is Outcome.STAYS for decision in staying
     )
-    offer = " --park turns leftovers, unless skipped, into comments." if can_park else ""
+    offer = " --park turns leftovers into comments." if can_park else ""
     offer += "".join(f" For {place}, {release}." for place, release in other_maps[:3])
     edited = {change.before.path for change in changes}
     lines = []

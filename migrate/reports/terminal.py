@@ -1,14 +1,12 @@
 """Lines for people: wrapped, safe to print, and coloured only on a terminal."""
 
 import os
-import re
 from typing import TextIO
 
+from migrate.reports.blocks import WORD
 from migrate.wording import printable
 
 BOLD, DIM, RED, GREEN, YELLOW, CYAN = "1", "2", "31", "32", "33", "36"
-# A command in backticks, or text in quotes, is never broken across lines.
-_WORD = re.compile(r'(?:`[^`]*`|"[^"]*"|[^ ])+')
 
 
 class Page:
@@ -35,9 +33,10 @@ class Page:
         """`text` after a `label`, wrapped to `indent`. The label alone gets the colour."""
         label = printable(label)
         margin = " " * (len(label) if indent is None else indent)
+        # A CI log would take a line that starts with `::` for a command.
+        text = "./" * (not label.strip() and text.startswith("::")) + text
         line, used, words = self.paint(label, colour), len(label), 0
-        for word in _WORD.findall(printable(text)):
-            # A CI log would take a line that starts with `::` for a command.
+        for word in WORD.findall(printable(text)):
             if words and used + 1 + len(word) > self.width and not word.startswith("::"):
                 self.lines.append(line)
                 line, used, words = margin, len(margin), 0

@@ -121,6 +121,7 @@ class Workspace:
                 # The whole group, so that nothing still runs while the files are restored.
                 with suppress(ProcessLookupError):
                     os.killpg(builder.pid, signal.SIGKILL)
+                builder.wait()
                 raise
             finally:
                 self._janitor.write(b"\n")

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 
+from migrate.cluster import ranges
 from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import Entry
 from migrate.cluster.records import Record
@@ -27,6 +28,7 @@ from migrate.yamltext.emitter import Emitter
 from migrate.yamltext.formatting import learn_formatting
 from migrate.yamltext.nodes import Alias, Mapping, Node, resolve, start_of
 from migrate.yamltext.removal import pair_extent
+from migrate.yamltext.scalars import spell_copy, spell_text
 
 _ANY_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
 _WHY_PARKED = {
@@ -93,6 +95,9 @@ class _Rewriter:
         else:
             notes = [] if self.document.is_json else map(_rule_note, decision.fold.rules)
             draft.remarks += (*self.staying_comments(record), *dict.fromkeys(notes))
+            if decision.fold.parked:
+                parked = (_parked_entry(*each) for each in decision.fold.parked.items())
+                draft.remarks += ("# Parked, as hosts.yaml has no such hosts:", *parked)
         self.without_map.add(record.node)
         self.draft.put(record, [Item(None, draft)])
 
@@ -149,6 +154,13 @@ class _Rewriter:
 
 def _commented(lines: list[str]) -> list[str]:
     return [f"# {line}".rstrip() for line in lines]
+
+
+def _parked_entry(entry: Entry, hosts: list[str]) -> str:
+    assert entry.value
+    value = spell_copy(entry.value.text, entry.value.spelling).flow
+    location = ", ".join(spell_text(name).flow for name in ranges.in_brief(hosts))
+    return f"# - {{value: {value}, location: [{location}]}}"
 
 
 def _where(entry: Entry) -> str:

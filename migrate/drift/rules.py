@@ -1,0 +1,45 @@
+"""Folded rules: a `default`, `all`, `others`, model or group still covers hosts that come later."""
+
+from collections.abc import Iterator
+
+from migrate.cluster import ranges
+from migrate.cluster.model import Entry, Inventory
+from migrate.cluster.roster import Roster
+from migrate.drift.baseline import Accepted
+from migrate.drift.findings import described_line
+from migrate.findings import Finding
+from migrate.plan.classify import parse_location
+from migrate.plan.matching import HostIndex
+from migrate.wording import names_listed, shown
+
+
+def rule_drift(
+    rules: list[Accepted], inventory: Inventory, roster: Roster, baseline: str
+) -> Iterator[Finding]:
+    """A finding for each record with servers that a rule reaches and that have no value."""
+    index = HostIndex(inventory.hosts, inventory.groups)
+    for rule in rules:
+        if rule.resource not in inventory.live or rule.resource in inventory.defaults:
+            continue
+        lacking = _reached(rule, index) - inventory.live[rule.resource].keys()
+        if lacking and inventory.unsure():
+            yield from inventory.unsure()
+            return
+        remedy = f"Give it any value, or end the rule by deleting its line in {baseline}."
+        for record, names in zip(roster.records, roster.names, strict=True) if lacking else ():
+            if hosts := [name for name in names if name in lacking]:
+                lacking.difference_update(hosts)
+                listed = names_listed(ranges.folded(hosts))
+                message = (
+                    f"{shown(rule.resource)}: there is no value for {listed}, "
+                    f"which the folded rule of {described_line(rule)} reaches"
+                )
+                place = inventory.source.place(record.name_node.start)
+                yield Finding("missing-value", place, message, remedy, rule.resource)
+
+
+def _reached(rule: Accepted, index: HostIndex) -> set[str]:
+    location = parse_location(Entry(None, rule.location, 0), index)
+    hosts = set(index.servers if location.keywords else ())
+    hosts.update(host for group in location.groups for host in index.members(group)[0])
+    return hosts.difference(host for name in location.excluded for host in index.hosts_of(name)[0])

@@ -1,0 +1,27 @@
+"""Whether a map's value can be a host's value."""
+
+from migrate.cluster.values import Value, agreed_number, flag, possible_numbers
+from migrate.vocabulary import BOOLEAN, NUMERIC, UNTYPED
+from migrate.yamltext.scalars import may_be_typed
+
+
+def value_fault(value: Value | None, type: str) -> tuple[str, str] | None:
+    """What is wrong with a value, and what to do about it."""
+    assert value
+    correct, numbers = "Correct the value", possible_numbers(value.text)
+    if not value.single:
+        return f"the value is {value}, but a host holds a single value", correct
+    if value.tag not in ("", "!", "!!str", "!!int", "!!float", "!!bool"):
+        return f"the value stands behind the tag {value.tag}", "Write the value itself"
+    if type == NUMERIC and not numbers:
+        return f"the resource is Numeric, but {value} is not a number", correct
+    if type == BOOLEAN and flag(value.text) is None:
+        return f"the resource is Boolean, but {value} is neither true nor false", correct
+    if type == NUMERIC or (type == UNTYPED and value.plain):
+        is_time = ":" in value.text and may_be_typed(value.text)
+        if is_time or (numbers and agreed_number(value.text) is None):
+            spellings = [f"{n:f}" for n in numbers]
+            spellings += [f'"{value.text}"'] * (type == UNTYPED)
+            message = f"YAML 1.1 and 1.2 read {value.text} differently"
+            return message, f"Write {' or '.join(spellings)}"
+    return None

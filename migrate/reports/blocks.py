@@ -1,0 +1,52 @@
+"""The pieces that a report for people is made of, for the terminal and for Markdown alike."""
+
+import re
+from typing import NamedTuple
+
+from migrate.findings import Finding
+
+# A command in backticks, or text in quotes, is one word: it is never broken across lines.
+WORD = re.compile(r'(?:`[^`]*`|"[^"]*"|[^ ])+')
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Sentence(NamedTuple):
+    text: str
+
+
+class Fact(NamedTuple):
+    """A sentence under a label, in line with the facts around it."""
+
+    label: str
+    text: str
+
+
+class Remark(NamedTuple):
+    """A sentence about the table above it."""
+
+    text: str
+
+
+class Table(NamedTuple):
+    """Rows of short cells, each with the lines of its last column."""
+
+    headings: tuple[str, ...]
+    rows: list[tuple[tuple[str, ...], list[str]]]
+
+
+class Problems(NamedTuple):
+    """Findings with one code and one remedy. `more` says how many are left out."""
+
+    findings: list[Finding]
+    more: str
+
+
+class Command(NamedTuple):
+    text: str
+
+
+Block = Heading | Sentence | Fact | Remark | Table | Problems | Command
+Section = list[Block]

@@ -1,0 +1,151 @@
+"""The summary for a pull request. Users' text goes into code spans, where nothing acts on it."""
+
+import re
+
+from migrate.options import Options
+from migrate.reports.blocks import (
+    WORD,
+    Block,
+    Command,
+    Fact,
+    Heading,
+    Problems,
+    Remark,
+    Section,
+    Table,
+)
+from migrate.reports.outline import outline
+from migrate.reports.report import Report
+from migrate.wording import counted, printable
+
+# GitHub takes 65,536 characters in a comment. Bytes are never fewer.
+_MOST_BYTES = 65_000
+_MOST_BYTES_OF_SUMMARY = 45_000
+_LONGEST_TEXT = 1000
+# No mention, link, emoji, reference or markup can hide in one of these.
+_HARMLESS = re.compile(
+    r"(?!.*(?:www\.|GH-))\(?[^\W_](?:[^\W_]|[,'/-])*[),.;:]*|->|=", re.IGNORECASE
+)
+
+
+def render_markdown(report: Report, options: Options) -> str:
+    sections = outline(report, options)
+    for most in (1000, 100, 10, 2):
+        text = "\n\n".join(_section(each, most) for each in _shortened(sections, most)) + "\n"
+        if _size(text) <= _MOST_BYTES_OF_SUMMARY:
+            break
+    patch = report.patch()
+    return (
+        text + _folded_patch(patch, len(report.changes), _MOST_BYTES - _size(text))
+        if patch
+        else text
+    )
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+def _shortened(sections: list[Section], most: int) -> list[Section]:
+    """The sections, less those in the middle if there are too many. The last ones matter most."""
+    if len(sections) <= 2 * most + 1:
+        return sections
+    return [*sections[:most], [Remark("More is left out here.")], *sections[-most:]]
+
+
+def _section(section: Section, most: int) -> str:
+    shown = (
+        section
+        if len(section) <= most + 6
+        else [*section[: most + 4], Remark("And more."), section[-1]]
+    )
+    parts = [_block(block, most) for block in shown]
+    return re.sub(r"(?m)^(- .*)\n\n(?=- )", r"\1\n", "\n\n".join(parts))
+
+
+def _block(block: Block, most: int) -> str:
+    match block:
+        case Heading():
+            return f"**{_text(block.text)}**"
+        case Fact():
+            return f"- **{block.label}**: {_text(block.text)}"
+        case Remark():
+            return f"- {_text(block.text)}"
+        case Command():
+            return _fenced([block.text[: 4 * _LONGEST_TEXT]], "sh")
+        case Table():
+            return _table(block, most)
+        case Problems():
+            return _problems(block, most)
+    return _text(block.text)
+
+
+def _table(table: Table, most: int) -> str:
+    rows = [
+        [*map(_text, cells), "<br>".join(map(_text, lines[:most]))]
+        for cells, lines in table.rows[:most]
+    ]
+    lines = [table.headings, ["---"] * len(table.headings), *rows]
+    text = "\n".join(
+        "| " + " | ".join(c.replace("|", "\\|") for c in line) + " |" for line in lines
+    )
+    more = len(table.rows) - most
+    return text + f"\n\nAnd {counted(more, 'more row')}." * (more > 0)
+
+
+def _problems(problems: Problems, most: int) -> str:
+    lines = [
+        f"- **{code}** {_code(str(place)) + ' ' if place else ''}{_text(message)}"
+        for code, place, message, _, _ in problems.findings[:most]
+    ]
+    if problems.more or len(problems.findings) > most:
+        lines.append(f"- {_text(problems.more or 'And more.')}")
+    remedy, *verbatim = problems.findings[0].remedy.split("\n")
+    parts = ["\n".join(lines), _text(remedy)]
+    shown = [line[:_LONGEST_TEXT] for line in verbatim[:most]] + ["..."] * (len(verbatim) > most)
+    return "\n\n".join(parts + [_fenced(shown, "diff")] * bool(shown))
+
+
+def _text(text: str) -> str:
+    words = WORD.findall(printable(text[:_LONGEST_TEXT]))
+    shown = " ".join(word if _HARMLESS.fullmatch(word) else _quoted(word) for word in words)
+    return re.sub(r"\A(\d+)([.)] )", r"\1\\\2", shown) + " ..." * (len(text) > _LONGEST_TEXT)
+
+
+def _quoted(word: str) -> str:
+    """The word as code, with the sentence's punctuation left outside."""
+    found = re.fullmatch(r"(\(?)(.+?)([),.;:]*)", word)
+    assert found
+    opening, inside, closing = found.groups()
+    is_quoted = inside.count("`") == 2 and inside[0] == inside[-1] == "`" and len(inside) > 2
+    return opening + _code(inside[1:-1] if is_quoted else inside) + closing
+
+
+def _ticks(text: str, fewest: int) -> str:
+    """More backticks than any run of them in the text."""
+    return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _code(text: str) -> str:
+    ticks, padding = _ticks(text, 1), " " * ("`" in text)
+    return ticks + padding + printable(text) + padding + ticks
+
+
+def _fenced(lines: list[str], language: str) -> str:
+    body = "\n".join(printable(line.removesuffix("\r").expandtabs()) for line in lines)
+    fence = _ticks(body, 3)
+    return f"{fence}{language}\n{body}\n{fence}"
+
+
+def _folded_patch(patch: str, files: int, room: int) -> str:
+    every = patch[: 2 * _MOST_BYTES].split("\n")[:-1]
+    count, total = len(every), patch.count("\n")
+    while True:
+        cut = f"\nThe first {count:,} of {total:,} lines; `--dry-run` prints them all.\n"
+        text = (
+            f"\n<details>\n<summary>The patch: {counted(files, 'file')}</summary>\n\n"
+            f"{_fenced(every[:count], 'diff')}\n{cut * (count < total)}\n</details>\n"
+        )
+        if _size(text) <= room or not count:
+            return text
+        count = min(count - 1, count * room // _size(text))
