@@ -70,3 +70,7 @@ class Child:
 
     def __exit__(self, *_: object) -> None:
         self._end()
+
+
+def wire_child() -> Child:
+    return Child("migrate.proofs.wire_format")

@@ -15,6 +15,13 @@ from migrate.reports.report import Report
 from migrate.repository.files import Repository, from_system
 from migrate.settings import with_settings
 
+_OUT_OF_MEMORY = Stop.at(
+    "limit",
+    None,
+    "these files need more memory than this process may have",
+    "Allow it about 40 times their size, or take one cluster at a time with --resources.",
+)
+
 
 def main() -> NoReturn:
     # A run is short and keeps what it builds, and collecting among millions of nodes is slow.
@@ -34,6 +41,10 @@ def run(program: str, arguments: Sequence[str]) -> int:
             report = _dispatch(repository, options, progress)
     except (Stop, KeyboardInterrupt) as stop:
         report = Report().stopped_by(stop)
+    except MemoryError as error:
+        error.__traceback__ = None  # which holds all that was read
+        gc.collect()
+        report = Report().stopped_by(_OUT_OF_MEMORY)
     except Exception as error:
         report = Report(findings=[_internal(error)])
     output, remarks = _render(report, options)

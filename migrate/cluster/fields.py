@@ -3,11 +3,31 @@
 import zlib
 
 from migrate.cluster import ranges
-from migrate.cluster.value_blocks import TokenValue
 from migrate.cluster.values import Value, flag
 from migrate.wording import shown
-from migrate.yamltext.nodes import Collection, Document, Mapping, Node, Scalar, is_null, resolve
+from migrate.yamltext.nodes import (
+    Collection,
+    Document,
+    FullScalar,
+    Mapping,
+    Node,
+    Scalar,
+    is_null,
+    resolve,
+)
 from migrate.yamltext.scalars import spelling_of
+
+
+class TokenValue(FullScalar):
+    """What follows the `=`. It is no node of the file, and stands where its token does."""
+
+    __slots__ = ()
+
+
+class BareName(TokenValue):
+    """The value that a resource has by being named."""
+
+    __slots__ = ()
 
 
 def read_value(document: Document, node: Node) -> Value:

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 
-from migrate.cluster.fields import read_value
+from migrate.cluster.fields import BareName, read_value
 from migrate.cluster.groups import outside_hosts
 from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import StrayValue
-from migrate.cluster.value_blocks import BareName
 from migrate.vocabulary import (
     BOOLEAN,
     GROUP_FIELDS,

@@ -69,6 +69,7 @@ class Style(ABC):
     example: str
     shape: type[Node]
     has_records = False
+    has_limits = False
 
     def appearance(self, document: Document, block: ValueBlock) -> Appearance:
         assert isinstance(block.node, Collection)
@@ -149,7 +150,7 @@ class PairsStyle(RecordsStyle):
 
 
 class TokensStyle(Style):
-    name, example = "tokens", "[ssd, gpus=4]"
+    name, example, has_limits = "tokens", "[ssd, gpus=4]", True
     shape: type[Node] = Sequence
     unspellable = re.compile(r"[\r\n]|\A\s|\s\Z|\{\{|\{%|\$[{(]|<%|%\(")
 

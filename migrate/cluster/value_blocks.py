@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping as MappingOf
 from typing import NamedTuple
 
+from migrate.cluster.fields import BareName, TokenValue
 from migrate.cluster.styles import (
     MAPPING,
     NESTED,
@@ -21,7 +22,6 @@ from migrate.wording import shown
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import (
     Document,
-    FullScalar,
     Mapping,
     Node,
     Scalar,
@@ -33,18 +33,6 @@ from migrate.yamltext.nodes import (
 
 TEMPLATE = re.compile(r"\{\{|\{%|\$\{|\$\(|<%|%\(")
 _TOKEN = re.compile(r"!?\w[\w.+/-]*(?:[=:][^=]*)?")
-
-
-class TokenValue(FullScalar):
-    """What follows the `=`. It is no node of the file, and stands where its token does."""
-
-    __slots__ = ()
-
-
-class BareName(TokenValue):
-    """The value that a resource has by being named."""
-
-    __slots__ = ()
 
 
 class RecordItem(NamedTuple):
@@ -91,12 +79,10 @@ class BlockReader:
             references = [values[key] for key in INCLUDES & values.keys() - self.declared.keys()]
             if references := references + hidden_parents(node):
                 unclear = references[0], "stand behind a reference"
-        nested = [name for name, value in values.items() if not value.value]
-        items = [
-            self.record(name, None, values[name])
-            for name in nested
-            if name in self.declared and type(resolve(values[name])) is Mapping
-        ]
+        items = []
+        for name, value in values.items():
+            if not value.value and name in self.declared and type(resolve(value)) is Mapping:
+                items.append(self.record(name, None, value))
         if not items:
             return ValueBlock(node, MAPPING, values, unclear)
         is_nested = all(type(resolve(value)) is Mapping for value in values.values())

@@ -1,6 +1,7 @@
 """`--check`: report drift, and write nothing."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from migrate.commands.survey import Survey, survey_repository
 from migrate.drift.baseline import PENDING, Baseline
@@ -44,7 +45,8 @@ def _maps(survey: Survey) -> Iterator[Finding]:
     matches = [
         [match(each, lines) for each in c.resources.mapped.values()] for c in survey.clusters
     ]
-    stale = stale_lines(lines, (each for own in matches for each in own), survey.present())
+    settled = [match(each, lines) for file in survey.settled for each in file.mapped.values()]
+    stale = stale_lines(lines, chain(settled, *matches), survey.present())
     explained = Baseline()
     for cluster, own in zip(survey.clusters, matches, strict=True):
         drifted = [each for each in own if not each.is_settled]
@@ -57,7 +59,7 @@ def _maps(survey: Survey) -> Iterator[Finding]:
 
 
 def _allow_lists(survey: Survey) -> Iterator[Finding]:
-    if any(cluster.resources.mapped for cluster in survey.clusters):
+    if any(file.mapped for file in (*survey.settled, *(c.resources for c in survey.clusters))):
         if len(survey.scripts) == 1:  # with several, which one builds which cluster is not known
             yield from missing_key_notice(survey.scripts[0])
     elif not survey.other_maps():
@@ -81,9 +83,9 @@ def _values(survey: Survey) -> Iterator[Finding]:
 
 def _with_builder(survey: Survey, report: Report, progress: Progress) -> Report:
     """The report, after a build in a copy has sent the values that hosts.yaml has."""
+    from migrate.background import wire_child
     from migrate.commands.building import open_builder, with_builder_proof
     from migrate.commands.claims import claim_of
-    from migrate.proofs.wire import wire_child
 
     with wire_child() as wire, open_builder(survey, wire, progress, in_copy=True) as builder:
         claims = [(claim_of(cluster, [], None), list[Finding]()) for cluster in survey.clusters]

@@ -1,15 +1,17 @@
 """One cluster's two edits, each proved against a fresh parse of its new text."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache, partial
 from typing import NamedTuple
 
+from migrate.beside import beside
 from migrate.cluster.hosts_file import HostsFile, read_hosts
 from migrate.cluster.resources_file import ResourcesFile, read_resources
 from migrate.cluster.roster import read_roster
 from migrate.cluster.value_blocks import BlockReader
 from migrate.commands.clusters import Cluster
-from migrate.findings import Stop
+from migrate.findings import Finding, Stop, attempt
 from migrate.plan.decision import Decision, Outcome
 from migrate.progress import Progress
 from migrate.proofs.meaning import proof_failure, prove_comments, prove_hosts, prove_resources
@@ -19,48 +21,65 @@ from migrate.rewrite.resources import rewrite_resources
 from migrate.text.edits import Change
 from migrate.yamltext.parser import parse
 
+# Below this many characters, a fork costs more than it saves.
+_LARGE = 200_000
+
 
 class ClusterRewrite(NamedTuple):
-    """A cluster's edits, and its two files as they will be."""
+    """A cluster's edits, its two files as they will be, and what the meaning proof finds wrong."""
 
     hosts: HostsRewrite
     resources: Change | None
-    new_hosts: HostsFile
+    new_hosts: Callable[[], HostsFile]
     new_resources: ResourcesFile
+    proof_faults: Callable[[], list[Finding]]
 
 
 def rewrite_cluster(
     cluster: Cluster, decisions: list[Decision], progress: Progress
 ) -> ClusterRewrite:
     progress.step = "planning the edits"
-    old_resources, old_hosts = new_resources, new_hosts = cluster.resources, cluster.hosts
-    entry_comments = find_entry_comments(old_resources, decisions)
-    hosts = rewrite_hosts(old_hosts, decisions, entry_comments)
+    entry_comments = find_entry_comments(cluster.resources, decisions)
+    hosts = rewrite_hosts(cluster.hosts, decisions, entry_comments)
+    new_hosts, new_resources = (
+        cache(partial(_reread, cluster.hosts, hosts.change)),
+        cluster.resources,
+    )
     if hosts.blockers or any(decision.outcome is Outcome.BLOCKED for decision in decisions):
-        return ClusterRewrite(hosts, None, new_hosts, new_resources)
+        return ClusterRewrite(hosts, None, new_hosts, new_resources, list)
     progress.step = "proving the meaning"
-    if hosts.change:
-        with _rereading(hosts.change):
-            layout, document = old_hosts.layout, parse(hosts.change.after)
-            roster = read_roster(document, layout.hosts.paths, layout.ignored)
-            new_hosts = read_hosts(roster, layout, BlockReader(document, old_resources.types))
-    resources = rewrite_resources(old_resources, decisions, entry_comments, new_hosts)
-    if resources:
-        with _rereading(resources):
-            new_resources = read_resources(parse(resources.after), old_resources.paths)
-    if any(decision.map_goes for decision in decisions):
-        prove_hosts(old_hosts, new_hosts, decisions)
-        prove_resources(old_resources, new_resources, decisions)
+    moved_to = new_hosts() if entry_comments else None
+    resources = rewrite_resources(cluster.resources, decisions, entry_comments, moved_to)
+    if not resources:
+        return ClusterRewrite(hosts, None, new_hosts, new_resources, list)
+    with _rereading(resources):
+        new_resources = read_resources(parse(resources.after), cluster.resources.paths)
+
+    def prove() -> None:
+        prove_hosts(cluster.hosts, new_hosts(), decisions)
+        prove_resources(cluster.resources, new_resources, decisions)
         prove_comments(
-            (old_hosts.document, new_hosts.document),
-            (old_resources.document, new_resources.document),
+            (cluster.hosts.document, new_hosts().document),
+            (cluster.resources.document, new_resources.document),
         )
-    return ClusterRewrite(hosts, resources, new_hosts, new_resources)
+
+    faults = beside(lambda: attempt(prove)[1], len(cluster.hosts.document.text) > _LARGE)
+    return ClusterRewrite(hosts, resources, new_hosts, new_resources, faults)
+
+
+def _reread(old: HostsFile, change: Change | None) -> HostsFile:
+    """The new text, parsed afresh and read by the same layout."""
+    if change is None:
+        return old
+    with _rereading(change):
+        document, layout = parse(change.after), old.layout
+        roster = read_roster(document, layout.hosts.paths, layout.ignored)
+        return read_hosts(roster, layout, BlockReader(document, old.reader.declared))
 
 
 @contextmanager
 def _rereading(change: Change) -> Iterator[None]:
-    """A fault in the new text is ours, and its position is not in any file that the user has."""
+    """Take a fault in the new text for a failed proof: it is ours, and in no file of the user's."""
     try:
         yield
     except Stop as stop:

@@ -6,30 +6,21 @@ from typing import NamedTuple
 
 from migrate.cluster.hosts_file import HostsFile, read_hosts, take_inventory
 from migrate.cluster.model import Inventory, Resource
-from migrate.cluster.resources_file import ResourcesFile, read_resources
+from migrate.cluster.resources_file import ResourcesFile
 from migrate.cluster.roster import read_roster
 from migrate.cluster.value_blocks import BlockReader
 from migrate.findings import Stop
 from migrate.layout.hosts import Clues, find_hosts
 from migrate.layout.keys import KeyFinder
 from migrate.layout.likeness import unsure_of_hosts
-from migrate.layout.model import Layout, Located, Wishes
-from migrate.layout.resources import find_resources
+from migrate.layout.model import Layout, Wishes
+from migrate.layout.resources import Declarations
 from migrate.options import Options
 from migrate.plan.decision import Choices, Decision
 from migrate.repository.schema import SchemaField
-from migrate.text.source import Source
 from migrate.vocabulary import plain
 from migrate.wording import names_listed
 from migrate.yamltext.nodes import Document
-from migrate.yamltext.parser import parse
-
-
-class Declarations(NamedTuple):
-    """A resources.yaml, and where its resources were found."""
-
-    file: ResourcesFile
-    located: Located
 
 
 class Cluster(NamedTuple):
@@ -67,12 +58,6 @@ class Cluster(NamedTuple):
         hosts = read_hosts(self.hosts.roster, layout, self.hosts.reader)
         inventory = take_inventory(hosts, self.inventory.live.keys(), self.inventory.unsure)
         return self._replace(hosts=hosts, inventory=inventory)
-
-
-def read_declarations(source: Source) -> Declarations:
-    document = parse(source)
-    located = find_resources(document)
-    return Declarations(read_resources(document, located.paths), located)
 
 
 def read_cluster(

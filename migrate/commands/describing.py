@@ -5,17 +5,26 @@ from migrate.cluster.model import Resource
 from migrate.commands.planning import ClusterPlan, Plan
 from migrate.commands.survey import Survey
 from migrate.drift.matching import match
-from migrate.layout.model import Evidence
+from migrate.layout.evidence import Evidence
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Choices, Outcome
 from migrate.progress import Progress
 from migrate.reports import summary, verdicts
 from migrate.reports.report import BaselineSummary, ClusterSummary, Proof, Report
 from migrate.repository.mentions import find_mentions, mentions_map
+from migrate.text.patch import patch_of
 from migrate.wording import names_listed
 
 
 def describe(survey: Survey, plan: Plan, progress: Progress) -> Report:
+    """The plan's report. It has changes only if nothing stops them and their meaning is proved."""
+    report = _described(survey, plan, progress)
+    progress.step = "proving the meaning"
+    faults = plan.proof_faults()
+    return Report([*report.findings, *faults], report.clusters) if faults else report
+
+
+def _described(survey: Survey, plan: Plan, progress: Progress) -> Report:
     baseline = survey.baseline
     mapped = [each for each in plan.clusters if each.decisions]
     clusters = [_summary(survey, plan, each) for each in mapped]
@@ -24,10 +33,11 @@ def describe(survey: Survey, plan: Plan, progress: Progress) -> Report:
         return report
     progress.step = "looking for other mentions"
     is_from_top = bool(baseline.prefix) and any(c.before is baseline.source for c in plan.changes)
+    shows_patch = survey.options.mode == "dry-run" or survey.options.format != "text"
     weak = (Evidence.OPTION, Evidence.COMMENT)
     return report._replace(
         changes=plan.changes,
-        patch_prefix=baseline.prefix if is_from_top else "",
+        patch=patch_of(plan.changes, baseline.prefix * is_from_top) if shows_patch else "",
         baseline=BaselineSummary.between(baseline.source.path, baseline.lines, plan.baseline),
         build=summary.build_lines(
             survey.scripts, plan.scripts, plan.staying, plan.other_maps, bool(survey.live_fields)

@@ -6,14 +6,16 @@ from migrate.background import Child
 from migrate.cluster.allow_list import AllowList
 from migrate.commands import blockers
 from migrate.commands.cluster_rewrite import ClusterRewrite, rewrite_cluster
-from migrate.commands.clusters import Cluster, Declarations, read_cluster
+from migrate.commands.clusters import Cluster, read_cluster
 from migrate.commands.doubts import find_doubts
 from migrate.commands.other_maps import OtherMap, template_maps
 from migrate.commands.survey import Survey
 from migrate.drift.baseline import Baseline
 from migrate.drift.ratchet import after_migration
 from migrate.findings import Finding, attempt, attempt_each, worst
-from migrate.layout.model import Evidence, Key, Wishes
+from migrate.layout.evidence import Evidence
+from migrate.layout.model import Key, Wishes
+from migrate.layout.resources import Declarations
 from migrate.plan.decision import Decision
 from migrate.progress import Progress
 from migrate.proofs.wire import WireProof, WireVerdict
@@ -61,6 +63,12 @@ class Plan(NamedTuple):
     changes: list[Change]
     findings: list[Finding]
 
+    def proof_faults(self) -> list[Finding]:
+        """What the meaning proof finds wrong. It may still be running, so this is asked last."""
+        return [
+            fault for each in self.clusters if each.rewrite for fault in each.rewrite.proof_faults()
+        ]
+
 
 def plan_migration(survey: Survey, clusters: list[ClusterPlan]) -> Plan:
     decisions = [decision for each in clusters for decision in each.decisions]
@@ -103,7 +111,7 @@ def _snapshot(survey: Survey, plans: list[ClusterPlan]) -> list[Change]:
         new = Declarations(plan.rewrite.new_resources, plan.cluster.hosts.layout.resources)
         options = survey.options._replace(key=plan.found_key or survey.options.key)
         fields = survey.schema.fields if survey.schema else []
-        document = plan.rewrite.new_hosts.document
+        document = plan.rewrite.new_hosts().document
         clusters.append(read_cluster(new, document, fields, options, plan.cluster.choices))
     return survey.snapshot_changes(clusters)
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from migrate.cluster.allow_list import AllowList, read_allow_list
-from migrate.commands.clusters import Cluster, Declarations, read_cluster, read_declarations
+from migrate.cluster.resources_file import ResourcesFile
 from migrate.commands.other_maps import OtherMap, maps_out_of_reach, orphan_maps, template_maps
 from migrate.drift.baseline_file import BaselineFile, open_baseline
+from migrate.drift.matching import match
 from migrate.drift.ratchet import Present
 from migrate.drift.wire_fields import LiveField, live_fields
 from migrate.findings import Finding, Stop, attempt, attempt_each
+from migrate.layout.resources import Declarations, read_declarations
 from migrate.options import Options, flag
 from migrate.plan.decision import Choices
 from migrate.progress import Progress
@@ -22,10 +24,14 @@ from migrate.vocabulary import ALLOW_LIST
 from migrate.wording import shown
 from migrate.yamltext.parser import parse
 
+if TYPE_CHECKING:  # a check that finds nothing new does not import the reading of hosts
+    from migrate.commands.clusters import Cluster
+
 
 class Survey(NamedTuple):
     """The repository as it was read. What could not be read is left out, and is in `findings`.
 
+    `settled` files have only maps that the baseline covers, so a check does not read their hosts.
     `unread_maps` are in resources files that are out of scope, or have them only in templates.
     """
 
@@ -36,7 +42,8 @@ class Survey(NamedTuple):
     schema: Schema | None
     live_fields: list[LiveField]
     scripts: list[AllowList]
-    clusters: list[Cluster]
+    clusters: list["Cluster"]
+    settled: list[ResourcesFile]
     unread_maps: list[OtherMap]
     findings: list[Finding]
 
@@ -46,7 +53,7 @@ class Survey(NamedTuple):
         declared = {(each.path, name) for each in self.clusters for name in each.resources.types}
         return Present(declared, self.live_fields if self.schema else None, unread)
 
-    def snapshot_changes(self, clusters: list[Cluster]) -> list[Change]:
+    def snapshot_changes(self, clusters: list["Cluster"]) -> list[Change]:
         """What makes the snapshot, if there is one, agree with these clusters."""
         if not self.options.snapshot:
             return []
@@ -90,7 +97,13 @@ def survey_repository(
     unreadable = [f for paths, (_, faults) in read.items() if paths.in_scope for f in faults]
     findings += unreadable or _unknown_names(options, [each for each, _ in read.values() if each])
     mapped = [p for p, (each, faults) in read.items() if faults or (each and each.file.mapped)]
-    wanted = [p for p in read if p.in_scope and (p in mapped or p in watched)]
+    settled = {
+        paths: each.file
+        for paths, (each, _) in read.items()
+        if each and paths.in_scope and paths not in watched and options.mode == "check"
+        if all(match(resource, baseline.lines).is_settled for resource in each.file.mapped.values())
+    }
+    wanted = [p for p in read if p.in_scope and (p in mapped or p in watched) and p not in settled]
     unread_maps = [OtherMap(p.resources, "migrate it too") for p in mapped if not p.in_scope]
     for paths, (each, _) in read.items():
         unread_maps += (
@@ -103,7 +116,9 @@ def survey_repository(
     )
     contents = schema, live_fields(schema), [*filter(None, scripts)], [*filter(None, clusters)]
     findings += cluster_faults
-    return Survey(repository, options, found, baseline, *contents, unread_maps, findings)
+    return Survey(
+        repository, options, found, baseline, *contents, [*settled.values()], unread_maps, findings
+    )
 
 
 def _script(repository: Repository, options: Options, path: str) -> AllowList | None:
@@ -147,7 +162,9 @@ def _cluster(
     schema: Schema | None,
     paths: ClusterPaths,
     declarations: Declarations | None,
-) -> Cluster | None:
+) -> "Cluster | None":
+    from migrate.commands.clusters import read_cluster
+
     skip = frozenset(options.skip) | baseline.skips(paths.resources)
     only = frozenset(options.only) if options.only or options.mode == "freeze" else None
     flags = options.prefer_hosts, options.park, options.park_unknown

@@ -9,7 +9,8 @@ from migrate.commands.clusters import Cluster
 from migrate.commands.planning import ClusterPlan, Plan
 from migrate.findings import Finding, Place
 from migrate.layout.candidates import candidates
-from migrate.layout.model import Evidence, Key, Wishes
+from migrate.layout.evidence import Evidence
+from migrate.layout.model import Key, Wishes
 from migrate.options import Options
 from migrate.proofs.builder import Builder
 from migrate.wording import counted, option, shown

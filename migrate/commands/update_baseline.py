@@ -13,6 +13,7 @@ from migrate.reports.report import BaselineSummary, Report
 from migrate.repository.discovery import discover
 from migrate.repository.files import Repository
 from migrate.repository.writer import locked
+from migrate.text.patch import patch_of
 from migrate.wording import names_listed
 
 
@@ -28,7 +29,9 @@ def update_baseline(repository: Repository, options: Options, progress: Progress
         if worst(findings) == FATAL:
             return Report(findings)
         summary = BaselineSummary.between(old.source.path, old.lines, new)
-        report = write_changes(repository, Report(findings, changes=changes, baseline=summary))
+        report = write_changes(
+            repository, Report(findings, changes=changes, patch=patch_of(changes), baseline=summary)
+        )
     if refused := [d.resource.name for d in decisions if not match(d.resource, new).is_settled]:
         note = (
             f"Not accepted, as they would fold, are blocked or are empty: {names_listed(refused)}."

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from migrate.cluster.styles import STYLES, mapping_items
+from migrate.layout.evidence import Evidence
 from migrate.layout.keys import KeyFinder
-from migrate.layout.model import Evidence, Key, Wishes
+from migrate.layout.model import Key, Wishes
 from migrate.repository.schema import SchemaField, value_lists
 from migrate.vocabulary import NAME_FIELDS, is_host_list, plain, value_fields
 from migrate.yamltext import mappings

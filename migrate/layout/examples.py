@@ -7,10 +7,11 @@ from itertools import islice
 from textwrap import dedent
 from typing import NamedTuple
 
+from migrate.cluster.fields import BareName
 from migrate.cluster.records import name_field
 from migrate.cluster.roster import Roster
 from migrate.cluster.styles import ValueBlock
-from migrate.cluster.value_blocks import BareName, BlockReader
+from migrate.cluster.value_blocks import BlockReader
 from migrate.findings import attempt
 from migrate.text.source import Source
 from migrate.vocabulary import LABELS, PROSE, is_host_list, plain, says_limit, says_resource

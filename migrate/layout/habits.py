@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Set
+from itertools import islice
+from operator import attrgetter
 
-from migrate.cluster.fields import read_value
+from migrate.cluster.fields import BareName, TokenValue, read_value
 from migrate.cluster.spelling import Conventions, spell_name
 from migrate.cluster.styles import (
     MAPPING,
@@ -17,9 +19,10 @@ from migrate.cluster.styles import (
     ValueBlock,
     mapping_items,
 )
-from migrate.cluster.value_blocks import BareName, BlockReader, RecordItem, TokenValue
+from migrate.cluster.value_blocks import BlockReader, RecordItem
 from migrate.cluster.values import Value, agreed_number, as_boolean
-from migrate.layout.model import Evidence, Key, Wishes
+from migrate.layout.evidence import Evidence
+from migrate.layout.model import Key, Wishes
 from migrate.vocabulary import (
     ANNOTATIONS,
     BOOLEAN,
@@ -33,7 +36,7 @@ from migrate.yamltext import mappings
 from migrate.yamltext.drafts import Item
 from migrate.yamltext.nodes import Mapping, Node, Scalar, resolve
 
-_SAMPLE = 200
+_SAMPLE = 100
 _Styles = dict[type[Node] | None, tuple[Style, Appearance]]
 
 
@@ -86,9 +89,9 @@ def _is_value(node: Node) -> bool:
 def _usual_styles(reader: BlockReader, blocks: list[ValueBlock]) -> _Styles:
     """The most common style overall and for each shape, each in its most common appearance."""
     styles: _Styles = {}
-    for style, _ in Counter(block.style for block in blocks).most_common():
+    for style, _ in Counter(map(attrgetter("style"), blocks)).most_common():
         assert style
-        sample = [block for block in blocks if block.style is style][:_SAMPLE]
+        sample = islice((block for block in blocks if block.style is style), _SAMPLE)
         looks = Counter(style.appearance(reader.document, block) for block in sample)
         chosen = style, looks.most_common(1)[0][0]
         styles = {None: chosen, style.shape: chosen} | styles

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
 
+from migrate.cluster.fields import BareName
 from migrate.cluster.groups import names_in
 from migrate.cluster.model import KEYWORDS, Resource
 from migrate.cluster.records import has_fields, is_template, name_field
-from migrate.cluster.value_blocks import BareName, BlockReader
-from migrate.layout.model import Evidence, Located
+from migrate.cluster.value_blocks import BlockReader
+from migrate.layout.evidence import Evidence, Located
 from migrate.vocabulary import (
     DEFAULTS,
     HOST_LISTS,

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
 from typing import NamedTuple
 
+from migrate.cluster.fields import BareName
 from migrate.cluster.roster import Roster
 from migrate.cluster.styles import ValueBlock
-from migrate.cluster.value_blocks import BareName, BlockReader
+from migrate.cluster.value_blocks import BlockReader
+from migrate.layout.evidence import Evidence
 from migrate.layout.examples import Example, commented_example
 from migrate.layout.habits import describe_key
-from migrate.layout.model import Evidence, Key, Wishes
+from migrate.layout.model import Key, Wishes
 from migrate.repository.schema import SchemaField, value_lists
 from migrate.vocabulary import (
     BOOLEAN,
@@ -77,6 +79,8 @@ class KeyFinder:
         for fields in every:
             for key, node in fields.items():
                 text = node.value
+                if text.isalnum() and "resource" not in key:  # most fields, told quickly
+                    continue
                 is_tokens = "=" in text or (":" in text and text.partition(":")[0] in self.declared)
                 if not text or is_tokens or text[0] == "(" or says_resource(key):
                     columns.setdefault(key, {})[resolve(node)] = None

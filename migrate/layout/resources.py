@@ -1,14 +1,31 @@
 """Finding the collections of resources."""
 
+from typing import NamedTuple
+
 from migrate.cluster.records import has_fields, is_template, name_field
-from migrate.cluster.resources_file import type_in
-from migrate.layout.model import Evidence, Located
+from migrate.cluster.resources_file import ResourcesFile, read_resources, type_in
+from migrate.layout.evidence import Evidence, Located
+from migrate.text.source import Source
 from migrate.vocabulary import DEFAULTS, MAP_KEY, TEMPLATE_BLOCKS, plain, says_resource
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Collection, Document, Mapping, Node, Sequence, resolve
+from migrate.yamltext.parser import parse
 from migrate.yamltext.paths import Path, children_of, last_key, walk
 
 _USUAL_KEYS = frozenset({"resources", "resource"})
+
+
+class Declarations(NamedTuple):
+    """A resources.yaml, and where its resources were found."""
+
+    file: ResourcesFile
+    located: Located
+
+
+def read_declarations(source: Source) -> Declarations:
+    document = parse(source)
+    located = find_resources(document)
+    return Declarations(read_resources(document, located.paths), located)
 
 
 def find_resources(document: Document) -> Located:

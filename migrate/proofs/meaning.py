@@ -3,13 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from migrate.cluster.fields import read_value
+from migrate.cluster.fields import TokenValue, read_value
 from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import Resource
 from migrate.cluster.records import Section
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.cluster.styles import ValueBlock
-from migrate.cluster.value_blocks import TokenValue
 from migrate.cluster.values import Value, equal, is_number
 from migrate.findings import Stop
 from migrate.plan.decision import Decision
@@ -19,7 +18,7 @@ from migrate.wording import shown
 from migrate.yamltext import mappings
 from migrate.yamltext.comments import comment_texts, remarks_in
 from migrate.yamltext.equality import Comparison, same_reading
-from migrate.yamltext.nodes import Document, Mapping, Node, Sequence, is_null
+from migrate.yamltext.nodes import Document, Mapping, Node, Scalar, Sequence, is_null
 from migrate.yamltext.scalars import may_be_typed
 
 _Planned = list[tuple[Resource, Value | None]]
@@ -46,15 +45,17 @@ def prove_hosts(old: HostsFile, new: HostsFile, decisions: list[Decision]) -> No
         raise proof_failure(source, 0, "data outside the hosts would change")
     pairs = list(zip(names[0], _each_host(old), _each_host(new), strict=True))
     gained = {plain(d.resource.name) for d in decisions} if () in old.columns else set()
+    paths = list(filter(None, old.columns))
+    is_nested = any(len(path) > 1 for path in paths)
     for before, after in dict.fromkeys(pair[1:] for pair in pairs):  # once for a range
         was, now = old.roster.records[before], new.roster.records[after]
         fields = was.fields
-        if any(len(path) > 1 for path in old.columns):  # a new outer key is a copy of the default
+        if is_nested:  # a new outer key is a copy of the default
             fields = {
                 k: v for k, v in old.roster.default_fields.items() if k in now.fields
             } | fields
         ignored = {was.name_field, now.name_field, *(gained and gained - fields.keys())}
-        if not _same_beside(fields, now.fields, list(filter(None, old.columns)), ignored, same):
+        if not _same_beside(fields, now.fields, paths, ignored, same):
             raise proof_failure(source, was.node.start, f"{shown(was.name)} would change")
     for path in old.columns:
         _prove_values(old, new, path, pairs, decisions, same)
@@ -83,13 +84,13 @@ def _same_beside(
     same: Comparison,
 ) -> bool:
     """Whether two records are equal apart from the values at the ends of these paths."""
-    if not same.fields(old, new, ignored.union([path[0] for path in paths])):
-        return False
-    for head in {path[0] for path in paths if len(path) > 1 and path[:1] not in paths}:
-        was, now = (mappings.peek(fields[head]) if head in fields else {} for fields in (old, new))
-        if not _same_beside(was, now, [p[1:] for p in paths if p[0] == head], set(), same):
-            return False
-    return True
+    for head, *tail in paths:
+        ignored = ignored | {head}
+        if tail and (head,) not in paths:
+            was, now = (mappings.peek(each[head]) if head in each else {} for each in (old, new))
+            if not _same_beside(was, now, [p[1:] for p in paths if p[0] == head], set(), same):
+                return False
+    return same.fields(old, new, ignored)
 
 
 def _prove_values(
@@ -107,6 +108,7 @@ def _prove_values(
                 planned[host].append((decision.resource, entry.value))
     old_blocks, new_blocks = old.columns[path].blocks, new.columns[path].blocks
     compared = None
+    is_value = _ValueCheck(new)
     for name, before, after in pairs:
         was, now, record = old_blocks[before], new_blocks[after], old.roster.records[before]
         if compared != (before, after) and not _keeps(was, now, same):
@@ -114,9 +116,9 @@ def _prove_values(
             raise proof_failure(old.document.source, record.node.start, problem)
         compared = before, after
         # Of a host's several records, one gains and the others stay as they are.
-        if name in old.roster.repeated and _gains_exactly(was, now, [], new):
+        if name in old.roster.repeated and _gains_exactly(was, now, [], is_value):
             continue
-        if not _gains_exactly(was, now, planned.pop(name, []), new):
+        if not _gains_exactly(was, now, planned.pop(name, []), is_value):
             problem = f"{shown(name)} would not gain exactly the planned values"
             raise proof_failure(old.document.source, record.node.start, problem)
     for name in planned:
@@ -140,25 +142,37 @@ def _keeps(old: ValueBlock | None, new: ValueBlock | None, same: Comparison) -> 
 
 
 def _gains_exactly(
-    old: ValueBlock | None, new: ValueBlock | None, planned: _Planned, file: HostsFile
+    old: ValueBlock | None, new: ValueBlock | None, planned: _Planned, is_value: "_ValueCheck"
 ) -> bool:
     had = old.values if old else {}
     if not new:
         return not (had or planned)
     for resource, value in planned:
         node = new.values.get(resource.name)
-        if (
-            not (node and value)
-            or resource.name in had
-            or not _is_value(node, value, resource, file)
-        ):
+        if not (node and value) or resource.name in had or not is_value(node, value, resource.type):
             return False
     return len(new.values) == len(had) + len(planned)
 
 
-def _is_value(node: Node, value: Value, resource: Resource, file: HostsFile) -> bool:
+class _ValueCheck:
+    """`_is_value`, asked once for each plain word."""
+
+    def __init__(self, file: HostsFile) -> None:
+        self._file = file
+        self._known: dict[tuple[str, Value, str], bool] = {}
+
+    def __call__(self, node: Node, value: Value, resource_type: str) -> bool:
+        if type(node) is not Scalar:
+            return _is_value(node, value, resource_type, self._file)
+        key = node.value, value, resource_type
+        if key not in self._known:
+            self._known[key] = _is_value(node, value, resource_type, self._file)
+        return self._known[key]
+
+
+def _is_value(node: Node, value: Value, type: str, file: HostsFile) -> bool:
     """Whether the node has this value, and every loader reads it as the resource's type."""
-    written, type = read_value(file.document, node), resource.type
+    written = read_value(file.document, node)
     if not (written.single and equal(written, value, type)) or is_null(node):
         return False
     if isinstance(node, TokenValue) or type == BOOLEAN:

@@ -29,10 +29,6 @@ class WireVerdict(NamedTuple):
     doubts: list[Finding]
 
 
-def wire_child() -> Child:
-    return Child("migrate.proofs.wire_format")
-
-
 def schema_files(schema: Schema) -> SchemaFiles:
     return SchemaFiles(schema.location, schema.includes, schema.repository_includes)
 

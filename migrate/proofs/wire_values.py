@@ -1,6 +1,6 @@
 """What passes between the migrator and the child that runs pycapnp."""
 
-from ctypes import c_float
+from array import array
 from decimal import Decimal, InvalidOperation
 from typing import NamedTuple
 
@@ -64,4 +64,4 @@ def spelled(value: Received) -> str:
     if value.is_integer() and abs(value) < 2**63:
         return str(int(value))
     shortest = (f"{value:.{digits}g}" for digits in range(1, 10))
-    return next((text for text in shortest if c_float(float(text)).value == value), repr(value))
+    return next((text for text in shortest if array("f", [float(text)])[0] == value), repr(value))

@@ -35,7 +35,7 @@ def render_json(report: Report, options: Options) -> str:
         "mentions": report.mentions,
         "notes": report.notes,
         "written": [change.before.path for change in report.written],
-        "patch": report.patch(),
+        "patch": report.patch,
         "next_command": report.next_command if succeeded else None,
     }
     return json.dumps(data) + "\n"

@@ -34,7 +34,7 @@ def render_markdown(report: Report, options: Options) -> str:
         text = "\n\n".join(_section(each, most) for each in _shortened(sections, most)) + "\n"
         if _size(text) <= _MOST_BYTES_OF_SUMMARY:
             break
-    patch = report.patch()
+    patch = report.patch
     return (
         text + _folded_patch(patch, len(report.changes), _MOST_BYTES - _size(text))
         if patch

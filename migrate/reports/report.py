@@ -92,7 +92,7 @@ class Report(NamedTuple):
     findings: Sequence[Finding] = ()
     clusters: Sequence[ClusterSummary] = ()
     changes: Sequence[Change] = ()
-    patch_prefix: str = ""
+    patch: str = ""
     written: Sequence[Change] = ()
     restored: bool = False
     baseline: BaselineSummary | None = None
@@ -110,7 +110,9 @@ class Report(NamedTuple):
         return worst(self.findings)
 
     def plus(self, findings: Sequence[Finding]) -> "Report":
-        return self._replace(findings=[*self.findings, *findings])
+        """The report with more findings. A run that fails has no patch."""
+        patch = "" if worst(findings) else self.patch
+        return self._replace(findings=[*self.findings, *findings], patch=patch)
 
     def stopped_by(self, stop: Stop | KeyboardInterrupt) -> "Report":
         if isinstance(stop, Stop):
@@ -121,10 +123,3 @@ class Report(NamedTuple):
     def sorted_findings(self) -> list[Finding]:
         """The findings in file order, each once: two clusters may stumble on the same thing."""
         return sorted(dict.fromkeys(self.findings), key=lambda finding: finding.place or ())
-
-    def patch(self) -> str:
-        if self.exit_code or not self.changes:
-            return ""
-        from migrate.text.patch import unified_diff
-
-        return "".join(unified_diff(change, self.patch_prefix) for change in self.changes)

@@ -10,7 +10,8 @@ from migrate.cluster.allow_list import AllowList
 from migrate.cluster.model import Inventory, Resource
 from migrate.cluster.values import Value, possible_numbers
 from migrate.findings import Finding
-from migrate.layout.model import Evidence, Key, Layout
+from migrate.layout.evidence import Evidence
+from migrate.layout.model import Key, Layout
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Outcome
 from migrate.reports.report import ClusterSummary, Placement, ResourceSummary

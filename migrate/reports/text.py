@@ -27,7 +27,7 @@ def render_text(report: Report, options: Options) -> tuple[str, str]:
             _block(page, block)
     if to_stdout:
         return page.text(), ""
-    patch = _patch(report.patch())
+    patch = _patch(report.patch)
     return patch, "\n" * (bool(patch) and sys.stdout.isatty()) + page.text()
 
 

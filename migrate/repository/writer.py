@@ -1,7 +1,6 @@
 """The one place that writes: lock, stage, sync, check, rename."""
 
 import errno
-import fcntl
 import os
 import signal
 import stat
@@ -13,7 +12,7 @@ from migrate.repository.files import Repository
 from migrate.text.edits import Change
 
 _STAGED = ".{}.resourcemap-migrate.tmp"
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 def _interrupt(number: int, _: object) -> None:
@@ -26,20 +25,37 @@ def locked(repository: Repository) -> Iterator[None]:
 
     While it is held, SIGTERM and SIGHUP unwind the run as Ctrl-C does.
     """
-    descriptor = os.open(repository.root, os.O_RDONLY)
+    descriptor = _lock(repository.root)
     caught = [number for number in _STOP_SIGNALS if signal.getsignal(number) != signal.SIG_IGN]
     handlers = {number: signal.signal(number, _interrupt) for number in caught}
     try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            message = "another run is writing to this repository"
-            raise Stop.at("unwritable", None, message, "Let it finish, then run again.") from None
         yield
     finally:
         os.close(descriptor)
         for number, handler in handlers.items():
             signal.signal(number, handler)
+
+
+def _lock(folder: str) -> int:
+    descriptor = None
+    try:
+        import fcntl
+
+        descriptor = os.open(folder, os.O_RDONLY)
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (ImportError, OSError) as error:
+        if descriptor is not None:
+            os.close(descriptor)
+        if isinstance(error, BlockingIOError):
+            message, remedy = (
+                "another run is writing to this repository",
+                "Let it finish, then run again.",
+            )
+        else:
+            message = "this system or file system has no file locks, which writing needs"
+            remedy = "Apply the patch of --dry-run, or migrate a clone on a local POSIX disk."
+        raise Stop.at("unwritable", None, message, remedy) from None
+    return descriptor
 
 
 class Writer:

@@ -162,12 +162,19 @@ class _Rewriter:
 
     def by_key(self, gains: list[Gain]) -> dict[str, list[Gain]]:
         """The gains for each key, under the type whose style they take."""
-        groups = [gains] if gains else []
-        if len(self.file.columns) > 1:
-            paths = dict.fromkeys(self.columns[gain.type].path for gain in gains)
-            groups = [[g for g in gains if self.columns[g.type].path == path] for path in paths]
-        # A Boolean needs no style beside bare names, so it does not choose for the others.
-        return {next((g.type for g in own if g.type != BOOLEAN), BOOLEAN): own for own in groups}
+        by_type: dict[str, list[Gain]] = {}
+        for path in self.file.columns if gains else ():
+            own = (
+                gains
+                if len(self.file.columns) == 1
+                else [g for g in gains if self.columns[g.type].path == path]
+            )
+            for gain in own:
+                # A Boolean needs no style beside bare names, so it does not choose for the others.
+                if gain.type != BOOLEAN or gain is own[-1]:
+                    by_type[gain.type] = own
+                    break
+        return by_type
 
     def place(self, index: int, drafts: dict[_Path, Draft], type: str, block: Content) -> None:
         """Set the block under its key, opening each mapping on the way."""
@@ -225,10 +232,11 @@ class _Rewriter:
         for gain in gains if style.has_records else ():
             self.choosers[gain.type].choose(record, block)  # each type has fields of its own
         base = block.node if block and block.values else None
-        if not self.can_spell(style, names[0], gains):
+        if style.has_limits and not self.can_spell(style, names[0], gains):
             return record.node
         if base and _is_own(record.node, column, base):
-            self.extended.update([base] if base.anchor else ())
+            if base.anchor:
+                self.extended.add(base)
         elif base and block is column.default:
             self.given_defaults += names
         elif self.can_merge(base):

@@ -5,7 +5,7 @@ Only LF ends a line for git and patch, so `str.splitlines` is of no use here.
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from migrate.text.edits import Change, Edit, splice
 from migrate.text.source import skip
@@ -13,6 +13,10 @@ from migrate.text.source import skip
 CONTEXT = 3
 _CONTEXT_AFTER = re.compile(rf"(?:.*\n|.+){{0,{CONTEXT}}}")
 _NEEDS_QUOTES = re.compile('["\\\\\x00-\x1f\x7f\udc80-\udcff]')
+
+
+def patch_of(changes: Iterable[Change], prefix: str = "") -> str:
+    return "".join(unified_diff(change, prefix) for change in changes)
 
 
 def unified_diff(change: Change, prefix: str = "") -> str:

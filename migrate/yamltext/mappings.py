@@ -62,6 +62,8 @@ def key_of(node: Node, field: str) -> Node:
     """A field's key as the mapping, or one that it merges, spells it."""
     mapping = resolve(node)
     assert type(mapping) is Mapping
+    if index := own_index(mapping, field):
+        return mapping.children[index - 1]
     return next(key for name, (key, _) in pairs(mapping).items() if plain(name) == field)
 
 

@@ -10,14 +10,11 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from migrate.text.source import Source
 from migrate.yamltext import mistakes
+from migrate.yamltext.masking import masked
 from migrate.yamltext.nodes import Document, Mapping, Sequence
 from migrate.yamltext.tree_builder import TreeBuilder
 
-# The C parser refuses `[gpu:a100:4]` and `{url: http://x}`, and the pure one is 25 times slower.
-# Such a colon is only ever text, so it is hidden behind one other character while C parses.
-_INNER_COLON = re.compile(r""":(?=[^\s,\[\]{}])(?<=[^\s"'\[\]{},]:)""")
 _END = object()
-_MASK = "\ue03a"
 # The complaints that the C parser also makes about valid YAML.
 _MAY_BE_VALID = re.compile("anchor|alias|tag|flow|quoted|directive|a node|block scalar|unexpected")
 
@@ -42,10 +39,8 @@ def parse_with_c(source: Source) -> Document:
     Making those objects would take a third of the parse, so the builder's methods stand in for the
     classes meanwhile. A test holds the result equal to that of the pure parser.
     """
-    text, masked = (
-        (source.text, 0) if _MASK in source.text else _INNER_COLON.subn(_MASK, source.text)
-    )
-    builder = TreeBuilder(source, _MASK if masked else "")
+    text, unmask = masked(source.text)
+    builder = TreeBuilder(source, unmask)
     stand_ins = {
         "ScalarEvent": builder.scalar,
         "MappingStartEvent": partial(builder.collection_start, Mapping),

@@ -1,6 +1,7 @@
 """Building the tree from a parser's events. A large run spends more time here than anywhere."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from migrate.text.source import Source, skip
@@ -26,12 +27,12 @@ _new = object.__new__
 class TreeBuilder:
     """Builds a document. Each method takes the arguments of the event class of its name.
 
-    `mask` is a character that stands for a colon in the text being parsed.
+    `unmask` restores what was hidden from the parser.
     """
 
-    def __init__(self, source: Source, mask: str = "") -> None:
+    def __init__(self, source: Source, unmask: Callable[[str], str] | None = None) -> None:
         self._document = Document(source)
-        self._mask = mask
+        self._unmask = unmask
         self._open = [Collection()]
         self._siblings: list[Node] = []
         self._open[0].children = self._siblings
@@ -98,7 +99,7 @@ class TreeBuilder:
         self._siblings = self._open[-1].children
 
     def alias(self, name: str, start: Any, end: Any) -> None:
-        document = self._document
+        document, name = self._document, self._anchor(name)
         if name not in document.anchors:
             message = f"the alias *{name} has no anchor &{name} above it"
             remedy = "Define the anchor earlier in this file, or quote the text."
@@ -117,15 +118,18 @@ class TreeBuilder:
             )
 
     def _name(self, node: FullScalar | Collection, anchor: str | None, tag: str | None) -> None:
-        node.anchor, node.tag = anchor, tag
-        if anchor:
-            self._document.anchors.setdefault(anchor, []).append(node)
+        node.anchor, node.tag = anchor and self._anchor(anchor), tag
+        if node.anchor:
+            self._document.anchors.setdefault(node.anchor, []).append(node)
+
+    def _anchor(self, name: str) -> str:
+        return self._unmask("&" + name)[1:] if self._unmask else name
 
     def _settle(self, node: FullScalar) -> None:
         """Give empty and block scalars exact positions, and note a `#` that is no comment."""
         text = self._document.text
-        if self._mask:
-            node.value = node.value.replace(self._mask, ":")
+        if self._unmask:
+            node.value = self._unmask(node.value)
         if node.value == "<<":
             self._document.has_merge_keys = True
         if "#" in node.value:
