@@ -18,6 +18,7 @@ import migrate
 HERE = Path(__file__).resolve().parent
 MIGRATE = [sys.executable, "-m", "migrate"]
 HOSTS = 10_000
+SIZES = (300, HOSTS, 100_000)
 
 
 def once(command, status=0, prepare=None):
@@ -34,13 +35,18 @@ def once(command, status=0, prepare=None):
     return seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def race(jobs, rounds):
-    """Medians. The jobs take turns, so that a noisy minute slows them all."""
+def every_run(jobs, rounds):
+    """The jobs take turns, so that a noisy minute slows them all."""
     runs = [[once(*job) for job in jobs.values()] for _ in range(rounds)]
-    return {
-        name: [statistics.median(run[index][part] for run in runs) for part in (0, 1)]
-        for index, name in enumerate(jobs)
-    }
+    return dict(zip(jobs, zip(*runs, strict=True), strict=True))
+
+
+def medians(runs):
+    return [statistics.median(part) for part in zip(*runs, strict=True)]
+
+
+def race(jobs, rounds):
+    return {name: medians(runs) for name, runs in every_run(jobs, rounds).items()}
 
 
 def table(headings, rows):
@@ -57,32 +63,42 @@ def generate(shape, count, scratch):
     return folder
 
 
+def with_pool(folder, location):
+    with (folder / "resources.yaml").open("a") as file:
+        file.write(shapes.POOL.format(location))
+    return folder
+
+
 def peers(scratch, yq, rounds):
-    small, large = (generate("mapping", count, scratch) for count in (HOSTS, 10 * HOSTS))
-    copy = scratch / "copy"
+    """The smaller cluster keeps a leftover, as most will."""
+    copy, rows = scratch / "copy", []
+    for count in (300, HOSTS):
+        plain = generate("mapping", count, scratch)
+        folder = shutil.copytree(plain, scratch / f"peers-{count}")
+        if count < HOSTS:
+            with_pool(folder, "all")
 
-    def fresh_copy():
-        shutil.rmtree(copy, ignore_errors=True)
-        shutil.copytree(small, copy)
+        def fresh_copy(folder=folder):
+            shutil.rmtree(copy, ignore_errors=True)
+            shutil.copytree(folder, copy)
 
-    os.environ["RESOURCES"] = str(small / "resources.yaml")
-    jobs = {
-        "yq, bare fold": ([yq, "--from-file", HERE / "fold.yq", small / "hosts.yaml"],),
-        "Migration": ([*MIGRATE, copy], 0, fresh_copy),
-        "`--dry-run`": ([*MIGRATE, small, "--dry-run"],),
-        "`--dry-run`, 100,000 hosts": ([*MIGRATE, large, "--dry-run"],),
-    }
-    results = race(jobs, rounds)
-    results |= race(
-        {"ruamel.yaml load, fold, dump": ([sys.executable, HERE / "ruamel_fold.py", small],)}, 1
-    )
-    seconds, memory = results["yq, bare fold"]
-    rows = [
-        [name, f"{time:.2f}", f"{peak:.0f}"]
-        + (["", ""] if "100,000" in name else [f"{seconds / time:.1f}", f"{peak / memory:.2f}"])
-        for name, (time, peak) in results.items()
-    ]
-    table(["Command", "Seconds", "MB", "Times yq's speed", "Share of yq's memory"], rows)
+        os.environ["RESOURCES"] = str(folder / "resources.yaml")
+        jobs = {
+            "yq, bare fold": ([yq, "--from-file", HERE / "fold.yq", folder / "hosts.yaml"],),
+            "Migration": ([*MIGRATE, copy], 0, fresh_copy),
+            "`--dry-run`": ([*MIGRATE, folder, "--dry-run"],),
+        }
+        runs = every_run(jobs, rounds * (1 if count == HOSTS else 4))
+        for name, own in runs.items():
+            ratios = [
+                peer[0] / run[0] for peer, run in zip(runs["yq, bare fold"], own, strict=True)
+            ]
+            seconds, peak = medians(own)
+            spread = f"{statistics.median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f})"
+            rows.append(
+                [f"{count:,}", name, f"{seconds:.2f}", f"{peak:.0f}", spread * (name[0] != "y")]
+            )
+    table(["Hosts", "Command", "Seconds", "MB", "Times yq's speed"], rows)
 
 
 def check(scratch, rounds):
@@ -97,6 +113,12 @@ def check(scratch, rounds):
         "`--check`": ([*MIGRATE, example, "--check"],),
         "`--check` in a git checkout": ([*MIGRATE, checkout, "--check"],),
     }
+    for hosts, location in (("10", "n[0-9]"), ("1,000,000", "n[000000-999999]")):
+        folder = with_pool(
+            shutil.copytree(generate("mapping", 10, scratch), scratch / hosts), location
+        )
+        once([*MIGRATE, folder])
+        jobs[f"`--check`, a leftover on {hosts} hosts"] = ([*MIGRATE, folder, "--check"],)
     results = race(jobs, 10 * rounds)
     floor = next(iter(results.values()))[0]
     rows = [
@@ -106,29 +128,37 @@ def check(scratch, rounds):
 
 
 def other_shapes(scratch, rounds):
+    builder = ["--verify", f"{sys.executable} build.py", "--built", "cluster.bin"]
     variants = [(shape, ["--dry-run"], int(shape == "unknown")) for shape in shapes.SHAPES]
-    variants += [("mapping", ["--dry-run", "--format", "json"], 0), ("files", ["--check"], 1)]
     variants += [
-        ("mapping", ["--check", "--format", name], 1)
-        for name in ("text", "json", "github", "gitlab")
+        ("groups", ["--dry-run", "--per-host", "gpus"], 0),
+        ("mapping", ["--dry-run", "--format", "json"], 0),
+        ("mapping", ["--dry-run", "--format", "markdown"], 0),
+        ("mapping", ["--dry-run", "--snapshot", "values.txt"], 0),
+        ("mapping", ["--dry-run", *builder], 0),
+        ("mapping", None, 0),
+        ("files", ["--dry-run", *builder], 0),
+        ("files", ["--check"], 1),
+        ("mapping", ["--check"], 1),
+        ("mapping", ["--check", "--format", "gitlab"], 1),
     ]
     rows = []
     for shape, options, status in variants:
+        folders = [generate(shape, count, scratch) for count in SIZES]
         jobs = {
-            count: ([*MIGRATE, generate(shape, count, scratch), *options], status)
-            for count in (HOSTS, 10 * HOSTS)
+            folder: ([*MIGRATE, folder, *options], status)
+            if options
+            else (["sh", "-c", f"cd {folder} && {builder[1]}"],)
+            for folder in folders
         }
-        (small, _), (large, _) = race(jobs, rounds).values()
-        rows.append(
-            [
-                shape,
-                f"`{' '.join(options)}`",
-                f"{small:.2f}",
-                f"{large:.1f}",
-                f"{large / small:.1f}",
-            ]
+        times = [seconds for seconds, _ in race(jobs, rounds).values()]
+        label = (
+            f"`{' '.join(options).replace(' '.join(builder), '--verify --built')}`"
+            if options
+            else "One build alone"
         )
-    table(["Shape", "Options", "Seconds at 10,000", "At 100,000", "Ratio"], rows)
+        rows.append([shape, label, *(f"{seconds:.2f}" for seconds in times)])
+    table(["Shape", "Options", *(f"Seconds at {count:,}" for count in SIZES)], rows)
 
 
 def main():

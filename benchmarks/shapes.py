@@ -17,7 +17,23 @@ HOLDERS = {
     "tokens": " [slots={}, ssd]  # licensed",
     "string": ' "(slots={} ssd)"  # licensed',
 }
-SHAPES = (*HOLDERS, "json", "profile", "comments", "colon", "default", "split", "unknown", "files")
+SHAPES = (
+    *HOLDERS,
+    *("json", "profile", "comments", "colon", "anchor", "default", "split", "unknown", "files"),
+    *("racks", "groups", "doubts"),
+)
+# It reads with the C loader, so that the builder proof's own time shows beside it.
+BUILDER = """\
+import capnp, yaml
+_UNMAPPED_BUT_VALID_ITEM_KEYS = {"owner", "resourcemap"}
+hosts = [
+    {"name": h["name"], "resources": [{"name": n, "number": +v} for n, v in h["resources"].items()]}
+    for h in yaml.load(open("hosts.yaml"), yaml.CSafeLoader)["hosts"]
+]
+message = capnp.load("controller.capnp").ClusterConfig.new_message(hosts=hosts)
+open("cluster.bin", "wb").write(message.to_bytes())
+"""
+POOL = "  - name: seats\n    resourcemap:\n      - {{value: 5, location: ['{}']}}\n"
 
 
 def hosts_text(shape, names, pick):
@@ -29,18 +45,31 @@ def hosts_text(shape, names, pick):
         profile = "big: &big\n  model: epyc\n  resources:\n    slots: 64\n    ssd: true\nhosts:\n"
         return profile + "".join(f"  - name: {name}\n    <<: *big\n" for name in names)
     holder = HOLDERS.get(shape, HOLDERS["mapping"])
-    records = (
+    # For `doubts`, every host has nested data that must be searched for stray values.
+    extra = "    bmc: {port: 623, users: [root]}\n" * (shape == "doubts")
+    records = [
         f"  # rack {number // 40}\n  - name: {name}\n    model: {pick.choice(['epyc', 'xeon'])}\n"
-        f"    server: true\n    resources:{holder.format(pick.choice([32, 64, 128]))}\n\n"
+        f"    server: true\n{extra}    resources:{holder.format(pick.choice([32, 64, 128]))}\n\n"
         for number, name in enumerate(names)
-    )
-    return "hosts:\n" + "".join(records) + "gres: [gpu:a100:4]\n" * (shape == "colon")
+    ]
+    fours = range(0, len(names), 4)
+    if shape == "racks":
+        racks = (f"- name: rack{n}\n  hosts:\n{''.join(records[n : n + 4])}" for n in fours)
+        return "racks:\n" + "".join(racks)
+    endings = {
+        "colon": "gres: [gpu:a100:4]\n",
+        "anchor": "site: &site.east {room: 1}\n",
+        "groups": "groups:\n"
+        + "".join(f"  - {{name: g{n}, members: [{', '.join(names[n : n + 4])}]}}\n" for n in fours),
+    }
+    return "hosts:\n" + "".join(records) + endings.get(shape, "")
 
 
 def resources_text(shape, names, pick):
     locations = {
         "default": ["default"],
         "split": names[::3],
+        "groups": [f"g{number}" for number in range(0, len(names), 4)],
         "unknown": [name.replace("node", "nod") for name in names],
     }.get(shape, names)
     remark = "  # counted" * (shape == "comments")
@@ -55,12 +84,14 @@ def resources_text(shape, names, pick):
 
 
 def write(shape, count, folder):
-    """`files` has 10 hosts, and `count` unrelated files."""
+    """`files` has 10 hosts, and `count` unrelated files, a tenth each of them YAML and Python."""
     folder.mkdir(parents=True)
     if shape == "files":
         for number in range(count):
             (path := folder / f"lib/{number // 100}").mkdir(parents=True, exist_ok=True)
-            (path / f"{number}.c").write_text("int main(void) { return 0; }\n" * 40)
+            (path / f"{number}.{('yaml', 'py', *'cccchhhh')[number % 10]}").write_text(
+                "a: [1, 2, 3]  # filler\n" * 40
+            )
         count = 10
     pick = random.Random(count)
     names = [f"node{number:06}" for number in range(count)]
@@ -70,7 +101,7 @@ def write(shape, count, folder):
             text = json.dumps(YAML(typ="safe").load(text), indent=2)
         (folder / name).write_text(text)
     (folder / "controller.capnp").write_text(SCHEMA.read_text())
-    (folder / "build.py").write_text('_UNMAPPED_BUT_VALID_ITEM_KEYS = {"owner", "resourcemap"}\n')
+    (folder / "build.py").write_text(BUILDER)
     return folder
 
 

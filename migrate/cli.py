@@ -28,7 +28,8 @@ def main() -> NoReturn:
     gc.disable()
     is_module = os.path.basename(sys.argv[0]) == "__main__.py"
     program = "python -m migrate" if is_module else "resourcemap-migrate"
-    sys.exit(run(program, [from_system(argument) for argument in sys.argv[1:]]))
+    status = run(program, [from_system(argument) for argument in sys.argv[1:]])
+    os._exit(status)  # all is flushed, and taking a large run's trees apart is slow
 
 
 def run(program: str, arguments: Sequence[str]) -> int:

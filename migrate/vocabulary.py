@@ -4,7 +4,7 @@ Every word here is `plain`, and so is every argument called `key`.
 """
 
 import re
-from functools import lru_cache
+from functools import cache
 
 ALLOW_LIST = "_UNMAPPED_BUT_VALID_ITEM_KEYS"
 MAP_KEY = "resourcemap"
@@ -12,7 +12,7 @@ MAP_WORD = r"resource[-_]?map"
 NUMERIC, STRING, BOOLEAN, UNTYPED = "Numeric", "String", "Boolean", ""
 
 NAME_FIELDS = ("name", "resource", "resourcename", "resname", "key", "id")
-HOST_NAME_FIELDS = ("name", "hostname", "host", "nodename", "node", "fqdn", "id")
+HOST_NAME_FIELDS = ("name", "hostname", "host", "nodename", "node", "fqdn", "id", "names")
 VALUE_FIELDS = ("value", "amount", "count", "quantity", "qty", "val", "total", "capacity")
 TYPES = {
     **dict.fromkeys(("numeric", "number", "num", "integer", "int", "uint"), NUMERIC),
@@ -33,21 +33,21 @@ TEMPLATE_BLOCKS = frozenset({"profiles", "templates", "anchors"})
 INCLUDES = frozenset({"include", "includes", "import", "imports", "extends", "$ref"})
 
 
-@lru_cache(maxsize=4096)
+@cache
 def plain(name: str) -> str:
     """The name without its letter case, `_` and `-`."""
     return name.lower().replace("_", "").replace("-", "")
 
 
 def is_host_list(key: str) -> bool:
-    return key in HOST_LISTS or key.endswith(("hosts", "nodes", "hostlist", "nodelist"))
+    return key in HOST_LISTS or key.endswith(("hosts", "nodes", "hostlist", "nodelist", "nodesets"))
 
 
 def says_resource(key: str) -> bool:
     return "resource" in key
 
 
-@lru_cache(maxsize=4096)
+@cache
 def says_limit(key: str) -> bool:
     """Whether what stands under this key bounds a resource, and so is not its value."""
     return any(word in key for word in ("threshold", "limit", "quota", "loadsched", "loadstop"))

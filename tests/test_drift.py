@@ -137,7 +137,8 @@ def test_check_loads_no_slow_library(example):
     result = example.spawn("--check", command=[sys.executable, "-X", "importtime", "-m", "migrate"])
     assert result.code == 0
     assert "ruamel.yaml" in result.err
-    assert not any(name in result.err for name in ("libcst", "capnp", "ClusterShell", "rapidfuzz"))
+    slow = "libcst", "capnp", "ClusterShell", "rapidfuzz", "layout.hosts"
+    assert not any(name in result.err for name in slow)
 
 
 def test_a_file_that_two_clusters_share_is_accepted_once(repo):
@@ -161,3 +162,12 @@ def test_a_doubled_line_is_called_doubled(repo):
     result = repo.look("--check")
     assert result.says("this line is doubled")
     assert not result.says("matches nothing")
+
+
+@pytest.mark.parametrize("location", ["n[0000-9999]", "r[1-2]n[100-500,700-900].ib", "b n[8-11]"])
+def test_a_range_that_is_accepted_is_not_expanded_again(repo, monkeypatch, location):
+    repo.write(
+        resources=f"- {{name: a, resourcemap: [{{value: 1, location: '{location}'}}]}}\n"
+    ).run()
+    monkeypatch.setattr("migrate.drift.matching.canonical", None)
+    assert codes(repo, 0) == []

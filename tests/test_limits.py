@@ -30,7 +30,7 @@ def entry(text):
 REFUSED = {
     "flow nesting": ({"hosts": "a: " + "[" * 200_000}, "limit of 100 levels"),
     "block nesting": ({"hosts": "- " * 200_000 + "x"}, "limit of 100 levels"),
-    "nesting for the pure parser": ({"hosts": "a: &x.y " + "[" * 5000}, "limit of 100 levels"),
+    "nesting for the pure parser": ({"hosts": "a: &x=y " + "[" * 5000}, "limit of 100 levels"),
     "a huge range": ({"hosts": "- name: n[1-99999999999]\n"}, "limit of 1,000,000"),
     "a huge product": ({"hosts": "- name: r[1-9999]n[1-9999]\n"}, "limit of 1,000,000"),
     "many large ranges": (
@@ -90,3 +90,13 @@ def test_parking_does_not_write_out_a_doubling_alias(repo):
     repo.write(resources=doubling("[x]", "[@, @]") + entry("{value: *a80, location: all}"))
     result = repo.spawn("--park", preexec_fn=cap)
     assert (result.code, result.says("expands beyond the limit")) == (2, True)
+
+
+def test_running_out_of_memory_is_a_limit(repo):
+    def small_cap():
+        resource.setrlimit(resource.RLIMIT_AS, (200 << 20, 200 << 20))
+
+    result = repo.write(hosts=HOSTS + "extra:\n" + "- [a]\n" * 2_000_000).spawn(
+        preexec_fn=small_cap
+    )
+    assert (result.code, result.says("error[limit]")) == (2, True), result.err

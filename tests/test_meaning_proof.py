@@ -77,8 +77,11 @@ WRONG = {
 }
 
 
-@pytest.fixture
-def rewrite_as(repo, monkeypatch):
+@pytest.fixture(params=["in this process", "in a fork"])
+def rewrite_as(repo, monkeypatch, request):
+    if request.param == "in a fork":
+        monkeypatch.setattr("migrate.commands.cluster_rewrite._LARGE", 0)
+
     def arrange(texts):
         def change(draft, _):
             source = draft.document.source

@@ -78,6 +78,28 @@ SHAPES = {
         }
     },
 }
+
+
+def slices(hosts):
+    values = [{"resource": RESOURCES.index(name), "amount": v} for _, name, v in rows(hosts)]
+    offsets = {"a": 0, "b": len(hosts["a"])}
+    listed = [{"name": h, "firstValue": offsets[h], "valueCount": len(hosts[h])} for h in hosts]
+    return {"resources": DECLARED, "hosts": listed, "values": values}
+
+
+def interned(hosts):
+    strings = sorted({*hosts, *(name for _, name, _ in rows(hosts))})
+    listed = [
+        {
+            "name": strings.index(h),
+            "has": [{"nameId": strings.index(n), "total": v} for n, v in own.items()],
+        }
+        for h, own in hosts.items()
+    ]
+    return {"strings": strings, "hosts": listed}
+
+
+SHAPES |= {"slices of one list": slices, "interned names": interned}
 BEFORE = {"a": {"slots": 8}, "b": {"slots": 16}}
 WRONG = {
     "ignored": (BEFORE, "a should have 4"),

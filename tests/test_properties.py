@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from support import oracle
 from support.generator import Generator
 from support.repo import Repo
+from support.trees import outline
 
 from migrate.text.source import Source
 from migrate.yamltext.parser import parse_in_python, parse_with_c
@@ -70,11 +71,6 @@ def check_migration(sample, folder):
 def test_the_result_is_right_or_the_run_stops_and_changes_nothing(sample):
     with tempfile.TemporaryDirectory() as folder:
         check_migration(sample, folder)
-
-
-def outline(node):
-    inside = [outline(child) for child in getattr(node, "children", ())]
-    return type(node), node.start, node.end, node.value, node.anchor, node.tag, inside
 
 
 @seeded

@@ -20,6 +20,18 @@ def test_a_builder_that_sends_the_values_passes(example):
     assert example.run(BUILT).says("Builder Proved: cluster.bin has the 3 values")
 
 
+@pytest.mark.parametrize(
+    ("type", "inside"), [("ClusterConfig", "config"), ("Data", "config.to_bytes()")]
+)
+def test_a_message_in_an_envelope_is_read(example, type, inside):
+    example.write(
+        schema=example.read("schema") + f"struct File {{ id @0 :Text; body @1 :{type}; }}\n"
+    )
+    wrapped = f'load_schema().File.new_message(id="a", body={inside}).to_bytes()'
+    example.replace("build", "config.to_bytes()", wrapped)
+    assert example.run(BUILT).says("Builder Proved: cluster.bin has the 3 values")
+
+
 def test_a_packed_message_is_read_too(example):
     example.replace("build", "to_bytes()", "to_bytes_packed()")
     assert example.run(BUILT).says("Builder Proved: cluster.bin has the 3 values")

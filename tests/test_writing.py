@@ -1,6 +1,7 @@
 """Whatever happens while writing, nothing is lost and a second run finishes the work."""
 
 import contextlib
+import errno
 import itertools
 import os
 import shlex
@@ -188,3 +189,15 @@ def test_each_file_is_synced_before_it_is_renamed(repo, monkeypatch):
     monkeypatch.setattr(os, "replace", noting_rename)
     repo.run()
     assert renamed == [True] * 3
+
+
+@pytest.mark.parametrize("lacking", ["the module", "the file system"])
+def test_without_file_locks_it_says_so_and_still_previews(repo, monkeypatch, lacking):
+    def refuse(*_):
+        raise OSError(errno.ENOLCK, os.strerror(errno.ENOLCK))
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+    if lacking == "the module":
+        monkeypatch.setitem(sys.modules, "fcntl", None)
+    assert repo.look("", 2).says("no file locks")
+    assert "gpus: 4" in repo.look("--dry-run").out

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator, Set
 from functools import cache
 from typing import NamedTuple
 
-from migrate.cluster.fields import read_flag, read_value
+from migrate.cluster import ranges
+from migrate.cluster.clients import CLIENT_GROUP, Servers
+from migrate.cluster.fields import read_value
 from migrate.cluster.groups import names_in, read_groups
 from migrate.cluster.model import Host, Inventory, LiveValue
 from migrate.cluster.roster import Roster
@@ -17,7 +19,6 @@ from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Document, Mapping, Node, has_local_tag, is_null, resolve
 
 _ABSENT = Node()
-_ROLE_FIELDS = frozenset({"server", "isserver", "client", "isclient", "role"})
 
 
 class Column(NamedTuple):
@@ -103,8 +104,8 @@ def take_inventory(
                     for name in names:
                         if block is not column.default or name not in live[resource]:
                             live[resource][name] = value
-    hosts, faults = _hosts(roster)
     groups = read_groups(roster, file.layout.ignored)
+    hosts, faults = _hosts(roster, groups)
     unread = list(_unread(roster, file.layout.ignored))
     return Inventory(
         hosts, live, defaults, document.source, groups, unread, cache(lambda: unsure() + faults)
@@ -119,14 +120,15 @@ def _live(document: Document, block: ValueBlock, resources: Set[str]) -> dict[st
     }
 
 
-def _hosts(roster: Roster) -> tuple[list[Host], list[Finding]]:
-    """Each host once, and the flags that are neither true nor false."""
+def _hosts(roster: Roster, defined: dict[str, list[str]]) -> tuple[list[Host], list[Finding]]:
+    """Each host once, and why it is not evident of some that they are servers."""
     hosts: dict[str, Host] = {}
     faults: list[Finding] = []
+    servers = Servers(roster)
     for record, names in zip(roster.records, roster.names, strict=True):
         fields = roster.default_fields | record.fields if roster.default_fields else record.fields
         try:
-            server = _is_server(roster.document, fields)
+            server = servers.is_server(record)
         except Stop as stop:
             faults += stop.findings
             server = True
@@ -140,19 +142,12 @@ def _hosts(roster: Roster) -> tuple[list[Host], list[Finding]]:
                 hosts[name] = Host(name, server and other.server, other.groups + groups)
             else:
                 hosts[name] = Host(name, server, groups)
+    named = {group for groups in {host.groups for host in hosts.values()} for group in groups}
+    for group in filter(CLIENT_GROUP.fullmatch, named | defined.keys()):
+        members = [name for each in defined.get(group, ()) for name in ranges.hosts_if_range(each)]
+        members += [host.name for host in hosts.values() if group in host.groups]
+        hosts |= {name: hosts[name]._replace(server=False) for name in members if name in hosts}
     return list(hosts.values()), faults
-
-
-def _is_server(document: Document, fields: dict[str, Node]) -> bool:
-    for key in _ROLE_FIELDS.intersection(fields):
-        if key == "role":
-            is_client = fields[key].value.lower() == "client"
-        else:
-            says_server = key.endswith("server")
-            is_client = read_flag(document, fields[key], key, says_server) != says_server
-        if is_client:
-            return False
-    return True
 
 
 @cache

@@ -85,13 +85,15 @@ def _run_at(names: Sequence[str], index: int) -> tuple[str, int]:
     name = names[index]
     for found in reversed(list(_NUMBER.finditer(name))):
         before, low, after = name[: found.start()], found[0], name[found.end() :]
-        first, length, high = int(low), 1, low
-        while index + length < len(names):
-            number = str(first + length).zfill(len(low))
-            outgrows_padding = len(number) > len(low) > 1 and low[0] == "0"
-            if outgrows_padding or names[index + length] != before + number + after:
-                break
-            length, high = length + 1, number
+        first, width, length = int(low), len(low), 1
+        most = len(names) - index
+        if width > 1 and low[0] == "0":  # a run ends where its numbers outgrow their padding
+            most = min(most, 10**width - first)
+        while (
+            length < most and names[index + length] == f"{before}{first + length:0{width}}{after}"
+        ):
+            length += 1
+        high = f"{first + length - 1:0{width}}"
         if length > 1:
             return f"{before}[{low}-{high}]{after}", length
     return name, 1

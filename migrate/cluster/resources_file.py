@@ -89,7 +89,7 @@ def read_resources(document: Document, paths: list[Path]) -> ResourcesFile:
     ]
     if faults:
         raise Stop(*faults, *(fault for resource in mapped.values() for fault in resource.faults))
-    types = {record.name: type_in(record.fields) or type_in(defaults) for record in records}
+    types = {record.name: _type_of(record, defaults) for record in records}
     dynamic = {r.name for r in records if _has_interval(defaults | r.fields)}
     return ResourcesFile(
         document, sections, records, types, dynamic, mapped, [at for at, _ in loose]
@@ -102,11 +102,18 @@ def type_in(fields: dict[str, Node]) -> str:
     return next((TYPES[word] for word in words if word in TYPES), UNTYPED)
 
 
+def _type_of(record: Record, defaults: dict[str, Node]) -> str:
+    """The resource's own type, else that of a section such as `numeric`, else the default."""
+    section = last_key(record.path).removesuffix("resources").removesuffix("s")
+    return type_in(record.fields) or TYPES.get(section) or type_in(defaults)
+
+
 def _has_interval(fields: dict[str, Node]) -> bool:
     return any(
         not (_is_empty(resolve(node)) or node.value in _NO_INTERVAL)
         and 0 not in possible_numbers(node.value.removesuffix("s"))
-        for key, node in fields.items()
+        for own in (fields, *(mappings.peek(node) for node in fields.values()))
+        for key, node in own.items()
         if "interval" in key
     )
 
@@ -152,9 +159,10 @@ class _MapReader:
         offset = _map_offset(record)
         return Resource(
             name=record.name,
-            type=type_in(fields) or type_in(self.defaults),
+            type=_type_of(record, self.defaults),
             own_type=TYPES[word] if word in _BASELINE_TYPES else UNTYPED,
-            dynamic=_is_dynamic(document, self.defaults | fields),
+            dynamic=_is_dynamic(document, self.defaults | fields)
+            or last_key(record.path).startswith("dynamic"),
             entries=entries,
             source=document.source,
             offset=offset,
@@ -176,17 +184,19 @@ class _MapReader:
                     return
 
     def entry(self, written: Node) -> Entry:
-        node, stop = resolve(written), self.document.source.stop
+        node = resolve(written)
         if type(node) is not Mapping:
-            raise stop("layout", written.start, "this entry is not a mapping", _ENTRY_FORM)
+            message = "this entry is not a mapping"
+            raise self.document.source.stop("layout", written.start, message, _ENTRY_FORM)
         fields = mappings.fields(self.document, node)
         value, where = fields.pop("value", None), fields.pop("location", None)
         location = self.location(where) if where else ()
-        if not location:
+        if not (where and location):
             instead = f", only the key {names_listed(_keys(node, fields))}" if fields else ""
-            raise stop("layout", written.start, f"this entry has no location{instead}", _ENTRY_FORM)
-        unsplit = _unsplit(where) if where and len(location) > 1 else ()
+            message = f"this entry has no location{instead}"
+            raise self.document.source.stop("layout", written.start, message, _ENTRY_FORM)
         read = self.value(value) if value else None
+        unsplit = _unsplit(where) if len(location) > 1 else ()
         return Entry(read, location, written.start, _keys(node, fields) if fields else (), unsplit)
 
     def value(self, node: Node) -> Value | None:
@@ -200,7 +210,9 @@ class _MapReader:
     def location(self, written: Node) -> tuple[str, ...]:
         if type(written) is Sequence and len(written.children) == 1:
             name = written.children[0].value
-            if name in self.locations or _ONE_NAME.fullmatch(name):
+            if known := self.locations.get(name):
+                return known
+            if _ONE_NAME.fullmatch(name):
                 return self.locations.setdefault(name, (name,))
         if is_null(written):
             return ()

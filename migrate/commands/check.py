@@ -73,8 +73,9 @@ def _values(survey: Survey) -> Iterator[Finding]:
         if rules := survey.baseline.rules(cluster.path):
             from migrate.drift.rules import rule_drift
 
-            roster = cluster.with_settled_keys().hosts.roster
-            yield from rule_drift(rules, cluster.inventory, roster, survey.baseline.source.path)
+            yield from rule_drift(
+                rules, cluster.inventory, cluster.hosts, survey.baseline.source.path
+            )
     for change in survey.snapshot_changes(survey.clusters):
         from migrate.drift.snapshot import snapshot_drift
 

@@ -44,8 +44,9 @@ class Cluster(NamedTuple):
 
     def with_settled_keys(self) -> "Cluster":
         """The cluster, unless hosts' values could be under either of two keys."""
-        for key in self.hosts.layout.keys.values():
-            if key.rivals and key.shown:
+        keys = self.hosts.layout.keys.values()
+        for key in keys:
+            if key.shown and not set(map(str, keys)).issuperset(key.rivals):
                 message = (
                     f"hosts hold values under several keys: {names_listed([str(key), *key.rivals])}"
                 )

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from migrate.cluster import ranges
+from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import Entry, Inventory
-from migrate.cluster.roster import Roster
+from migrate.cluster.strays import find_strays
 from migrate.drift.baseline import Accepted
 from migrate.drift.findings import described_line
 from migrate.findings import Finding
@@ -14,14 +15,16 @@ from migrate.wording import names_listed, shown
 
 
 def rule_drift(
-    rules: list[Accepted], inventory: Inventory, roster: Roster, baseline: str
+    rules: list[Accepted], inventory: Inventory, file: HostsFile, baseline: str
 ) -> Iterator[Finding]:
     """A finding for each record with servers that a rule reaches and that have no value."""
-    index = HostIndex(inventory.hosts, inventory.groups)
+    index, roster = HostIndex(inventory.hosts, inventory.groups), file.roster
     for rule in rules:
         if rule.resource not in inventory.live or rule.resource in inventory.defaults:
             continue
         lacking = _reached(rule, index) - inventory.live[rule.resource].keys()
+        for stray in find_strays(file) if lacking else ():  # under whatever key of the host
+            lacking.difference_update(stray.hosts if stray.resource == rule.resource else ())
         if lacking and inventory.unsure():
             yield from inventory.unsure()
             return

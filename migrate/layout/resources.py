@@ -13,6 +13,7 @@ from migrate.yamltext.parser import parse
 from migrate.yamltext.paths import Path, children_of, last_key, walk
 
 _USUAL_KEYS = frozenset({"resources", "resource"})
+_SECTIONS = frozenset({"numeric", "string", "boolean", "static", "dynamic"})
 
 
 class Declarations(NamedTuple):
@@ -40,7 +41,7 @@ def find_resources(document: Document) -> Located:
 
     for path, node in walk(document.root, is_closed):
         if isinstance(resolve(node), Collection) and not is_closed(path, node):
-            if _holds_resources(path, resolve(node)):
+            if _holds_resources(path, resolve(node)) or last_key(path) in _SECTIONS:
                 evident[path] = node
             elif last_key(path) in _USUAL_KEYS or _is_list_of_records(path, resolve(node)):
                 usual.append(path)

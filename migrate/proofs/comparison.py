@@ -11,7 +11,7 @@ from migrate.proofs.message import Message
 from migrate.proofs.wire_values import Received, Sample, matches, spelled
 from migrate.wording import shown
 
-_BLANKS = (0, -1, "", "nan")
+_BLANKS = (0, -1, "", "-", "nan")
 _REMEDY = "Check that the builder reads this key and style, and how it joins a host's values."
 
 

@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from migrate.cluster import ranges
+from migrate.proofs.references import resolve_references
 from migrate.proofs.wire_values import Received
 from migrate.vocabulary import (
     ANNOTATIONS,
@@ -56,6 +57,7 @@ def first_label(host: str) -> str:
 
 
 def read_message(tree: dict[str, Any], names: Names) -> Message:
+    resolve_references(tree)
     reader = _Reader(tree, names)
     reader.walk(tree, (), None, "", False)
     return reader.message
@@ -225,7 +227,11 @@ class _Reader:
     def lacks_names(self, items: list[Any]) -> bool:
         """Whether only their position can say what these items are about."""
         if all(isinstance(item, str) for item in items):  # then a blank shows that it is dense
-            return "" in items or all(item.replace(".", "").isdigit() for item in items)
+            return (
+                "" in items
+                or "-" in items
+                or all(item.replace(".", "").isdigit() for item in items)
+            )
         structs = (item for item in items if isinstance(item, dict))
         return not any(isinstance(v, str) and _is_name(k) for s in structs for k, v in s.items())
 

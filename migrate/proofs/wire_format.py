@@ -129,21 +129,24 @@ def _reads_back(shape: Shape, item: Any, sample: Sample, member: Member) -> bool
 def decode(files: SchemaFiles, data: bytes, names: Names) -> Message | None:
     """A serialized message, as whichever root and packing finds the most hosts in it."""
     structs = structs_of(_load(files))
-    ids = {
-        each.schema.node.id
-        for each in structs[:1]
-        if "ClusterConfig" in each.schema.node.displayName
-    }
-    roots = [
-        each
-        for each in structs
-        if not ids
-        or each is structs[0]
-        or any(w[-1].schema and w[-1].schema.node.id in ids for w in ways_from(each.schema, True))
-    ]
-    trees = (_tree(root, data, packed) for root in roots for packed in (False, True))
+    roots = [each for each in structs if _may_be_root(each, structs[0])]
+    trees = [_tree(root, data, packed) for root in roots for packed in (False, True)]
+    # An envelope may carry the message as bytes.
+    payloads = [v for tree in trees if tree for v in tree.values() if isinstance(v, bytes)]
+    trees += [_tree(structs[0], each, packed) for each in payloads for packed in (False, True)]
     messages = [read_message(tree, names) for tree in trees if tree is not None]
     return max(messages, key=lambda message: len(message.values), default=None)
+
+
+def _may_be_root(struct: Any, first: Any) -> bool:
+    """Whether it is ClusterConfig or could stand around one. With none, any struct may be."""
+    if struct is first or "ClusterConfig" not in first.schema.node.displayName:
+        return True
+    return any(
+        (len(way) == 1 and way[0].type == "data")
+        or (way[-1].schema and way[-1].schema.node.id == first.schema.node.id)
+        for way in ways_from(struct.schema, True)
+    )
 
 
 def _tree(root: Any, data: bytes, packed: bool) -> Any:

@@ -118,10 +118,11 @@ def find_shape(module: Any, key: str, field: str | None) -> Shape:
 def _hosts(module: Any) -> tuple[Any, tuple[Step, ...]]:
     for root in structs_of(module):
         ways = [w for w in ways_from(root.schema, True) if w[-1].type == "list of struct"]
-        for is_hosts in ("hosts".__eq__, is_host_list):
-            for way in ways:
-                if is_hosts(plain(way[-1].name)):
-                    return root, way
+        found = [way for way in ways if plain(way[-1].name) == "hosts"]
+        found += [way for way in ways if _title(way[-1].schema).rpartition(".")[2] == "Host"]
+        found += [way for way in ways if is_host_list(plain(way[-1].name))]
+        if found:
+            return root, found[0]
     raise Unclear("no struct has a list of hosts")
 
 

@@ -50,6 +50,9 @@ def summarize(
             f"Given their own copy of values that they inherited, and so no longer following "
             f"later edits to those: {_hosts(rewrite.given_profile)}."
         )
+    rules = (rule for decision in decisions for rule in decision.fold.rules)
+    if any(rules) and (clients := [host.name for host in inventory.hosts if not host.server]):
+        notes.append(f"Taken for clients, which no rule reaches: {_hosts(clients)}.")
     if rewrite and rewrite.split:
         notes.append(f"Split, as their hosts gain different values: {names_listed(rewrite.split)}.")
     styles = rewrite.styles if rewrite else {}

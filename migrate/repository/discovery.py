@@ -117,6 +117,8 @@ def _clusters(
     # A link's target with no hosts beside it is the linked cluster's file, not another cluster.
     paired = {path for path, candidates in pairs if candidates}
     pairs = [pair for pair in dict.fromkeys(pairs) if pair[1] or pair[0] not in paired]
+    if len(pairs) == 1 and not pairs[0][1] and len(only := {*map(repository.real, hosts)}) == 1:
+        pairs = [(pairs[0][0], tuple(only))]  # the only two belong together
     if not options.resources:
         return [ClusterPaths(path, candidates, True) for path, candidates in pairs]
     named = repository.real(options.resources)

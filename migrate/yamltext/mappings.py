@@ -20,8 +20,9 @@ def values_by_key(document: Document, mapping: Mapping) -> dict[str, Node]:
 
 def fields(document: Document, mapping: Mapping) -> dict[str, Node]:
     """Values by plain key."""
-    children = iter(mapping.children)
-    found = {plain(key.value): next(children) for key in children}
+    children, found = iter(mapping.children), {}
+    for key in children:  # for so few, a loop is quicker than a comprehension
+        found[plain(key.value)] = next(children)
     if 2 * len(found) < len(mapping.children):
         refuse_duplicates(document, mapping.children[::2], any_case=True)
     return peek(mapping) if MERGE in found else found

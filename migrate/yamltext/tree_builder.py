@@ -21,7 +21,6 @@ from migrate.yamltext.nodes import (
 
 _COLON = re.compile(r"(?:[ \t\r\n]|#[^\r\n]*+)*+:")
 _SIMPLE_WORD = re.compile(r"[\w.=+-]+")
-_new = object.__new__
 
 
 class TreeBuilder:
@@ -56,18 +55,18 @@ class TreeBuilder:
         word = self._words.get(value)
         if word is None and _SIMPLE_WORD.fullmatch(value):
             word = self._words[value] = value
-        if word is None or style or anchor or tag:
-            full = FullScalar(start.index, end.index, word or value, style or "")
-            if anchor or tag:
-                self._name(full, anchor, tag)
-            if word is None or is_block_text(full):
-                self._settle(full)
-            self._siblings.append(full)
-        else:
-            node = _new(Scalar)
+        if word and not (style or anchor or tag):
+            node = Scalar()
             node.start = start.index
             node.value = word
             self._siblings.append(node)
+            return
+        full = FullScalar(start.index, end.index, word or value, style or "")
+        if anchor or tag:
+            self._name(full, anchor, tag)
+        if word is None or is_block_text(full):
+            self._settle(full)
+        self._siblings.append(full)
 
     def collection_start(
         self,

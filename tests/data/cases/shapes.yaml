@@ -80,10 +80,67 @@
   exit: 2
   says: ["hosts.yaml:1"]
 
-- name: a client by its role
-  hosts: "- name: node01\n  resources:\n    slots: 8\n- {name: a, role: client}\n- {name: b, isServer: no}\n"
+- name: clients, however they are marked
+  hosts: |
+    profiles:
+      desk: {submit_only: true}
+    racks:
+      - name: r1
+        hosts:
+          - name: node01
+            nfs_server: false
+            roles: [submit, execute]
+            resources:
+              slots: 8
+          - {name: a, host_role: client}
+          - {name: b, isServer: no}
+          - {name: c, accepts_jobs: false}
+          - {name: d, profile: desk}
+          - {name: e}
+      - name: office
+        server: false
+        hosts: [{name: f}]
+    groups: {xce_clients: [e]}
   resources: *everywhere
-  gains: {node01: {gpus: 4}}
+  says: ["clients, which no rule reaches: a, b, c, d, e, f"]
+  hosts_after: |
+    profiles: {desk: {submit_only: true}}
+    racks:
+      - name: r1
+        hosts:
+          - {name: node01, nfs_server: false, roles: [submit, execute], resources: {slots: 8, gpus: 4}}
+          - {name: a, host_role: client}
+          - {name: b, isServer: no}
+          - {name: c, accepts_jobs: false}
+          - {name: d, profile: desk}
+          - {name: e}
+      - {name: office, server: false, hosts: [{name: f}]}
+    groups: {xce_clients: [e]}
+
+- name: roles that leave it open
+  hosts: "- {name: node01, roles: [master, submit], resources: {slots: 8}}\n"
+  resources: *everywhere
+  exit: 2
+  says: [whether this host runs jobs]
+
+- name: resources in sections by type
+  resources: |
+    numeric:
+      slots:
+    string:
+      cuda:
+        resourcemap:
+          - {value: 12.10, location: [node01]}
+    dynamic:
+      heat:
+        resourcemap:
+          - {value: 0, location: [node01]}
+  gains: {node01: {cuda: "12.10"}}
+  stays: [heat]
+  rewrites: 1
+
+- name: the only hosts.yaml is in another folder
+  paths: {hosts: inventory/hosts.yaml}
 
 - name: a name with a space is one host
   hosts: "hosts:\n  - name: lab pc\n    resources:\n      slots: 8\n"
