@@ -11,12 +11,15 @@ README = (PROJECT / "README.md").read_text()
 REFERENCE = (PROJECT / "docs/reference.md").read_text()
 
 
-def block(language):
-    return re.search(rf"```{language}\n(.*?)```", README, re.DOTALL)[1]
+def block(language, number=0):
+    return re.findall(rf"```{language}\n(.*?)```", README, re.DOTALL)[number]
 
 
 def test_the_readmes_summary_is_the_examples(example):
-    assert block("text") == example.look("--dry-run").err
+    command = block("sh", 1).splitlines()[1].replace("tests/example/", "")
+    summary = example.look(command.removeprefix("python -m migrate")).err
+    assert "What changes for the controller" in block("text")
+    assert block("text") in summary
 
 
 def test_the_readmes_diff_is_part_of_the_examples_patch(example):
@@ -31,7 +34,7 @@ def test_the_readmes_diff_is_part_of_the_examples_patch(example):
 
 
 def test_ci_runs_the_readmes_test_command():
-    assert block("sh").splitlines()[1] in (PROJECT / ".ci/run").read_text()
+    assert block("sh", 1).splitlines()[2] in (PROJECT / ".ci/run").read_text()
 
 
 def test_the_reference_has_every_option_and_code(repo):
