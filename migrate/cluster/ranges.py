@@ -21,6 +21,11 @@ def split_names(text: str) -> list[str]:
     return _NAME.findall(text)
 
 
+def first_label(host: str) -> str:
+    """A host's short name in lower case. An IP address has no short form."""
+    return host if host.replace(".", "").isdigit() else host.partition(".")[0].casefold()
+
+
 def size(name: str) -> int:
     """How many hosts a name stands for, without listing them. Raises ValueError on a bad range."""
     pieces = _BRACKETS.split(name)

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from migrate.background import Child
+from migrate.cluster.ranges import first_label
 from migrate.commands.survey import Survey
 from migrate.findings import Finding, Stop, attempt
 from migrate.progress import Progress
 from migrate.proofs.builder import Builder, Claim, Unpreviewable
-from migrate.proofs.message import Names, first_label
+from migrate.proofs.message import Names
 from migrate.reports import verdicts
 from migrate.reports.report import Proof, Report
 from migrate.repository.workspace import open_workspace

@@ -10,7 +10,8 @@ from migrate.cluster.resources_file import ResourcesFile
 from migrate.cluster.roster import read_roster
 from migrate.cluster.value_blocks import BlockReader
 from migrate.findings import Stop
-from migrate.layout.hosts import Clues, find_hosts
+from migrate.layout.clues import Clues
+from migrate.layout.hosts import find_hosts
 from migrate.layout.keys import KeyFinder
 from migrate.layout.likeness import unsure_of_hosts
 from migrate.layout.model import Layout, Wishes

@@ -2,35 +2,50 @@
 
 from collections.abc import Iterator
 
-from migrate.cluster.fields import read_value
-from migrate.cluster.hosts_file import Column, HostsFile
-from migrate.cluster.model import StrayValue
+from migrate.cluster.hosts_file import Column
+from migrate.cluster.roster import Roster
 from migrate.cluster.strays import find_strays
+from migrate.commands.clusters import Cluster
 from migrate.findings import Finding
 from migrate.plan.decision import Decision
-from migrate.plan.doubts import hidden_values, other_values
+from migrate.plan.doubts import hidden_values, merged_default, other_values, unclear_defaults
 
 
-def find_doubts(file: HostsFile, decisions: list[Decision]) -> Iterator[Finding]:
+def find_doubts(cluster: Cluster, decisions: list[Decision]) -> Iterator[Finding]:
+    file, source = cluster.hosts, cluster.inventory.source
     gaining = [decision for decision in decisions if decision.fold.gains]
     strays = find_strays(file) if gaining else []
     shared = next((stray for stray in strays if not stray.hosts), None)
-    source = file.document.source
     for decision in gaining:
         column = file.column_for(decision.resource.type)
         doubts = list(other_values(decision, strays, source))
         if shared and not doubts:
-            doubts += hidden_values(decision, shared, _without_values(file, column), source)
-        for name, node in list(column.default.values.items())[:1] if column.default else ():
-            # A builder may take an empty key for none, and give such a host the defaults.
-            default = StrayValue(name, read_value(file.document, node), node.start, "defaults")
-            doubts += hidden_values(decision, default, _without_values(file, column, True), source)
+            doubts += hidden_values(decision, shared, _without_values(file.roster, column), source)
+        if default := cluster.inventory.defaults.get(decision.resource.name):
+            doubts += merged_default(decision, default, source)
+        if column.default and column.default.values:
+            place = source.place(column.default.node.start)
+            doubts += unclear_defaults(decision, _unclear_heirs(file.roster, column), place)
         yield from doubts
 
 
-def _without_values(file: HostsFile, column: Column, by_choice: bool = False) -> set[str]:
-    """The hosts that have no values of their own, or `by_choice` only those with an empty key."""
-    rows = list(enumerate(file.roster.names))
+def _without_values(roster: Roster, column: Column) -> set[str]:
+    rows = list(enumerate(roster.names))
     having = {name for index, names in rows if column.has_own_values(index) for name in names}
-    others = (names for i, names in rows if not (by_choice and column.blocks[i] is column.default))
-    return {name for names in others for name in names} - having
+    return {name for _, names in rows for name in names} - having
+
+
+def _unclear_heirs(roster: Roster, column: Column) -> set[str]:
+    """The hosts with no values that may or may not get the defaults.
+
+    A builder may take an empty key for none, and may apply a `default` record only below it.
+    """
+    records = (record for section in roster.sections for record in section.records)
+    last = max((r.node.start for r in records if r.node in roster.defaults), default=0)
+    unclear = {
+        name
+        for record, names, block in zip(roster.records, roster.names, column.blocks, strict=True)
+        if block is not column.default or record.name_node.start < last
+        for name in names
+    }
+    return unclear & _without_values(roster, column)

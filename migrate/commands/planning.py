@@ -140,7 +140,7 @@ def plan_cluster(
     findings += blockers.parking_in_json(cluster, decisions)
     verdict, wire_faults = attempt(proof.verdict) if proof else (None, [])
     findings += verdict.misfits if verdict else wire_faults
-    doubts = [*find_doubts(cluster.hosts, decisions), *(verdict.doubts if verdict else ())]
+    doubts = [*find_doubts(cluster, decisions), *(verdict.doubts if verdict else ())]
     return ClusterPlan(cluster, decisions, rewrite, verdict, findings, doubts)
 
 

@@ -1,14 +1,10 @@
 """Finding the collections of hosts."""
 
-import re
-from collections.abc import Iterable, Iterator, Set
-from functools import cached_property
+from collections.abc import Iterator
 
-from migrate.cluster.fields import BareName
 from migrate.cluster.groups import names_in
-from migrate.cluster.model import KEYWORDS, Resource
 from migrate.cluster.records import has_fields, is_template, name_field
-from migrate.cluster.value_blocks import BlockReader
+from migrate.layout.clues import Clues
 from migrate.layout.evidence import Evidence, Located
 from migrate.vocabulary import (
     DEFAULTS,
@@ -18,7 +14,6 @@ from migrate.vocabulary import (
     TEMPLATE_BLOCKS,
     is_host_list,
     plain,
-    says_limit,
 )
 from migrate.wording import shown
 from migrate.yamltext import mappings
@@ -27,48 +22,6 @@ from migrate.yamltext.paths import Path, children_of, follow, last_key, matching
 
 _NO_HOSTS = DEFAULTS | TEMPLATE_BLOCKS | {"vars", "queues"}
 WAYS_OUT = "Give the path to the hosts with --hosts-at, as in `--hosts-at 'racks.*.machines'`"
-
-
-class Clues:
-    """What is known of the hosts from elsewhere: those that the maps name, and the resources."""
-
-    def __init__(self, reader: BlockReader, maps: Iterable[Resource], ignored: Set[str]) -> None:
-        self.reader = reader
-        self.document = reader.document
-        self.ignored = ignored
-        self._maps = list(maps)
-
-    @cached_property
-    def _named(self) -> set[str]:
-        names = {name for each in self._maps for entry in each.entries for name in entry.location}
-        return {_first_label(name) for name in names if "[" not in name} - KEYWORDS
-
-    @cached_property
-    def _named_stems(self) -> set[str]:
-        return set(map(stem, self._named))
-
-    def is_named(self, name: str) -> bool:
-        """Whether a map names this host, or for a range one that is named like its hosts."""
-        return stem(name) in self._named_stems if "[" in name else _first_label(name) in self._named
-
-    def holds_values(self, record: Node) -> bool:
-        """Whether one of this record's fields gives a value to a declared resource."""
-        return any(
-            name in self.reader.declared and type(value) is not BareName
-            for key, field in mappings.peek(record).items()
-            if not says_limit(key) and (not field.value or "=" in field.value)
-            for name, value in self.reader.peek(field).values.items()
-        )
-
-
-def stem(name: str) -> str:
-    """What a numbered name has in common with its siblings."""
-    common = re.sub(r"[\d\[\],:-]+", "#", name.partition(".")[0].casefold())
-    return common if "#" in common else name
-
-
-def _first_label(name: str) -> str:
-    return name if name[:1].isdigit() else name.partition(".")[0].casefold()
 
 
 def find_hosts(clues: Clues, pattern: str | None) -> Located:

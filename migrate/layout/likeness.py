@@ -12,8 +12,9 @@ from migrate.cluster.groups import names_in, outside_hosts
 from migrate.cluster.records import Record, Section
 from migrate.cluster.roster import Roster
 from migrate.findings import Finding
+from migrate.layout.clues import Clues, stem
 from migrate.layout.evidence import Evidence, Located
-from migrate.layout.hosts import WAYS_OUT, Clues, records_in, stem
+from migrate.layout.hosts import WAYS_OUT, records_in
 from migrate.vocabulary import MEMBER_LISTS, is_host_list, plain, says_resource
 from migrate.wording import names_listed, option, shown
 from migrate.yamltext import mappings

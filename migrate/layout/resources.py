@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from migrate.cluster.declarations import type_in
 from migrate.cluster.records import has_fields, is_template, name_field
-from migrate.cluster.resources_file import ResourcesFile, read_resources, type_in
+from migrate.cluster.resources_file import ResourcesFile, read_resources
 from migrate.layout.evidence import Evidence, Located
 from migrate.text.source import Source
 from migrate.vocabulary import DEFAULTS, MAP_KEY, TEMPLATE_BLOCKS, plain, says_resource

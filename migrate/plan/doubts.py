@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Set
 
 from migrate.cluster import ranges
-from migrate.cluster.model import StrayValue
+from migrate.cluster.model import LiveValue, StrayValue
 from migrate.cluster.values import equal
-from migrate.findings import Finding
+from migrate.findings import Finding, Place
 from migrate.plan.decision import Decision
 from migrate.text.source import Source
 from migrate.wording import names_listed, option, shown
@@ -28,7 +28,7 @@ def other_values(decision: Decision, strays: list[StrayValue], hosts: Source) ->
             problem = (
                 f"it is also {stray.value}{owner} at {hosts.place(stray.offset)}, which may be live"
             )
-            yield _doubt(decision, entry.offset, problem, stray.key)
+            yield _doubt(decision, entry.offset, problem, _ignoring(stray))
 
 
 def hidden_values(
@@ -40,15 +40,43 @@ def hidden_values(
             f"the first own values of {names_listed(ranges.folded(first), 3)} might hide "
             f"{shown(stray.resource)}, which is {stray.value} at {hosts.place(stray.offset)}"
         )
-        yield _doubt(decision, decision.fold.gains[first[0]].offset, problem, stray.key)
+        yield _doubt(decision, decision.fold.gains[first[0]].offset, problem, _ignoring(stray))
 
 
-def _doubt(decision: Decision, offset: int, problem: str, key: str) -> Finding:
+def merged_default(decision: Decision, default: LiveValue, hosts: Source) -> Iterator[Finding]:
+    """A doubt if hosts with values of their own may get another one from the defaults."""
+    resource, gains = decision.resource, decision.fold.gains
+    differing = [
+        h for h, e in gains.items() if e.value and not equal(e.value, default.value, resource.type)
+    ]
+    if differing:
+        problem = (
+            f"{names_listed(ranges.folded(differing), 3)} may inherit the default {default.value} "
+            f"at {hosts.place(default.offset)}, if the builder merges"
+        )
+        yield _doubt(
+            decision, gains[differing[0]].offset, problem, "keep that with `--prefer-hosts`"
+        )
+
+
+def unclear_defaults(decision: Decision, hosts: Set[str], place: Place) -> Iterator[Finding]:
+    """A doubt if hosts gain for which it is not evident whether the defaults apply."""
+    if unclear := [host for host in decision.fold.gains if host in hosts]:
+        names = names_listed(ranges.folded(unclear), 3)
+        problem = f"it is not evident whether {names} gets the default values at {place}"
+        way_out = "write out the values that it has today"
+        yield _doubt(decision, decision.fold.gains[unclear[0]].offset, problem, way_out)
+
+
+def _ignoring(stray: StrayValue) -> str:
+    return f"say that the key holds no values with `{option('--ignore-key', stray.key)}`"
+
+
+def _doubt(decision: Decision, offset: int, problem: str, way_out: str) -> Finding:
     name = decision.resource.name
     remedy = (
-        "Let the builder settle it with `--verify COMMAND --built FILE`, say that the key holds no "
-        f"values with `{option('--ignore-key', key)}`, or leave this map alone with "
-        f"`{option('--skip', name)}`."
+        f"Let the builder settle it with `--verify COMMAND --built FILE`, {way_out}, "
+        f"or leave this map alone with `{option('--skip', name)}`."
     )
     place = decision.resource.source.place(offset)
     return Finding("doubt", place, f"{shown(name)}: {problem}", remedy, name)

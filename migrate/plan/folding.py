@@ -180,35 +180,30 @@ class _Folding:
 
     def compare_with_hosts(self, prefer_hosts: bool) -> None:
         live = self.inventory.live[self.resource.name]
-        default = self.inventory.defaults.get(self.resource.name)
+        # Whether a host with own values also gets this is a doubt, unless the user prefers it.
+        default = self.inventory.defaults.get(self.resource.name) if prefer_hosts else None
         fold = self.fold
         if not live and not default:
             fold.gains.update(self.assigned)
             return
-        conflicts: dict[tuple[Entry, Value, bool], tuple[LiveValue, list[str]]] = {}
+        conflicts: dict[tuple[Entry, Value], tuple[LiveValue, list[str]]] = {}
         for host, entry in self.assigned.items():
             held = live.get(host)
-            if held and self.same(held.value, entry.value):
-                fold.present[host] = entry
+            other = held or default
+            if other is None or self.same(other.value, entry.value):
+                (fold.present if held else fold.gains)[host] = entry
             elif held and host in self.by_default:
                 fold.kept[host] = held
-            elif not held and (not default or self.same(default.value, entry.value)):
-                fold.gains[host] = entry
+            elif prefer_hosts:
+                fold.dropped[host] = entry, other
             else:
-                other = held or default
-                assert other
-                if prefer_hosts:
-                    fold.dropped[host] = entry, other
-                else:
-                    same_cause = entry, other.value, held is not None
-                    conflicts.setdefault(same_cause, (other, []))[1].append(host)
-        for (entry, _, certain), (other, hosts) in conflicts.items():
-            self.conflict(hosts, entry, other, certain)
+                conflicts.setdefault((entry, other.value), (other, []))[1].append(host)
+        for (entry, _), (other, hosts) in conflicts.items():
+            self.conflict(hosts, entry, other)
 
-    def conflict(self, hosts: list[str], entry: Entry, held: LiveValue, certain: bool) -> None:
-        they, have = ("it", "has") if len(hosts) == 1 else ("they", "have")
-        have = have if certain else "may inherit the default"
+    def conflict(self, hosts: list[str], entry: Entry, held: LiveValue) -> None:
+        has = "it has" if len(hosts) == 1 else "they have"
         place, names = self.inventory.source.place(held.offset), names_listed(ranges.folded(hosts))
-        message = f"the map gives {names} {entry.value}, but {they} {have} {held.value} at {place}"
+        message = f"the map gives {names} {entry.value}, but {has} {held.value} at {place}"
         remedy = "Make the two agree, keep the live value with `--prefer-hosts`"
         self.block(entry, "conflict", message, remedy)

@@ -66,7 +66,7 @@ class HostIndex:
         if folded in self._by_folded:
             return self._by_folded[folded]
         if "." in name:
-            return self._by_folded.get(_short(name), [])
+            return self._by_folded.get(ranges.first_label(name), [])
         return self._by_short.get(folded, [])
 
     def is_host(self, name: str) -> bool:
@@ -81,7 +81,7 @@ class HostIndex:
             # A typo spares the start or the end of a name, so sorting puts the right one close by.
             forwards, backwards = self._sorted
             candidates = _around(forwards, name) + [n[::-1] for n in _around(backwards, name[::-1])]
-        normal: Callable[[str], str] = str.casefold if "." in name else _first_label
+        normal: Callable[[str], str] = str.casefold if "." in name else ranges.first_label
         found = process.extractOne(
             name,
             list(candidates),
@@ -97,7 +97,7 @@ class HostIndex:
 
     @cached_property
     def _by_short(self) -> dict[str, list[str]]:
-        return self._index(_short)
+        return self._index(ranges.first_label)
 
     @cached_property
     def _sorted(self) -> tuple[list[str], list[str]]:
@@ -108,15 +108,6 @@ class HostIndex:
         for name in self.by_name:
             index.setdefault(key(name), []).append(name)
         return index
-
-
-def _first_label(name: str) -> str:
-    return name.partition(".")[0].casefold()
-
-
-def _short(name: str) -> str:
-    """An IP address has no short form."""
-    return name if name.replace(".", "").isdigit() else _first_label(name)
 
 
 def _around(names: list[str], name: str) -> list[str]:

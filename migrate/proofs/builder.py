@@ -5,10 +5,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from migrate.background import Child
+from migrate.cluster.ranges import first_label
 from migrate.findings import Finding, Place, Stop, attempt
 from migrate.progress import Progress
 from migrate.proofs.comparison import Difference, Expected, compare
-from migrate.proofs.message import Message, Names, first_label
+from migrate.proofs.message import Message, Names
 from migrate.proofs.wire import answer, schema_files
 from migrate.repository.schema import Schema
 from migrate.repository.workspace import Build, Workspace

@@ -6,27 +6,21 @@ A number or a position stands for a name in the message's own list of hosts or o
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
 from migrate.cluster import ranges
+from migrate.proofs.name_tables import HOST_NUMBER, RESOURCE_NUMBER, find_table, is_name
 from migrate.proofs.references import resolve_references
 from migrate.proofs.wire_values import Received
 from migrate.vocabulary import (
     ANNOTATIONS,
-    HOST_NAME_FIELDS,
     LABELS,
-    NAME_FIELDS,
     plain,
     says_limit,
     value_fields,
 )
 
-_HOST_NUMBER = re.compile(r"(?:host|node)(?:index|idx|id|no)?")
-_RESOURCE_NUMBER = re.compile(
-    r"(?:res|resource)(?:index|idx|id|no)?e?s?|(?:index|idx|id|key)e?s?|indices"
-)
 _BITS = re.compile(r"(?i)(?:bit|mask)[^.]*\Z")
 _BESIDE_NAMES = re.compile(r"(?i)val|amount|count|total")
 _TOKEN = re.compile(r"!?([^\s=:,;()]+)(?:[=:]([^\s,;()]*))?")
@@ -52,57 +46,11 @@ class Message(NamedTuple):
     other: dict[str, Received]
 
 
-def first_label(host: str) -> str:
-    return host.casefold() if host[:1].isdigit() else host.partition(".")[0].casefold()
-
-
 def read_message(tree: dict[str, Any], names: Names) -> Message:
     resolve_references(tree)
     reader = _Reader(tree, names)
     reader.walk(tree, (), None, "", False)
     return reader.message
-
-
-class _Table(NamedTuple):
-    """The message's list of hosts or resources: each name by position, and by its own number."""
-
-    names: list[str]
-    numbered: dict[int, str]
-
-
-def _lists(node: Any) -> Iterator[list[Any]]:
-    """The lists that stand in no other list."""
-    if isinstance(node, list):
-        yield node
-    elif isinstance(node, dict):
-        for value in node.values():
-            yield from _lists(value)
-
-
-def _table(tree: dict[str, Any], is_known: Callable[[str], object]) -> _Table:
-    """The list whose items each have a name of their own, with the most known ones."""
-    best, most = _Table([], {}), 0
-    for items in _lists(tree):
-        first = items[0] if items and isinstance(items[0], dict) else {}
-        texts = [key for key, value in first.items() if isinstance(value, str) and _is_name(key)]
-        for key in texts or [None] * (not first):
-            names = [item.get(key, "") if key else item for item in items]
-            if all(isinstance(name, str) for name in names) and len(set(names)) == len(names):
-                count = sum(1 for name in names if is_known(name))
-                ids = [k for k, v in first.items() if type(v) is int and _is_own_number(k)]
-                if count > most:
-                    numbers = [item[ids[0]] for item in items] if ids else range(len(items))
-                    best, most = _Table(names, dict(zip(numbers, names, strict=True))), count
-    return best
-
-
-@cache
-def _is_name(key: str) -> bool:
-    return plain(key) in NAME_FIELDS + HOST_NAME_FIELDS or plain(key).endswith("name")
-
-
-def _is_own_number(key: str) -> bool:
-    return bool(_RESOURCE_NUMBER.fullmatch(plain(key)) or _HOST_NUMBER.fullmatch(plain(key)))
 
 
 @cache
@@ -132,14 +80,14 @@ class _Reader:
         self.names = names
         self.by_plain_name = {plain(name): name for name in names.resources}
         self.hosts_named = cache(self._hosts_named)
-        self.hosts = _table(tree, self.hosts_named)
-        self.resources = _table(tree, names.resources.__contains__)
+        self.hosts = find_table(tree, self.hosts_named)
+        self.resources = find_table(tree, names.resources.__contains__)
         self.message = Message({}, {}, {})
 
     def _hosts_named(self, name: str) -> _Hosts:
         """The hosts that a name stands for. A builder may send a range as it is."""
         hosts = ranges.hosts_if_range(name)
-        return tuple(hosts) if hosts and first_label(hosts[0]) in self.names.hosts else ()
+        return tuple(hosts) if hosts and ranges.first_label(hosts[0]) in self.names.hosts else ()
 
     def note(self, hosts: _Hosts, resource: str, leaves: list[Received]) -> None:
         for host in hosts:
@@ -186,7 +134,7 @@ class _Reader:
         """The struct, after any list of names has been read with the lists that run beside it."""
         lists = {key: value for key, value in node.items() if isinstance(value, list) and value}
         for key, items in lists.items() if len(lists) > 1 and (hosts or resource) else ():
-            says_names = re.search("names$|keys$", plain(key)) or _RESOURCE_NUMBER.fullmatch(
+            says_names = re.search("names$|keys$", plain(key)) or RESOURCE_NUMBER.fullmatch(
                 plain(key)
             )
             beside = [
@@ -233,7 +181,7 @@ class _Reader:
                 or all(item.replace(".", "").isdigit() for item in items)
             )
         structs = (item for item in items if isinstance(item, dict))
-        return not any(isinstance(v, str) and _is_name(k) for s in structs for k, v in s.items())
+        return not any(isinstance(v, str) and is_name(k) for s in structs for k, v in s.items())
 
     def named_by(
         self, item: Any, hosts: _Hosts, resource: str | None
@@ -252,16 +200,16 @@ class _Reader:
 
     def hosts_in(self, key: str, value: Any, resource: str | None) -> _Hosts:
         if isinstance(value, str):
-            return self.hosts_named(value) if _is_name(key) else ()
-        if type(value) is int and _HOST_NUMBER.fullmatch(plain(key)):
+            return self.hosts_named(value) if is_name(key) else ()
+        if type(value) is int and HOST_NUMBER.fullmatch(plain(key)):
             return self.hosts_named(self.hosts.numbered.get(value, ""))
         return ()
 
     def resource_in(self, key: str, value: Any, in_host: bool) -> str | None:
         if isinstance(value, str):
             is_declared = value in self.names.resources
-            return value if _is_name(key) and (is_declared or in_host) else None
-        if type(value) is int and _RESOURCE_NUMBER.fullmatch(plain(key)):
+            return value if is_name(key) and (is_declared or in_host) else None
+        if type(value) is int and RESOURCE_NUMBER.fullmatch(plain(key)):
             return self.resources.numbered.get(value) if in_host or "res" in plain(key) else None
         return None
 

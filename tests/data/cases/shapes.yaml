@@ -278,7 +278,12 @@
 - name: an empty key may or may not turn the defaults off
   hosts: "defaults: {resources: {slots: 8}}\nhosts: [{name: node01, resources: {}}, {name: node03}]\n"
   exit: 1
-  says: [node01 might hide slots]
+  says: [whether node01 gets the default values]
+
+- name: a default record may not reach the hosts above it
+  hosts: "- {name: node01}\n- {name: DEFAULT, resources: {slots: 8}}\n- {name: node03}\n"
+  exit: 1
+  says: [whether node01 gets the default values]
 
 - name: an equal value in a host's own field is no doubt
   hosts: "- name: node01\n  gpus: 4\n  resources:\n    slots: 8\n- name: node03\n"

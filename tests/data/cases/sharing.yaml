@@ -177,7 +177,7 @@
   exit: 1
   says: [nowhere]
 
-- name: a default that the builder may merge in is a conflict
+- name: a default that the builder may merge in is a doubt
   hosts: |
     defaults:
       resources: {gpus: 0}
