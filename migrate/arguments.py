@@ -86,6 +86,7 @@ def parse_arguments(program: str, arguments: Sequence[str]) -> Options:
     if "built" in typed and "verify" not in typed:
         parser.error("--built needs --verify, the command that writes that file")
     for name in typed:
+        # --prefer-hosts only changes the advice of a check, and does no harm there.
         if (
             not DECLARED[name].setting
             and mode not in DECLARED[name].modes

@@ -49,8 +49,9 @@ def says_resource(key: str) -> bool:
 
 @cache
 def says_limit(key: str) -> bool:
-    """Whether what stands under this key bounds a resource, and so is not its value."""
-    return any(word in key for word in ("threshold", "limit", "quota", "loadsched", "loadstop"))
+    """Whether what stands under this key bounds a resource or uses it, and so is not its value."""
+    bounds = "threshold", "limit", "quota", "loadsched", "loadstop"
+    return any(word in key for word in (*bounds, "reserv", "request", "require", "usage"))
 
 
 def type_of_field(key: str) -> str | None:

@@ -144,3 +144,44 @@ def test_a_boolean_in_a_bitmap(bits, passes):
 
     gain = Expected("a", sample_of("ssd", "Boolean", Value("true", "true")), Place("r.yaml"), True)
     assert (compare("c.bin", message(1, 1), message(*bits), [gain]).findings == []) == passes
+
+
+def one_host(before, after, value="4", type="Numeric", **options):
+    gain = Expected(
+        "a", sample_of("gpus", type, Value(value, value)), Place("r.yaml"), True, **options
+    )
+    trees = ({"hosts": [{"name": "a", **fields}]} for fields in (before, after))
+    return compare("c.bin", *(read_message(tree, NAMES) for tree in trees), [gain])
+
+
+@pytest.mark.parametrize(
+    ("field", "old", "new", "passes"),
+    [
+        ("maxJobs", 64, 1, False),
+        ("numCpus", 64, 1, False),
+        ("address", "10.0.0.2", "10.0.0.1", False),
+        ("resourceCount", 1, 2, True),
+        ("checksum", 9, 7, True),
+        ("hasGpu", False, True, True),
+    ],
+)
+def test_a_hosts_other_fields_change_only_as_bookkeeping(field, old, new, passes):
+    found = one_host({field: old}, {field: new, "res": pairs({"gpus": 4})})
+    assert (found.findings == []) == passes
+    assert any(field in each for each in found.other) == passes
+
+
+def test_a_value_may_arrive_in_a_field_of_another_name_but_not_as_a_count():
+    assert one_host({"cards": 0}, {"cards": 4}).findings == []
+    assert one_host({"resourceCount": 3}, {"resourceCount": 4}).findings
+
+
+def test_the_zero_of_an_unused_member_is_not_the_value():
+    sent = {"res": [{"name": "gpus", "value": 0.0, "flag": True}]}
+    assert one_host({}, sent, "false", "Boolean").findings
+
+
+@pytest.mark.parametrize("is_live", [True, False])
+def test_a_zero_is_a_blank_unless_the_hosts_file_has_one(is_live):
+    before, after = ({"res": pairs({"gpus": count})} for count in (0, 4))
+    assert bool(one_host(before, after, zero_is_live=is_live).findings) == is_live

@@ -249,3 +249,10 @@ def test_values_that_no_candidate_delivers_have_nowhere_to_go(example):
     assert result.says("nowhere to go")
     assert result.says("--skip gpus --skip cuda")
     assert not result.says("Traceback")
+
+
+def test_a_default_does_not_pass_over_hosts_that_the_builder_adds(example):
+    example.replace("build", "    types = {", '    hosts.append({"name": "extra1"})\n    types = {')
+    example.look(["--dry-run", *BUILT])
+    example.replace("resources", "location: [gpu02]", "location: [default]")
+    assert example.look(["--dry-run", *BUILT], 1).says("hosts.yaml lacks extra1")

@@ -1,12 +1,14 @@
 """Telling servers from clients, which submit jobs and run none."""
 
 import re
-from functools import cache
+from functools import cache, cached_property
 
+from migrate.cluster import ranges
 from migrate.cluster.fields import read_flag
-from migrate.cluster.groups import names_in
+from migrate.cluster.groups import group_label, names_in, outside_hosts
 from migrate.cluster.records import Record
 from migrate.cluster.roster import Roster
+from migrate.findings import attempt
 from migrate.vocabulary import TEMPLATE_BLOCKS, plain
 from migrate.wording import shown
 from migrate.yamltext import mappings
@@ -21,9 +23,13 @@ _KEYS = re.compile(
     rf"|(?P<client>{_OURS}(?:client|clientonly|submitonly|loginonly))"
     rf"|(?P<role>{_OURS}(?:roles?|mode|kind|class|type))"
 )
-_CLIENT_WORDS = frozenset({"client", "submit", "submitonly", "submithost", "submission"})
+_CLIENT_WORDS = frozenset(
+    {"client", "floatclient", "submit", "submitonly", "submithost", "submission"}
+)
 _SERVER_WORDS = frozenset({"server", "exec", "execute", "execution", "compute", "worker"})
-CLIENT_GROUP = re.compile(rf"{_OURS}[_-]?clients?(?:[_-]?(?:hosts|nodes))?")
+_CLIENT_GROUP = re.compile(rf"{_OURS}(?:clients?|submitonly)(?:hosts|nodes)?")
+# Keys around the fields of a host or a group.
+_INNER = frozenset({"xce", "lsf", "scheduler", "scheduling", "spec", "vars", "defaults"})
 
 
 @cache
@@ -33,32 +39,61 @@ def _meaning(key: str) -> str | None:
 
 
 class Servers:
-    """Asks a host's own fields, then its profile by name, the groups around it and the defaults."""
+    """Asks a host's own fields, then its profile by name, its groups and the defaults."""
 
-    def __init__(self, roster: Roster) -> None:
+    def __init__(self, roster: Roster, groups: dict[str, list[str]]) -> None:
         self._roster = roster
         top = mappings.peek(roster.document.root)
         blocks = (mappings.peek(top[key]) for key in TEMPLATE_BLOCKS & top.keys())
         self._profiles = {name: node for block in blocks for name, node in block.items()}
         self._around = cache(self._said_around)
+        self._client_groups = {name for name in groups if _CLIENT_GROUP.fullmatch(plain(name))}
+        for path, node in outside_hosts(roster, ()) if groups else ():
+            if (name := group_label(path, node)) in groups and attempt(
+                self._said, mappings.peek(node)
+            )[0] is False:
+                self._client_groups.add(name)
+        self._members: set[str] = set()
+        waiting = list(self._client_groups)
+        for group in waiting:
+            for member in groups[group]:
+                self._members.update(ranges.hosts_if_range(member))
+                if member.lower() in groups and member.lower() not in self._client_groups:
+                    self._client_groups.add(member.lower())
+                    waiting.append(member.lower())
 
-    def is_server(self, record: Record) -> bool:
+    def said_of(self, record: Record) -> bool | None:
+        """Whether the record or its profile makes a server, or None if neither says."""
         said = self._said(record.fields)
         for node in record.fields.values() if said is None and self._profiles else ():
             if said is None and (profile := self._profiles.get(plain(node.value))):
                 said = self._said(mappings.peek(profile))
-        return self._around(record.path) if said is None else said
+        return said
 
-    def _said_around(self, path: Path) -> bool:
+    def by_groups(self, record: Record, host: str, named: tuple[str, ...]) -> bool:
+        """Whether a host is a server, by the groups that it is in or has `named`, or by default."""
+        said = self._around(record.path)
+        if said is not None:
+            return said
+        in_group = any(g in self._client_groups or _CLIENT_GROUP.fullmatch(plain(g)) for g in named)
+        return not (in_group or host in self._members) and self._by_default
+
+    @cached_property
+    def _by_default(self) -> bool:
+        return self._said(self._roster.default_fields) is not False
+
+    def _said_around(self, path: Path) -> bool | None:
         for depth in reversed(range(1, len(path))):
             fields = mappings.peek(follow(self._roster.document.root, path[:depth]) or Node())
-            if (said := self._said(fields | mappings.peek(fields.get("vars", Node())))) is not None:
+            if (said := self._said(fields)) is not None:
                 return said
-        return self._said(self._roster.default_fields) is not False
+        return None
 
     def _said(self, fields: dict[str, Node]) -> bool | None:
         """Whether these fields make a server, or None if they do not say. Any denial counts."""
         said = None
+        for key in _INNER.intersection(fields):
+            fields = mappings.peek(fields[key]) | fields
         for key, node in fields.items():
             meaning = _meaning(key)
             if meaning is None or type(resolve(node)) is Mapping:

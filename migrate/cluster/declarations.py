@@ -2,7 +2,7 @@
 
 from migrate.cluster.fields import read_flag
 from migrate.cluster.records import Record
-from migrate.cluster.values import possible_numbers
+from migrate.cluster.values import flag, possible_numbers
 from migrate.vocabulary import TYPES, UNTYPED
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import (
@@ -49,6 +49,15 @@ def is_dynamic(document: Document, fields: dict[str, Node]) -> bool:
         or any(fields[key].value.lower() == "dynamic" for key in _NATURE_FIELDS if key in fields)
         or has_interval(fields)
     )
+
+
+def is_pool(fields: dict[str, Node]) -> bool:
+    """Whether the resource is declared as shared by hosts, and not as each one's own."""
+    words = {key: node.value.lower() for key, node in fields.items()}
+    scopes = {words.get(key) for key in ("scope", *_NATURE_FIELDS)}
+    is_per_host = (flag(words.get(key, "")) for key in ("hostbased", "perhost"))
+    is_shared = flag(words.get("shared", "")) or False in is_per_host
+    return is_shared or not scopes.isdisjoint(("cluster", "global", "shared"))
 
 
 def is_empty(node: Node) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Container, Iterator
 from migrate.cluster import ranges
 from migrate.cluster.records import name_field
 from migrate.cluster.roster import Roster
-from migrate.vocabulary import HOST_LISTS, MEMBER_LISTS
+from migrate.vocabulary import HOST_LISTS, MEMBER_LISTS, is_host_list
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Mapping, Node, Sequence, is_null, resolve
 from migrate.yamltext.paths import Path, last_key, walk
@@ -47,18 +47,33 @@ def outside_hosts(
                 yield path, node
 
 
+def group_label(path: Path, node: Node) -> str:
+    """What a group at this path would be called: its name, else its key, in lower case."""
+    fields = mappings.peek(node)
+    named = next((fields[key].value for key in _GROUP_NAME_FIELDS if key in fields), "")
+    return (named or (path[-1] if path and isinstance(path[-1], str) else "")).lower()
+
+
+def _is_list(path: Path) -> bool:
+    """Whether this top-level key lists some of the hosts, as `gpu_hosts` or `clients` does."""
+    key = last_key(path)
+    return len(path) == 1 and key not in HOST_LISTS and (is_host_list(key) or key == "clients")
+
+
 def read_groups(roster: Roster, ignored: Container[str]) -> dict[str, list[str]]:
     """Each group's members as written: hosts, ranges and other groups. Names are in lower case."""
     groups: dict[str, list[str]] = defaultdict(list)
     labels: dict[Path, str] = {}
     for path, node in outside_hosts(roster, ignored):
         fields = mappings.peek(node)
-        named = next((fields[key].value for key in _GROUP_NAME_FIELDS if key in fields), "")
-        key = path[-1] if path and isinstance(path[-1], str) else ""
-        label = labels[path] = (named or key).lower()
+        label = labels[path] = group_label(path, node)
         if label and (lists := MEMBER_LISTS & fields.keys()):
             groups[label] += [name for each in sorted(lists) for name in names_in(fields[each])]
-        elif key and not fields and _GROUP_SECTION.search(last_key(path[:-1])):
+        elif (
+            last_key(path)
+            and not fields
+            and (_GROUP_SECTION.search(last_key(path[:-1])) or _is_list(path))
+        ):
             groups[label] += names_in(node)
     for section in roster.sections:
         around = {labels.get(section.path[:end], "") for end in range(1, len(section.path) + 1)}

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator, Set
 from functools import cache
 from typing import NamedTuple
 
-from migrate.cluster import ranges
-from migrate.cluster.clients import CLIENT_GROUP, Servers
+from migrate.cluster.clients import Servers
 from migrate.cluster.fields import read_value
-from migrate.cluster.groups import names_in, read_groups
+from migrate.cluster.groups import names_in, outside_hosts, read_groups
 from migrate.cluster.model import Host, Inventory, LiveValue
 from migrate.cluster.roster import Roster
 from migrate.cluster.styles import MAPPING, ValueBlock
@@ -105,7 +104,7 @@ def take_inventory(
                         if block is not column.default or name not in live[resource]:
                             live[resource][name] = value
     groups = read_groups(roster, file.layout.ignored)
-    hosts, faults = _hosts(roster, groups)
+    hosts, faults = _hosts(roster, Servers(roster, groups))
     unread = list(_unread(roster, file.layout.ignored))
     return Inventory(
         hosts, live, defaults, document.source, groups, unread, cache(lambda: unsure() + faults)
@@ -120,33 +119,28 @@ def _live(document: Document, block: ValueBlock, resources: Set[str]) -> dict[st
     }
 
 
-def _hosts(roster: Roster, defined: dict[str, list[str]]) -> tuple[list[Host], list[Finding]]:
+def _hosts(roster: Roster, servers: Servers) -> tuple[list[Host], list[Finding]]:
     """Each host once, and why it is not evident of some that they are servers."""
     hosts: dict[str, Host] = {}
     faults: list[Finding] = []
-    servers = Servers(roster)
     for record, names in zip(roster.records, roster.names, strict=True):
         fields = roster.default_fields | record.fields if roster.default_fields else record.fields
         try:
-            server = servers.is_server(record)
+            said = servers.said_of(record)
         except Stop as stop:
             faults += stop.findings
-            server = True
+            said = True
         groups = _lower(fields.get("type", _ABSENT).value, fields.get("model", _ABSENT).value)
         if not GROUP_FIELDS.isdisjoint(fields):
             groups += _lower(
                 *(n for k in GROUP_FIELDS & fields.keys() for n in names_in(fields[k]))
             )
         for name in names:
+            server = servers.by_groups(record, name, groups) if said is None else said
             if other := hosts.get(name):
                 hosts[name] = Host(name, server and other.server, other.groups + groups)
             else:
                 hosts[name] = Host(name, server, groups)
-    named = {group for groups in {host.groups for host in hosts.values()} for group in groups}
-    for group in filter(CLIENT_GROUP.fullmatch, named | defined.keys()):
-        members = [name for each in defined.get(group, ()) for name in ranges.hosts_if_range(each)]
-        members += [host.name for host in hosts.values() if group in host.groups]
-        hosts |= {name: hosts[name]._replace(server=False) for name in members if name in hosts}
     return list(hosts.values()), faults
 
 
@@ -165,6 +159,11 @@ def _unread(roster: Roster, ignored: Set[str]) -> Iterator[Finding]:
         rest = (node for name, node in section.rest.items() if plain(name) not in ignored)
         places += [node for node in rest if node.value and has_local_tag(node)]
         places += hidden_parents(section.node) if section.node else []
+    # An include beside a rack or a group is likely another one.
+    above = {s.path[:end] for s in roster.sections for end in range(len(s.path) - 1)}
+    for path, node in outside_hosts(roster, ignored) if above and "!" in document.text else ():
+        if path[:-1] in above and node.value and "include" in (resolve(node).tag or "").lower():
+            places.append(node)
     if TEMPLATE.search(document.text):
         places += [record.name_node for record in roster.records if TEMPLATE.search(record.name)]
     remedy = "Write those hosts into this file, or name each host in the map, or use --skip."

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from migrate.cluster import ranges
-from migrate.cluster.declarations import is_dynamic, is_empty, type_of
+from migrate.cluster.declarations import is_dynamic, is_empty, is_pool, type_of
 from migrate.cluster.fields import count_hosts, read_value
 from migrate.cluster.model import Entry, Resource
 from migrate.cluster.records import Record
@@ -69,6 +69,7 @@ class MapReader:
             own_type=TYPES[word] if word in _BASELINE_TYPES else UNTYPED,
             dynamic=is_dynamic(document, self.defaults | fields)
             or last_key(record.path).startswith("dynamic"),
+            is_pool=is_pool(self.defaults | fields),
             entries=entries,
             source=document.source,
             offset=offset,

@@ -34,6 +34,7 @@ class Resource(NamedTuple):
     type: str
     own_type: str
     dynamic: bool
+    is_pool: bool
     entries: list[Entry]
     source: Source
     offset: int
@@ -57,7 +58,7 @@ class LiveValue(NamedTuple):
 
 
 class StrayValue(NamedTuple):
-    """A resource's value outside those that are understood, under `key`.
+    """A resource's value outside those that are understood, under a `key` that could be ignored.
 
     `hosts` are those of the record that it stands in, or none if any host may get it.
     """
@@ -65,7 +66,7 @@ class StrayValue(NamedTuple):
     resource: str
     value: Value
     offset: int
-    key: str
+    key: str | None
     hosts: tuple[str, ...] = ()
 
 

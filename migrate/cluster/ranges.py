@@ -61,10 +61,18 @@ def expand(name: str) -> list[str]:
 
 def hosts_if_range(name: str) -> list[str]:
     """The hosts of a name that nobody has checked: itself, unless it is a sound range."""
+    return expand(name) if _is_sound(name) else [name]
+
+
+def size_if_range(name: str) -> int:
+    return size(name) if _is_sound(name) else 1
+
+
+def _is_sound(name: str) -> bool:
     try:
-        return expand(name) if "[" in name and size(name) <= MAX_HOSTS else [name]
+        return "[" in name and size(name) <= MAX_HOSTS
     except ValueError:
-        return [name]
+        return False
 
 
 def _numbers(part: str) -> list[str]:

@@ -88,8 +88,9 @@ class _Search:
                 # The key to ignore is the first that does not also lead to hosts.
                 keys = (k for end, k in enumerate(path, 1) if path[:end] not in ways)
                 key = next((k for k in keys if isinstance(k, str)), None)
+                is_in_use = any(plain(key or "") in each for each in self.file.columns)
                 for name, value in self.values_in(node):
-                    yield self.stray(name, value, key or name, ())
+                    yield self.stray(name, value, None if is_in_use else key or name, ())
 
     def is_template(self, path: Path, node: Node) -> bool:
         """Whether this is there to be aliased, so that its values count where hosts alias it."""
@@ -126,5 +127,5 @@ class _Search:
             return self.declared[name] in (BOOLEAN, UNTYPED)
         return not is_null(node) and MEMBER_LISTS.isdisjoint(mappings.peek(node))
 
-    def stray(self, name: str, node: Node, key: str, hosts: tuple[str, ...]) -> StrayValue:
+    def stray(self, name: str, node: Node, key: str | None, hosts: tuple[str, ...]) -> StrayValue:
         return StrayValue(name, read_value(self.file.document, node), node.start, key, hosts)

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from migrate.cluster.fields import read_value
-from migrate.cluster.values import Value
+from migrate.cluster.model import KEYWORDS
+from migrate.cluster.strays import find_strays
+from migrate.cluster.values import Value, meaning
 from migrate.commands.clusters import Cluster
 from migrate.plan.decision import Decision
 from migrate.proofs.builder import Claim
@@ -11,17 +13,32 @@ from migrate.proofs.comparison import Expected
 from migrate.proofs.wire import sample_of
 from migrate.proofs.wire_values import Sample
 from migrate.text.edits import Change
+from migrate.vocabulary import UNTYPED
 from migrate.yamltext.nodes import is_null
 
 
 def claim_of(cluster: Cluster, decisions: list[Decision], change: Change | None) -> Claim:
     """The folded values, or with no edit of hosts.yaml, the values that it has."""
     hosts = [host.name for host in cluster.inventory.hosts]
-    expected = _folded(decisions) if change else _standing(cluster)
-    return Claim(cluster.hosts.document.source.path, hosts, list(expected), change)
+    expected = _folded(decisions, _with_zero(cluster)) if change else _standing(cluster)
+    rules = (name.lower() for d in decisions for rule in d.fold.rules for name in rule.location)
+    return Claim(
+        cluster.hosts.document.source.path,
+        hosts,
+        list(expected),
+        change,
+        not KEYWORDS.isdisjoint(rules),
+    )
 
 
-def _folded(decisions: list[Decision]) -> Iterator[Expected]:
+def _with_zero(cluster: Cluster) -> set[str]:
+    """The resources that a group, a profile or the defaults set to zero or false."""
+    values = [(stray.resource, stray.value) for stray in find_strays(cluster.hosts)]
+    values += [(name, live.value) for name, live in cluster.inventory.defaults.items()]
+    return {name for name, value in values if meaning(value, UNTYPED) in ("0", False)}
+
+
+def _folded(decisions: list[Decision], with_zero: set[str]) -> Iterator[Expected]:
     for decision in decisions:
         resource, samples = decision.resource, dict[Value, Sample]()
         for hosts, is_new in ((decision.fold.gains, True), (decision.fold.present, False)):
@@ -29,8 +46,9 @@ def _folded(decisions: list[Decision]) -> Iterator[Expected]:
                 assert entry.value
                 if entry.value not in samples:
                     samples[entry.value] = sample_of(resource.name, resource.type, entry.value)
+                place = resource.source.place(entry.offset)
                 yield Expected(
-                    host, samples[entry.value], resource.source.place(entry.offset), is_new
+                    host, samples[entry.value], place, is_new, resource.name in with_zero
                 )
 
 

@@ -11,6 +11,7 @@ from migrate.cluster.roster import read_roster
 from migrate.cluster.value_blocks import BlockReader
 from migrate.findings import Stop
 from migrate.layout.clues import Clues
+from migrate.layout.evidence import Evidence
 from migrate.layout.hosts import find_hosts
 from migrate.layout.keys import KeyFinder
 from migrate.layout.likeness import unsure_of_hosts
@@ -47,7 +48,11 @@ class Cluster(NamedTuple):
         """The cluster, unless hosts' values could be under either of two keys."""
         keys = self.hosts.layout.keys.values()
         for key in keys:
-            if key.shown and not set(map(str, keys)).issuperset(key.rivals):
+            if (
+                key.shown
+                and key.evidence is Evidence.VALUES
+                and not set(map(str, keys)).issuperset(key.rivals)
+            ):
                 message = (
                     f"hosts hold values under several keys: {names_listed([str(key), *key.rivals])}"
                 )

@@ -101,6 +101,10 @@ def _notes(survey: Survey, plan: Plan, is_from_top: bool) -> list[str]:
         is_pending = any(decision.outcome is Outcome.PENDING for decision in unsettled)
         accept = survey.options.command("freeze" if is_pending else "update-baseline")
         notes.append(f"--check will fail on what the baseline lacks: {names}. Run `{accept}`.")
+    if "snapshot" in survey.options.typed:
+        notes.append(
+            "A plain --check reads the snapshot only if it is a setting in pyproject.toml."
+        )
     if not survey.scripts and survey.found.listing.prefix:
         notes.append("This is a subfolder of a git checkout: no allow-list was sought above it.")
     if is_from_top and survey.options.mode == "dry-run":

@@ -17,6 +17,10 @@ from migrate.wording import option
 from migrate.yamltext.parser import parse
 from migrate.yamltext.paths import last_key, walk
 
+_MAY_BECOME_YAML = re.compile(
+    r"(?i)\.ya?ml(?:\.[^/]*)?\Z|(?:\A|/)resources\.(?:json|j2|in|inc|tmpl)\Z"
+)
+
 
 class OtherMap(NamedTuple):
     """A place that keeps the key in the allow-list, and the way to release it."""
@@ -49,6 +53,18 @@ def maps_out_of_reach(repository: Repository, options: Options, found: Found) ->
         for path, _, _ in _maps(repository, found, in_tests):
             yield OtherMap(path, f"remove that map, or use `{_excluding(path)}`")
     listing, root = found.listing, repository.root
+    every = (
+        listing.files
+        if listing.prefix is not None
+        else list_files(root, options.exclude, True).files
+    )
+    for path in sorted(
+        set(filter(_MAY_BECOME_YAML.search, every)).difference(found.yaml)
+    ):  # such as resources.yaml.j2, or hidden
+        if _has_map(repository, path) and repository.real(path) not in (
+            c.resources for c in found.clusters
+        ):
+            yield OtherMap(path, f"remove that map, or use `{_excluding(path)}`")
     if listing.prefix:
         root = os.path.realpath(repository.locate(listing.top))
         listing = list_files(root, options.exclude)
@@ -95,7 +111,7 @@ def _maps(
 
 
 def _has_map(repository: Repository, path: str) -> bool:
-    return path.lower().endswith(YAML) and _first_map(repository, path) is not None
+    return _MAY_BECOME_YAML.search(path) is not None and _first_map(repository, path) is not None
 
 
 def _first_map(repository: Repository, path: str) -> tuple[Source, int] | None:

@@ -37,6 +37,6 @@ def update_baseline(repository: Repository, options: Options, progress: Progress
             f"Not accepted, as they would fold, are blocked or are empty: {names_listed(refused)}."
         )
         return report._replace(notes=[note], next_command=options.command("dry-run"))
-    if waiting := [d.resource.name for d in decisions if d.outcome is Outcome.PENDING]:
+    if waiting := sorted({d.resource.name for d in decisions if d.outcome is Outcome.PENDING}):
         report = report._replace(notes=[f"Waiting to be folded: {names_listed(waiting)}."])
     return report._replace(next_command=options.command("check"))

@@ -113,6 +113,8 @@ class KeyFinder:
 
     def _key(self, type: str, wishes: Wishes) -> Key:
         found, evidence = self._evident(type, wishes)
+        is_weak = len(found) == 1 and evidence is Evidence.VALUES and self._is_weak(found[0], type)
+        evidence = Evidence.NAME if is_weak else evidence
         is_settled = len(found) == 1 and evidence is Evidence.VALUES
         if wishes.key and not (is_settled and wishes.evidence is Evidence.BUILDER):
             path = () if wishes.key == WHOLE else tuple(wishes.key.split("."))
@@ -122,10 +124,10 @@ class KeyFinder:
         if evidence not in (Evidence.VALUES, Evidence.SCHEMA) and (example := self._example):
             return self._described(example.path, Evidence.COMMENT, (), type, wishes)
         path = found[0].path if found else USUAL_KEY
-        rivals = tuple(".".join(self.spelled(each.path)) for each in found[1:])
+        rivals: tuple[str, ...] = tuple(".".join(self.spelled(each.path)) for each in found[1:])
         if not found and wishes.style:
             evidence = Evidence.NAME
-        return self._described(path, evidence, rivals, type, wishes)
+        return self._described(path, evidence, USUAL_KEY if is_weak else rivals, type, wishes)
 
     @cached_property
     def _example(self) -> Example | None:
@@ -195,6 +197,16 @@ class KeyFinder:
             and (candidate.says_resource or name not in self.dynamic)
             and (bare if type(node) is BareName else not is_null(node))
         }
+
+    def _is_weak(self, candidate: Candidate, type: str) -> bool:
+        """Whether a resource's name may stand here by chance, as `rack` does in `location`."""
+        in_schema = any(plain(f.name) == candidate.path[-1] for f in value_lists(self.schema))
+        if candidate.says_resource or in_schema:
+            return False
+        types = self._types(candidate, bare=type == BOOLEAN)
+        declared = candidate.values.keys() & self.declared.keys()
+        shows_type = type in types or UNTYPED in (type, *types) or NUMERIC in types
+        return 2 * len(declared) <= len(candidate.values) or not shows_type
 
     def _is_pure(self, candidate: Candidate) -> bool:
         return candidate.values.keys() <= self.declared.keys()

@@ -11,6 +11,7 @@ from migrate.cluster import ranges
 from migrate.cluster.groups import names_in, outside_hosts
 from migrate.cluster.records import Record, Section
 from migrate.cluster.roster import Roster
+from migrate.cluster.values import flag
 from migrate.findings import Finding
 from migrate.layout.clues import Clues, stem
 from migrate.layout.evidence import Evidence, Located
@@ -25,6 +26,13 @@ _SETTINGS = re.compile(
     r"(?:cluster|global|common|settings|config(?:uration)?|options|metadata|spec|vars|all|ssh"
     r"|logging|network|scheduler|site|queue|profile|template|base|\w*(?:groups?|defaults))s?"
 )
+# Words in the key of a collection, or in the kind of a record, that leave its hosts in question.
+_NOT_IN_SERVICE = re.compile(
+    r"retired|decommission|disabled|ignore|exclude|spare|\Aold|submit(?!only)"
+)
+_OTHER_KINDS = frozenset(
+    {"switch", "router", "pdu", "ups", "storage", "nas", "template", "group", "hostgroup", "rack"}
+)
 _ADDRESS_FIELDS = frozenset({"hostname", "fqdn"})
 
 
@@ -36,17 +44,25 @@ def unsure_of_hosts(roster: Roster, located: Located, clues: Clues) -> list[Find
     likeness = _Likeness([record for record in by_name if id(record) in hosts], clues)
     doubted = [record for record in roster.records if not likeness.is_host(record)]
     findings = [
-        _finding(roster, r.name_node, f"{shown(r.name)} is not evidently a host", r.name)
+        _finding(
+            roster,
+            r.name_node,
+            f"{shown(r.name)} is not evidently a host",
+            None if r.name_field else r.name,
+        )
         for r in doubted
     ]
     if located.evidence is not Evidence.OPTION:
+        findings += _unlike_collections(roster, clues)
         findings += _left_out(roster, located, clues)
     return findings
 
 
-def _finding(roster: Roster, node: Node, problem: str, key: str) -> Finding:
+def _finding(roster: Roster, node: Node, problem: str, key: str | None) -> Finding:
     message = f"{problem}, so it is not known which hosts `default`, `all` or `others` reaches"
-    remedy = f"If it is none, say so with `{option('--ignore-key', key)}`. {WAYS_OUT}."
+    remedy = f"{WAYS_OUT}; or name each host in the map."
+    if key and not all(key in section.path for section in roster.sections):
+        remedy = f"If it is none, say so with `{option('--ignore-key', key)}`. {remedy}"
     return Finding("layout", roster.document.source.place(node.start), message, remedy)
 
 
@@ -65,10 +81,18 @@ class _Likeness:
         members = (names_in(fields[key]) for key in MEMBER_LISTS.intersection(fields))
         if any(not name.isdigit() for names in members for name in names):
             return False
-        if record.name_field or record.node is record.name_node:
+        kinds = {plain(fields[key].value) for key in ("kind", "type") if key in fields}
+        is_template = any(
+            key in fields and flag(fields[key].value) for key in ("template", "abstract")
+        )
+        if is_template or kinds & _OTHER_KINDS:
+            return False
+        if (record.name_field or record.node is record.name_node) and not record.node.anchor:
             return True
         if _SETTINGS.fullmatch(plain(record.name)):
             return self.clues.is_named(record.name)
+        if record.name_field or record.node is record.name_node:
+            return True
         if record.path:
             could_be_rack = fields and all(type(resolve(v)) is Mapping for v in fields.values())
             if not could_be_rack or any(says_resource(k) or self.uses[k] > 1 for k in fields):
@@ -81,6 +105,34 @@ class _Likeness:
         ):
             return True
         return self.clues.is_named(record.name) or self.clues.holds_values(record.node)
+
+
+def _unlike_collections(roster: Roster, clues: Clues) -> Iterator[Finding]:
+    """The collections that are named or built unlike the first one with values."""
+    sections = [section for section in roster.sections if section.records]
+    if len(sections) < 2:
+        return
+    model = next((s for s in sections if any(clues.holds_values(r.node) for r in s.records)), None)
+    usual = _field_names(model) if model else set()
+    for section in sections:
+        keys = [step for step in section.path if isinstance(step, str)]
+        odd = next((key for key in keys if _NOT_IN_SERVICE.search(plain(key))), None)
+        if (
+            model
+            and not odd
+            and keys
+            and section.path[:1] != model.path[:1]
+            and len(section.path) != len(model.path)
+        ):
+            own = _field_names(section)
+            odd = keys[0] if own and own.isdisjoint(usual) else None
+        if odd:
+            problem = f"what stands under {shown(odd)} is not evidently a server"
+            yield _finding(roster, section.records[0].name_node, problem, odd)
+
+
+def _field_names(section: Section) -> set[str]:
+    return {key for record in section.records for key in record.fields if key != record.name_field}
 
 
 def _left_out(roster: Roster, located: Located, clues: Clues) -> Iterator[Finding]:
@@ -114,7 +166,7 @@ def _is_sibling(section: Section, path: Path, node: Node) -> bool:
     """Whether this stands as the hosts do, and its entries have what theirs have."""
     if len(path) != len(section.path) or type(resolve(node)) is not type(section.node):
         return False
-    theirs = {key for r in section.records for key in r.fields if key != r.name_field}
+    theirs = _field_names(section)
     fields = {key for record in records_in(node).values() for key in mappings.peek(record)}
     are_bare = type(section.node) is Sequence and not records_in(node)
     return not theirs.isdisjoint(fields) or (not theirs and are_bare)

@@ -59,7 +59,8 @@ def kind_of(entry: Entry, resource: Resource, index: HostIndex) -> Kind:
     if entry.location in index.plain_servers:
         return Kind.PER_HOST
     location = parse_location(entry, index)
-    if location.keywords - {"default"} or location.groups or location.excluded:
+    is_pool = location.keywords and (resource.is_pool or location.keywords != {"default"})
+    if is_pool or location.groups or location.excluded:
         return Kind.SHARED
     return Kind.SHARED if _are_different_hosts(location.named, index) else Kind.PER_HOST
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Set
 from migrate.cluster import ranges
 from migrate.cluster.model import LiveValue, StrayValue
 from migrate.cluster.values import equal
-from migrate.findings import Finding, Place
+from migrate.findings import Finding
 from migrate.plan.decision import Decision
 from migrate.text.source import Source
 from migrate.wording import names_listed, option, shown
@@ -59,16 +59,17 @@ def merged_default(decision: Decision, default: LiveValue, hosts: Source) -> Ite
         )
 
 
-def unclear_defaults(decision: Decision, hosts: Set[str], place: Place) -> Iterator[Finding]:
-    """A doubt if hosts gain for which it is not evident whether the defaults apply."""
+def unclear_inheritance(decision: Decision, hosts: Set[str], problem: str) -> Iterator[Finding]:
+    """A doubt if any of these hosts gains. `problem` follows their names."""
     if unclear := [host for host in decision.fold.gains if host in hosts]:
-        names = names_listed(ranges.folded(unclear), 3)
-        problem = f"it is not evident whether {names} gets the default values at {place}"
-        way_out = "write out the values that it has today"
+        problem = f"{names_listed(ranges.folded(unclear), 3)} {problem}"
+        way_out = "write out the values that are inherited today"
         yield _doubt(decision, decision.fold.gains[unclear[0]].offset, problem, way_out)
 
 
 def _ignoring(stray: StrayValue) -> str:
+    if stray.key is None:
+        return "move those values to their hosts"
     return f"say that the key holds no values with `{option('--ignore-key', stray.key)}`"
 
 

@@ -8,25 +8,31 @@ from migrate.background import Child
 from migrate.cluster.ranges import first_label
 from migrate.findings import Finding, Place, Stop, attempt
 from migrate.progress import Progress
-from migrate.proofs.comparison import Difference, Expected, compare
+from migrate.proofs.comparison import Difference, Expected, compare, has_changed
 from migrate.proofs.message import Message, Names
 from migrate.proofs.wire import answer, schema_files
 from migrate.repository.schema import Schema
 from migrate.repository.workspace import Build, Workspace
 from migrate.text.edits import Change, Edit
 from migrate.text.source import Source
+from migrate.vocabulary import DEFAULTS, plain
+from migrate.wording import names_listed
 
 _LINES_SHOWN = 12
 _IN_PLACE = "If it works only in the repository itself, the migration can still prove it there."
 
 
 class Claim(NamedTuple):
-    """What one cluster's message must hold. `change` is the edit of its hosts file, if any."""
+    """What one cluster's message must hold. `change` is the edit of its hosts file, if any.
+
+    It `reaches_all` if a `default` or the like folds, which is meant for every host there is.
+    """
 
     cluster: str
     hosts: list[str]
     expected: list[Expected]
     change: Change | None
+    reaches_all: bool
 
 
 class Vouched(NamedTuple):
@@ -140,7 +146,7 @@ class Builder:
         built = attempt(self._messages, f"with {label}")[0]
         self.workspace.writer.restore()
         return built is not None and any(
-            _has_changed(before[path], built[0][path])
+            has_changed(before[path], built[0][path])
             and not compare(path, before[path], built[0][path], claim.expected).findings
             for path in paths
         )
@@ -198,7 +204,7 @@ class Builder:
                 ):
                     self._write([claim.change])
                     now = self._messages(f"with {claim.change.before.path} changed")[0]
-                    owners = {p: claim for p in now if _has_changed(last[p], now[p])} | owners
+                    owners = {p: claim for p in now if has_changed(last[p], now[p])} | owners
                     last = now
         return owners
 
@@ -207,10 +213,18 @@ class Builder:
     ) -> Vouched:
         others = {host for other in claims if other is not claim for host in other.hosts}
         difference = compare(path, before, after, claim.expected, others.difference(claim.hosts))
-        if claim.change and not _has_changed(before, after):
+        if claim.change and not has_changed(before, after):
             self.refuse_other_files(claim.change.after)
             message = "no host's values changed in this message, so it proves nothing"
             remedy = f"Check that the command builds it from {claim.change.before.path}."
+            finding = Finding("verify-failed", Place(path), message, remedy)
+            difference = difference._replace(findings=[*difference.findings, finding])
+        strangers = [name for name in after.strangers if plain(name) not in DEFAULTS]
+        if claim.reaches_all and strangers:
+            message = (
+                f"a map is for every host, and {claim.cluster} lacks {names_listed(strangers)}"
+            )
+            remedy = "Move those hosts into that file, or name each host in the map."
             finding = Finding("verify-failed", Place(path), message, remedy)
             difference = difference._replace(findings=[*difference.findings, finding])
         return Vouched(path, claim, difference)
@@ -223,7 +237,3 @@ class Builder:
             self.workspace.writer.restore()
             if not status:
                 raise Unpreviewable(f"in a copy, the command does not read the copy's {hosts.path}")
-
-
-def _has_changed(before: Message, after: Message) -> bool:
-    return before.values != after.values or before.unnamed != after.unnamed

@@ -38,12 +38,15 @@ class Message(NamedTuple):
     """What a message says.
 
     `values` has, by host and resource, each field that may be the value. `unnamed` has the items
-    of a host's lists that belong to no known resource, and `other` all the rest, by path.
+    of a host's lists that belong to no known resource, `fields` its other fields, and `other` all
+    the rest, by path. `strangers` are the names in the list of hosts that no cluster has.
     """
 
     values: dict[str, dict[str, tuple[Received, ...]]]
     unnamed: dict[str, Counter[tuple[str, Received]]]
+    fields: dict[str, dict[str, Received]]
     other: dict[str, Received]
+    strangers: list[str]
 
 
 def read_message(tree: dict[str, Any], names: Names) -> Message:
@@ -82,7 +85,9 @@ class _Reader:
         self.hosts_named = cache(self._hosts_named)
         self.hosts = find_table(tree, self.hosts_named)
         self.resources = find_table(tree, names.resources.__contains__)
-        self.message = Message({}, {}, {})
+        self.message = Message(
+            {}, {}, {}, {}, [n for n in self.hosts.names if not self.hosts_named(n)]
+        )
 
     def _hosts_named(self, name: str) -> _Hosts:
         """The hosts that a name stands for. A builder may send a range as it is."""
@@ -96,7 +101,13 @@ class _Reader:
 
     def note_unnamed(self, hosts: _Hosts, path: str, value: Received) -> None:
         for host in hosts:
-            self.message.unnamed.setdefault(host, Counter())[path.partition("].")[2], value] += 1
+            self.message.unnamed.setdefault(host, Counter())[_inside_host(path, hosts), value] += 1
+
+    def note_field(self, hosts: _Hosts, path: str, value: Received) -> None:
+        for host in hosts:
+            self.message.fields.setdefault(host, {})[_inside_host(path, hosts)] = value
+        if not hosts:
+            self.message.other[path] = value
 
     def walk(self, node: Any, hosts: _Hosts, resource: str | None, path: str, listed: bool) -> None:
         """Sort out a node. It is `listed` if it is in a list inside its host."""
@@ -115,7 +126,7 @@ class _Reader:
         elif listed:
             self.note_unnamed(hosts, path, _scalar(node))
         else:
-            self.message.other[path] = _scalar(node)
+            self.note_field(hosts, path, _scalar(node))
 
     def struct(
         self, node: dict[str, Any], hosts: _Hosts, resource: str | None, path: str, listed: bool
@@ -123,7 +134,7 @@ class _Reader:
         for key, value in self.without_parallels(node, hosts, resource).items():
             inside = f"{path}.{key}" if path else key
             if hosts and (says_limit(plain(key)) or plain(key) in LABELS):
-                self.message.other[inside] = repr(value)
+                self.note_field(hosts, inside, repr(value))
             else:
                 named = self.by_plain_name.get(plain(key)) if hosts and not listed else None
                 self.walk(value, hosts, resource or named, inside, listed)
@@ -230,3 +241,7 @@ class _Reader:
 
 def _without(item: dict[str, Any], key: str) -> dict[str, Any]:
     return {name: value for name, value in item.items() if name != key}
+
+
+def _inside_host(path: str, hosts: _Hosts) -> str:
+    return path.rpartition(f"[{hosts[0]}]")[2].lstrip(".")

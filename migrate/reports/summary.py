@@ -20,6 +20,7 @@ from migrate.text.edits import Change
 from migrate.vocabulary import ALLOW_LIST, BOOLEAN, NUMERIC, STRING
 from migrate.wording import counted, listed, names_listed, option, shown
 from migrate.yamltext.paths import WHOLE, patterns
+from migrate.yamltext.scalars import may_be_typed
 
 
 class Hints(NamedTuple):
@@ -95,7 +96,10 @@ def _resource(
     outcome = Outcome.BLOCKED if is_blocked else decision.outcome
     by_value = _by_value(decision) if outcome is Outcome.FOLDS else {}
     if outcome is Outcome.FOLDS:
-        placements = [Placement(str(value), names) for value, names in by_value.items()]
+        placements = [
+            Placement(_as_its_type(value, resource.type), names)
+            for value, names in by_value.items()
+        ]
         notes = _fold_notes(decision)
     else:
         placements = [
@@ -104,6 +108,11 @@ def _resource(
         notes = _why_not(decision, outcome, inventory, hints)
     totals = _totals(resource, inventory, by_value)
     return ResourceSummary(resource.name, decision.kind, outcome, *totals, placements, notes)
+
+
+def _as_its_type(value: Value | None, type: str) -> str:
+    is_text = value and type == STRING and value.plain and may_be_typed(value.text)
+    return f'"{value}"' if is_text else str(value)
 
 
 def _by_value(decision: Decision) -> dict[Value | None, list[str]]:

@@ -12,6 +12,7 @@ _MOST_VALUES = 8
 _MOST_PARTS = 24
 _MOST_RANGES = 6
 _MOST_EFFECTS = 8
+_WIDEST_HOSTS = 36
 
 
 def staying(cluster: ClusterSummary) -> Section:
@@ -52,7 +53,7 @@ def effects(message: MessageSummary) -> Section:
     if not (message.changes or message.other):
         return []
     rows = [
-        ((_names(ranges.folded(hosts), 1),), list(map(_effect, values)))
+        ((_hosts_in_brief(hosts),), list(map(_effect, values)))
         for hosts, values in message.changes[:_MOST_EFFECTS]
     ]
     section: Section = [Heading(f"What changes for the controller, in {message.file}")]
@@ -61,6 +62,18 @@ def effects(message: MessageSummary) -> Section:
         section.append(Remark(f"And {counted(more, 'more host')}; --format json lists them all."))
     return section + [Remark(f"Also, and no host's value: {listed(message.other, 4)}.")] * bool(
         message.other
+    )
+
+
+def _hosts_in_brief(hosts: list[str]) -> str:
+    names = ranges.folded(hosts)
+    whole = names_listed(names, len(names))
+    return (
+        whole
+        if len(whole) <= _WIDEST_HOSTS
+        else f"{shown(hosts[0])} and {counted(len(hosts) - 1, 'other host')}"
+        if hosts[1:]
+        else whole
     )
 
 
@@ -101,9 +114,9 @@ def _values(resource: ResourceSummary) -> list[str]:
     return lines or ["nothing new"]
 
 
-def _names(names: list[str], most: int = _MOST_RANGES) -> str:
+def _names(names: list[str]) -> str:
     """Host names for a cell. A range with many parts is cut short, and may wrap at its commas."""
-    parts = names_listed(names, most).split(",")
-    kept = _MOST_PARTS * most // _MOST_RANGES
-    text = ",".join(parts[:kept]) + ", ..." * (len(parts) > kept)
-    return re.sub(r"(\S{16,}?,)(?=\d)", r"\1 ", text)
+    parts = names_listed(names[:_MOST_RANGES]).split(",")
+    is_cut = len(parts) > _MOST_PARTS or len(names) > _MOST_RANGES
+    text = re.sub(r"(\S{16,}?,)(?=\d)", r"\1 ", ",".join(parts[:_MOST_PARTS]))
+    return text + f", ... ({sum(map(ranges.size_if_range, names)):,} in all)" * is_cut

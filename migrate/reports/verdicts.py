@@ -39,12 +39,12 @@ def builder_proof(vouched: Sequence["Vouched"], claims: Sequence["Claim"]) -> Pr
     if any(each.difference.findings for each in vouched):
         return Proof(True, False, "the message is not what it should be")
     parts = []
-    for path, claim, _ in vouched:
-        values = counted(len(claim.expected), "value")
+    for path, claim, difference in vouched:
+        values = counted(difference.found, "value")
         source = f" from {claim.cluster}" if len(claims) > 1 else ""
         if claim.change:
             parts.append(f"{path} has the {values}{source}, and no host's other values change")
-        elif claim.expected:
+        elif difference.found:
             parts.append(f"{path} has the {values} in {claim.cluster}")
     covered = {each.claim.cluster for each in vouched}
     folding = [claim for claim in claims if claim.change]

@@ -28,7 +28,8 @@ class Listing(NamedTuple):
         return "../" * (self.prefix or "").count("/")
 
 
-def list_files(root: str, exclude: Sequence[str]) -> Listing:
+def list_files(root: str, exclude: Sequence[str], with_hidden: bool = False) -> Listing:
+    """The files. Outside a checkout, hidden folders are entered only `with_hidden`."""
     is_excluded = _matcher(exclude) if exclude else None
 
     def kept(paths: Iterator[str] | set[str]) -> list[str]:
@@ -37,7 +38,7 @@ def list_files(root: str, exclude: Sequence[str]) -> Listing:
     top = checkout_top(root)
     rows = git(root, "ls-files", "-z", "-t", "-co", "--exclude-standard") if top else []
     if not (top and rows):  # no checkout, or a folder that it ignores
-        return Listing(kept(walk_folder(root, is_excluded)), [], [], None)
+        return Listing(kept(walk_folder(root, is_excluded, with_hidden)), [], [], None)
     paths = {row[2:] for row in rows}
     absent = {row[2:] for row in rows if row[0] == "S" and not os.path.lexists(_at(root, row[2:]))}
     prefix = (
@@ -96,7 +97,9 @@ def checkout_top(folder: str) -> str | None:
     return folder
 
 
-def walk_folder(root: str, is_excluded: Callable[[str], bool] | None = None) -> Iterator[str]:
+def walk_folder(
+    root: str, is_excluded: Callable[[str], bool] | None = None, with_hidden: bool = False
+) -> Iterator[str]:
     waiting = [(root, "")]
     while waiting:
         folder, prefix = waiting.pop()
@@ -115,5 +118,8 @@ def walk_folder(root: str, is_excluded: Callable[[str], bool] | None = None) -> 
             name = entry.name if entry.name.isascii() else from_system(entry.name)
             if not entry.is_dir(follow_symlinks=False):
                 yield prefix + name
-            elif not (name.startswith(".") or (is_excluded and is_excluded(f"{prefix}{name}/"))):
+            elif not (
+                (name.startswith(".") and not with_hidden)
+                or (is_excluded and is_excluded(f"{prefix}{name}/"))
+            ):
                 waiting.append((entry.path, f"{prefix}{name}/"))

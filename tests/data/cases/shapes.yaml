@@ -278,12 +278,12 @@
 - name: an empty key may or may not turn the defaults off
   hosts: "defaults: {resources: {slots: 8}}\nhosts: [{name: node01, resources: {}}, {name: node03}]\n"
   exit: 1
-  says: [whether node01 gets the default values]
+  says: [node01 may or may not get the defaults]
 
 - name: a default record may not reach the hosts above it
   hosts: "- {name: node01}\n- {name: DEFAULT, resources: {slots: 8}}\n- {name: node03}\n"
   exit: 1
-  says: [whether node01 gets the default values]
+  says: [node01 may or may not get the defaults]
 
 - name: an equal value in a host's own field is no doubt
   hosts: "- name: node01\n  gpus: 4\n  resources:\n    slots: 8\n- name: node03\n"
@@ -354,3 +354,71 @@
       - {name: node03, resources: {slots: 8, gpus: 2}}
       - {name: "node[04:08]", resources: {slots: 8}}
   rewrites: 1
+
+- name: a rack that is included
+  hosts: "racks:\n  - hosts: [{name: node01, resources: {slots: 8}}]\n  - !include r2.yaml\n"
+  resources: *everywhere
+  exit: 2
+  says: ["hosts.yaml:3"]
+
+- name: a resource's name among other data shows no key
+  hosts: "- {name: node01, bmc: {ip: 10.0.0.1, slots: 2}}\n- {name: node03}\n"
+  exit: 2
+  says: ["under bmc, resources"]
+
+- name: nor do reservations
+  hosts: "- {name: node01, resources: [ssd], reserved: {slots: 2}}\n- {name: node03}\n"
+  exit: 2
+  says: [nothing shows how]
+
+- name: clients by their groups
+  hosts: |
+    hosts:
+      - name: node01
+        resources:
+          slots: 8
+      - {name: a}
+      - {name: b}
+      - {name: c}
+      - {name: d, lsf: {server: false}}
+    submit_only_hosts: [c]
+    hostgroups:
+      desks: {server: false, members: [a]}
+      laptops: [b]
+      clients: [laptops]
+  resources: *everywhere
+  gains: {node01: {gpus: 4}}
+
+- name: retired hosts are not evidently servers
+  hosts: "nodes: [{name: node01, resources: {slots: 8}}]\nretired_nodes: [{name: old1}]\n"
+  resources: *everywhere
+  exit: 2
+  says: [--ignore-key retired_nodes]
+
+- name: nor are the nodes of something else
+  hosts: "racks: [{nodes: [{name: node01, resources: {slots: 8}}]}]\nstorage: {nodes: [{name: nas1, size: 9}]}\n"
+  resources: *everywhere
+  exit: 2
+  says: [--ignore-key storage]
+
+- name: nor a switch or a template
+  hosts: "- {name: node01, resources: {slots: 8}}\n- {name: sw1, kind: switch}\n- &b {name: base}\n"
+  resources: *everywhere
+  exit: 2
+  says: [sw1 is not evidently a host, base is not evidently a host]
+
+- name: a host that another inherits from by name
+  hosts: "- {name: node01, resources: {slots: 8}}\n- {name: node02, inherits: node01}\n- {name: node03}\n"
+  exit: 1
+  says: ["node01 may inherit values, or pass them on", "hosts.yaml:2"]
+
+- name: a default on a declared pool is not multiplied
+  resources: "- {name: seats, scope: cluster, resourcemap: [{value: 4, location: [default]}]}\n"
+  stays: [seats]
+
+- name: a map in a template file or a hidden folder keeps the key
+  build: "_UNMAPPED_BUT_VALID_ITEM_KEYS = {'resourcemap'}\n"
+  files:
+    lab/resources.yaml.j2: &templated "- name: {{ name }}\n  resourcemap:\n    - {value: 1, location: [a]}\n"
+    .ci/resources.yaml: *templated
+  says: [lab/resources.yaml.j2, .ci/resources.yaml]
