@@ -241,6 +241,17 @@ def test_the_builder_finds_a_key_that_only_the_schema_suggests(example):
     assert "    static_resources:\n      gpus: 4" in example.read("hosts")
 
 
+def test_the_builder_says_whether_numbers_are_quoted(example):
+    example.write(hosts=BARE + "    resources: {ssd: true}\n")
+    example.replace(
+        "src/xcecommon/mapping.py",
+        "]: value}",
+        ']: float(value.strip()) if name == "gpus" else value}',
+    )
+    example.run(BUILT)
+    assert 'gpus: "4"' in example.read("hosts")
+
+
 def test_values_that_no_candidate_delivers_have_nowhere_to_go(example):
     example.write(hosts=BARE).replace("src/xcecommon/mapping.py", 'item.get("resources", {})', "{}")
     result = example.look([*BUILT, "--style", "mapping", "--key", "resources", "--dry-run"], 1)

@@ -69,7 +69,7 @@ class Style(ABC):
     example: str
     shape: type[Node]
     has_records = False
-    has_limits = False
+    has_tokens = False
 
     def appearance(self, document: Document, block: ValueBlock) -> Appearance:
         assert isinstance(block.node, Collection)
@@ -150,7 +150,7 @@ class PairsStyle(RecordsStyle):
 
 
 class TokensStyle(Style):
-    name, example, has_limits = "tokens", "[ssd, gpus=4]", True
+    name, example, has_tokens = "tokens", "[ssd, gpus=4]", True
     shape: type[Node] = Sequence
     unspellable = re.compile(r"[\r\n]|\A\s|\s\Z|\{\{|\{%|\$[{(]|<%|%\(")
 

@@ -13,6 +13,7 @@ from migrate.layout.evidence import Evidence
 from migrate.layout.model import Key, Wishes
 from migrate.options import Options
 from migrate.proofs.builder import Builder
+from migrate.vocabulary import NUMERIC
 from migrate.wording import counted, option, shown
 
 _MOST_BUILDS = 60
@@ -32,11 +33,19 @@ def needs_trials(plan: Plan) -> bool:
 
 
 def _open_key(plan: ClusterPlan) -> Key | None:
+    """The key that the files leave open: whether in its place, its style or only its quotes."""
     keys = plan.written_keys
+    if _lacks_style(plan):
+        unsettled = (key for key in keys if key.rivals or not (key.styles and key.shown))
+        return next(unsettled, keys[0])
+    numbers = plan.cluster.hosts.layout.keys[NUMERIC]
+    is_written = any(key is numbers for key in keys)
+    return numbers if is_written and numbers.shown and not numbers.shows_numbers else None
+
+
+def _lacks_style(plan: ClusterPlan) -> bool:
     is_stopped = any(finding.code == "no-style" for finding in plan.findings)
-    weak = [key for key in keys if key.style_evidence is Evidence.COMMENT]
-    unsettled = [key for key in keys if key.rivals or not key.styles or not key.shown]
-    return next(iter((unsettled or keys) if is_stopped else weak), None)
+    return is_stopped or any(key.style_evidence is Evidence.COMMENT for key in plan.written_keys)
 
 
 def run_trials(
@@ -59,7 +68,7 @@ def run_trials(
                 found = trial
                 break
         clusters.append(found or each)
-        if count and not found:
+        if count and not found and _lacks_style(each):
             builder.refuse_other_files(each.cluster.hosts.document.source)
             findings.append(_nowhere(each, count))
     return Trials(clusters, findings)
@@ -78,7 +87,7 @@ def _plans(
         for wishes in candidates(plan.cluster.finder, key, given)
     )
     seen = set()
-    for label, trial in chain([("the style of the comment", plan)], others):
+    for label, trial in chain([("the style that the files suggest", plan)], others):
         change = trial.hosts_change
         if change and change.after.text not in seen:
             seen.add(change.after.text)

@@ -59,5 +59,5 @@ def _after_trials(
         rest = plan_migration(survey, clusters)
         others = [each for each in rest.findings if not (findings and each.code == "no-style")]
         return rest._replace(findings=others + findings)
-    # If the copy cannot build, a style from a comment can still be proved in place.
+    # If the copy cannot build, a style that the files suggest can still be proved in place.
     return plan._replace(findings=plan.findings + findings) if worst(plan.findings) else plan

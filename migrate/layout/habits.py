@@ -75,11 +75,14 @@ def describe_key(
         evidence = evidence if styles else wishes.evidence
         styles = {None: chosen, style.shape: chosen} | styles
     conventions = _conventions(reader, styled[:: len(styled) // _SAMPLE + 1])
-    if wishes.number_quote is not None and conventions.number_quote is None:
+    usual = styles.get(None)
+    # A token is text whatever it holds, so it leaves no question of quotes.
+    shows_numbers = conventions.number_quote is not None or bool(usual and usual[0].has_tokens)
+    if wishes.number_quote is not None and not shows_numbers:
         conventions = conventions._replace(number_quote=wishes.number_quote)
     fields = _record_fields(reader, styled, type, wishes, schema_names)
     evidence = evidence if styles else Evidence.NONE
-    return Key((), Evidence.NONE, (), shown, styles, evidence, fields, conventions)
+    return Key((), Evidence.NONE, (), shown, shows_numbers, styles, evidence, fields, conventions)
 
 
 def _is_value(node: Node) -> bool:

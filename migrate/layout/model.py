@@ -21,6 +21,7 @@ class Key(NamedTuple):
     evidence: Evidence
     rivals: tuple[str, ...]
     shown: bool
+    shows_numbers: bool
     styles: dict[type[Node] | None, tuple[Style, Appearance]]
     style_evidence: Evidence
     fields: RecordFields | None

@@ -232,7 +232,7 @@ class _Rewriter:
         for gain in gains if style.has_records else ():
             self.choosers[gain.type].choose(record, block)  # each type has fields of its own
         base = block.node if block and block.values else None
-        if style.has_limits and not self.can_spell(style, names[0], gains):
+        if style.has_tokens and not self.can_spell(style, names[0], gains):
             return record.node
         if base and _is_own(record.node, column, base):
             if base.anchor:
