@@ -82,43 +82,72 @@ def survey_repository(
         findings.append(Finding("not-found", None, message, "Name it with --schema."))
     findings += [*schema_faults, *script_faults, *orphan_maps(repository, options, found)]
 
-    # The hosts of these matter even when no map is left.
-    needs_all = options.built or options.snapshot
-    watched = [
-        p
-        for p in found.clusters
-        if p.in_scope and ((needs_all and p.hosts) or baseline.rules(p.resources))
-    ]
     progress.step = "reading resources.yaml"
-    read = {
-        paths: attempt(_declarations, repository, options, paths, paths in watched)
-        for paths in found.clusters
-    }
-    unreadable = [f for paths, (_, faults) in read.items() if paths.in_scope for f in faults]
-    findings += unreadable or _unknown_names(options, [each for each, _ in read.values() if each])
-    mapped = [p for p, (each, faults) in read.items() if faults or (each and each.file.mapped)]
-    settled = {
-        paths: each.file
-        for paths, (each, _) in read.items()
-        if each and paths.in_scope and paths not in watched and options.mode == "check"
-        if all(match(resource, baseline.lines).is_settled for resource in each.file.mapped.values())
-    }
-    wanted = [p for p in read if p.in_scope and (p in mapped or p in watched) and p not in settled]
-    unread_maps = [OtherMap(p.resources, "migrate it too") for p in mapped if not p.in_scope]
-    for paths, (each, _) in read.items():
-        unread_maps += (
-            template_maps(each.file) if each and not (each.file.mapped and paths.in_scope) else []
-        )
+    read = [_read_resources(repository, options, baseline, paths) for paths in found.clusters]
+    in_scope = [each for each in read if each.paths.in_scope]
+    unreadable = [fault for each in in_scope for fault in each.faults]
+    findings += unreadable or _unknown_names(
+        options, [r.declarations for r in read if r.declarations]
+    )
 
     progress.step = "reading hosts.yaml"
-    clusters, cluster_faults = attempt_each(
-        lambda paths: _cluster(repository, options, baseline, schema, paths, read[paths][0]), wanted
+    settled = {
+        each.paths: file for each in in_scope if (file := _if_settled(each, options, baseline))
+    }
+    wanted = [r for r in in_scope if (r.may_have_maps or r.is_watched) and r.paths not in settled]
+    clusters, faults = attempt_each(
+        partial(_cluster, repository, options, baseline, schema), wanted
     )
-    contents = schema, live_fields(schema), [*filter(None, scripts)], [*filter(None, clusters)]
-    findings += cluster_faults
     return Survey(
-        repository, options, found, baseline, *contents, [*settled.values()], unread_maps, findings
+        repository=repository,
+        options=options,
+        found=found,
+        baseline=baseline,
+        schema=schema,
+        live_fields=live_fields(schema),
+        scripts=list(filter(None, scripts)),
+        clusters=list(filter(None, clusters)),
+        settled=list(settled.values()),
+        unread_maps=[other for each in read for other in _unread_maps(each)],
+        findings=findings + faults,
     )
+
+
+class _Resources(NamedTuple):
+    """One cluster's resources.yaml. The hosts of one that `is_watched` matter even with no map."""
+
+    paths: ClusterPaths
+    declarations: Declarations | None
+    faults: list[Finding]
+    is_watched: bool
+
+    @property
+    def may_have_maps(self) -> bool:
+        return bool(self.faults or (self.declarations and self.declarations.file.mapped))
+
+
+def _read_resources(
+    repository: Repository, options: Options, baseline: BaselineFile, paths: ClusterPaths
+) -> _Resources:
+    needs_hosts = ((options.built or options.snapshot) and paths.hosts) or baseline.rules(
+        paths.resources
+    )
+    is_watched = paths.in_scope and bool(needs_hosts)
+    declarations, faults = attempt(_declarations, repository, options, paths, is_watched)
+    return _Resources(paths, declarations, faults, is_watched)
+
+
+def _if_settled(read: _Resources, options: Options, baseline: BaselineFile) -> ResourcesFile | None:
+    if options.mode != "check" or read.is_watched or not read.declarations:
+        return None
+    file = read.declarations.file
+    return file if all(match(r, baseline.lines).is_settled for r in file.mapped.values()) else None
+
+
+def _unread_maps(read: _Resources) -> list[OtherMap]:
+    if read.may_have_maps:
+        return [] if read.paths.in_scope else [OtherMap(read.paths.resources, "migrate it too")]
+    return template_maps(read.declarations.file) if read.declarations else []
 
 
 def _script(repository: Repository, options: Options, path: str) -> AllowList | None:
@@ -160,11 +189,11 @@ def _cluster(
     options: Options,
     baseline: BaselineFile,
     schema: Schema | None,
-    paths: ClusterPaths,
-    declarations: Declarations | None,
+    read: _Resources,
 ) -> "Cluster | None":
     from migrate.commands.clusters import read_cluster
 
+    paths, declarations = read.paths, read.declarations
     skip = frozenset(options.skip) | baseline.skips(paths.resources)
     only = frozenset(options.only) if options.only or options.mode == "freeze" else None
     flags = options.prefer_hosts, options.park, options.park_unknown

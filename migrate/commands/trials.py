@@ -57,21 +57,24 @@ def run_trials(
     for each, claim in zip(plan.clusters, claims, strict=True):
         key = _open_key(each)
         paths = [path for path, tied in messages.items() if any(c is claim for c in tied)]
-        found, count = None, 0
-        for label, trial in (
-            islice(_plans(each, key, options, replan), _MOST_BUILDS) if key and paths else ()
-        ):
-            count += 1
-            if builder.passes(
-                claim_of(trial.cluster, trial.decisions, trial.hosts_change), paths, label
-            ):
-                found = trial
-                break
+        trials = _plans(each, key, options, replan) if key and paths else iter(())
+        found, count = _first_to_pass(islice(trials, _MOST_BUILDS), builder, paths)
         clusters.append(found or each)
         if count and not found and _lacks_style(each):
             builder.refuse_other_files(each.cluster.hosts.document.source)
             findings.append(_nowhere(each, count))
     return Trials(clusters, findings)
+
+
+def _first_to_pass(
+    trials: Iterator[tuple[str, ClusterPlan]], builder: Builder, paths: list[str]
+) -> tuple[ClusterPlan | None, int]:
+    """The first plan that one of these messages bears out, and how many were built."""
+    count = 0
+    for count, (label, plan) in enumerate(trials, 1):
+        if builder.passes(claim_of(plan.cluster, plan.decisions, plan.hosts_change), paths, label):
+            return plan, count
+    return None, count
 
 
 def _plans(

@@ -164,18 +164,10 @@ class Builder:
         self._progress.step = "comparing the messages"
         vouched = []
         for path, tied in candidates.items():
-            # A message that no edit changed is blamed on a cluster that has none other.
-            waiting = [c for c in tied if c.change and not any(c is o for o in owners.values())]
-            choices = (
-                [owners[path]]
-                if path in owners
-                else waiting[:1] or [c for c in tied if not c.change] or tied
-            )
-            outcomes = [
-                self._vouched(path, claim, claims, before[path], after[path]) for claim in choices
-            ]
+            choices = [owners[path]] if path in owners else _unowned(tied, owners)
+            outcomes = [self._vouched(path, c, claims, before[path], after[path]) for c in choices]
             vouched.append(
-                min(outcomes, key=lambda o: (len(o.difference.findings), -len(o.claim.expected)))
+                min(outcomes, key=lambda o: (len(o.difference.findings), -o.difference.found))
             )
         return vouched
 
@@ -237,3 +229,9 @@ class Builder:
             self.workspace.writer.restore()
             if not status:
                 raise Unpreviewable(f"in a copy, the command does not read the copy's {hosts.path}")
+
+
+def _unowned(tied: list[Claim], owners: dict[str, Claim]) -> list[Claim]:
+    """Whose a message may be if no edit changed it: first an edited cluster that has none."""
+    waiting = [c for c in tied if c.change and not any(c is owner for owner in owners.values())]
+    return waiting[:1] or [claim for claim in tied if not claim.change] or tied
