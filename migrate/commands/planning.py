@@ -15,7 +15,7 @@ from migrate.drift.ratchet import after_migration
 from migrate.findings import Finding, attempt, attempt_each, worst
 from migrate.layout.evidence import Evidence
 from migrate.layout.model import Key, Wishes
-from migrate.layout.resources import Declarations
+from migrate.layout.resources import read_declarations
 from migrate.plan.decision import Decision
 from migrate.progress import Progress
 from migrate.proofs.wire import WireProof, WireVerdict
@@ -92,7 +92,7 @@ def plan_migration(survey: Survey, clusters: list[ClusterPlan]) -> Plan:
     baseline = after_migration(survey.baseline, decisions, survey.present())
     findings += [finding for each in clusters for finding in each.findings]
     is_clear = not worst(findings)
-    snapshot, faults = attempt(_snapshot, survey, clusters) if is_clear else (None, [])
+    snapshot, faults = attempt(_snapshot, survey, clusters, baseline) if is_clear else (None, [])
     findings += faults
     changes = [*hosts, *(snapshot or ()), *survey.baseline.changes(baseline), *resources, *scripts]
     findings += [doubt for each in clusters for doubt in each.doubts if not survey.options.built]
@@ -103,12 +103,13 @@ def plan_migration(survey: Survey, clusters: list[ClusterPlan]) -> Plan:
     return Plan(clusters, staying, other_maps, scripts, baseline, changes, findings)
 
 
-def _snapshot(survey: Survey, plans: list[ClusterPlan]) -> list[Change]:
+def _snapshot(survey: Survey, plans: list[ClusterPlan], baseline: Baseline) -> list[Change]:
     """The snapshot of the new files, laid out afresh as --check will lay them out."""
     clusters = []
     for plan in plans if survey.options.snapshot else ():
         assert plan.rewrite
-        new = Declarations(plan.rewrite.new_resources, plan.cluster.hosts.layout.resources)
+        ruled = survey.baseline._replace(lines=baseline).ruled(plan.cluster.path)
+        new = read_declarations(plan.rewrite.new_resources.document.source, ruled)
         options = survey.options._replace(key=plan.found_key or survey.options.key)
         fields = survey.schema.fields if survey.schema else []
         document = plan.rewrite.new_hosts().document

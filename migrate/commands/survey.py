@@ -133,7 +133,8 @@ def _read_resources(
         paths.resources
     )
     is_watched = paths.in_scope and bool(needs_hosts)
-    declarations, faults = attempt(_declarations, repository, options, paths, is_watched)
+    ruled = baseline.ruled(paths.resources)
+    declarations, faults = attempt(_declarations, repository, options, paths, is_watched, ruled)
     return _Resources(paths, declarations, faults, is_watched)
 
 
@@ -162,14 +163,14 @@ def _script(repository: Repository, options: Options, path: str) -> AllowList | 
 
 
 def _declarations(
-    repository: Repository, options: Options, paths: ClusterPaths, is_watched: bool
+    repository: Repository, options: Options, paths: ClusterPaths, is_watched: bool, ruled: set[str]
 ) -> Declarations | None:
     source = repository.read(paths.resources)
     if is_watched or says_map(source.encode()):
-        return read_declarations(source)
+        return read_declarations(source, ruled)
     # It may be a template. Only the names in it could matter, and only to an option.
     is_asked = options.skip or options.per_host or options.only
-    return attempt(read_declarations, source)[0] if is_asked else None
+    return attempt(read_declarations, source, ruled)[0] if is_asked else None
 
 
 def _unknown_names(options: Options, read: list[Declarations]) -> Iterator[Finding]:
@@ -198,7 +199,7 @@ def _cluster(
     only = frozenset(options.only) if options.only or options.mode == "freeze" else None
     flags = options.prefer_hosts, options.park, options.park_unknown
     choices = Choices(frozenset(options.per_host), skip, *flags, only)
-    ruled = {rule.resource for rule in baseline.rules(paths.resources)}
+    ruled = baseline.ruled(paths.resources)
     try:
         # Parsed even if resources.yaml was not, so that both files' faults show in one run.
         document = parse(repository.read(paths.hosts_file()))

@@ -33,6 +33,10 @@ class BaselineFile(NamedTuple):
     def rules(self, file: str) -> list[Accepted]:
         return [line for line in self.lines if line.kind == RULE and line.file == file]
 
+    def ruled(self, file: str) -> set[str]:
+        """The resources that have a rule."""
+        return {rule.resource for rule in self.rules(file)}
+
     def as_written(self, line: Accepted) -> Accepted:
         is_moved = self.prefix and line.file
         return line._replace(file=posixpath.normpath(self.prefix + line.file)) if is_moved else line

@@ -1,5 +1,6 @@
 """Finding the collections of resources."""
 
+from collections.abc import Set
 from typing import NamedTuple
 
 from migrate.cluster.declarations import type_in
@@ -24,14 +25,14 @@ class Declarations(NamedTuple):
     located: Located
 
 
-def read_declarations(source: Source) -> Declarations:
+def read_declarations(source: Source, known: Set[str]) -> Declarations:
     document = parse(source)
-    located = find_resources(document)
+    located = find_resources(document, known)
     return Declarations(read_resources(document, located.paths), located)
 
 
-def find_resources(document: Document) -> Located:
-    """The collections whose records have a map or a type, else those with the usual names."""
+def find_resources(document: Document, known: Set[str]) -> Located:
+    """The collections whose records have a map, a type or a `known` name, else the usual ones."""
     evident: dict[Path, Node] = {}
     usual: list[Path] = []
 
@@ -42,9 +43,10 @@ def find_resources(document: Document) -> Located:
 
     for path, node in walk(document.root, is_closed):
         if isinstance(resolve(node), Collection) and not is_closed(path, node):
-            if _holds_resources(path, resolve(node)) or last_key(path) in _SECTIONS:
+            is_known = last_key(path) in _SECTIONS or (known and _has_record(node, known))
+            if is_known or _holds_resources(path, resolve(node)):
                 evident[path] = node
-            elif last_key(path) in _USUAL_KEYS or _is_list_of_records(path, resolve(node)):
+            elif last_key(path) in _USUAL_KEYS or _is_usually_placed(path, resolve(node)):
                 usual.append(path)
     # A collection that is defined elsewhere and aliased under the usual key counts there alone.
     named = {resolve(node) for path, node in evident.items() if last_key(path) in _USUAL_KEYS}
@@ -66,10 +68,22 @@ def _is_resource(node: Node) -> bool:
     return MAP_KEY in fields or bool(type_in(fields))
 
 
-def _is_list_of_records(path: Path, node: Node) -> bool:
-    """Whether this list of named records stands where only resources would."""
-    is_placed = not path or last_key(path) == "items" or says_resource(last_key(path))
-    return is_placed and type(node) is Sequence
+def _has_record(collection: Node, names: Set[str]) -> bool:
+    for step, entry in children_of(collection):
+        fields = mappings.peek(entry)
+        field = name_field(fields, "resources")
+        name = step if isinstance(step, str) else fields[field].value if field else None
+        if name in names and has_fields(entry):
+            return True
+    return False
+
+
+def _is_usually_placed(path: Path, node: Node) -> bool:
+    """Whether this collection stands where only resources would."""
+    is_named = last_key(path) == "items" or says_resource(last_key(path))
+    if type(node) is Sequence:
+        return is_named or not path
+    return is_named and all(has_fields(entry) for _, entry in children_of(node))
 
 
 def _holds_resources(path: Path, node: Node) -> bool:

@@ -168,3 +168,9 @@
   args: --snapshot notes.txt
   exit: 2
   says: [no snapshot]
+
+- name: a rule outlives the map that showed where the resources are
+  resources: "spec:\n  catalog:\n    ports:\n      unit: each\n      resourcemap:\n        - {value: 2, location: [default]}\n"
+  gains: {"node[01-03]": {ports: 2}}
+  then:
+    - {replace: {hosts: ["hosts:\n", "hosts:\n  - name: node04\n"]}, exit: 1, says: [missing-value, node04]}
