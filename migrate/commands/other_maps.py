@@ -17,9 +17,11 @@ from migrate.wording import option
 from migrate.yamltext.parser import parse
 from migrate.yamltext.paths import last_key, walk
 
-_MAY_BECOME_YAML = re.compile(
-    r"(?i)\.ya?ml(?:\.[^/]*)?\Z|(?:\A|/)resources\.(?:json|j2|in|inc|tmpl)\Z"
+# What a builder may read. JSON of another name is usually its output, which repeats the old maps.
+_MAY_BE_INPUT = re.compile(
+    r"(?i)\.(?:ya?ml(?:\.[^/]*)?|toml|j2|jinja2?|inc?|tm?pl)\Z|(?:\A|/)resources.*\.json\Z"
 )
+_TOML_FIELD = re.compile(rf"""(?im)^[^#\n]*{MAP_WORD}["']?\s*(?:=|]])""".encode())
 
 
 class OtherMap(NamedTuple):
@@ -58,9 +60,7 @@ def maps_out_of_reach(repository: Repository, options: Options, found: Found) ->
         if listing.prefix is not None
         else list_files(root, options.exclude, True).files
     )
-    for path in sorted(
-        set(filter(_MAY_BECOME_YAML.search, every)).difference(found.yaml)
-    ):  # such as resources.yaml.j2, or hidden
+    for path in sorted(set(filter(_MAY_BE_INPUT.search, every)).difference(found.yaml)):
         if _has_map(repository, path) and repository.real(path) not in (
             c.resources for c in found.clusters
         ):
@@ -111,7 +111,10 @@ def _maps(
 
 
 def _has_map(repository: Repository, path: str) -> bool:
-    return _MAY_BECOME_YAML.search(path) is not None and _first_map(repository, path) is not None
+    if path.lower().endswith(".toml"):
+        data = repository.peek(path)
+        return b"location" in data.lower() and _TOML_FIELD.search(data) is not None
+    return _MAY_BE_INPUT.search(path) is not None and _first_map(repository, path) is not None
 
 
 def _first_map(repository: Repository, path: str) -> tuple[Source, int] | None:

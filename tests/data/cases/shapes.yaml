@@ -422,3 +422,12 @@
     lab/resources.yaml.j2: &templated "- name: {{ name }}\n  resourcemap:\n    - {value: 1, location: [a]}\n"
     .ci/resources.yaml: *templated
   says: [lab/resources.yaml.j2, .ci/resources.yaml]
+
+- name: a map in a TOML, JSON or included fragment keeps the key
+  build: "_UNMAPPED_BUT_VALID_ITEM_KEYS = {'resourcemap'}\n"
+  files:
+    extra/inline.toml: "[[resources]]\nresourcemap = [{value = 1, location = ['a']}]\n"
+    extra/table.toml: "[[resources.resourcemap]]\nvalue = 1\nlocation = ['a']\n"
+    extra/gpu.inc: "resourcemap:\n  - {value: 1, location: [a]}\n"
+    resources.d/gpu.json: '{"name": "gpus", "resourcemap": [{"value": 1, "location": ["a"]}]}'
+  says: [extra/inline.toml, extra/table.toml, extra/gpu.inc, resources.d/gpu.json]
