@@ -267,3 +267,13 @@ def test_a_default_does_not_pass_over_hosts_that_the_builder_adds(example):
     example.look(["--dry-run", *BUILT])
     example.replace("resources", "location: [gpu02]", "location: [default]")
     assert example.look(["--dry-run", *BUILT], 1).says("hosts.yaml lacks extra1")
+
+
+@pytest.mark.parametrize(("is_inherited", "code"), [(True, 0), (False, 1)])
+def test_the_builder_shows_whether_listed_hosts_get_a_default_record(example, is_inherited, code):
+    example.replace("hosts", "hosts:\n", "hosts:\n  - name: default\n    resources: {slots: 8}\n")
+    example.replace("resources", "location: [gpu02]", "location: [login01]")
+    below = "[hosts[0] | host for host in hosts[1:]]" if is_inherited else "hosts[1:]"
+    example.replace("build", "    types = {", f"    hosts = {below}\n    types = {{")
+    assert example.look(["--dry-run", "--park"], 1).says("login01 may or may not get the defaults")
+    assert example.look(["--dry-run", *BUILT], code).says("Proved" if is_inherited else "slots")

@@ -76,10 +76,14 @@ def _without_values(roster: Roster, column: Column) -> set[str]:
 def _unclear_heirs(roster: Roster, column: Column) -> set[str]:
     """The hosts with no values that may or may not get the defaults.
 
-    A builder may take an empty key for none, and may apply a `default` record only below it.
+    A builder may take an empty key for none. Slurm's `DEFAULT` record reaches only the hosts below
+    it, and LSF's `default` record only those that are not listed.
     """
-    records = (record for section in roster.sections for record in section.records)
-    last = max((r.node.start for r in records if r.node in roster.defaults), default=0)
+    records = [
+        r for section in roster.sections for r in section.records if r.node in roster.defaults
+    ]
+    end = len(roster.document.text)
+    last = max((end if r.name == "default" else r.node.start for r in records), default=0)
     unclear = {
         name
         for record, names, block in zip(roster.records, roster.names, column.blocks, strict=True)

@@ -87,7 +87,7 @@ def held(holder):
 def host_table(text, key="resources", paths=None):
     """[(host, values, other fields)] in order, and the file's other data."""
     entries, rest = records(text, "hosts", paths)
-    defaults = rest.get("defaults") or dict(entries).get("default") or {}
+    defaults = rest.get("defaults") or dict(entries).get("DEFAULT") or {}
     table = []
     for name, fields in entries:
         holder = fields.pop(key) if key in fields else defaults.get(key)

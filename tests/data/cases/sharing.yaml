@@ -189,10 +189,21 @@
   exit: 1
   says: [may inherit, "hosts.yaml:2"]
 
-- name: a host called default gives its values and gains none
+- name: a record called default may be for unlisted hosts only
   hosts: |
     hosts:
       - name: default
+        resources: [slots=8]
+      - name: node01
+      - name: node03
+        resources: [slots=4]
+  exit: 1
+  says: [node01 may or may not get the defaults, "hosts.yaml:3"]
+
+- name: a host called DEFAULT gives its values and gains none
+  hosts: |
+    hosts:
+      - name: DEFAULT
         resources: [slots=8]
       - name: node01
       - name: desk01
