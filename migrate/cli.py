@@ -29,7 +29,8 @@ def main() -> NoReturn:
     is_module = os.path.basename(sys.argv[0]) == "__main__.py"
     program = "python -m migrate" if is_module else "resourcemap-migrate"
     status = run(program, [from_system(argument) for argument in sys.argv[1:]])
-    os._exit(status)  # all is flushed, and taking a large run's trees apart is slow
+    gc.freeze()  # or Python would collect once more on its way out
+    sys.exit(status)
 
 
 def run(program: str, arguments: Sequence[str]) -> int:

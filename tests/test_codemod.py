@@ -2,10 +2,10 @@
 
 import pytest
 
-from migrate.cluster.allow_list import read_allow_list
+from migrate.allow_list.codemod import remove_from_allow_list
+from migrate.allow_list.proof import prove_allow_list
+from migrate.allow_list.script import read_allow_list
 from migrate.findings import Stop
-from migrate.proofs.allow_list import prove_allow_list
-from migrate.rewrite.codemod import remove_from_allow_list
 from migrate.text.edits import Change
 from migrate.text.source import Source
 from migrate.vocabulary import ALLOW_LIST

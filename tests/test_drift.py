@@ -137,7 +137,7 @@ def test_check_loads_no_slow_library(example):
     result = example.spawn("--check", command=[sys.executable, "-X", "importtime", "-m", "migrate"])
     assert result.code == 0
     assert "ruamel.yaml" in result.err
-    slow = "libcst", "capnp", "ClusterShell", "rapidfuzz", "layout.hosts"
+    slow = "libcst", "capnp", "ClusterShell", "rapidfuzz", "layout.host_search"
     assert not any(name in result.err for name in slow)
 
 
@@ -169,5 +169,5 @@ def test_a_range_that_is_accepted_is_not_expanded_again(repo, monkeypatch, locat
     repo.write(
         resources=f"- {{name: a, resourcemap: [{{value: 1, location: '{location}'}}]}}\n"
     ).run()
-    monkeypatch.setattr("migrate.drift.matching.canonical", None)
+    monkeypatch.setattr("migrate.drift.coverage.canonical", None)
     assert codes(repo, 0) == []

@@ -2,7 +2,7 @@
 
 import pytest
 
-from migrate.rewrite.records import FileDraft
+from migrate.rewrite.file_draft import FileDraft
 from migrate.text.edits import Change, edits_between
 
 HOSTS = """\
@@ -77,11 +77,8 @@ WRONG = {
 }
 
 
-@pytest.fixture(params=["in this process", "in a fork"])
-def rewrite_as(repo, monkeypatch, request):
-    if request.param == "in a fork":
-        monkeypatch.setattr("migrate.commands.cluster_rewrite._LARGE", 0)
-
+@pytest.fixture
+def rewrite_as(repo, monkeypatch):
     def arrange(texts):
         def change(draft, _):
             source = draft.document.source

@@ -2,10 +2,10 @@
 
 import pytest
 
+from migrate.builder.comparison import Expected, compare
+from migrate.builder.message import Names, read_message
 from migrate.cluster.values import Value
 from migrate.findings import Place
-from migrate.proofs.comparison import Expected, compare
-from migrate.proofs.message import Names, read_message
 from migrate.proofs.wire import sample_of
 
 RESOURCES = ["slots", "gpus", "mem"]

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from migrate.cluster.clients import Servers
 from migrate.cluster.fields import read_value
 from migrate.cluster.groups import names_in, outside_hosts, read_groups
+from migrate.cluster.layout import Layout
 from migrate.cluster.model import Host, Inventory, LiveValue
 from migrate.cluster.roster import Roster
 from migrate.cluster.styles import MAPPING, ValueBlock
 from migrate.cluster.value_blocks import TEMPLATE, BlockReader, hidden_parents
 from migrate.findings import Finding, Stop, attempt_each
-from migrate.layout.model import Layout
 from migrate.vocabulary import GROUP_FIELDS, INCLUDES, plain
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Document, Mapping, Node, has_local_tag, is_null, resolve

@@ -1,1 +1,1 @@
-"""The three modes, each a short pipeline over one survey of the repository."""
+"""The modes: one short file for each."""

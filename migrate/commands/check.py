@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from migrate.commands.survey import Survey, survey_repository
 from migrate.drift.baseline import PENDING, Baseline
-from migrate.drift.findings import (
+from migrate.drift.coverage import match
+from migrate.drift.map_drift import (
     allow_list_drift,
     changed_entries,
     map_drift,
@@ -13,10 +13,10 @@ from migrate.drift.findings import (
     stale_notices,
     wire_drift,
 )
-from migrate.drift.matching import match
 from migrate.drift.ratchet import stale_lines
 from migrate.findings import FATAL, Finding, worst
 from migrate.options import Options
+from migrate.pipeline.survey import Survey, survey_repository
 from migrate.progress import Progress
 from migrate.reports.report import BaselineSummary, Report
 from migrate.repository.discovery import discover
@@ -84,9 +84,9 @@ def _values(survey: Survey) -> Iterator[Finding]:
 
 def _with_builder(survey: Survey, report: Report, progress: Progress) -> Report:
     """The report, after a build in a copy has sent the values that hosts.yaml has."""
-    from migrate.background import wire_child
-    from migrate.commands.building import open_builder, with_builder_proof
-    from migrate.commands.claims import claim_of
+    from migrate.capnp_child import wire_child
+    from migrate.pipeline.building import open_builder, with_builder_proof
+    from migrate.pipeline.claims import claim_of
 
     with wire_child() as wire, open_builder(survey, wire, progress, in_copy=True) as builder:
         claims = [(claim_of(cluster, [], None), list[Finding]()) for cluster in survey.clusters]

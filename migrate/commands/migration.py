@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 from functools import partial
 
-from migrate.background import Child, wire_child
+from migrate.capnp_child import Child, wire_child
 from migrate.options import Options
 from migrate.progress import Progress
 from migrate.reports.report import Report
@@ -27,20 +27,20 @@ def migrate(repository: Repository, options: Options, progress: Progress) -> Rep
 def _pipeline(
     repository: Repository, options: Options, found: Found, wire: Child | None, progress: Progress
 ) -> Report:
-    from migrate.commands.describing import describe
-    from migrate.commands.planning import plan_cluster, plan_migration
-    from migrate.commands.survey import survey_repository
+    from migrate.pipeline.planning import plan_cluster, plan_migration
+    from migrate.pipeline.reporting import describe
+    from migrate.pipeline.survey import survey_repository
 
     survey = survey_repository(repository, options, found, progress)
     replan = partial(plan_cluster, survey, wire, progress)
     plan = plan_migration(survey, list(map(replan, survey.clusters)))
     if options.verify:
-        from migrate.commands.verified import verified_migration
+        from migrate.pipeline.verification import verified_migration
 
         return verified_migration(survey, plan, wire, replan, progress)
     report = describe(survey, plan, progress)
     if report.exit_code or options.mode == "dry-run":
         return report
-    from migrate.commands.writing import write_changes
+    from migrate.pipeline.writing import write_changes
 
     return write_changes(repository, report)

@@ -1,12 +1,12 @@
 """`--update-baseline` accepts today's leftovers and values; `--freeze` the other maps too."""
 
-from migrate.commands.blockers import writes_outside
-from migrate.commands.survey import survey_repository
-from migrate.commands.writing import write_changes
-from migrate.drift.matching import match
+from migrate.drift.coverage import match
 from migrate.drift.ratchet import after_update
 from migrate.findings import FATAL, worst
 from migrate.options import Options
+from migrate.pipeline.blockers import writes_outside
+from migrate.pipeline.survey import survey_repository
+from migrate.pipeline.writing import write_changes
 from migrate.plan.decision import Outcome
 from migrate.progress import Progress
 from migrate.reports.report import BaselineSummary, Report

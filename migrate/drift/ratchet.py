@@ -18,7 +18,7 @@ from migrate.drift.baseline import (
     waiting_line,
 )
 from migrate.drift.baseline_file import BaselineFile
-from migrate.drift.matching import Match, match
+from migrate.drift.coverage import Match, match
 from migrate.drift.wire_fields import LiveField
 from migrate.plan.decision import Decision, Outcome
 

@@ -7,10 +7,10 @@ from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import Entry, Inventory
 from migrate.cluster.strays import find_strays
 from migrate.drift.baseline import Accepted
-from migrate.drift.findings import described_line
+from migrate.drift.map_drift import described_line
 from migrate.findings import Finding
 from migrate.plan.classify import parse_location
-from migrate.plan.matching import HostIndex
+from migrate.plan.host_index import HostIndex
 from migrate.wording import names_listed, shown
 
 

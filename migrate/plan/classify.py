@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from migrate.cluster import ranges
 from migrate.cluster.model import KEYWORDS, Entry, Resource
-from migrate.plan.matching import HostIndex
+from migrate.plan.host_index import HostIndex
 from migrate.vocabulary import NUMERIC
 
 # A smaller range is listed, as it may name one host several times.

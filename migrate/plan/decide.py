@@ -7,7 +7,7 @@ from migrate.findings import Finding
 from migrate.plan.classify import Kind, kind_of
 from migrate.plan.decision import Choices, Decision, Fold, Outcome
 from migrate.plan.folding import plan_fold
-from migrate.plan.matching import HostIndex
+from migrate.plan.host_index import HostIndex
 from migrate.wording import names_listed, shown
 
 

@@ -6,7 +6,7 @@ from migrate.cluster.values import Value, equal
 from migrate.findings import Finding
 from migrate.plan.classify import ParsedLocation, parse_location
 from migrate.plan.decision import Choices, Fold
-from migrate.plan.matching import HostIndex
+from migrate.plan.host_index import HostIndex
 from migrate.plan.value_faults import value_fault
 from migrate.wording import names_listed, option, shown
 

@@ -1,1 +1,1 @@
-"""The three proofs. None of them knows how the edits were made."""
+"""The meaning and wire proofs. Neither knows how the edits were made."""

@@ -5,10 +5,10 @@ import re
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from migrate.background import Child, ChildDied
+from migrate.capnp_child import Child, ChildDied
+from migrate.cluster.layout import Key
 from migrate.cluster.values import Value, agreed_number, as_boolean, is_number
 from migrate.findings import Finding, Place, Stop
-from migrate.layout.model import Key
 from migrate.plan.decision import Decision
 from migrate.plan.folding import blocker
 from migrate.proofs.wire_values import NotUnderstood, Sample, SchemaFiles, Trial

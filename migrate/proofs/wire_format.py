@@ -7,7 +7,7 @@ from typing import Any
 
 import capnp
 
-from migrate.proofs.message import Message, Names, read_message
+from migrate.builder.message import Message, Names, read_message
 from migrate.proofs.wire_shape import (
     Member,
     Shape,

@@ -5,17 +5,16 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from migrate.allow_list.script import AllowList
 from migrate.cluster import ranges
-from migrate.cluster.allow_list import AllowList
+from migrate.cluster.layout import Evidence, Key, Layout
 from migrate.cluster.model import Inventory, Resource
 from migrate.cluster.values import Value, possible_numbers
 from migrate.findings import Finding
-from migrate.layout.evidence import Evidence
-from migrate.layout.model import Key, Layout
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Outcome
 from migrate.reports.report import ClusterSummary, Placement, ResourceSummary
-from migrate.rewrite.hosts import HostsRewrite
+from migrate.rewrite.hosts_edit import HostsRewrite
 from migrate.text.edits import Change
 from migrate.vocabulary import ALLOW_LIST, BOOLEAN, NUMERIC, STRING
 from migrate.wording import counted, listed, names_listed, option, shown

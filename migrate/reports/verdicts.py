@@ -9,7 +9,7 @@ from migrate.repository.schema import Schema
 from migrate.wording import counted, listed
 
 if TYPE_CHECKING:  # a run without --verify does not import the builder
-    from migrate.proofs.builder import Claim, Vouched
+    from migrate.builder.proof import Claim, Vouched
     from migrate.proofs.wire import WireVerdict
 
 COMMAND_PASSED = Proof(True, False, "the --verify command passed; only --built shows what it sends")

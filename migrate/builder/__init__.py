@@ -1,0 +1,1 @@
+"""The builder proof: the copy, building, decoding, the difference and the trials."""

@@ -1,0 +1,76 @@
+"""A cluster's layout: one value, which reading and rewriting take as given."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from migrate.cluster.spelling import Conventions
+from migrate.cluster.styles import Appearance, RecordFields, Style
+from migrate.vocabulary import plain
+from migrate.yamltext.nodes import Node
+from migrate.yamltext.paths import WHOLE, Path
+
+
+class Evidence(StrEnum):
+    """Where a part of the layout came from, in the summary's words."""
+
+    OPTION = "an option"
+    NAME = "its name"
+    MAPS = "the maps"
+    RECORDS = "its records"
+    VALUES = "hosts' values"
+    SCHEMA = "the schema"
+    COMMENT = "a comment"
+    BUILDER = "the builder"
+    NONE = "nothing"
+
+
+class Located(NamedTuple):
+    """The collections that hold the hosts, or the resources."""
+
+    paths: list[Path]
+    evidence: Evidence
+
+
+class Key(NamedTuple):
+    """Where and how a host holds the values of one type. An empty `path` is its own record.
+
+    `styles` has the usual style for each shape of block, and under None for a new block.
+    `rivals` are other keys with as good a claim. `shown` says that hosts have values here.
+    """
+
+    path: tuple[str, ...]
+    evidence: Evidence
+    rivals: tuple[str, ...]
+    shown: bool
+    shows_numbers: bool
+    styles: dict[type[Node] | None, tuple[Style, Appearance]]
+    style_evidence: Evidence
+    fields: RecordFields | None
+    conventions: Conventions
+
+    @property
+    def plain_path(self) -> tuple[str, ...]:
+        return tuple(map(plain, self.path))
+
+    def __str__(self) -> str:
+        return ".".join(self.path) or WHOLE
+
+
+class Layout(NamedTuple):
+    """A cluster's layout. `keys` is by the type of resource; `ignored` are plain keys."""
+
+    resources: Located
+    hosts: Located
+    keys: dict[str, Key]
+    ignored: frozenset[str]
+
+
+class KeyChoice(NamedTuple):
+    """What an option, or a trial of the builder, says about the key and the style."""
+
+    key: str | None = None
+    style: str | None = None
+    wire_field: str | None = None
+    fields: tuple[str, str] | None = None
+    number_quote: str | None = None
+    evidence: Evidence = Evidence.OPTION

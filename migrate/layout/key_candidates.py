@@ -1,0 +1,71 @@
+"""The keys and styles that a builder might read, for when the files do not show them."""
+
+import re
+from collections.abc import Iterator
+
+from migrate.cluster.layout import Evidence, Key, KeyChoice
+from migrate.cluster.styles import STYLES, mapping_items
+from migrate.layout.key_search import KeyFinder
+from migrate.repository.schema import SchemaField, value_lists
+from migrate.vocabulary import NAME_FIELDS, is_host_list, plain, value_fields
+from migrate.yamltext import mappings
+from migrate.yamltext.nodes import Sequence
+from migrate.yamltext.paths import WHOLE
+
+
+def candidates(finder: KeyFinder, open_key: Key, given: KeyChoice) -> Iterator[KeyChoice]:
+    """Each way to hold a value, the likeliest first. Numbers get other quotes only at the end."""
+    keys = [given.key] if given.key else list(dict.fromkeys(_keys(finder, open_key)))
+    fields = [None, *dict.fromkeys(_record_fields(finder, open_key))]
+    for quote in (None, "", '"'):
+        for key in keys:
+            for style in [given.style] if given.style else STYLES:
+                for names in fields if STYLES[style].has_records else [None]:
+                    yield KeyChoice(key, style, given.wire_field, names, quote, Evidence.BUILDER)
+
+
+def _keys(finder: KeyFinder, open_key: Key) -> Iterator[str]:
+    if open_key.evidence is not Evidence.NONE:
+        yield from (str(open_key), *open_key.rivals)
+    if open_key.evidence is Evidence.VALUES:
+        return
+    for candidate in finder.open_candidates():
+        if candidate.says_resource or not candidate.values:
+            yield ".".join(finder.spelled(candidate.path))
+    for field in value_lists(finder.schema):
+        # A struct that a host has, and that is no host itself, may be a key around this one.
+        outer = [
+            f.name
+            for f in finder.schema
+            if f.type == (field.struct,) and not is_host_list(plain(f.name))
+        ]
+        for name in (field.name, *(f"{each}.{field.name}" for each in outer)):
+            yield from _spellings(name)
+    yield from ("resources", WHOLE)
+
+
+def _spellings(name: str) -> tuple[str, ...]:
+    snake = re.sub(r"(?<=[a-z0-9])[A-Z]", lambda found: "_" + found[0].lower(), name)
+    return snake, name, snake.replace("_", "-")
+
+
+def _record_fields(finder: KeyFinder, open_key: Key) -> Iterator[tuple[str, str]]:
+    """The name and value fields of hosts' records, then of the schema's items."""
+    candidate = finder.candidates.get(open_key.plain_path)
+    for block in candidate.blocks if candidate else ():
+        for item in mapping_items(block) if type(block.node) is Sequence else ():
+            yield from _pairs(list(mappings.pairs(item)))
+    items = {name for field in value_lists(finder.schema) for name in field.type}
+    by_struct: dict[str, list[SchemaField]] = {}
+    for field in finder.schema:
+        by_struct.setdefault(field.struct, []).append(field)
+    for struct in sorted(items & by_struct.keys()):
+        for name, value in _pairs([field.name for field in by_struct[struct]]):
+            yield from zip(_spellings(name), _spellings(value), strict=True)
+    yield "name", "value"
+
+
+def _pairs(keys: list[str]) -> Iterator[tuple[str, str]]:
+    for name in [key for key in keys if plain(key) in NAME_FIELDS][:1]:
+        others = [key for key in keys if key != name]
+        yield from ((name, value) for value in value_fields(others) or others)

@@ -1,0 +1,257 @@
+"""Finding the key under which hosts hold the values of each type."""
+
+import re
+from collections.abc import Iterable, Iterator, Set
+from functools import cached_property
+from typing import NamedTuple
+
+from migrate.cluster.fields import BareName
+from migrate.cluster.layout import Evidence, Key, KeyChoice
+from migrate.cluster.roster import Roster
+from migrate.cluster.styles import ValueBlock
+from migrate.cluster.value_blocks import BlockReader
+from migrate.layout.commented_examples import Example, commented_example
+from migrate.layout.value_format import describe_key
+from migrate.repository.schema import SchemaField, value_lists
+from migrate.vocabulary import (
+    BOOLEAN,
+    GROUP_FIELDS,
+    LABELS,
+    NUMERIC,
+    PROSE,
+    STRING,
+    UNTYPED,
+    plain,
+    says_limit,
+    says_resource,
+    type_of_field,
+)
+from migrate.wording import shown
+from migrate.yamltext import mappings
+from migrate.yamltext.nodes import Mapping, Node, is_null, resolve
+from migrate.yamltext.paths import WHOLE
+
+USUAL_KEY = ("resources",)
+_DEEPEST = 3
+_Path = tuple[str, ...]
+
+
+class Candidate(NamedTuple):
+    """A key that hosts have. `values` has one value for each name that stands under it."""
+
+    path: _Path
+    blocks: list[ValueBlock]
+    values: dict[str, Node]
+
+    @property
+    def says_resource(self) -> bool:
+        return any(map(says_resource, self.path))
+
+    @property
+    def named_type(self) -> str | None:
+        """The type that a key such as `stringResources` is for."""
+        return type_of_field(re.sub(r"resources?|values|attributes", "", self.path[-1]))
+
+
+class KeyFinder:
+    def __init__(
+        self,
+        roster: Roster,
+        reader: BlockReader,
+        dynamic: Set[str],
+        schema: list[SchemaField],
+        ignored: Set[str],
+    ) -> None:
+        self.roster = roster
+        self.reader = reader
+        self.declared = reader.declared
+        self.dynamic = dynamic
+        self.schema = schema
+        self.fixed_names = {plain(field.name) for field in schema}
+        self.ignored = ignored
+        every = [roster.default_fields, *(record.fields for record in roster.records)]
+        self.candidates = {each.path: each for each in self._scan((), every)}
+
+    def _scan(self, above: _Path, every: list[dict[str, Node]]) -> Iterator[Candidate]:
+        """The keys of these mappings that could hold values, and those nested in them."""
+        columns: dict[str, dict[Node, None]] = {}
+        for fields in every:
+            for key, node in fields.items():
+                text = node.value
+                if text.isalnum() and "resource" not in key:  # most fields, told quickly
+                    continue
+                is_tokens = "=" in text or (":" in text and text.partition(":")[0] in self.declared)
+                if not text or is_tokens or text[0] == "(" or says_resource(key):
+                    columns.setdefault(key, {})[resolve(node)] = None
+        for key, nodes in columns.items():
+            blocks = list(map(self.reader.peek, nodes))
+            values: dict[str, Node] = {}
+            for block in blocks:
+                values.update(block.values)
+            yield Candidate((*above, key), blocks, values)
+            if len(above) + 1 < _DEEPEST and any(
+                name not in self.declared and (not node.value or "=" in node.value)
+                for name, node in values.items()
+            ):
+                inside = [mappings.peek(node) for node in nodes if type(node) is Mapping]
+                yield from self._scan((*above, key), inside)
+
+    def open_candidates(self) -> list[Candidate]:
+        """Those that nothing rules out."""
+        ruled_out = PROSE | GROUP_FIELDS | self.ignored
+        return [
+            each
+            for each in self.candidates.values()
+            if not any(key in ruled_out or says_limit(key) for key in each.path)
+            and (each.path[-1] not in LABELS or self._is_pure(each))
+        ]
+
+    def keys(self, choice: KeyChoice) -> dict[str, Key]:
+        """The key for each type of resource."""
+        return {type: self._key(type, choice) for type in (NUMERIC, STRING, BOOLEAN, UNTYPED)}
+
+    def _key(self, type: str, choice: KeyChoice) -> Key:
+        found, evidence = self._evident(type, choice)
+        is_weak = len(found) == 1 and evidence is Evidence.VALUES and self._is_weak(found[0], type)
+        evidence = Evidence.NAME if is_weak else evidence
+        is_settled = len(found) == 1 and evidence is Evidence.VALUES
+        if choice.key and not (is_settled and choice.evidence is Evidence.BUILDER):
+            path = () if choice.key == WHOLE else tuple(choice.key.split("."))
+            if choice.evidence is Evidence.OPTION and type == NUMERIC:
+                self._refuse_second_key(path, found if evidence is Evidence.VALUES else [])
+            return self._described(path, choice.evidence, (), type, choice)
+        if evidence not in (Evidence.VALUES, Evidence.SCHEMA) and (example := self._example):
+            return self._described(example.path, Evidence.COMMENT, (), type, choice)
+        path = found[0].path if found else USUAL_KEY
+        rivals: tuple[str, ...] = tuple(".".join(self.spelled(each.path)) for each in found[1:])
+        if not found and choice.style:
+            evidence = Evidence.NAME
+        return self._described(path, evidence, USUAL_KEY if is_weak else rivals, type, choice)
+
+    @cached_property
+    def _example(self) -> Example | None:
+        return commented_example(self.roster, self.declared)
+
+    def _described(
+        self, path: _Path, evidence: Evidence, rivals: tuple[str, ...], type: str, choice: KeyChoice
+    ) -> Key:
+        candidate = self.candidates.get(tuple(map(plain, path)))
+        blocks = candidate.blocks if candidate and evidence is not Evidence.NONE else []
+        key = describe_key(self.reader, blocks, type, choice, self.fixed_names, flat=not path)
+        is_open = not (key.shown or choice.style)
+        example = self._example if is_open else None
+        if example and tuple(map(plain, example.path)) == tuple(map(plain, path)):
+            key = describe_key(example.reader, [example.block], type, choice, self.fixed_names)
+            key = key._replace(shown=False, style_evidence=Evidence.COMMENT)
+        return key._replace(path=self.spelled(path), evidence=evidence, rivals=rivals)
+
+    def _evident(self, type: str, choice: KeyChoice) -> tuple[list[Candidate], Evidence]:
+        """The keys with the strongest claim to values of this type. One alone settles it."""
+        candidates = self.open_candidates()
+        giving = [each for each in candidates if self._types(each, bare=False)]
+        giving = [each for each in giving if not self._is_fixed(each)] or giving
+        typed = [each for each in candidates if each.named_type == type and each.says_resource]
+        showing = [
+            each
+            for each in candidates
+            if type in self._types(each, bare=type == BOOLEAN)
+            and (each.says_resource or self._is_pure(each))
+            and (type == BOOLEAN or any(each is other for other in giving))
+        ]
+        general = [each for each in giving if each.named_type in (None, type or NUMERIC)]
+        if general and not any(each.says_resource or self._is_pure(each) for each in general):
+            # A match among other data is as weak as a key that only has the right name.
+            general += [each for each in candidates if each.says_resource and not each.values]
+        general = _narrowed(general)
+        if len(general) == 1 and not typed and (len(showing) != 1 or showing[0] is general[0]):
+            return general, Evidence.VALUES
+        if found := _narrowed(typed or showing or general):
+            return found, Evidence.VALUES
+        return ([], Evidence.NONE) if giving else self._without_values(candidates, choice)
+
+    def _without_values(
+        self, candidates: list[Candidate], choice: KeyChoice
+    ) -> tuple[list[Candidate], Evidence]:
+        """The best claim when no host gives a value to a declared resource."""
+        named = [each for each in candidates if says_resource(each.path[-1])]
+        named = [each for each in named if not self._is_fixed(each)]
+        if styled := [each for each in named if _has_values(each)]:
+            return _narrowed(styled), Evidence.VALUES
+        fields = {plain(field.name) for field in value_lists(self.schema)}
+        if choice.wire_field:
+            fields = {plain(choice.wire_field.rpartition(".")[2])}
+        empty = [each for each in candidates if not each.values or each.says_resource]
+        if matched := [each for each in empty if each.path[-1] in fields]:
+            return _narrowed(matched), Evidence.SCHEMA
+        if named := named or [each for each in candidates if self._types(each, bare=True)]:
+            return named, Evidence.NAME
+        return [], Evidence.NONE
+
+    def _types(self, candidate: Candidate, bare: bool) -> set[str]:
+        """The types of the resources that it gives values to, or with `bare` also names."""
+        return {
+            self.declared[name]
+            for name, node in candidate.values.items()
+            if name in self.declared
+            and (candidate.says_resource or name not in self.dynamic)
+            and (bare if type(node) is BareName else not is_null(node))
+        }
+
+    def _is_weak(self, candidate: Candidate, type: str) -> bool:
+        """Whether a resource's name may stand here by chance, as `rack` does in `location`."""
+        in_schema = any(plain(f.name) == candidate.path[-1] for f in value_lists(self.schema))
+        if candidate.says_resource or in_schema:
+            return False
+        types = self._types(candidate, bare=type == BOOLEAN)
+        declared = candidate.values.keys() & self.declared.keys()
+        shows_type = type in types or UNTYPED in (type, *types) or NUMERIC in types
+        return 2 * len(declared) <= len(candidate.values) or not shows_type
+
+    def _is_pure(self, candidate: Candidate) -> bool:
+        return candidate.values.keys() <= self.declared.keys()
+
+    def _is_fixed(self, candidate: Candidate) -> bool:
+        """Whether its names are all fields of the schema, so that it takes no other."""
+        return bool(candidate.values) and self.fixed_names.issuperset(map(plain, candidate.values))
+
+    def _refuse_second_key(self, path: _Path, evident: list[Candidate]) -> None:
+        if evident and path and tuple(map(plain, path)) not in self.candidates:
+            real = shown(".".join(self.spelled(evident[0].path)))
+            message = (
+                f"no host has the key {shown('.'.join(path))}, and they hold values under {real}"
+            )
+            remedy = f"Leave out --key, or say with --ignore-key that {real} holds no values."
+            at = evident[0].blocks[0].node.start
+            raise self.roster.document.source.stop("usage", at, message, remedy)
+
+    def spelled(self, path: _Path) -> _Path:
+        """The path as the file spells it, as far as the file has it."""
+        nodes: Iterable[Node] = [
+            *(record.node for record in self.roster.records),
+            *self.roster.defaults,
+        ]
+        spelled: list[str] = []
+        for step in path:
+            having = (node for node in nodes if plain(step) in mappings.peek(node))
+            first = next(having, None)
+            if first is None:
+                return (*spelled, *path[len(spelled) :])
+            spelled.append(mappings.key_of(first, plain(step)).value)
+            nodes = _each_under(plain(step), first, having)
+        return tuple(spelled)
+
+
+def _each_under(key: str, first: Node, others: Iterator[Node]) -> Iterator[Node]:
+    yield mappings.peek(first)[key]
+    yield from (mappings.peek(node)[key] for node in others)
+
+
+def _has_values(candidate: Candidate) -> bool:
+    return any(node.value and type(node) is not BareName for node in candidate.values.values())
+
+
+def _narrowed(candidates: list[Candidate]) -> list[Candidate]:
+    """The one whose name settles it, if there is one, else all."""
+    named = [each for each in candidates if each.says_resource]
+    usual = [each for each in named if each.path[0] == USUAL_KEY[0]]
+    return next((some for some in (named, usual) if len(some) == 1), candidates)

@@ -1,0 +1,114 @@
+"""Finding the collections of resources."""
+
+from collections.abc import Set
+from typing import NamedTuple
+
+from migrate.cluster.declarations import type_in
+from migrate.cluster.layout import Evidence, Located
+from migrate.cluster.records import has_fields, is_template, name_field
+from migrate.cluster.resources_file import ResourcesFile, read_resources
+from migrate.text.source import Source
+from migrate.vocabulary import DEFAULTS, MAP_KEY, TEMPLATE_BLOCKS, plain, says_resource
+from migrate.yamltext import mappings
+from migrate.yamltext.nodes import Collection, Document, Mapping, Node, Sequence, resolve
+from migrate.yamltext.parser import parse
+from migrate.yamltext.paths import Path, children_of, last_key, walk
+
+_USUAL_KEYS = frozenset({"resources", "resource"})
+_SECTIONS = frozenset({"numeric", "string", "boolean", "static", "dynamic"})
+
+
+class Declarations(NamedTuple):
+    """A resources.yaml, and where its resources were found."""
+
+    file: ResourcesFile
+    located: Located
+
+
+def read_declarations(source: Source, known: Set[str]) -> Declarations:
+    document = parse(source)
+    located = find_resources(document, known)
+    return Declarations(read_resources(document, located.paths), located)
+
+
+def find_resources(document: Document, known: Set[str]) -> Located:
+    """The collections whose records have a map, a type or a `known` name, else the usual ones."""
+    evident: dict[Path, Node] = {}
+    usual: list[Path] = []
+
+    def is_closed(path: Path, node: Node) -> bool:
+        key = last_key(path)
+        is_aside = key in DEFAULTS | TEMPLATE_BLOCKS or key == MAP_KEY
+        return path in evident or is_aside or bool(path and is_template(str(path[-1]), node, False))
+
+    for path, node in walk(document.root, is_closed):
+        if isinstance(resolve(node), Collection) and not is_closed(path, node):
+            is_known = last_key(path) in _SECTIONS or (known and _has_record(node, known))
+            if is_known or _holds_resources(path, resolve(node)):
+                evident[path] = node
+            elif last_key(path) in _USUAL_KEYS or _is_usually_placed(path, resolve(node)):
+                usual.append(path)
+    # A collection that is defined elsewhere and aliased under the usual key counts there alone.
+    named = {resolve(node) for path, node in evident.items() if last_key(path) in _USUAL_KEYS}
+    paths = [
+        path
+        for path, node in evident.items()
+        if last_key(path) in _USUAL_KEYS or not (node.anchor and (node in named or usual or named))
+    ]
+    if paths:
+        return Located(paths, Evidence.NAME if named else Evidence.RECORDS)
+    return Located(
+        [path for path in usual if last_key(path) in _USUAL_KEYS][:1] or usual or [()],
+        Evidence.NAME,
+    )
+
+
+def _is_resource(node: Node) -> bool:
+    fields = mappings.peek(node)
+    return MAP_KEY in fields or bool(type_in(fields))
+
+
+def _has_record(collection: Node, names: Set[str]) -> bool:
+    for step, entry in children_of(collection):
+        fields = mappings.peek(entry)
+        field = name_field(fields, "resources")
+        name = step if isinstance(step, str) else fields[field].value if field else None
+        if name in names and has_fields(entry):
+            return True
+    return False
+
+
+def _is_usually_placed(path: Path, node: Node) -> bool:
+    """Whether this collection stands where only resources would."""
+    is_named = last_key(path) == "items" or says_resource(last_key(path))
+    if type(node) is Sequence:
+        return is_named or not path
+    return is_named and all(has_fields(entry) for _, entry in children_of(node))
+
+
+def _holds_resources(path: Path, node: Node) -> bool:
+    if type(node) is Sequence:
+        return any(map(_is_resource, node.children))
+    assert type(node) is Mapping
+    entries = {str(name): entry for name, entry in children_of(node)}
+    if last_key(path) not in _USUAL_KEYS:
+        is_record = path and name_field(
+            [plain(k) for k, v in entries.items() if v.value], "resources"
+        )
+        if is_record or any(_leads_to_resources(name, entry) for name, entry in entries.items()):
+            return False
+        if path and not all(map(has_fields, entries.values())):
+            return False
+    return any(
+        _is_resource(entry)
+        for name, entry in entries.items()
+        if not (plain(name) in DEFAULTS or is_template(name, entry, not path))
+    )
+
+
+def _leads_to_resources(name: str, written: Node) -> bool:
+    """Whether this entry makes its mapping a wrapper, which is no collection itself."""
+    node = resolve(written)
+    if plain(name) in _USUAL_KEYS:
+        return not node.value and not _is_resource(node)
+    return type(node) is Sequence and any(map(_is_resource, node.children))

@@ -1,0 +1,150 @@
+"""From a survey to every change of a migration, proved but not written."""
+
+from typing import NamedTuple
+
+from migrate.allow_list.script import AllowList
+from migrate.capnp_child import Child
+from migrate.cluster.layout import Evidence, Key, KeyChoice
+from migrate.drift.baseline import Baseline
+from migrate.drift.ratchet import after_migration
+from migrate.findings import Finding, attempt, attempt_each, worst
+from migrate.layout.resource_search import read_declarations
+from migrate.pipeline import blockers
+from migrate.pipeline.cluster_doubts import find_doubts
+from migrate.pipeline.cluster_reading import Cluster, read_cluster
+from migrate.pipeline.proved_edits import ClusterRewrite, rewrite_cluster
+from migrate.pipeline.survey import Survey
+from migrate.plan.decision import Decision
+from migrate.progress import Progress
+from migrate.proofs.wire import WireProof, WireVerdict
+from migrate.repository.other_maps import OtherMap, template_maps
+from migrate.text.edits import Change
+
+
+class ClusterPlan(NamedTuple):
+    """One cluster's decisions and edits. Its `doubts` block unless the builder settles them."""
+
+    cluster: Cluster
+    decisions: list[Decision]
+    rewrite: ClusterRewrite | None
+    wire: WireVerdict | None
+    findings: list[Finding]
+    doubts: list[Finding]
+
+    @property
+    def hosts_change(self) -> Change | None:
+        return self.rewrite.hosts.change if self.rewrite else None
+
+    @property
+    def written_keys(self) -> list[Key]:
+        keys = self.cluster.hosts.layout.keys
+        return [keys[decision.resource.type] for decision in self.decisions if decision.fold.gains]
+
+    @property
+    def found_key(self) -> str | None:
+        """A key that the builder chose, and that the hosts' values will not single out."""
+        for key in self.written_keys:
+            if key.evidence is Evidence.BUILDER:
+                unaided = self.cluster.finder.keys(KeyChoice()).values()
+                if not key.path or any(each.rivals for each in unaided):
+                    return str(key)
+        return None
+
+
+class Plan(NamedTuple):
+    """A whole migration. `changes` are in the order of writing, and empty if the run must stop."""
+
+    clusters: list[ClusterPlan]
+    staying: list[Decision]
+    other_maps: list[OtherMap]
+    scripts: list[Change]
+    baseline: Baseline
+    changes: list[Change]
+    findings: list[Finding]
+
+
+def plan_migration(survey: Survey, clusters: list[ClusterPlan]) -> Plan:
+    decisions = [decision for each in clusters for decision in each.decisions]
+    staying = [decision for decision in decisions if not decision.map_goes]
+    findings = list(survey.findings)
+    rewrites = [each.rewrite for each in clusters if each.rewrite]
+    other_maps = [
+        m
+        for c in clusters
+        if c.rewrite and c.decisions
+        for m in template_maps(c.rewrite.new_resources)
+    ]
+    other_maps += survey.other_maps()
+    scripts: list[Change] = []
+    if not (staying or other_maps):
+        findings += blockers.computed_allow_lists(survey)
+        scripts, faults = attempt_each(_without_key, (s for s in survey.scripts if s.listings))
+        findings += faults
+    hosts = [each.hosts.change for each in rewrites if each.hosts.change]
+    resources = [each.resources for each in rewrites if each.resources]
+    baseline = after_migration(survey.baseline, decisions, survey.present())
+    findings += [finding for each in clusters for finding in each.findings]
+    is_clear = not worst(findings)
+    snapshot, faults = attempt(_snapshot, survey, clusters, baseline) if is_clear else (None, [])
+    findings += faults
+    changes = [*hosts, *(snapshot or ()), *survey.baseline.changes(baseline), *resources, *scripts]
+    findings += [doubt for each in clusters for doubt in each.doubts if not survey.options.built]
+    findings += blockers.parking_live_maps(survey, decisions)
+    findings += blockers.shared_files(survey, hosts + resources)
+    findings += blockers.writes_outside(survey, changes)
+    changes = [] if worst(findings) else changes
+    return Plan(clusters, staying, other_maps, scripts, baseline, changes, findings)
+
+
+def _snapshot(survey: Survey, plans: list[ClusterPlan], baseline: Baseline) -> list[Change]:
+    """The snapshot of the new files, laid out afresh as --check will lay them out."""
+    clusters = []
+    for plan in plans if survey.options.snapshot else ():
+        assert plan.rewrite
+        ruled = survey.baseline._replace(lines=baseline).ruled(plan.cluster.path)
+        new = read_declarations(plan.rewrite.new_resources.document.source, ruled)
+        options = survey.options._replace(key=plan.found_key or survey.options.key)
+        fields = survey.schema.fields if survey.schema else []
+        document = plan.rewrite.new_hosts.document
+        clusters.append(read_cluster(new, document, fields, options, plan.cluster.choices))
+    return survey.snapshot_changes(clusters)
+
+
+def _without_key(script: AllowList) -> Change:
+    from migrate.allow_list.codemod import remove_from_allow_list  # libcst is slow to import
+    from migrate.allow_list.proof import prove_allow_list
+
+    change = Change(script.source, remove_from_allow_list(script.source))
+    prove_allow_list(script, change.after)
+    return change
+
+
+def plan_cluster(
+    survey: Survey, wire: Child | None, progress: Progress, cluster: Cluster
+) -> ClusterPlan:
+    progress.step = "classifying"
+    decisions = cluster.decide()
+    findings = [finding for decision in decisions for finding in decision.findings]
+    proof, options, keys = None, survey.options, cluster.hosts.layout.keys
+    if wire and survey.schema and not options.no_wire and any(d.fold.gains for d in decisions):
+        proof = WireProof(wire, survey.schema, options.wire_field, keys, decisions)
+        cluster = attempt(_quoting_for_wire, cluster, proof)[0] or cluster
+    rewrite, faults = attempt(rewrite_cluster, cluster, decisions, progress)
+    findings += faults + (rewrite.hosts.blockers if rewrite else [])
+    findings += blockers.parking_in_json(cluster, decisions)
+    verdict, wire_faults = attempt(proof.verdict) if proof else (None, [])
+    findings += verdict.misfits if verdict else wire_faults
+    doubts = [*find_doubts(cluster, decisions), *(verdict.doubts if verdict else ())]
+    return ClusterPlan(cluster, decisions, rewrite, verdict, findings, doubts)
+
+
+def _quoting_for_wire(cluster: Cluster, proof: WireProof) -> Cluster:
+    """The cluster, quoting its numbers where hosts show none and the wire holds only Text."""
+    layout = cluster.hosts.layout
+    keys = {
+        type: key._replace(conventions=key.conventions._replace(number_quote='"'))
+        for type, key in layout.keys.items()
+        if key.conventions.number_quote is None and proof.holds_only_text(key)
+    }
+    hosts = cluster.hosts._replace(layout=layout._replace(keys=layout.keys | keys))
+    return cluster._replace(hosts=hosts)

@@ -1,0 +1,291 @@
+"""Giving hosts their values, each edit changing that host alone."""
+
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from migrate.cluster import ranges
+from migrate.cluster.hosts_file import Column, HostsFile
+from migrate.cluster.layout import Key
+from migrate.cluster.spelling import spell_name
+from migrate.cluster.styles import Gain, Style
+from migrate.findings import Finding, Stop
+from migrate.plan.decision import Decision
+from migrate.plan.folding import blocker
+from migrate.rewrite.entry_comments import EntryComments
+from migrate.rewrite.file_draft import FileDraft, merging, set_field
+from migrate.rewrite.gains import gains_by_host
+from migrate.rewrite.obstacles import Obstacles
+from migrate.rewrite.style_choice import StyleChooser
+from migrate.text.edits import Change
+from migrate.vocabulary import BOOLEAN
+from migrate.wording import shown
+from migrate.yamltext import mappings
+from migrate.yamltext.drafts import Content, Draft, Form, Item, revise
+from migrate.yamltext.formatting import learn_formatting
+from migrate.yamltext.nodes import Mapping, Node, Scalar, is_null, resolve
+from migrate.yamltext.scalars import spell_text
+
+_MODELS = 20
+_Path = tuple[str, ...]
+
+
+class HostsRewrite(NamedTuple):
+    """The edit of hosts.yaml. The `given_` hosts got a copy of inherited values.
+
+    `styles` has the names of the styles that were written, by the type of resource.
+    """
+
+    change: Change | None
+    blockers: list[Finding]
+    styles: dict[str, list[str]]
+    given_defaults: list[str]
+    given_profile: list[str]
+    split: list[str]
+
+
+def rewrite_hosts(
+    file: HostsFile, decisions: list[Decision], comments: dict[str, dict[int, EntryComments]]
+) -> HostsRewrite:
+    gains = gains_by_host(file, decisions, comments)
+    if not gains:
+        return HostsRewrite(None, [], {}, [], [], [])
+    rewriter = _Rewriter(file, decisions)
+    for index in range(len(file.roster.records)):
+        rewriter.rewrite(index, gains)
+    change = None
+    if not rewriter.blockers:
+        blocks = zip(file.roster.records, *(c.blocks for c in file.columns.values()), strict=True)
+        models = (record.node for record, *own in blocks if any(b and b.style for b in own))
+        formatting = learn_formatting(file.document, list(islice(models, _MODELS)))
+        change = rewriter.draft.change(formatting)
+    return HostsRewrite(
+        change,
+        list(rewriter.blockers.values()),
+        {type: list(each.used) for type, each in rewriter.choosers.items() if each.used},
+        rewriter.given_defaults,
+        rewriter.given_profile,
+        rewriter.split,
+    )
+
+
+class _Rewriter:
+    def __init__(self, file: HostsFile, decisions: list[Decision]) -> None:
+        self.file = file
+        self.roster = file.roster
+        self.document = file.document
+        self.decisions = {decision.resource.name: decision for decision in decisions}
+        self.keys = file.layout.keys
+        self.choosers = {type: StyleChooser(file.document, key) for type, key in self.keys.items()}
+        self.columns = {type: file.column_for(type) for type in self.keys}
+        self.obstacles = Obstacles(file)
+        self.draft = FileDraft(file.document, file.roster.records)
+        self.extended: set[Node] = set()
+        self.types_set: dict[Node, set[str]] = {}
+        self.blockers: dict[object, Finding] = {}
+        self.given_defaults: list[str] = []
+        self.given_profile: list[str] = []
+        self.split: list[str] = []
+
+    def rewrite(self, index: int, gains: dict[str, list[Gain]]) -> None:
+        record, names = self.roster.records[index], self.roster.names[index]
+        try:
+            if self.roster.repeated:
+                gains = self.own_gains(index, gains)
+            parts = _alike(names, gains) if len(names) > 1 else [(names, gains.get(names[0], []))]
+            if len(parts) > 1:
+                self.obstacles.before_split(index)
+                self.split.append(record.name)
+                self.draft.put(record, self.split_up(index, parts))
+            elif parts[0][1] or self.draft.changed_parents(record):
+                self.draft.put(record, [Item(None, self.revised(index, *parts[0]))])
+        except Stop as stop:
+            if stop.findings[0].code != "layout":
+                raise
+            self.blockers.setdefault(stop.findings[0].place, stop.findings[0])
+
+    def own_gains(self, index: int, gains: dict[str, list[Gain]]) -> dict[str, list[Gain]]:
+        """The gains of this record's hosts, less those that another record of theirs takes."""
+        return {
+            name: gains[name]
+            for name in self.roster.names[index]
+            if name in gains
+            and (name not in self.roster.repeated or self.obstacles.record_to_edit(name) == index)
+        }
+
+    def split_up(self, index: int, parts: list[tuple[list[str], list[Gain]]]) -> list[Item]:
+        record = self.roster.records[index]
+        written = resolve(record.name_node)
+        assert isinstance(written, Scalar)
+        quote = written.style if written.style in "'\"" else ""
+        items = []
+        for names, gains in parts:
+            for run, members in ranges.runs(names):
+                name = spell_text(ranges.spelled_like(run, record.name), quote)
+                if self.draft.collection(record.path).is_mapping:
+                    is_bare = is_null(record.node) and not gains
+                    content = record.node if is_bare else self.revised(index, members, gains)
+                    items.append(Item(name, content))
+                elif record.name_field:
+                    draft = self.revised(index, members, gains)
+                    key = mappings.key_of(record.node, record.name_field)
+                    set_field(draft, record.name_field, key, name)
+                    items.append(Item(None, draft))
+                elif gains:
+                    draft = self.revised(index, members, gains)
+                    draft.added[0] = draft.added[0]._replace(value=name)
+                    items.append(Item(None, draft))
+                else:
+                    items.append(Item(None, name))
+        return items
+
+    def revised(self, index: int, names: list[str], gains: list[Gain]) -> Draft:
+        """The record with its gains, and shielded from those of the hosts that it merges."""
+        record = self.roster.records[index]
+        drafts: dict[_Path, Draft] = {(): self.draft.open(record)}
+        by_type = self.by_key(gains)
+        for type, own in by_type.items():
+            self.obstacles.before_gain(index, self.columns[type])
+            if not self.keys[type].path:
+                style, appearance = self.choosers[type].choose(record, None)
+                drafts[()].added += style.items(own, appearance)
+            else:
+                self.place(index, drafts, type, self.block_with(index, names, type, own))
+        types = set(by_type)
+        for parent in self.draft.changed_parents(record):
+            for type in sorted(self.types_set.get(parent.target, ())):
+                if self.shield(index, drafts, type, {self.columns[t].path[:1] for t in types}):
+                    types.add(type)
+                    self.given_profile += names
+        if record.node.anchor:
+            self.types_set.setdefault(record.node, set()).update(types)
+        return drafts[()]
+
+    def by_key(self, gains: list[Gain]) -> dict[str, list[Gain]]:
+        """The gains for each key, under the type whose style they take."""
+        by_type: dict[str, list[Gain]] = {}
+        for path in self.file.columns if gains else ():
+            own = (
+                gains
+                if len(self.file.columns) == 1
+                else [g for g in gains if self.columns[g.type].path == path]
+            )
+            for gain in own:
+                # A Boolean needs no style beside bare names, so it does not choose for the others.
+                if gain.type != BOOLEAN or gain is own[-1]:
+                    by_type[gain.type] = own
+                    break
+        return by_type
+
+    def place(self, index: int, drafts: dict[_Path, Draft], type: str, block: Content) -> None:
+        """Set the block under its key, opening each mapping on the way."""
+        record, key, path = self.roster.records[index], self.keys[type], self.columns[type].path
+        node, fields = record.node, record.fields
+        for depth, field in enumerate(path):
+            # An inherited key is overridden only by the same spelling.
+            name = mappings.key_of(node, field) if field in fields else self.name(key, depth)
+            parent, inside = drafts[path[:depth]], path[: depth + 1]
+            if inside == path:
+                set_field(parent, field, name, block)
+                return
+            inherited = fields.get(field) or (
+                None if depth else self.roster.default_fields.get(field)
+            )
+            node = resolve(inherited or node)
+            fields = mappings.peek(node) if inherited else {}
+            if inside not in drafts:
+                form = Form.BLOCK if parent.form is Form.BLOCK else Form.FLOW
+                drafts[inside] = Draft(True, form, [])
+                if inherited and isinstance(node, Mapping):
+                    drafts[inside] = revise(self.document, node)
+                set_field(parent, field, name, drafts[inside])
+
+    def name(self, key: Key, depth: int) -> Content:
+        return spell_name(key.path[depth], self.document.is_json)
+
+    def shield(
+        self, index: int, drafts: dict[_Path, Draft], type: str, set_already: set[_Path]
+    ) -> bool:
+        """Give a host its own copy of what it inherits from one that gains, unless it has one."""
+        record, column = self.roster.records[index], self.columns[type]
+        if not column.path:
+            message = f"{shown(record.name)} merges a host that gains, and would gain with it"
+            remedy = "Move the shared fields to a template, or use --skip."
+            raise self.document.source.stop("layout", record.name_node.start, message, remedy)
+        head = column.path[0]
+        if (head,) in set_already or _own_child(record.node, head):
+            return False
+        if head in record.fields:
+            drafts[()].added.append(Item(mappings.key_of(record.node, head), record.fields[head]))
+        elif head in self.roster.default_fields:
+            drafts[()].added.append(
+                Item(self.name(self.keys[type], 0), self.roster.default_fields[head])
+            )
+        else:
+            style, appearance = self.choosers[type].choose(record, None)
+            self.place(index, drafts, type, style.extend(self.document, None, [], appearance))
+        return True
+
+    def block_with(self, index: int, names: list[str], type: str, gains: list[Gain]) -> Content:
+        record, column = self.roster.records[index], self.columns[type]
+        block = column.blocks[index]
+        style, appearance = self.choosers[type].choose(record, block)
+        for gain in gains if style.has_records else ():
+            self.choosers[gain.type].choose(record, block)  # each type has fields of its own
+        base = block.node if block and block.values else None
+        if style.has_tokens and not self.can_spell(style, names[0], gains):
+            return record.node
+        if base and _is_own(record.node, column, base):
+            if base.anchor:
+                self.extended.add(base)
+        elif base and block is column.default:
+            self.given_defaults += names
+        elif self.can_merge(base):
+            assert isinstance(base, Mapping)
+            return merging(self.document, base, style.items(gains, appearance))
+        elif base:
+            self.given_profile += names
+        return style.extend(self.document, base, gains, appearance)
+
+    def can_merge(self, base: Node | None) -> bool:
+        is_anchored = type(base) is Mapping and base.anchor and base not in self.extended
+        return bool(is_anchored) and self.document.has_merge_keys
+
+    def can_spell(self, style: Style, host: str, gains: list[Gain]) -> bool:
+        spelled = True
+        for gain in gains:
+            if reason := style.why_unspellable(gain):
+                decision = self.decisions[gain.resource]
+                entry = decision.fold.gains[host]
+                message = (
+                    f"{gain.value} cannot be written on {shown(host)} as {style.name}: {reason}"
+                )
+                fault = "bad-value", message, "Change or remove it"
+                finding = blocker(decision.resource, entry, *fault)
+                self.blockers.setdefault((gain.resource, entry.offset), finding)
+                spelled = False
+        return spelled
+
+
+def _own_child(node: Node, field: str) -> Node | None:
+    index = mappings.own_index(node, field) if type(node) is Mapping else None
+    return node.children[index] if index and type(node) is Mapping else None
+
+
+def _is_own(record: Node, column: Column, block: Node) -> bool:
+    """Whether the block's text stands in this record, with no alias or merge key on the way."""
+    node: Node | None = record
+    for field in column.path:
+        node = node and _own_child(node, field)
+    return node is block
+
+
+def _alike(names: list[str], gains: dict[str, list[Gain]]) -> list[tuple[list[str], list[Gain]]]:
+    """Neighbours in a range that gain the same values. One host's comments suit no others."""
+    parts = []
+    for _, group in groupby(names, lambda name: [gain[:3] for gain in gains.get(name, ())]):
+        hosts = list(group)
+        own = gains.get(hosts[0], [])
+        if len(hosts) > 1:
+            own = [gain._replace(pair=Item(*gain.pair[:2])) for gain in own]
+        parts.append((hosts, own))
+    return parts

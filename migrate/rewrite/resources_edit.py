@@ -1,0 +1,170 @@
+"""Taking maps out of resources.yaml, and leaving behind the comments that stay."""
+
+import re
+from bisect import bisect_left
+
+from migrate.cluster import ranges
+from migrate.cluster.hosts_file import HostsFile
+from migrate.cluster.model import Entry
+from migrate.cluster.records import Record
+from migrate.cluster.resources_file import ResourcesFile
+from migrate.plan.classify import Kind
+from migrate.plan.decision import Decision, Outcome
+from migrate.rewrite.entry_comments import (
+    EntryComments,
+    MovedComments,
+    is_in_place,
+    map_comments,
+    own_map_index,
+)
+from migrate.rewrite.file_draft import FileDraft, set_field, write_out_merge
+from migrate.text.edits import Change
+from migrate.vocabulary import MAP_KEY, plain
+from migrate.wording import printable, shown
+from migrate.yamltext import mappings
+from migrate.yamltext.comments import Comment
+from migrate.yamltext.drafts import Draft, Item, revise
+from migrate.yamltext.emitter import Emitter
+from migrate.yamltext.formatting import learn_formatting
+from migrate.yamltext.nodes import Alias, Mapping, Node, resolve, start_of
+from migrate.yamltext.removal import pair_extent
+from migrate.yamltext.scalars import spell_copy, spell_text
+
+_ANY_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
+_WHY_PARKED = {
+    Kind.DYNAMIC: "# Parked: there is no static value to move, and nothing reads this map.",
+    Kind.SHARED: "# Parked: a shared pool has no per-host form, and nothing reads this map.",
+}
+
+
+def rewrite_resources(
+    file: ResourcesFile,
+    decisions: list[Decision],
+    entry_comments: dict[str, dict[int, EntryComments]],
+    new_hosts: HostsFile,
+) -> Change | None:
+    """The edit of resources.yaml. Travelling comments are looked for in `new_hosts`."""
+    going = {decision.resource.name: decision for decision in decisions if decision.map_goes}
+    if not going:
+        return None
+    rewriter = _Rewriter(file, entry_comments, MovedComments(new_hosts) if entry_comments else None)
+    for record in file.records:
+        if record.name in going:
+            rewriter.remove_map(record, going[record.name])
+        elif rewriter.draft.changed_parents(record):
+            rewriter.keep_map(record)
+    return rewriter.draft.change(rewriter.formatting)
+
+
+class _Rewriter:
+    def __init__(
+        self,
+        file: ResourcesFile,
+        entry_comments: dict[str, dict[int, EntryComments]],
+        moved: MovedComments | None,
+    ) -> None:
+        self.file = file
+        self.document = file.document
+        self.entry_comments = entry_comments
+        self.moved = moved
+        self.draft = FileDraft(file.document, file.records)
+        self.formatting = learn_formatting(file.document, [])
+        self.without_map: set[Node] = set()
+
+    def remove_map(self, record: Record, decision: Decision) -> None:
+        mapping = resolve(record.node)
+        assert type(mapping) is Mapping
+        inherits = any(self.will_give_map(parent) for parent in record.parents)
+        if type(record.node) is Alias and not inherits and self.document.has_merge_keys:
+            draft = self.draft.open(record)
+        else:
+            draft = revise(self.document, mapping)
+            draft.removed = mappings.own_index(mapping, MAP_KEY)
+            if inherits and mappings.merge_sources(mapping):
+                maps = [name for name in mappings.pairs(mapping) if plain(name) == MAP_KEY]
+                write_out_merge(
+                    self.document,
+                    draft,
+                    {name: [] for name in maps},
+                    is_in_place(self.file, record),
+                )
+        if decision.outcome is Outcome.PARKED:
+            draft.remarks += (_WHY_PARKED[decision.kind], *self.parked(record))
+        else:
+            notes = [] if self.document.is_json else map(_rule_note, decision.fold.rules)
+            draft.remarks += (*self.staying_comments(record), *dict.fromkeys(notes))
+            if decision.fold.parked:
+                parked = (_parked_entry(*each) for each in decision.fold.parked.items())
+                draft.remarks += ("# Parked, as hosts.yaml has no such hosts:", *parked)
+        self.without_map.add(record.node)
+        self.draft.put(record, [Item(None, draft)])
+
+    def will_give_map(self, parent: Node) -> bool:
+        mapping = resolve(parent)
+        if type(mapping) is not Mapping or mapping in self.without_map:
+            return False
+        return any(plain(name) == MAP_KEY for name in mappings.pairs(mapping))
+
+    def keep_map(self, record: Record) -> None:
+        """Give a map of its own to a resource that inherits from one that loses its map."""
+        draft: Draft = self.draft.open(record)
+        owns = type(record.node) is Mapping and mappings.own_index(record.node, MAP_KEY)
+        if MAP_KEY in record.fields and not owns:
+            set_field(draft, MAP_KEY, mappings.key_of(record.node, MAP_KEY), record.fields[MAP_KEY])
+        self.draft.put(record, [Item(None, draft)])
+
+    def staying_comments(self, record: Record) -> list[str]:
+        """The map's own comments, then those of entries, each saying which entry it was about."""
+        claimed: set[Comment] = set()
+        labelled = []
+        for entry_comments in self.entry_comments.get(record.name, {}).values():
+            assert self.moved
+            comments = [*entry_comments.above, *entry_comments.beside]
+            claimed.update(comments)
+            arrived = self.moved.found(record.name, entry_comments)
+            if texts := [comment.text for comment in comments if comment not in arrived]:
+                label = printable(
+                    f"# {entry_comments.entry.value} on {_where(entry_comments.entry)}:"
+                )
+                labelled += [f"{label}  {texts[0]}"] if len(texts) == 1 else [label, *texts]
+        own = [each.text for each in map_comments(self.file, record) if each not in claimed]
+        return own + labelled
+
+    def parked(self, record: Record) -> list[str]:
+        """The map as comment lines: as it was typed, unless that leans on text elsewhere."""
+        index, document = own_map_index(self.file, record), self.document
+        if index and type(record.node) is Mapping:
+            start, end = pair_extent(document, record.node, index)
+            text = document.text[start:end]
+            first, last = (bisect_left(document.aliases, at, key=start_of) for at in (start, end))
+            if first == last:
+                margin = re.compile(f" {{0,{document.source.column(start)}}}")
+                head, *rest = _ANY_BREAK.split(text)
+                return _commented([head, *(margin.sub("", line, count=1) for line in rest)])
+        emitter = Emitter(document, self.formatting, None)
+        emitter.offset = record.name_node.start
+        text = emitter.block(
+            [Item(mappings.key_of(record.node, MAP_KEY), record.fields[MAP_KEY])], 0
+        )
+        comments = [comment.text for comment in map_comments(self.file, record)]
+        return comments + _commented(_ANY_BREAK.split(text)[1:])
+
+
+def _commented(lines: list[str]) -> list[str]:
+    return [f"# {line}".rstrip() for line in lines]
+
+
+def _parked_entry(entry: Entry, hosts: list[str]) -> str:
+    assert entry.value
+    value = spell_copy(entry.value.text, entry.value.spelling).flow
+    location = ", ".join(spell_text(name).flow for name in ranges.in_brief(hosts))
+    return f"# - {{value: {value}, location: [{location}]}}"
+
+
+def _where(entry: Entry) -> str:
+    return " ".join(map(shown, entry.location))
+
+
+def _rule_note(entry: Entry) -> str:
+    note = f"# Was {entry.value} for {_where(entry)}: give each new host its value in hosts.yaml."
+    return printable(note)

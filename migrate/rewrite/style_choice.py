@@ -1,0 +1,56 @@
+"""Which style, and which appearance of it, a host's new values get."""
+
+from migrate.cluster.layout import Key
+from migrate.cluster.records import Record
+from migrate.cluster.styles import STYLES, Appearance, Style, ValueBlock
+from migrate.findings import Stop
+from migrate.wording import names_listed, printable, shown
+from migrate.yamltext.nodes import Document, Node, Sequence
+
+_TRY = "Let the builder find it with `--verify COMMAND --built FILE`"
+
+
+class StyleChooser:
+    """A host's own style, else the layout's usual one. `used` has the names of those chosen."""
+
+    def __init__(self, document: Document, key: Key) -> None:
+        self._document = document
+        self._key = key
+        self._appearances: dict[Node, Appearance] = {}
+        self.used: dict[str, None] = {}
+
+    def choose(self, record: Record, block: ValueBlock | None) -> tuple[Style, Appearance]:
+        key = self._key
+        if key.rivals:
+            problem = f"hosts could hold it under {names_listed([str(key), *key.rivals])}"
+            raise self._stop(record, problem, f"{_TRY}, or name the one that it reads with --key.")
+        if block and block.style and block.values and key.styles:
+            style = block.style
+            if block.node not in self._appearances:
+                self._appearances[block.node] = style.appearance(self._document, block)
+            appearance = self._appearances[block.node]
+        else:
+            # Bare names must stay what they are: items of a list, or words in a string.
+            shape = block.shape if block and block.values and key.styles else None
+            if shape not in key.styles:
+                raise self._no_style(record, shape)
+            style, appearance = key.styles[shape]
+        if style.has_records and not key.fields:
+            problem = f"the records under {shown(str(key))} do not show which fields it needs"
+            raise self._stop(record, problem, f"{_TRY}, or give one host such a value by hand.")
+        self.used[style.name] = None
+        return style, appearance
+
+    def _no_style(self, record: Record, shape: type[Node] | None) -> Stop:
+        choices = "".join(
+            f"\n  --style {style.name:<8} {printable(str(self._key))}: {style.example}"
+            for style in STYLES.values()
+            if shape in (None, style.shape)
+        )
+        where = "a list" if shape is Sequence else "a host"
+        remedy = f"{_TRY}, or choose the form that it reads, and if need be its --key:{choices}"
+        return self._stop(record, f"nothing shows how {where} holds one", remedy)
+
+    def _stop(self, record: Record, problem: str, remedy: str) -> Stop:
+        message = f"{shown(record.name)} must gain a value, but {problem}"
+        return self._document.source.stop("no-style", record.name_node.start, message, remedy)
