@@ -8,6 +8,7 @@ from typing import NoReturn
 from migrate import __version__
 from migrate.findings import Stop
 from migrate.options import DECLARED, MODES, Options, flag, kind_of
+from migrate.wording import names_listed
 
 FORMATS = ("text", "json", "github", "gitlab", "markdown")
 
@@ -18,9 +19,9 @@ With no mode, it migrates."""
 
 _EPILOG = """\
 examples:
-  %(prog)s --dry-run --verify "make config" --built out/cluster.bin
+  %(prog)s --dry-run --verify "make config"
       Preview: the patch on stdout; on stderr, what the controller will receive.
-  %(prog)s --verify "make config" --built out/cluster.bin
+  %(prog)s --verify "make config"
       Migrate, and keep the result only if the builder sends exactly that.
   %(prog)s --check --format github
       In CI: fail on any resourcemap entry that is not in the baseline.
@@ -30,8 +31,8 @@ exit codes:
   1  blocked, verification failed, or drift
   2  could not run
 
-Options that describe the repository can also stand under
-[tool.resourcemap-migrate] in its pyproject.toml."""
+Options that describe the repository are recorded in its baseline. They can
+also stand under [tool.resourcemap-migrate] in its pyproject.toml."""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -63,7 +64,7 @@ def _parser(program: str) -> _Parser:
     groups = {title: parser.add_argument_group(title) for title in titles}
     for name, option in DECLARED.items():
         add, kind = groups[option.group].add_argument, kind_of(name)
-        text = option.help + (f": {', '.join(option.choices)}" if option.choices else "")
+        text = option.help + (f": {names_listed(option.choices)}" if option.choices else "")
         if kind is bool:
             add(flag(name), action="store_true", help=text)
         else:
@@ -85,6 +86,8 @@ def parse_arguments(program: str, arguments: Sequence[str]) -> Options:
             parser.error(f"{flag(name)} needs a value, and got an empty one")
     if "built" in typed and "verify" not in typed:
         parser.error("--built needs --verify, the command that writes that file")
+    if "approve" in typed and "verify" not in typed:
+        parser.error("--approve needs --verify, the command whose differences it approves")
     for name in typed:
         # --prefer-hosts only changes the advice of a check, and does no harm there.
         if (

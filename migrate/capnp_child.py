@@ -1,6 +1,6 @@
-"""Running the functions of one module in another Python process.
+"""The process that runs pycapnp, whose slow import then overlaps other work.
 
-A slow import then overlaps other work, and a library that aborts takes only the child with it.
+A schema that does not compile aborts it, and takes only this child with it.
 """
 
 import os
@@ -10,17 +10,17 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-# -P keeps the current folder, which is the repository, off the child's path.
 _CHILD = """\
-import gc, importlib, pickle, sys
+import gc, pickle, sys
 gc.disable()
 sys.path.insert(0, sys.argv[1])
 import migrate
 del sys.path[0]
-module = importlib.import_module(sys.argv[2])
+import migrate.proofs.wire_format
 while True:
-    function, arguments = pickle.load(sys.stdin.buffer)
-    pickle.dump(getattr(module, function)(*arguments), sys.stdout.buffer)
+    module, function, arguments = pickle.load(sys.stdin.buffer)
+    __import__(module)
+    pickle.dump(getattr(sys.modules[module], function)(*arguments), sys.stdout.buffer)
     sys.stdout.flush()
 """
 
@@ -32,13 +32,14 @@ class ChildDied(Exception):
 
 
 class Child:
-    """Starts importing `module` at once, and runs a function for each `call` and `result`."""
+    """Starts importing pycapnp at once, and runs a function for each `call` and `result`."""
 
-    def __init__(self, module: str) -> None:
+    def __init__(self) -> None:
         self._last_words: str | None = None
         home = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _CHILD, home, module],
+            # -P keeps the repository off its path, and pycapnp takes every path for UTF-8.
+            [sys.executable, "-P", "-X", "utf8", "-c", _CHILD, home],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -46,10 +47,10 @@ class Child:
             env={name: value for name, value in os.environ.items() if name != "PWD"},
         )
 
-    def call(self, function: str, *arguments: object) -> "Child":
+    def call(self, module: str, function: str, *arguments: object) -> "Child":
         assert self._process.stdin
         with suppress(BrokenPipeError, ValueError):  # it has died, and `result` says why
-            pickle.dump((function, arguments), self._process.stdin)
+            pickle.dump((module, function, arguments), self._process.stdin)
             self._process.stdin.flush()
         return self
 
@@ -70,7 +71,3 @@ class Child:
 
     def __exit__(self, *_: object) -> None:
         self._end()
-
-
-def wire_child() -> Child:
-    return Child("migrate.proofs.wire_format")

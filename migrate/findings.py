@@ -28,6 +28,7 @@ CODES = {
     "internal": FATAL,
     "conflict": FAILURE,
     "doubt": FAILURE,
+    "unconfirmed": FAILURE,
     "unknown-host": FAILURE,
     "duplicate-host": FAILURE,
     "bad-value": FAILURE,
@@ -43,9 +44,12 @@ CODES = {
     "stale-allow-list": FAILURE,
     "live-wire-field": FAILURE,
     "missing-value": FAILURE,
+    "broken-rule": FAILURE,
     "changed-values": FAILURE,
     "stale-baseline": NOTICE,
     "leftover-key": NOTICE,
+    "leftover-host": NOTICE,
+    "untracked-cluster": NOTICE,
     "key-not-allowed": NOTICE,
 }
 

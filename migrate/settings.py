@@ -8,7 +8,7 @@ from migrate.findings import Finding, Stop
 from migrate.options import DECLARED, Options, kind_of
 from migrate.repository.files import Repository, from_system, to_system
 from migrate.text.source import Source
-from migrate.wording import shown
+from migrate.wording import names_listed, shown
 
 _TABLE = "resourcemap-migrate"
 _NAMES = {name.replace("_", "-"): name for name in DECLARED}
@@ -21,13 +21,15 @@ def with_settings(options: Options, repository: Repository) -> Options:
     merged = {_NAMES[setting]: value for setting, value in _read_settings(repository).items()}
     if "resources" in options.typed:
         merged.pop("hosts", None)  # it belongs to the settings' own resources file
+    told: list[tuple[str, str]] = []
     for name, given in options.typed.items():
         values: list[Any] = given if isinstance(given, list) else [given]
         if DECLARED[name].is_path:
             values = [_from_root(path, repository) for path in values]
+        told += [(name, value) for value in values if DECLARED[name].recorded]
         merged[name] = [*merged.get(name, ()), *values] if kind_of(name) is list else values[0]
     merged |= {name: tuple(value) for name, value in merged.items() if kind_of(name) is list}
-    return options._replace(**merged)
+    return options._replace(told=tuple(told), **merged)
 
 
 def _from_root(path: str, repository: Repository) -> str:
@@ -87,7 +89,7 @@ def _fault(source: Source, name: str, value: object) -> Finding | None:
         message, remedy = f"the setting `{name}` has the wrong type", f"Make it {_EXPECTED[kind]}."
     elif option.choices and value not in option.choices:
         message = f"unknown {name} {shown(str(value))}"
-        remedy = f"Choose from: {', '.join(option.choices)}."
+        remedy = f"Choose from: {names_listed(option.choices)}."
     else:
         return None
     table = max(source.text.find(f"tool.{_TABLE}"), 0)

@@ -20,10 +20,11 @@ def shown(name: str) -> str:
 
 
 def shell_word(word: str) -> str:
-    if word.isprintable():
+    """The word for a shell. It has no backtick, since commands are shown between those."""
+    if word.isprintable() and "`" not in word:
         return shlex.quote(word)
     data = word.encode(errors="surrogateescape")
-    return "$'" + "".join(f"\\x{byte:02x}" for byte in data) + "'"
+    return "$'" + re.sub(rb"[^\w .,/-]", lambda odd: b"\\x%02x" % odd[0][0], data).decode() + "'"
 
 
 def option(flag: str, value: str) -> str:

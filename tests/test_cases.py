@@ -25,7 +25,7 @@ def cases():
             case = {"hosts": HOSTS, "resources": RESOURCES, "gains": gains, **written}
             name = f"{file.stem}: {case['name']}"
             yield pytest.param(case, id=name)
-            if not case.keys() & {"exit", "first", "then", "schema"}:
+            if not case.keys() & {"exit", "first", "then", "schema", "setup"}:
                 texts = case.keys() & {"hosts", "resources", "build", "build_after"}
                 for how, respell in SPELLINGS.items():
                     respelled = case | {key: respell(case[key]) for key in texts}
@@ -40,7 +40,7 @@ def assert_says(result, texts):
 
 
 def look(repo, arguments, code):
-    result = repo.look(arguments, None if code == "stop" else code)
+    result = repo.look(arguments, None if code in ("stop", "any") else code)
     assert code != "stop" or result.code in (1, 2)
     return result
 
@@ -49,7 +49,8 @@ def take_step(repo, step):
     for name, (old, new) in step.get("replace", {}).items():
         repo.replace(name, old, new)
     repo.write(step.get("write", {}))
-    arguments, code = step.get("args", "--check"), step.get("exit", 0)
+    arguments = step.get("args", "--check").replace("{outside}", str(repo.root.parent))
+    code = step.get("exit", 0)
     writes = not (code or "--check" in arguments or "--dry-run" in arguments)
     result = repo.run(arguments) if writes else look(repo, arguments, code)
     assert_says(result, step.get("says", ()))

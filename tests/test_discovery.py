@@ -73,7 +73,9 @@ def test_a_subfolder_with_a_baseline_of_its_own_keeps_it(tmp_path):
 
 def test_a_map_above_the_subfolder_keeps_the_key(repo):
     repo.write({"lab/resources.yaml": "resources:\n" + POOL}, build=ALLOWS).git("init")
-    assert repo.run("src").says("../lab/resources.yaml, run at the checkout's top")
+    assert repo.run("src").says(
+        "../lab/resources.yaml, remove that map, or use `--exclude lab/resources.yaml`"
+    )
     assert repo.read("build") == ALLOWS
     repo.look("src --check")
     repo.run("src --exclude lab")
@@ -87,7 +89,7 @@ def test_a_submodule_keeps_the_key_if_it_has_a_map_or_is_not_there(repo):
     repo.path("lab").mkdir()
     assert repo.look("--dry-run").says("the submodule lab/, which cannot be searched")
     repo.write({"lab/pools.yaml": "resources:\n" + POOL})
-    assert repo.run().says("For lab/pools.yaml, migrate that checkout, or use `--exclude /lab/`")
+    assert repo.run().says("For lab/pools.yaml, remove that map, or use `--exclude /lab/`")
     repo.look("--check")
     repo.write({"lab/pools.yaml": "resources: []\n"}).look("--check", 1)
     repo.run()

@@ -9,6 +9,7 @@ from support.repo import PROJECT
 
 VERSION_1 = (PROJECT / "tests/data/baseline-v1.json").read_text()
 VERSION_2 = (PROJECT / "tests/data/baseline-v2.json").read_text()
+VERSION_3 = (PROJECT / "tests/data/baseline-v3.json").read_text()
 LEFTOVERS = """\
 - {name: big, type: Boolean, resourcemap: [{value: yes, location: all ~node01}]}
 - {name: heat, interval: 5, resourcemap: [{location: [default]}]}
@@ -41,9 +42,24 @@ def test_a_version_1_baseline_opens_whole_and_is_not_rewritten(repo):
 def test_a_version_1_baseline_keeps_every_line_when_it_grows(repo):
     repo.write(resources=LEFTOVERS + LATER, schema=LIVE, baseline=VERSION_1).run("--freeze")
     repo.run("--only scratch --no-wire")
-    assert repo.read("baseline") == VERSION_2
+    assert repo.read("baseline") == VERSION_2.replace('"version": 2', '"version": 3')
     assert set(VERSION_1.splitlines()) - set(VERSION_2.splitlines()) == {'  "version": 1,'}
     assert codes(repo, 0) == []
+
+
+FOLDED = "- {name: node01, resources: {scratch: 800}}\n- {name: node02, resources: {scratch: 1}}\n"
+
+
+@pytest.mark.parametrize("text", [VERSION_2, VERSION_3])
+def test_a_later_version_opens_whole_and_every_line_counts(repo, text):
+    resources = LEFTOVERS + LATER.replace(", resourcemap: [{value: 800, location: [default]}]", "")
+    repo.write(hosts=FOLDED, resources=resources, schema=LIVE, baseline=text)
+    if text is VERSION_3:
+        repo.write({"attic/resources.yaml": LEFTOVERS}, hosts=FOLDED + "- {name: desk01}\n")
+    assert set(codes(repo, 0)) <= {"leftover-host"}
+    repo.look("--update-baseline")
+    repo.write(hosts=repo.read("hosts") + "- {name: node03}\n")
+    assert codes(repo, 1) == ["missing-value"]
 
 
 def test_version_1_spelled_values_by_the_type_field_alone(repo):
@@ -55,7 +71,7 @@ def test_version_1_spelled_values_by_the_type_field_alone(repo):
     assert codes(repo, 0) == []
 
 
-@pytest.mark.parametrize("text", [VERSION_1, VERSION_2])
+@pytest.mark.parametrize("text", [VERSION_1, VERSION_2, VERSION_3])
 def test_each_version_follows_the_schema(text):
     schema = json.loads((PROJECT / "schemas/baseline.schema.json").read_text())
     jsonschema.validate(json.loads(text), schema)
@@ -106,7 +122,8 @@ def test_an_accepted_entry_passes_though_its_hosts_have_changed(repo):
     [
         ("", "damaged"),
         ("[]", "damaged"),
-        (VERSION_1.replace('"version": 1', '"version": 3'), "Upgrade"),
+        (VERSION_1.replace('"version": 1', '"version": 4'), "Upgrade"),
+        (VERSION_3.replace('"per-host"', '"verify"'), "not understood"),
         (VERSION_1.replace('"skip"', '"other"'), "baseline.json:8:1"),
         (VERSION_1.replace('["default"]', "[[]]"), "item 3"),
         (VERSION_1.replace("    null", "<<<<<<< HEAD\n    null"), "merge conflict"),
@@ -153,7 +170,7 @@ def test_a_file_that_two_clusters_share_is_accepted_once(repo):
 
 def test_a_baseline_in_a_new_folder(repo):
     repo.run("--baseline ci/accepted.json")
-    assert json.loads(repo.read("ci/accepted.json"))["version"] == 2
+    assert json.loads(repo.read("ci/accepted.json"))["version"] == 3
 
 
 def test_a_doubled_line_is_called_doubled(repo):

@@ -79,7 +79,7 @@ def test_the_checkout_previews_the_example_with_a_clean_summary():
     assert result.code == 0
     assert "+++ b/tests/example/src/configs/hosts.yaml" in result.out
     assert result.says("Wire Proved")
-    assert not any(map(result.says, ["Mentions", "notice", "Not found"]))
+    assert not any(map(result.says, ["These still say", "notice", "Not found"]))
 
 
 def test_a_cxx_program_finds_each_value(example, tmp_path):

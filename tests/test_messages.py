@@ -1,23 +1,65 @@
-"""The comparison of two messages, in shapes that it has not been told about."""
+"""The builder proof's comparison: a table of message shapes against faulty and sound builders."""
+
+import copy
+import random
 
 import pytest
 
-from migrate.builder.comparison import Expected, compare
-from migrate.builder.message import Names, read_message
+from migrate.builder.claim import Claim, Expected, Names
+from migrate.builder.difference import account_for
+from migrate.builder.judgement import judge
+from migrate.builder.vouching import Vouched
+from migrate.cluster.model import Host
 from migrate.cluster.values import Value
-from migrate.findings import Place
+from migrate.plan.host_index import HostIndex
 from migrate.proofs.wire import sample_of
+from migrate.text.edits import Change
+from migrate.text.source import Source
 
-RESOURCES = ["slots", "gpus", "mem"]
-NAMES = Names({"a", "b"}, set(RESOURCES))
-DECLARED = [{"name": name} for name in RESOURCES]
+RESOURCES = ["slots", "gpus", "scratch", "ssd", "spare"]
+BEFORE = {"a": {"slots": 16}, "b": {"slots": 32}, "c": {"slots": 8}, "d": {"slots": 8}}
+GAINS = {"a": {"gpus": 4, "scratch": 500}, "b": {"gpus": 2}, "c": {"scratch": 1.5}}
+AFTER = {host: own | GAINS.get(host, {}) for host, own in BEFORE.items()}
+SOURCE = Source("resources.yaml", "")
 
 
-def each_host(fields):
-    return lambda hosts: {
-        "resources": DECLARED,
-        "hosts": [{"name": host, **fields(own)} for host, own in hosts.items()],
+def claim_for(gains, is_new=True, **more):
+    def sample(name, value):
+        type = {bool: "Boolean", str: "String"}.get(value.__class__, "Numeric")
+        text = str(value).lower() if type == "Boolean" else str(value)
+        return sample_of(name, type, Value(text, text))
+
+    names = Names(HostIndex([Host(name, True, ()) for name in BEFORE], {}), RESOURCES)
+    expected = {
+        (host, name): Expected(sample(name, value), SOURCE, 0, is_new)
+        for host, own in gains.items()
+        for name, value in own.items()
     }
+    return Claim("hosts.yaml", names, expected, Change(SOURCE, []) if is_new else None, **more)
+
+
+def verdict(*trees, claim=None, approval=None):
+    """ "proved", "approved", "fails", or the code that is offered."""
+    claim = claim or claim_for(GAINS)
+    vouched = Vouched("c.bin", claim, account_for([[tree] for tree in trees], claim))
+    findings, approved = judge([vouched], [claim], approval, in_copy=False)
+    if not findings:
+        return "approved" if approved else "proved"
+    _, offers, code = findings[0].remedy.partition("--approve ")
+    return code[:8] if offers else "fails"
+
+
+def message(each=lambda own: {}, rest=lambda hosts: {}):
+    def build(hosts, fields=None):
+        fixed = {"maxJobs": 0, "maxRunTime": 3600, "closed": False, "server": True}
+        listed = [
+            {"name": host, **fixed, **(fields or {}).get(host, {}), **each(own)}
+            for host, own in hosts.items()
+        ]
+        declared = [{"name": name, "id": 10 + n} for n, name in enumerate(RESOURCES)]
+        return {"resources": declared, "hosts": listed, **rest(hosts)}
+
+    return build
 
 
 def rows(hosts):
@@ -25,163 +67,241 @@ def rows(hosts):
 
 
 def pairs(own):
-    return [{"name": name, "value": value} for name, value in own.items()]
+    return [{"name": name, "value": float(value)} for name, value in own.items()]
 
 
 def table(row):
-    return lambda hosts: each_host(lambda _: {})(hosts) | {"table": [row(*r) for r in rows(hosts)]}
+    return message(rest=lambda hosts: {"t": [row([*hosts], *each) for each in rows(hosts)]})
 
 
+def by_resource(holders):
+    def rest(hosts):
+        having = {n: {h: v for h, name, v in rows(hosts) if name == n} for n in RESOURCES}
+        return {"resources": [{"name": n, **holders(hosts, having[n])} for n in RESOURCES]}
+
+    return message(rest=rest)
+
+
+position = RESOURCES.index
+PAIRS = message(lambda own: {"x": pairs(own)})
 SHAPES = {
-    "pairs": each_host(lambda own: {"resources": pairs(own), "count": len(own)}),
-    "text": each_host(lambda own: {"resources": [f"{n}={v}" for n, v in own.items()]}),
-    "one string": each_host(lambda own: {"spec": " ".join(f"{n}={v}" for n, v in own.items())}),
-    "a union": each_host(
-        lambda own: {"res": [{"name": n, "value": {"number": float(v)}} for n, v in own.items()]}
+    "pairs": PAIRS,
+    "counted pairs": message(lambda own: {"x": pairs(own), "y": len(own)}),
+    "upper case": message(lambda own: {"x": [{"k": n.upper(), "v": v} for n, v in own.items()]}),
+    "a union": message(lambda own: {"x": [{"k": n, "v": {"num": v}} for n, v in own.items()]}),
+    "a generic map": message(
+        lambda own: {"x": {"entries": [{"key": n, "value": str(v)} for n, v in own.items()]}}
     ),
-    "a generic map": each_host(
-        lambda own: {"map": {"entries": [{"key": n, "value": str(v)} for n, v in own.items()]}}
+    "a value in a list": message(lambda own: {"x": [{"k": n, "v": [v]} for n, v in own.items()]}),
+    "tokens": message(lambda own: {"x": [f"{n}={v}" for n, v in own.items()]}),
+    "a string": message(lambda own: {"x": " ".join(f"{n}={v}" for n, v in own.items())}),
+    "a string with colons": message(lambda own: {"x": ",".join(f"{n}:{own[n]}" for n in own)}),
+    "parallel lists": message(lambda own: {"x": list(own), "y": list(own.values())}),
+    "parallel positions": message(lambda own: {"x": [*map(position, own)], "y": [*own.values()]}),
+    "positions": message(lambda own: {"x": [{"v": v, "k": position(n)} for n, v in own.items()]}),
+    "own numbers": message(lambda own: {"x": [{"k": 10 + position(n), "v": own[n]} for n in own]}),
+    "a full row": message(lambda own: {"x": [own.get(n, 0.0) for n in RESOURCES]}),
+    "a row with NaN": message(lambda own: {"x": [own.get(n, float("nan")) for n in RESOURCES]}),
+    "fields": message(lambda own: {n: own.get(n, 0) for n in RESOURCES}),
+    "nested fields": message(lambda own: {"x": {n: {"v": own.get(n, 0)} for n in RESOURCES}}),
+    "a side table": table(lambda _, h, n, v: {"x": h, "y": n, "z": v}),
+    "a table of numbers": table(lambda all, h, n, v: {"x": all.index(h), "y": position(n), "z": v}),
+    "a table of tokens": table(lambda _, h, n, v: f"{h}:{n}={v}"),
+    "columns": message(
+        rest=lambda hosts: dict(zip("xyz", map(list, zip(*rows(hosts), strict=True)), strict=True))
     ),
-    "parallel lists": each_host(lambda own: {"names": list(own), "values": list(own.values())}),
-    "parallel indexes": each_host(
-        lambda own: {"resIds": [RESOURCES.index(n) for n in own], "amounts": list(own.values())}
+    "a matrix": message(
+        rest=lambda hosts: {"t": [[own.get(n, 0) for n in RESOURCES] for own in hosts.values()]}
     ),
-    "an index": each_host(
-        lambda own: {"has": [{"index": RESOURCES.index(n), "amount": v} for n, v in own.items()]}
-    ),
-    "a row for each host": each_host(lambda own: {"row": [own.get(n, 0.0) for n in RESOURCES]}),
-    "a row of some resources": each_host(
-        lambda own: {"row": [own.get(n, 0) for n in RESOURCES[:2]]}
-    ),
-    "fixed fields": each_host(lambda own: {name: own.get(name, 0) for name in RESOURCES}),
-    "a side table": table(
-        lambda host, name, value: {"host": host, "resource": name, "total": value}
-    ),
-    "a table of numbers": table(
-        lambda h, n, v: {
-            "hostIndex": "ab".index(h),
-            "resourceIndex": RESOURCES.index(n),
-            "value": v,
+    "by resource": by_resource(lambda _, on: {"x": [{"k": h, "v": v} for h, v in on.items()]}),
+    "a row of hosts": by_resource(lambda hosts, on: {"x": [on.get(h, 0) for h in hosts]}),
+    "groups of rows": message(
+        rest=lambda hosts: {
+            "t": [
+                {"k": n, "x": [{"k": h, "v": own[n]} for h, own in hosts.items() if n in own]}
+                for n in dict.fromkeys(name for _, name, _ in rows(hosts))
+            ]
         }
     ),
-    "by resource": lambda hosts: {
-        "hosts": [{"name": host} for host in hosts],
-        "resources": [
-            {"name": name, "on": [{"host": h, "value": v} for h, n, v in rows(hosts) if n == name]}
-            for name in RESOURCES
-        ],
-    },
-    "a wrapper, racks and a master": lambda hosts: {
-        "cluster": {
-            "masterHostName": "b",
-            "racks": [{"name": "r1", **each_host(lambda own: {"resources": pairs(own)})(hosts)}],
-        }
-    },
+    "racks": lambda *given: {"cluster": {"master": "b", "racks": [{"id": "r1", **PAIRS(*given)}]}},
+}
+# No rule explains these, so they need an approval.
+ODD_SHAPES = {
+    "renamed fields": message(lambda own: {f"n{position(n)}": own.get(n, 0) for n in RESOURCES}),
+    "other units": message(lambda own: {"x": [{"k": n, "v": 1024 * v} for n, v in own.items()]}),
+    "a bitmask": message(
+        lambda own: {"x": sum(1 << position(n) for n in own), "y": [*own.values()]}
+    ),
+    "a total": message(lambda own: {"x": pairs(own), "y": sum(own.values())}),
 }
 
 
-def slices(hosts):
-    values = [{"resource": RESOURCES.index(name), "amount": v} for _, name, v in rows(hosts)]
-    offsets = {"a": 0, "b": len(hosts["a"])}
-    listed = [{"name": h, "firstValue": offsets[h], "valueCount": len(hosts[h])} for h in hosts]
-    return {"resources": DECLARED, "hosts": listed, "values": values}
+def move(values, host, name, to_host, to_name):
+    values[to_host][to_name] = values[host].pop(name)
 
 
-def interned(hosts):
-    strings = sorted({*hosts, *(name for _, name, _ in rows(hosts))})
-    listed = [
-        {
-            "name": strings.index(h),
-            "has": [{"nameId": strings.index(n), "total": v} for n, v in own.items()],
-        }
-        for h, own in hosts.items()
-    ]
-    return {"strings": strings, "hosts": listed}
-
-
-SHAPES |= {"slices of one list": slices, "interned names": interned}
-BEFORE = {"a": {"slots": 8}, "b": {"slots": 16}}
-WRONG = {
-    "ignored": (BEFORE, "a should have 4"),
-    "doubled": ({"a": {"slots": 8, "gpus": 8}, "b": {"slots": 16}}, "a should have 4"),
-    "misplaced": ({"a": {"slots": 8}, "b": {"slots": 16, "gpus": 4}}, "a should have 4"),
-    "leaked": ({"a": {"slots": 8, "gpus": 4}, "b": {"slots": 16, "gpus": 4}}, "b would"),
-    "dropped": ({"a": {"gpus": 4}, "b": {"slots": 16}}, "a would"),
-    "changed": ({"a": {"slots": 8, "gpus": 4}, "b": {"slots": 17}}, "b would"),
+FAULTS = {
+    "drops a value": lambda v: v["b"].pop("gpus"),
+    "moves it to another host": lambda v: move(v, "b", "gpus", "d", "gpus"),
+    "moves it to another resource": lambda v: move(v, "b", "gpus", "b", "scratch"),
+    "leaks it to a host that gains": lambda v: v["c"].update(gpus=2),
+    "leaks it to a host that does not": lambda v: v["d"].update(gpus=2),
+    "swaps hosts": lambda v: (v["a"].update(gpus=2), v["b"].update(gpus=4)),
+    "swaps resources": lambda v: v["a"].update(gpus=500, scratch=4),
+    "truncates": lambda v: v["c"].update(scratch=1),
+    "loses a live value": lambda v: v["b"].pop("slots"),
+    "raises a live value": lambda v: v["b"].update(slots=34),
+    "loses a host": lambda v: v.pop("d"),
+    "ignores them all": lambda v: v.update(BEFORE),
 }
+# These leave nothing that a person could rightly approve.
+NEVER_APPROVED = FAULTS.keys() - {"swaps hosts", "swaps resources", "truncates"}
+FIELDS = [{"maxJobs": 64}, {"maxRunTime": 60}, {"closed": True}]
 
 
-def difference(shape, after):
-    gain = Expected("a", sample_of("gpus", "Numeric", Value("4", "4")), Place("r.yaml"), True)
-    trees = shape(BEFORE) | {"builtAt": 1}, shape(after) | {"builtAt": 2}
-    return compare("c.bin", *(read_message(tree, NAMES) for tree in trees), [gain])
+def faulty(fault):
+    values = copy.deepcopy(AFTER)
+    FAULTS[fault](values)
+    return values
 
 
-@pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
-def test_the_planned_value_passes_and_other_differences_are_listed(shape):
-    found = difference(shape, {"a": {"slots": 8, "gpus": 4}, "b": {"slots": 16}})
-    assert found.findings == []
-    assert found.effects == [("a", "gpus", None, "4")]
-    assert "builtAt: 1 -> 2" in found.other
+def each_of(shapes):
+    return pytest.mark.parametrize("shape", shapes.values(), ids=shapes)
 
 
-@pytest.mark.parametrize(("after", "message"), WRONG.values(), ids=WRONG)
-@pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
-def test_anything_else_fails(shape, after, message):
-    assert any(message in finding.message for finding in difference(shape, after).findings)
+@each_of(SHAPES)
+def test_a_sound_builder_is_proved_in_any_order(shape):
+    pick = random.Random(1)
+
+    def shuffled(items):
+        return dict(pick.sample([*items.items()], len(items)))
+
+    assert verdict(shape(BEFORE), shape(AFTER)) == "proved"
+    for _ in range(5):
+        after = {host: shuffled(own) for host, own in shuffled(AFTER).items()}
+        assert verdict(shape(shuffled(BEFORE)), shape(after)) == "proved"
 
 
-def test_a_value_that_arrives_as_a_threshold_has_not_arrived():
-    shape = each_host(lambda own: {"thresholds": pairs(own)})
-    assert difference(shape, {"a": {"slots": 8, "gpus": 4}, "b": {"slots": 16}}).findings
+@pytest.mark.parametrize("fault", FAULTS)
+@each_of(SHAPES)
+def test_a_faulty_builder_is_not(shape, fault):
+    result = verdict(shape(BEFORE), shape(faulty(fault)))
+    assert result == "fails" if fault in NEVER_APPROVED else result != "proved"
 
 
-@pytest.mark.parametrize(("bits", "passes"), [((3, 1), True), ((2, 1), False), ((3, 3), False)])
-def test_a_boolean_in_a_bitmap(bits, passes):
-    def message(a, b):
-        hosts = [{"name": "a", "resBits": a}, {"name": "b", "resBits": b}]
-        return read_message({"hosts": hosts}, NAMES)
+@pytest.mark.parametrize("fields", FIELDS, ids=str)
+@each_of(SHAPES)
+def test_another_field_of_a_host_needs_its_own_approval(shape, fields):
+    trees = shape(BEFORE), shape(AFTER, {"b": fields})
+    code = verdict(*trees)
+    assert verdict(*trees, approval=code) == "approved"
+    assert verdict(trees[0], shape(AFTER, {"a": fields}), approval=code) not in ("approved", code)
 
-    gain = Expected("a", sample_of("ssd", "Boolean", Value("true", "true")), Place("r.yaml"), True)
-    assert (compare("c.bin", message(1, 1), message(*bits), [gain]).findings == []) == passes
+
+@pytest.mark.parametrize("fault", FAULTS)
+@each_of(ODD_SHAPES)
+def test_an_odd_shape_is_approved_only_as_it_was_shown(shape, fault):
+    code = verdict(shape(BEFORE), shape(AFTER))
+    assert verdict(shape(BEFORE), shape(AFTER), approval=code) == "approved"
+    assert verdict(shape(BEFORE), shape(faulty(fault)), approval=code) not in ("approved", "proved")
 
 
-def one_host(before, after, value="4", type="Numeric", **options):
-    gain = Expected(
-        "a", sample_of("gpus", type, Value(value, value)), Place("r.yaml"), True, **options
-    )
+@each_of(SHAPES)
+def test_noise_excuses_only_the_field_that_differs_between_equal_builds(shape):
+    def built(values, second, **b):
+        return shape(
+            values, {host: {"seen": second} | (b if host == "b" else {}) for host in values}
+        )
+
+    assert verdict(built(BEFORE, 1), built(AFTER, 2)) != "proved"
+    assert verdict(built(BEFORE, 1), *(built(AFTER, n) for n in (2, 2, 3))) == "proved"
+    assert verdict(built(BEFORE, 1), *(built(AFTER, n, maxJobs=9) for n in (2, 2, 3))) != "proved"
+
+
+@pytest.mark.parametrize("fault", [None, "drops a value", "swaps hosts", "truncates"])
+@each_of(SHAPES)
+def test_a_check_finds_each_value_by_the_same_rules(shape, fault):
+    result = verdict(shape(faulty(fault) if fault else AFTER), claim=claim_for(AFTER, is_new=False))
+    assert (result == "proved") == (fault is None)
+
+
+def test_a_field_that_stands_in_no_list_is_listed():
+    trees = [PAIRS(BEFORE) | {"builtAt": 1}], [PAIRS(AFTER) | {"builtAt": 2}]
+    account = account_for(list(trees), claim_for(GAINS))
+    assert account.is_exact
+    assert list(map(str, account.listed)) == ["builtAt: 1 -> 2"]
+
+
+def test_a_difference_is_shown_in_the_messages_own_words():
+    trees = [PAIRS(BEFORE)], [PAIRS(AFTER, {"b": {"maxJobs": 64}})]
+    [difference] = account_for(list(trees), claim_for(GAINS)).unexplained
+    assert str(difference) == "hosts[b].maxJobs: 0 -> 64"
+
+
+def one_host(before, after, gains, **more):
     trees = ({"hosts": [{"name": "a", **fields}]} for fields in (before, after))
-    return compare("c.bin", *(read_message(tree, NAMES) for tree in trees), [gain])
+    return verdict(*trees, claim=claim_for({"a": gains}, **more))
+
+
+def item(name, **fields):
+    return {"x": [{"k": name, **fields}]}
 
 
 @pytest.mark.parametrize(
-    ("field", "old", "new", "passes"),
+    ("before", "after", "gains", "is_proved"),
     [
-        ("maxJobs", 64, 1, False),
-        ("numCpus", 64, 1, False),
-        ("address", "10.0.0.2", "10.0.0.1", False),
-        ("resourceCount", 1, 2, True),
-        ("checksum", 9, 7, True),
-        ("hasGpu", False, True, True),
+        ({}, item("ssd"), {"ssd": True}, True),
+        ({}, {"x": ["ssd"]}, {"ssd": True}, True),
+        ({}, item("ssd", v="no"), {"ssd": True}, False),
+        ({}, item("ssd", v=False), {"ssd": True}, False),
+        ({"ssd": ""}, {"ssd": "", **item("gpus", v=4)}, {"ssd": True, "gpus": 4}, False),
+        ({}, item("gpus", v=4), {"ssd": False, "gpus": 4}, True),
+        ({}, item("ssd", v=0.0, flag=True), {"ssd": False}, False),
+        ({}, item("gpus", v=0), {"gpus": 0}, True),
+        ({}, item("gpus", v="12.1"), {"gpus": "12.10"}, False),
+        ({"y": 0}, {"y": 4}, {"gpus": 4}, False),
+        (item("gpus", v=8), item("gpus", v=4), {"gpus": 4}, False),
+        ({}, {"x": 2 * item("gpus", v=4)["x"]}, {"gpus": 4}, False),
+        ({}, item("gpus", v=4) | {"y": item("gpus", v=4)["x"]}, {"gpus": 4}, False),
+        ({}, item("gpus", v=4), {"gpus": 4, "scratch": 4}, False),
+        ({"y": [1, 2]}, {"y": [2, 1], **item("gpus", v=4)}, {"gpus": 4}, False),
+        ({"y": b"1"}, {"y": b"2", **item("gpus", v=4)}, {"gpus": 4}, False),
+        ({"y": {"up": None}}, {"y": {"down": None}, **item("gpus", v=4)}, {"gpus": 4}, False),
     ],
 )
-def test_a_hosts_other_fields_change_only_as_bookkeeping(field, old, new, passes):
-    found = one_host({field: old}, {field: new, "res": pairs({"gpus": 4})})
-    assert (found.findings == []) == passes
-    assert any(field in each for each in found.other) == passes
+def test_what_counts_as_a_value(before, after, gains, is_proved):
+    assert (one_host(before, after, gains) == "proved") == is_proved
 
 
-def test_a_value_may_arrive_in_a_field_of_another_name_but_not_as_a_count():
-    assert one_host({"cards": 0}, {"cards": 4}).findings == []
-    assert one_host({"resourceCount": 3}, {"resourceCount": 4}).findings
+def test_a_value_in_a_field_that_carries_no_other_has_not_arrived():
+    sent = [{"k": n, "v": v, "weight": 1} for n, v in (("gpus", 4), ("scratch", 5), ("spare", 8))]
+    assert one_host({}, {"x": sent}, {"gpus": 4, "scratch": 5, "spare": 1}) != "proved"
 
 
-def test_the_zero_of_an_unused_member_is_not_the_value():
-    sent = {"res": [{"name": "gpus", "value": 0.0, "flag": True}]}
-    assert one_host({}, sent, "false", "Boolean").findings
+def test_a_zero_is_a_blank_only_in_a_place_that_every_host_has_and_no_file_fills():
+    assert one_host({"gpus": 0}, {"gpus": 4}, {"gpus": 4}) == "proved"
+    assert one_host({"gpus": 0}, {"gpus": 4}, {"gpus": 4}, live_zeros={"gpus"}) != "proved"
+    drained = BEFORE | {"b": {"slots": 32, "gpus": 0}}
+    assert verdict(PAIRS(drained), PAIRS(AFTER)) != "proved"
 
 
-@pytest.mark.parametrize("is_live", [True, False])
-def test_a_zero_is_a_blank_unless_the_hosts_file_has_one(is_live):
-    before, after = ({"res": pairs({"gpus": count})} for count in (0, 4))
-    assert bool(one_host(before, after, zero_is_live=is_live).findings) == is_live
+def test_a_number_is_a_count_only_if_it_counts_on_every_host():
+    fields = ({"b": {"maxJobs": count}} for count in (1, 2))
+    assert verdict(*map(PAIRS, (BEFORE, AFTER), fields)) != "proved"
+
+
+def test_a_host_with_no_values_must_not_vanish():
+    before, after = BEFORE | {"d": {}}, {host: AFTER[host] for host in "abc"}
+    assert verdict(PAIRS(before), PAIRS(after)) != "proved"
+
+
+def test_an_equal_value_elsewhere_in_the_host_is_no_evidence():
+    tree = {"resources": [{"name": "ssd"}], "hosts": [{"name": "a", "server": True, "maxJobs": 0}]}
+    assert verdict(tree, claim=claim_for({"a": {"ssd": True}}, is_new=False)) != "proved"
+
+
+def test_a_range_that_is_sent_as_it_is_may_be_split():
+    names = Names(HostIndex([Host(f"n{n}", True, ()) for n in (1, 2, 3)], {}), RESOURCES)
+    claim = claim_for({"n1": {"gpus": 4}})._replace(names=names)
+    after = PAIRS({"n1": {"slots": 8, "gpus": 4}, "n[2-3]": {"slots": 8}})
+    assert verdict(PAIRS({"n[1-3]": {"slots": 8}}), after, claim=claim) == "proved"

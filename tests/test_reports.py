@@ -47,8 +47,8 @@ def test_ci_formats_work_in_every_mode(example, tmp_path, arguments, code):
     issues = json.loads(example.run(f"{arguments} --format gitlab", code).out)
     annotations = twin.run(f"{arguments} --format github", code).out.splitlines()
     assert len({issue["fingerprint"] for issue in issues}) == len(issues) == len(annotations)
-    assert bool(issues) == bool(code)
-    assert all(line.startswith("::error ") for line in annotations)
+    assert any(line.startswith("::error ") for line in annotations) == bool(code)
+    assert all(line.startswith(("::error ", "::notice ")) for line in annotations)
     assert all(issue["location"]["lines"]["begin"] >= 1 for issue in issues)
 
 
@@ -178,5 +178,6 @@ def test_long_work_shows_progress_and_clears_it(monkeypatch):
 @pytest.mark.parametrize("columns", [80, 200])
 def test_prose_wraps_to_the_width(example, monkeypatch, columns):
     monkeypatch.setenv("COLUMNS", str(columns))
-    widest = max(map(len, example.look("--dry-run").err.splitlines()))
+    example.replace("hosts", "hosts:", "machines_of_the_cluster:")
+    widest = max(map(len, example.write(build="").look("--dry-run").err.splitlines()))
     assert columns / 2 < widest <= columns

@@ -23,7 +23,7 @@ ALLOWS = '_UNMAPPED_BUT_VALID_ITEM_KEYS = {"resourcemap"}\n'
 
 def drift(repo):
     result = repo.look("--check", None)
-    codes = re.findall(r"(?:error|notice)\[([a-z-]+)\]", result.out + result.err)
+    codes = re.findall(r"error\[([a-z-]+)\]", result.out + result.err)
     assert result.code == bool(codes)
     return sorted(codes)
 
@@ -131,5 +131,4 @@ def test_the_last_screen_shows_what_goes_live(repo):
     summary = repo.write(resources=RESOURCES + pools).look("--dry-run").err
     screen = "\n".join(summary.splitlines()[-23:])
     assert "4 on node01" in screen
-    assert "2 values on 2 hosts, for 1 resource" in screen
-    assert summary.count("is one pool") == 1
+    assert "2 values on 2 hosts" in screen

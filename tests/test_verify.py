@@ -61,7 +61,7 @@ def test_a_builder_that_exits_0_but_does_not_send_the_values_fails(example, old,
 
 @pytest.mark.parametrize(
     ("command", "message"),
-    [("true", "cannot read it"), ("echo junk >cluster.bin", "not a serialized")],
+    [("true", "did not write this file"), ("echo junk >cluster.bin", "not a serialized")],
 )
 def test_a_missing_or_foreign_message_fails(example, command, message):
     before = example.files()
@@ -70,7 +70,21 @@ def test_a_missing_or_foreign_message_fails(example, command, message):
 
 
 def test_verify_alone_claims_no_more_than_it_shows(example):
-    assert example.run(["--verify", BUILD]).says("Not proved: the --verify command passed")
+    command = f"{BUILD} && rm cluster.bin"
+    assert example.run(["--verify", command]).says("Not proved: the --verify command passed")
+
+
+@pytest.mark.parametrize("mode", [["--dry-run"], []])
+def test_verify_alone_finds_the_message_among_other_files(example, mode):
+    command = f"{BUILD} && date >log && head -c 999 /dev/urandom >junk.bin"
+    assert example.run([*mode, "--verify", command]).says("Proved: cluster.bin has the 3 values")
+
+
+def test_verify_alone_finds_a_message_that_only_a_change_brings(example):
+    lazy = f"cmp -s src/configs/hosts.yaml last && test -e cluster.bin || {BUILD}"
+    command = f"{lazy}; cp src/configs/hosts.yaml last"
+    subprocess.run(command, shell=True, cwd=example.root, check=True)
+    assert example.run(["--verify", command]).says("Proved: cluster.bin has the 3 values")
 
 
 def test_verify_runs_when_there_is_nothing_to_do(repo):
@@ -80,8 +94,13 @@ def test_verify_runs_when_there_is_nothing_to_do(repo):
 
 def test_a_dry_run_shows_the_effects_and_leaves_the_repository_alone(example):
     result = example.look(["--dry-run", *BUILT])
-    assert result.says('gpu01 + gpus = 4 + cuda = "12.10" gpu02 + gpus = 2')
     assert result.says("Builder Proved")
+    assert not result.says("What changes for the controller")  # which is the plan
+    report = json.loads(example.look(["--dry-run", "--format", "json", *BUILT]).out)
+    assert report["messages"][0]["changes"][1] == {
+        "hosts": ["gpu02"],
+        "values": [{"resource": "gpus", "before": None, "after": "2"}],
+    }
 
 
 def test_the_commands_output_is_shown_only_if_it_fails(repo):
@@ -123,8 +142,9 @@ def test_a_builder_that_reads_the_original_from_the_copy(example):
     # The path is spelled so that no copy could redirect it.
     original = repr(str(example.path("src"))[::-1])
     example.replace("build", '.load(SRC / "configs"', f'.load(Path({original}[::-1]) / "configs"')
-    preview = example.look(["--dry-run", *BUILT])
-    assert preview.says("Not proved: in a copy, the command does not read the copy's")
+    preview = example.look(["--dry-run", *BUILT[1:]], 1)
+    assert preview.says("no host's values changed")
+    assert preview.says("can still prove it there")
     assert example.run(BUILT).says("Builder Proved")
 
 
@@ -190,10 +210,11 @@ def test_a_kill_during_the_build_leaves_nothing_and_a_second_run_finishes(exampl
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interruption_restores_the_files_and_ends_the_command(example, tmp_path, number):
-    before, started = example.files(), tmp_path / "started"
-    command = f"echo $$ >{started}.tmp; mv {started}.tmp {started}; exec sleep 60"
+    started = tmp_path / "started"
+    example.write({"cluster.bin": "the old message"})
+    before, command = example.files(), hanging_once_migrated(started)
     with subprocess.Popen(
-        [*MIGRATE, "--park", "--verify", command],
+        [*MIGRATE, "--park", "--verify", command, *BUILT[-2:]],
         cwd=example.root,
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
@@ -212,7 +233,7 @@ def test_an_interruption_restores_the_files_and_ends_the_command(example, tmp_pa
 def test_a_cluster_with_no_message_is_not_proved_and_its_doubts_stand(example):
     example.write({"lab/hosts.yaml": HOSTS, "lab/resources.yaml": RESOURCES})
     result = example.look(["--dry-run", *BUILT])
-    assert result.says("Not proved for the rest: no --built message is from lab/hosts.yaml")
+    assert result.says("Not proved for the rest: no message is from lab/hosts.yaml")
     before = example.write({"lab/hosts.yaml": HOSTS + "    gpus: 8\n"}).files()
     assert example.run(BUILT, 1).says("error[doubt]")
     assert without_output(example) == before
@@ -223,7 +244,7 @@ def test_a_twin_cluster_does_not_borrow_the_proof(example, twin):
     example.write({f"{twin}/{name}.yaml": example.read(name) for name in ("hosts", "resources")})
     result = example.run(BUILT)
     assert result.says("has the 3 values from src/configs/hosts.yaml")
-    assert result.says(f"no --built message is from {twin}/hosts.yaml")
+    assert result.says(f"no message is from {twin}/hosts.yaml")
 
 
 BARE = "hosts:\n" + "".join(f"  - name: {name}\n" for name in ("gpu01", "gpu02"))
@@ -237,7 +258,7 @@ def test_the_builder_finds_a_key_that_only_the_schema_suggests(example):
     example.replace(mapping, '"resources": [', '"staticResources": [')
     example.replace(mapping, 'get("resources"', 'get("static_resources"')
     result = example.run(BUILT)
-    assert result.says("under static_resources in the mapping style (from the builder)")
+    assert result.says("under static_resources, in the mapping style (going by the builder)")
     assert "    static_resources:\n      gpus: 4" in example.read("hosts")
 
 
@@ -269,11 +290,12 @@ def test_a_default_does_not_pass_over_hosts_that_the_builder_adds(example):
     assert example.look(["--dry-run", *BUILT], 1).says("hosts.yaml lacks extra1")
 
 
-@pytest.mark.parametrize(("is_inherited", "code"), [(True, 0), (False, 1)])
-def test_the_builder_shows_whether_listed_hosts_get_a_default_record(example, is_inherited, code):
+@pytest.mark.parametrize("is_inherited", [True, False])
+def test_the_builder_shows_whether_listed_hosts_get_a_default_record(example, is_inherited):
     example.replace("hosts", "hosts:\n", "hosts:\n  - name: default\n    resources: {slots: 8}\n")
     example.replace("resources", "location: [gpu02]", "location: [login01]")
     below = "[hosts[0] | host for host in hosts[1:]]" if is_inherited else "hosts[1:]"
     example.replace("build", "    types = {", f"    hosts = {below}\n    types = {{")
     assert example.look(["--dry-run", "--park"], 1).says("login01 may or may not get the defaults")
-    assert example.look(["--dry-run", *BUILT], code).says("Proved" if is_inherited else "slots")
+    assert example.run(BUILT).says("Builder Proved")
+    assert example.read("hosts").count("slots: 8") == 1 + is_inherited

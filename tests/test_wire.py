@@ -74,7 +74,7 @@ def test_a_value_does_not_fit(repo, fields, value, type, member):
 def test_an_unclear_shape_is_not_proved_and_stops_only_hosts_with_no_values(repo, fields):
     assert with_value(repo, fields, "4").look("--dry-run").says("Wire Not proved")
     result = repo.write(hosts="- name: node01\n").look("--dry-run --style mapping", 2)
-    assert all(map(result.says, ["--built", "--wire-field", "--skip", "--no-wire"]))
+    assert all(map(result.says, ["--verify", "--wire-field", "--skip", "--no-wire"]))
 
 
 @pytest.mark.parametrize(("type", "written"), [("Text", 'x: "4"'), ("UInt8", "x: 4")])
@@ -95,7 +95,7 @@ def test_the_field_matches_the_key_in_camel_case(repo):
     with_value(repo, "amount @1 :UInt8;", "4").replace("schema", "resources", "resourceValues")
     repo.write(resources=repo.read("resources") + "- name: slots\n")
     repo.write(hosts=repo.read("hosts").replace("resources", "resource_values"))
-    assert repo.look("--dry-run").says("ClusterConfig.hosts.resourceValues")
+    assert repo.look("--dry-run").says("fits hosts.resourceValues")
 
 
 def test_an_error_in_an_imported_file_is_placed_there(repo):

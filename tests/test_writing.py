@@ -18,7 +18,7 @@ from support.repo import BUILD, HOSTS, MIGRATE, PATHS, PROJECT, RESOURCES, Repo
 from migrate.repository.writer import Writer
 
 ORDER = [PATHS[name] for name in ("hosts", "baseline", "resources", "build")]
-ORDER.insert(1, "values.txt")
+ORDER.insert(0, "values.txt")
 NOBODY = 65534
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can give files away")
 

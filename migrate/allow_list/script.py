@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from migrate.text.source import Source
-from migrate.vocabulary import ALLOW_LIST, MAP_KEY, MAP_WORD, plain, says_resource
+from migrate.vocabulary import ALLOW_LIST, MAP_KEY, MAP_WORD, is_host_list, plain, says_resource
 
 _WRAPPERS = frozenset({"set", "frozenset", "list", "tuple", "dict", "sorted", "MappingProxyType"})
 _COMBINERS = frozenset({"union", "update", "extend"})
@@ -25,13 +25,17 @@ class Listing(NamedTuple):
 
 
 class AllowList(NamedTuple):
-    """A script's allow-list. `computed` is where the word stands but is no literal's element."""
+    """A script's allow-list. `computed` is where the word stands but is no literal's element.
+
+    `tolerated` has the plain keys that a host may have although the builder ignores them.
+    """
 
     source: Source
     tree: ast.Module
     defined: bool
     listings: list[Listing]
     computed: list[int]
+    tolerated: set[str]
 
     @property
     def offsets(self) -> list[int]:
@@ -68,7 +72,33 @@ def read_allow_list(source: Source) -> AllowList:
     search = _Search(source, assigned)
     for value in assigned.get(ALLOW_LIST, ()):
         search.literal(value)
-    return AllowList(source, tree, ALLOW_LIST in assigned, search.listings, sorted(search.computed))
+    tolerated = {key for value in assigned.get(ALLOW_LIST, ()) for key in _host_keys(value)}
+    computed = sorted(search.computed)
+    return AllowList(source, tree, ALLOW_LIST in assigned, search.listings, computed, tolerated)
+
+
+def _host_keys(node: ast.AST, section: str = "") -> Iterator[str]:
+    """The keys that a literal lists for hosts, or for no section in particular."""
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        *outer, key = re.split(r"[./:]", node.value)
+        section = plain(outer[0] if outer else section).strip("[]*")
+        if not section or is_host_list(section):
+            yield plain(key)
+    elif isinstance(node, ast.Dict):
+        for name, value in zip(node.keys, node.values, strict=True):
+            if name and isinstance(value, ast.Constant):  # which is a reason
+                yield from _host_keys(name, section)
+            else:
+                yield from _host_keys(value, str(getattr(name, "value", section)))
+    elif isinstance(node, ast.Set | ast.List | ast.Tuple):
+        for each in node.elts:
+            if isinstance(each, ast.Tuple) and len(each.elts) == 2:
+                yield from _host_keys(each.elts[1], str(getattr(each.elts[0], "value", "")))
+            else:
+                yield from _host_keys(each, section)
+    else:
+        for child in ast.iter_child_nodes(node):
+            yield from _host_keys(child, section)
 
 
 def _assignments(tree: ast.Module) -> Iterator[tuple[str, ast.expr]]:

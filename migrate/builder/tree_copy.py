@@ -1,26 +1,34 @@
-"""A throwaway copy of a tree, in which a build cannot reach the original by accident."""
+"""A throwaway copy of a tree, from which no path that can be seen leads back out."""
 
 import os
 import re
 import shutil
 import stat
-from collections.abc import Set
+from collections.abc import Iterator, Set
 from contextlib import suppress
 
+MOST_BYTES_OUTSIDE = 256 * 1024 * 1024
+MOST_FILES_OUTSIDE = 20_000
 _MOST_BYTES_OF_TEXT = 8 * 1024 * 1024
+_PROGRAM_STARTS = (b"\x7fELF", b"#!", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
 class TreeCopy:
-    """Copies `original` to `copy`, ignored files included.
+    """Copies `original`, and what its links lead to, each to its own absolute path under `root`.
 
-    Every mention of the original's path then leads to the copy: in links, and in text files such
-    as a generated Makefile. The files in `verbatim` are left as they are.
+    Where a text file such as a generated Makefile names the original, it then names the copy,
+    unless it is `verbatim`. `left_out` has the links that lead to too much.
     """
 
-    def __init__(self, original: str, copy: str, verbatim: Set[str]) -> None:
+    def __init__(self, original: str, root: str, verbatim: Set[str]) -> None:
         self.original = original
-        self.copy = copy
+        self.root = root
+        self.left_out: list[str] = []
+        self.still_names_original = False
         self._verbatim = verbatim
+        self._copied = {root}  # which may be inside the original
+        self._links: list[tuple[str, str]] = []
+        self._room = MOST_BYTES_OUTSIDE, MOST_FILES_OUTSIDE
         # The shell may know the folder by a path through a link.
         here = os.environ.get("PWD", original)
         while os.path.realpath(here) != original and here != os.path.dirname(here):
@@ -28,90 +36,140 @@ class TreeCopy:
         names = {original, here} if os.path.realpath(here) == original else {original}
         self._names = [os.fsencode(name) for name in names]
         choices = b"|".join(map(re.escape, self._names))
-        self._mention = re.compile(rb"(?:(?<![\w.~-])|(?<=-\w))(?:%b)(?![\w.-])" % choices)
+        self._mention = re.compile(rb"(?:(?<![\w.~)}*-])|(?<=-\w))(?:%b)(?![\w.-])" % choices)
 
-    def redirected(self, text: str) -> str:
-        return os.fsdecode(self._redirected(os.fsencode(text)))
+    def holds(self, path: str) -> bool:
+        """Whether a path leads to somewhere in the copy."""
+        return is_inside(os.path.realpath(path), self.root)
+
+    def redirected(self, text: str, path: str = "") -> str:
+        """The text as the copy has it, if need be in the file at this path."""
+        return text if path in self._verbatim else os.fsdecode(self._redirected(os.fsencode(text)))
 
     def _redirected(self, data: bytes) -> bytes:
         if not any(name in data for name in self._names):
             return data
-        return self._mention.sub(lambda _: os.fsencode(self.copy), data)
+        return self._mention.sub(lambda _: os.fsencode(self.root + self.original), data)
 
-    def make(self) -> None:
-        waiting = [(self.original, self.copy)]
-        while waiting:
-            source, target = waiting.pop()
-            os.mkdir(target)
-            with suppress(PermissionError), os.scandir(source) as entries:
-                for entry in entries:
-                    to = os.path.join(target, entry.name)
-                    if entry.is_symlink():
-                        self._link(entry.path, to)
-                    elif not entry.is_dir():
-                        self._file(entry, to)
-                    elif _is_object_store(entry.path):
-                        _borrow_objects(entry.path, to)
-                    elif entry.path != os.path.dirname(self.copy):  # if that is in the tree
-                        waiting.append((entry.path, to))
-
-    def _link(self, path: str, to: str) -> None:
-        target = os.path.realpath(path)
-        if _contains(self.original, target):
-            os.symlink(self.copy + target.removeprefix(self.original), to)
-        elif not _contains(target, self.original):  # which would be a way back in
-            os.symlink(target, to)
-
-    def _file(self, entry: os.DirEntry[str], to: str) -> None:
-        status = entry.stat()
-        if not stat.S_ISREG(status.st_mode):
-            return
-        try:
-            if status.st_size > _MOST_BYTES_OF_TEXT or entry.path in self._verbatim:
-                shutil.copyfile(entry.path, to)
+    def add(self, path: str) -> None:
+        """Copy what stands at a real path, and then what the links in it lead to."""
+        self._tree(path)
+        while self._links:
+            link, target = self._links.pop()
+            if self._has(target) or link.endswith("/.git") or self._has_room(target):
+                self._tree(target)
             else:
-                with open(entry.path, "rb") as file:
-                    data = file.read()
-                if entry.name == ".git" and not self._has_gitdir_inside(entry.path, data):
-                    return  # a work tree's link to its real repository
-                with open(to, "wb") as file:
-                    file.write(data if b"\0" in data else self._redirected(data))
+                self.left_out.append(os.path.relpath(link, self.original))
+
+    def _has(self, path: str) -> bool:
+        while path not in self._copied and path != os.path.dirname(path):
+            path = os.path.dirname(path)
+        return path in self._copied
+
+    def _has_room(self, path: str) -> bool:
+        size, files = self._room
+        for each in self._sizes(path):
+            size, files = size - each, files - 1
+            if min(size, files) < 0:
+                return False
+        self._room = size, files
+        return True
+
+    def _sizes(self, path: str) -> Iterator[int]:
+        with suppress(OSError):
+            status = os.lstat(path)
+            yield status.st_size
+            for name in os.listdir(path) if stat.S_ISDIR(status.st_mode) else ():
+                if (inside := os.path.join(path, name)) not in self._copied:
+                    yield from self._sizes(inside)
+
+    def _tree(self, top: str) -> None:
+        if self._has(top):
+            return
+        self._copied.add(top)
+        if os.path.isdir(os.path.dirname(top)):
+            os.makedirs(os.path.dirname(self.root + top), exist_ok=True)
+        if os.path.isfile(top):
+            self._file(top)
+        waiting = [top] if os.path.isdir(top) else []
+        while waiting:
+            folder = waiting.pop()
+            os.makedirs(self.root + folder, exist_ok=True)
+            with suppress(PermissionError), os.scandir(folder) as entries:
+                for entry in entries:
+                    if entry.path in self._copied:
+                        continue
+                    if entry.is_symlink():
+                        self._link(entry.path)
+                    elif entry.is_file():
+                        self._file(entry.path)
+                    elif entry.name == "objects" and _is_git_folder(folder):
+                        self._borrow_objects(entry.path)
+                    elif entry.is_dir():
+                        waiting.append(entry.path)
+
+    def _link(self, path: str) -> None:
+        target, written = os.path.realpath(path), os.readlink(path)
+        if not self._has(target) and _is_program(target):
+            os.symlink(target, self.root + path)
+            return
+        self._links.append((path, target))
+        # A link that git tracks should not look edited.
+        is_direct = written == os.path.relpath(target, os.path.dirname(path))
+        os.symlink(written if is_direct else self.root + target, self.root + path)
+
+    def _file(self, path: str) -> None:
+        to = self.root + path
+        try:
+            with open(path, "rb", buffering=0) as file:
+                status = os.fstat(file.fileno())
+                data = file.read() if status.st_size <= _MOST_BYTES_OF_TEXT else None
         except PermissionError:
             return  # nor could the build read it
+        if data is None:
+            shutil.copyfile(path, to)
+        else:
+            with open(to, "wb") as file:
+                file.write(self._content(path, data))
         os.chmod(to, stat.S_IMODE(status.st_mode) | stat.S_IWUSR)
         os.utime(to, ns=(status.st_atime_ns, status.st_mtime_ns))
 
-    def _has_gitdir_inside(self, path: str, data: bytes) -> bool:
-        gitdir = os.fsdecode(data).removeprefix("gitdir:").strip()
-        return _contains(
-            self.original, os.path.realpath(os.path.join(os.path.dirname(path), gitdir))
-        )
+    def _content(self, path: str, data: bytes) -> bytes:
+        if path.endswith("/.git") and data.startswith(b"gitdir:"):
+            return self._git_link(path, data)
+        redirected = self._redirected(data)
+        if redirected == data or b"\0" in data:
+            return data
+        self.still_names_original |= path in self._verbatim
+        return data if path in self._verbatim else redirected
 
-    def holds(self, path: str) -> bool:
-        """Whether a path leads to somewhere in the copy."""
-        return _contains(self.copy, os.path.realpath(path))
+    def _git_link(self, path: str, data: bytes) -> bytes:
+        """A worktree's or a submodule's link to its repository, turned to a copy of that."""
+        named = os.fsdecode(data.removeprefix(b"gitdir:").strip())
+        folder = os.path.realpath(os.path.join(os.path.dirname(path), named))
+        self._links.append((path, folder))
+        with suppress(OSError), open(os.path.join(folder, "commondir")) as file:
+            self._links.append((path, os.path.realpath(os.path.join(folder, file.read().strip()))))
+        return b"gitdir: %b\n" % os.fsencode(self.root + folder)
 
-    def cut_links_to(self, path: str) -> None:
-        """Replace each link out of the copy on the way to a file that the build will write."""
-        steps = os.path.relpath(path, self.copy).split(os.sep)
-        for depth in range(1, len(steps) + 1) if steps[0] != os.pardir else ():
-            step = os.path.join(self.copy, *steps[:depth])
-            if os.path.islink(step) and not self.holds(step):
-                os.unlink(step)
-                os.makedirs(os.path.dirname(path), exist_ok=True)
+    def _borrow_objects(self, path: str) -> None:
+        """Let git read the original's objects, which may be huge, and write new ones here."""
+        os.makedirs(f"{self.root}{path}/info")
+        with open(f"{self.root}{path}/info/alternates", "wb") as file:
+            file.write(os.fsencode(path) + b"\n")
 
 
-def _contains(folder: str, path: str) -> bool:
+def is_inside(path: str, folder: str) -> bool:
     return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)
 
 
-def _is_object_store(path: str) -> bool:
-    folder, name = os.path.split(path)
-    return name == "objects" and ".git" in path and os.path.exists(os.path.join(folder, "HEAD"))
+def _is_git_folder(folder: str) -> bool:
+    return all(os.path.exists(os.path.join(folder, name)) for name in ("HEAD", "refs"))
 
 
-def _borrow_objects(path: str, to: str) -> None:
-    """Let git read the original's objects, which may be huge, and write new ones in the copy."""
-    os.makedirs(os.path.join(to, "info"))
-    with open(os.path.join(to, "info", "alternates"), "wb") as file:
-        file.write(os.fsencode(path) + b"\n")
+def _is_program(path: str) -> bool:
+    if not (os.path.isfile(path) and os.access(path, os.X_OK)):
+        return False
+    with suppress(PermissionError), open(path, "rb") as file:
+        return file.read(4).startswith(_PROGRAM_STARTS)
+    return True

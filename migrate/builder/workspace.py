@@ -8,105 +8,143 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO, NamedTuple
 
-from migrate.builder.tree_copy import TreeCopy
+from migrate.builder.tree_copy import TreeCopy, is_inside
 from migrate.findings import Stop
-from migrate.repository.files import Repository, to_system
+from migrate.repository import outputs
+from migrate.repository.files import Repository, from_system, to_system
+from migrate.repository.listing import Listing, environment_for_git, git
 from migrate.repository.writer import Writer
-from migrate.text.edits import Change
+from migrate.text.edits import Change, edits_between
+from migrate.text.source import Source
 
+IN_PLACE = "If it works only in the repository itself, the migration can still prove it there."
 # It outlives this process even after SIGKILL: then it ends a running build, and removes the copy.
 _JANITOR = """
 while read -r line; do group=$line; done
 [ -z "$group" ] || kill -s KILL -- "-$group"
-chmod -R u+rwX "$1"
-rm -rf "$1" || { sleep 1; rm -rf "$1"; }
+rm -rf "$1" || { sleep 1; chmod -R u+rwX "$1"; rm -rf "$1"; }
 """
 _MOST_OUTPUT = 4096
 
 
 class Build(NamedTuple):
-    """One run of the command: its status, the end of its output, and the files that it wrote."""
+    """One run of the command: its status, and the end of its output."""
 
     status: int
     output: str
-    written: set[str]
+
+
+class Recipe(NamedTuple):
+    """The command, the `outputs` that it is said to write, and the hosts files that it reads."""
+
+    command: str
+    outputs: Sequence[str]
+    inputs: Sequence[str]
 
 
 class Workspace:
-    """A tree to write changes to and build in. `outputs` are what a build should write."""
+    """A tree to write changes to and build in. Paths are named as in the original."""
 
     def __init__(
-        self,
-        repository: Repository,
-        command: str,
-        outputs: Sequence[str],
-        janitor: IO[bytes],
-        copy: TreeCopy | None = None,
+        self, original: Repository, recipe: Recipe, janitor: IO[bytes], copy: TreeCopy | None
     ) -> None:
-        self.writer = Writer(repository)
-        self.is_copy = copy is not None
-        self._repository = repository
+        self.copy = copy
+        self._original = original
+        self._root = copy.root + original.root if copy else original.root
+        self.writer = Writer(Repository(from_system(self._root)) if copy else original)
         self._janitor = janitor
-        self._copy = copy
-        self._command = to_system(command)
-        self._outputs = {path: repository.locate(path) for path in outputs}
-        self._environment = os.environ | {"PWD": repository.root}
+        self._inputs = recipe.inputs
+        self._command = to_system(recipe.command)
+        self._environment = environment_for_git()
         if copy:
             self._command = copy.redirected(self._command)
-            self._outputs = {path: copy.redirected(at) for path, at in self._outputs.items()}
-            for location in self._outputs.values():
-                copy.cut_links_to(location)
-            self._environment = {
-                name: copy.redirected(value)
-                for name, value in self._environment.items()
-                if name not in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
-            } | {"PYTHONDONTWRITEBYTECODE": "1"}
+            self._environment = {name: copy.redirected(v) for name, v in self._environment.items()}
+            self._environment["GIT_CEILING_DIRECTORIES"] = copy.root
+            self._environment["PYTHONDONTWRITEBYTECODE"] = "1"
+            for path in recipe.outputs:
+                self._turn_to_copy(copy, path)
+        self._environment["PWD"] = self._root
 
-    def can_write(self, changes: Sequence[Change]) -> bool:
-        locations = (self._repository.locate(change.before.path) for change in changes)
-        return self._copy is None or all(map(self._copy.holds, locations))
+    def locate(self, path: str) -> str:
+        location = self._original.locate(path)
+        return self.copy.root + os.path.realpath(location) if self.copy else location
 
-    def read(self, path: str) -> bytes:
-        try:
-            with open(self._outputs[path], "rb") as file:
-                return file.read()
-        except OSError as error:
-            remedy = "Give --built the file that the command writes, relative to the repository."
-            raise Stop.at(
-                "verify-failed", path, f"cannot read it: {error.strerror}", remedy
-            ) from None
+    def _turn_to_copy(self, copy: TreeCopy, path: str) -> None:
+        """Make sure that the command writes this output in the copy, or stop."""
+        written, location = to_system(path), self.locate(path)
+        reached = copy.redirected(written) if os.path.isabs(written) else f"{self._root}/{written}"
+        if not copy.holds(reached):
+            if written not in self._command:
+                message = "this file is outside the checkout, and a preview must not write it"
+                remedy = f"Name it in the command too, or build to a file inside. {IN_PLACE}"
+                raise Stop.at("verify-failed", path, message, remedy)
+            self._command = self._command.replace(written, location)
+        if os.path.isdir(os.path.dirname(location.removeprefix(copy.root))):
+            os.makedirs(os.path.dirname(location), exist_ok=True)
 
-    def build(self) -> Build:
-        """Run the command. An earlier output is made to look old, or in a copy is removed."""
-        times = {at: self._make_stale(at) for at in self._outputs.values()}
-        stale = {at: _version(at) for at in times}
-        try:
-            status, output = self._run()
-        finally:
-            unwritten = {at for at in times if _version(at) == stale[at]}
-            for at in unwritten:
-                if was := times[at]:
-                    with suppress(OSError):
-                        os.utime(at, ns=was)
-        return Build(status, output, {p for p, at in self._outputs.items() if at not in unwritten})
+    def write(self, changes: Sequence[Change]) -> None:
+        self.writer.write(
+            [self._as_copied(self.copy, c) for c in changes] if self.copy else changes
+        )
 
-    def _make_stale(self, location: str) -> tuple[int, int] | None:
-        """The times that the file had, if it stays."""
-        with suppress(OSError):
-            if self._copy and self._copy.holds(location):
-                os.unlink(os.path.realpath(location))
-            status = os.stat(location)
-            os.utime(location, ns=(status.st_atime_ns, 0))
-            return status.st_atime_ns, status.st_mtime_ns
+    def _as_copied(self, copy: TreeCopy, change: Change) -> Change:
+        path, location = change.before.path, self._original.locate(change.before.path)
+        if not path.endswith(".py"):
+            return change
+        old, new = (
+            Source(path, each.bom + from_system(copy.redirected(to_system(each.text), location)))
+            for each in (change.before, change.after)
+        )
+        return Change(old, edits_between(old.text, new.text))
+
+    def read(self, path: str) -> bytes | None:
+        with suppress(OSError), open(self.locate(path), "rb") as file:
+            return file.read()
         return None
 
-    def _run(self) -> tuple[int, str]:
+    def build(self, paths: Sequence[str]) -> Build:
+        """Run the command, with these outputs out of its way and its inputs newer than all else."""
+        for path in paths:
+            outputs.move_aside(self._root, self.locate(path))
+        for path in self._inputs:
+            with suppress(OSError):
+                os.utime(self.locate(path))
+        if not (self.copy and self.copy.still_names_original):
+            return self._run()
+        # The first build has no new values, so it is the one that shows where it writes.
+        self.copy.still_names_original = False
+        before = _versions(self.copy.original, self.copy.root)
+        build = self._run()
+        for location, _ in _versions(self.copy.original, self.copy.root).items() - before.items():
+            message = "the build in the copy wrote this file of the checkout, by its absolute path"
+            path = from_system(os.path.relpath(location, self._original.root))
+            raise Stop.at("verify-failed", path, message, f"Make that path relative. {IN_PLACE}")
+        return build
+
+    def build_and_watch(self) -> tuple[Build, list[str]]:
+        """A build, and the files that it wrote."""
+        before = _versions(self._root)
+        build = self.build(())
+        written = (location for location, _ in _versions(self._root).items() - before.items())
+        paths = sorted(from_system(os.path.relpath(each, self._root)) for each in written)
+        return build, [path for path in paths if path not in self._inputs]
+
+    def keep(self) -> None:
+        outputs.discard(self._root)
+
+    def undo(self) -> None:
+        try:
+            self.writer.restore()
+        finally:
+            outputs.put_back(self._root)
+
+    def _run(self) -> Build:
         with (
             tempfile.TemporaryFile() as log,
             subprocess.Popen(
                 self._command,
                 shell=True,
-                cwd=self._repository.root,
+                cwd=self._root,
                 env=self._environment,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
@@ -126,51 +164,55 @@ class Workspace:
             finally:
                 self._janitor.write(b"\n")
             log.seek(max(log.seek(0, os.SEEK_END) - _MOST_OUTPUT, 0))
-            return status, log.read().decode(errors="replace")
+            return Build(status, log.read().decode(errors="replace"))
 
 
-def _version(location: str) -> tuple[int, int, int] | None:
-    with suppress(OSError):
-        status = os.stat(location)
-        return status.st_ino, status.st_mtime_ns, status.st_ctime_ns
-    return None
+def _versions(root: str, passing: str = "") -> dict[str, tuple[int, int]]:
+    """Each regular file's inode and time of last change."""
+    versions, waiting = {}, [root]
+    while waiting:
+        with suppress(OSError), os.scandir(waiting.pop()) as entries:
+            for entry in entries:
+                if entry.is_file(follow_symlinks=False):
+                    versions[entry.path] = entry.inode(), entry.stat().st_ctime_ns
+                elif entry.is_dir(follow_symlinks=False) and entry.name != ".git":
+                    waiting += [entry.path] * (entry.path != passing)
+    return versions
 
 
 @contextmanager
 def open_workspace(
-    repository: Repository, command: str, outputs: Sequence[str], copy_from: str | None
+    repository: Repository, listing: Listing, recipe: Recipe, in_copy: bool
 ) -> Iterator[Workspace]:
-    """The repository, or with `copy_from` a copy of it and of that much around it."""
     if os.name != "posix":
         raise Stop.at("usage", None, "--verify needs a POSIX system", "Preview without it here.")
     scratch = os.path.realpath(tempfile.mkdtemp(prefix="resourcemap-migrate-"))
-    quiet = subprocess.DEVNULL
     with subprocess.Popen(
         ["/bin/sh", "-c", _JANITOR, "janitor", scratch],
         stdin=subprocess.PIPE,
-        stdout=quiet,
-        stderr=quiet,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
         bufsize=0,
         start_new_session=True,
     ) as janitor:
         assert janitor.stdin
-        copy = None
-        if copy_from is not None:
-            copy, repository = _copied(repository, copy_from, scratch)
-        yield Workspace(repository, command, outputs, janitor.stdin, copy)
+        copy = _copied(repository, listing, scratch) if in_copy else None
+        yield Workspace(repository, recipe, janitor.stdin, copy)
 
 
-def _copied(repository: Repository, top: str, scratch: str) -> tuple[TreeCopy, Repository]:
-    original = os.path.realpath(repository.locate(top))
-    read = {repository.locate(path) for path in repository.seen if not path.endswith(".py")}
-    copy = TreeCopy(original, os.path.join(scratch, os.path.basename(original) or "root"), read)
+def _copied(repository: Repository, listing: Listing, scratch: str) -> TreeCopy:
+    top = os.path.realpath(repository.locate(listing.top))
+    read = {path: os.path.realpath(repository.locate(path)) for path in repository.seen}
+    verbatim = {location for path, location in read.items() if not path.endswith(".py")}
+    if listing.prefix is not None:
+        tracked = git(top, "ls-files", "-z", "--recurse-submodules")
+        verbatim.update(os.path.join(top, to_system(path)) for path in tracked)
+    copy = TreeCopy(top, scratch, verbatim)
     try:
-        copy.make()
-        for location in map(copy.redirected, read):
-            if copy.holds(location) and os.path.exists(location):
-                os.utime(location)  # so that a build which goes by times starts from them
+        for location in (top, *(each for each in read.values() if not is_inside(each, top))):
+            copy.add(location)
     except OSError as error:
         remedy = "Set TMPDIR to a folder with more room, or let the migration prove it in place."
         message = f"cannot copy the repository to {scratch}: {error.strerror}"
         raise Stop.at("unwritable", None, message, remedy) from None
-    return copy, Repository(copy.redirected(repository.root))
+    return copy

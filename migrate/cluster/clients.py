@@ -1,120 +1,97 @@
-"""Telling servers from clients, which submit jobs and run none."""
+"""Telling servers from clients, which submit jobs and run none, by what the file says of them."""
 
 import re
-from functools import cache, cached_property
+from functools import cache
 
 from migrate.cluster import ranges
-from migrate.cluster.fields import read_flag
 from migrate.cluster.groups import group_label, names_in, outside_hosts
 from migrate.cluster.records import Record
 from migrate.cluster.roster import Roster
-from migrate.findings import attempt
-from migrate.vocabulary import TEMPLATE_BLOCKS, plain
-from migrate.wording import shown
+from migrate.cluster.values import flag
+from migrate.vocabulary import (
+    AROUND_MARKS,
+    CLIENT_ROLES,
+    MARK_KEYS,
+    SERVER_ROLES,
+    TEMPLATE_BLOCKS,
+    plain,
+)
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import Mapping, Node, resolve
+from migrate.yamltext.nodes import Mapping, Node, is_null, resolve
 from migrate.yamltext.paths import Path, follow
 
-# A prefix must be the scheduler's: `nfs_server: false` makes no client.
-_OURS = "(?:is|xce|lsf|batch|host|node)?"
-_KEYS = re.compile(
-    rf"(?P<server>{_OURS}(?:server|exec|execute|exechost|executionhost|schedulable)"
-    r"|(?:accepts?|runs?|canrun|allow)jobs)"
-    rf"|(?P<client>{_OURS}(?:client|clientonly|submitonly|loginonly))"
-    rf"|(?P<role>{_OURS}(?:roles?|mode|kind|class|type))"
-)
-_CLIENT_WORDS = frozenset(
-    {"client", "floatclient", "submit", "submitonly", "submithost", "submission"}
-)
-_SERVER_WORDS = frozenset({"server", "exec", "execute", "execution", "compute", "worker"})
-_CLIENT_GROUP = re.compile(rf"{_OURS}(?:clients?|submitonly)(?:hosts|nodes)?")
-# Keys around the fields of a host or a group.
-_INNER = frozenset({"xce", "lsf", "scheduler", "scheduling", "spec", "vars", "defaults"})
+# By a field as written: whether it makes a server, or None if it leaves that open.
+Marks = dict[str, bool | None]
 
 
 @cache
-def _meaning(key: str) -> str | None:
-    found = _KEYS.fullmatch(key)
+def mark_kind(key: str) -> str | None:
+    """Whether a key is a flag for a "server" or a "client", or gives a "role"."""
+    found = re.fullmatch(MARK_KEYS, key)
     return found.lastgroup if found else None
 
 
-class Servers:
-    """Asks a host's own fields, then its profile by name, its groups and the defaults."""
+def is_client(marks: Marks) -> bool:
+    """Whether a mark says so, and none says otherwise."""
+    return False in marks.values() and all(mark is False for mark in marks.values())
+
+
+class MarkReader:
+    """Asks a host's own fields and its profile by name, else its groups, else the defaults."""
 
     def __init__(self, roster: Roster, groups: dict[str, list[str]]) -> None:
         self._roster = roster
         top = mappings.peek(roster.document.root)
         blocks = (mappings.peek(top[key]) for key in TEMPLATE_BLOCKS & top.keys())
         self._profiles = {name: node for block in blocks for name, node in block.items()}
-        self._around = cache(self._said_around)
-        self._client_groups = {name for name in groups if _CLIENT_GROUP.fullmatch(plain(name))}
+        self._around = cache(self._marks_around)
+        self._defaults = _marks(roster.default_fields)
+        self._by_group: dict[str, Marks] = {}
+        self._by_member: dict[str, Marks] = {}
         for path, node in outside_hosts(roster, ()) if groups else ():
-            if (name := group_label(path, node)) in groups and attempt(
-                self._said, mappings.peek(node)
-            )[0] is False:
-                self._client_groups.add(name)
-        self._members: set[str] = set()
-        waiting = list(self._client_groups)
-        for group in waiting:
-            for member in groups[group]:
-                self._members.update(ranges.hosts_if_range(member))
-                if member.lower() in groups and member.lower() not in self._client_groups:
-                    self._client_groups.add(member.lower())
-                    waiting.append(member.lower())
+            if (label := group_label(path, node)) in groups and (
+                marks := _marks(mappings.peek(node))
+            ):
+                self._by_group[label] = marks
+                for member in groups[label]:
+                    for host in ranges.hosts_if_range(member):
+                        self._by_member.setdefault(host, {}).update(marks)
 
-    def said_of(self, record: Record) -> bool | None:
-        """Whether the record or its profile makes a server, or None if neither says."""
-        said = self._said(record.fields)
-        for node in record.fields.values() if said is None and self._profiles else ():
-            if said is None and (profile := self._profiles.get(plain(node.value))):
-                said = self._said(mappings.peek(profile))
-        return said
+    def own(self, record: Record, has_values: bool) -> Marks:
+        marks = _marks(record.fields, has_values)
+        for node in record.fields.values() if self._profiles and not marks else ():
+            if profile := self._profiles.get(plain(node.value)):
+                marks |= _marks(mappings.peek(profile), has_values)
+        return marks
 
-    def by_groups(self, record: Record, host: str, named: tuple[str, ...]) -> bool:
-        """Whether a host is a server, by the groups that it is in or has `named`, or by default."""
-        said = self._around(record.path)
-        if said is not None:
-            return said
-        in_group = any(g in self._client_groups or _CLIENT_GROUP.fullmatch(plain(g)) for g in named)
-        return not (in_group or host in self._members) and self._by_default
+    def inherited(self, record: Record, host: str, groups: tuple[str, ...]) -> Marks:
+        marks = self._around(record.path) or self._by_member.get(host, {})
+        for group in groups if self._by_group else ():
+            marks = marks | self._by_group.get(group, {})
+        return marks or self._defaults
 
-    @cached_property
-    def _by_default(self) -> bool:
-        return self._said(self._roster.default_fields) is not False
+    def _marks_around(self, path: Path) -> Marks:
+        root = self._roster.document.root
+        outer = (follow(root, path[:depth]) or Node() for depth in reversed(range(1, len(path))))
+        return next(filter(None, (_marks(mappings.peek(node)) for node in outer)), {})
 
-    def _said_around(self, path: Path) -> bool | None:
-        for depth in reversed(range(1, len(path))):
-            fields = mappings.peek(follow(self._roster.document.root, path[:depth]) or Node())
-            if (said := self._said(fields)) is not None:
-                return said
-        return None
 
-    def _said(self, fields: dict[str, Node]) -> bool | None:
-        """Whether these fields make a server, or None if they do not say. Any denial counts."""
-        said = None
-        for key in _INNER.intersection(fields):
-            fields = mappings.peek(fields[key]) | fields
-        for key, node in fields.items():
-            meaning = _meaning(key)
-            if meaning is None or type(resolve(node)) is Mapping:
-                continue
-            if meaning == "role":
-                is_server = self._by_roles(key, node)
-            else:
-                is_for_servers = meaning == "server"
-                flag = read_flag(self._roster.document, node, key, default=is_for_servers)
-                is_server = flag == is_for_servers
-            if is_server is False:
-                return False
-            said = said or is_server
-        return said
-
-    def _by_roles(self, key: str, node: Node) -> bool | None:
-        words = set(map(plain, names_in(node)))
-        if words & _SERVER_WORDS or not words & _CLIENT_WORDS:
-            return bool(words & _SERVER_WORDS) or None
-        if words - _CLIENT_WORDS:
-            message = f"{shown(key)} does not show whether this host runs jobs"
-            remedy = "Name each host in the map, or leave it alone with --skip."
-            raise self._roster.document.source.stop("layout", node.start, message, remedy)
-        return False
+def _marks(fields: dict[str, Node], has_values: bool = False) -> Marks:
+    marks: Marks = {}
+    for key in AROUND_MARKS.intersection(fields):
+        fields = mappings.peek(fields[key]) | fields
+    for key, node in fields.items():
+        kind = mark_kind(key)
+        if kind == "role":
+            roles = set(map(plain, names_in(node) if type(resolve(node)) is not Mapping else ()))
+            # A host may submit and run jobs both, and values are a sign that it does.
+            is_clear = roles <= CLIENT_ROLES and not has_values
+            if roles & (SERVER_ROLES | CLIENT_ROLES):
+                is_server = bool(roles & SERVER_ROLES)
+                text = f"{key}: {', '.join(names_in(node))}"
+                marks[text] = is_server if is_server or is_clear else None
+        elif kind and node.value and not is_null(node):
+            said = flag(node.value)
+            if kind == "server" or said is not False:
+                marks[f"{key}: {node.value}"] = None if said is None else said and kind == "server"
+    return marks

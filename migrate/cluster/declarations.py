@@ -1,21 +1,20 @@
-"""What a resource's fields declare: its type, and whether it is reported at run time."""
+"""What a resource's fields declare: its type, and whether it is dynamic or a pool."""
 
-from migrate.cluster.fields import read_flag
 from migrate.cluster.records import Record
+from migrate.cluster.tokens import NO_VALUES
 from migrate.cluster.values import flag, possible_numbers
-from migrate.vocabulary import TYPES, UNTYPED
-from migrate.yamltext import mappings
-from migrate.yamltext.nodes import (
-    Collection,
-    Document,
-    Node,
-    is_null,
-    resolve,
+from migrate.vocabulary import (
+    HOST_NATURES,
+    NATURE_FIELDS,
+    POOL_NATURES,
+    RESOURCE_FIELDS,
+    RESOURCE_LISTS,
+    TYPES,
+    UNTYPED,
 )
+from migrate.yamltext import mappings
+from migrate.yamltext.nodes import Collection, Node, is_null, resolve
 from migrate.yamltext.paths import last_key
-
-_NO_INTERVAL = ("()", "-")
-_NATURE_FIELDS = ("type", "kind", "mode", "class", "category", "update")
 
 
 def type_in(fields: dict[str, Node]) -> str:
@@ -24,15 +23,21 @@ def type_in(fields: dict[str, Node]) -> str:
     return next((TYPES[word] for word in words if word in TYPES), UNTYPED)
 
 
+def _section_word(record: Record) -> str:
+    """What the key over a resource says of it, as `numeric_resources` does."""
+    key = last_key(record.path)
+    is_silent = key in RESOURCE_LISTS or key == "items"
+    return "" if is_silent else key.removesuffix("resources").removesuffix("s")
+
+
 def type_of(record: Record, defaults: dict[str, Node]) -> str:
     """The resource's own type, else that of a section such as `numeric`, else the default."""
-    section = last_key(record.path).removesuffix("resources").removesuffix("s")
-    return type_in(record.fields) or TYPES.get(section) or type_in(defaults)
+    return type_in(record.fields) or TYPES.get(_section_word(record)) or type_in(defaults)
 
 
-def has_interval(fields: dict[str, Node]) -> bool:
+def _has_interval(fields: dict[str, Node]) -> bool:
     return any(
-        not (is_empty(resolve(node)) or node.value in _NO_INTERVAL)
+        not (is_empty(resolve(node)) or node.value.lower() in NO_VALUES)
         and 0 not in possible_numbers(node.value.removesuffix("s"))
         for own in (fields, *(mappings.peek(node) for node in fields.values()))
         for key, node in own.items()
@@ -40,24 +45,42 @@ def has_interval(fields: dict[str, Node]) -> bool:
     )
 
 
-def is_dynamic(document: Document, fields: dict[str, Node]) -> bool:
+def is_dynamic(record: Record, defaults: dict[str, Node]) -> bool:
+    """Whether it is reported at run time. A flag that is neither true nor false may say so."""
+    fields = defaults | record.fields
+    words = {key: node.value.lower() for key, node in fields.items() if not is_empty(node)}
     return (
-        any(read_flag(document, fields.get(key), key, False) for key in ("dynamic", "isdynamic"))
-        or not all(
-            read_flag(document, fields.get(key), key, True) for key in ("static", "isstatic")
-        )
-        or any(fields[key].value.lower() == "dynamic" for key in _NATURE_FIELDS if key in fields)
-        or has_interval(fields)
+        any(flag(words.get(key, "no")) is not False for key in ("dynamic", "isdynamic"))
+        or any(not flag(words.get(key, "yes")) for key in ("static", "isstatic"))
+        or "dynamic" in (_section_word(record), *map(words.get, NATURE_FIELDS))
+        or _has_interval(fields)
     )
 
 
 def is_pool(fields: dict[str, Node]) -> bool:
     """Whether the resource is declared as shared by hosts, and not as each one's own."""
     words = {key: node.value.lower() for key, node in fields.items()}
-    scopes = {words.get(key) for key in ("scope", *_NATURE_FIELDS)}
     is_per_host = (flag(words.get(key, "")) for key in ("hostbased", "perhost"))
     is_shared = flag(words.get("shared", "")) or False in is_per_host
-    return is_shared or not scopes.isdisjoint(("cluster", "global", "shared"))
+    return is_shared or not POOL_NATURES.isdisjoint(map(words.get, NATURE_FIELDS))
+
+
+def unknown_fields(
+    record: Record, defaults: dict[str, Node], has_sections: bool
+) -> tuple[str, ...]:
+    """What stands in or over the resource, and might make it a pool for all that is known."""
+    unknown = []
+    for key, node in (defaults | record.fields).items():
+        word = node.value.lower()
+        is_nature = key in NATURE_FIELDS or key in ("shared", "hostbased", "perhost", "consumable")
+        if is_nature and not (is_empty(node) or word in HOST_NATURES or flag(word) is not None):
+            unknown.append(f"{key}: {node.value}")
+        elif key not in RESOURCE_FIELDS and "interval" not in key and not type_in({key: node}):
+            is_own = key in record.fields
+            unknown.append(mappings.key_of(record.node, key).value if is_own else key)
+    if (section := _section_word(record)) and has_sections and section not in HOST_NATURES:
+        unknown.append(f"the section {record.path[-1]}")
+    return tuple(unknown)
 
 
 def is_empty(node: Node) -> bool:

@@ -3,7 +3,7 @@
 import zlib
 
 from migrate.cluster import ranges
-from migrate.cluster.values import Value, flag
+from migrate.cluster.values import Value
 from migrate.wording import shown
 from migrate.yamltext.nodes import (
     Collection,
@@ -12,7 +12,6 @@ from migrate.yamltext.nodes import (
     Mapping,
     Node,
     Scalar,
-    is_null,
     resolve,
 )
 from migrate.yamltext.scalars import spelling_of
@@ -49,17 +48,6 @@ def _checksum(root: Node) -> int:
             seen.add(node)
             waiting += node.children
     return checksum
-
-
-def read_flag(document: Document, node: Node | None, key: str, default: bool) -> bool:
-    known = default if node is None else flag(node.value)
-    if known is not None:
-        return known
-    assert node
-    if is_null(node) or (isinstance(resolve(node), Scalar) and not node.value):
-        return default
-    message = f"`{key}` is {read_value(document, node)}, which is neither true nor false"
-    raise document.source.stop("layout", node.start, message, "Write true or false.")
 
 
 def count_hosts(document: Document, name: str, offset: int, so_far: int) -> int:

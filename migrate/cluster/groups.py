@@ -3,17 +3,22 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator
+from functools import cache
 
 from migrate.cluster import ranges
 from migrate.cluster.records import name_field
 from migrate.cluster.roster import Roster
-from migrate.vocabulary import HOST_LISTS, MEMBER_LISTS, is_host_list
+from migrate.vocabulary import (
+    GROUP_FIELDS,
+    GROUP_NAME_FIELDS,
+    GROUP_SECTION,
+    HOST_LISTS,
+    MEMBER_LISTS,
+    is_host_list,
+)
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Mapping, Node, Sequence, is_null, resolve
 from migrate.yamltext.paths import Path, last_key, walk
-
-_GROUP_SECTION = re.compile(r"groups?\Z|\A(?:racks|pools|partitions)\Z")
-_GROUP_NAME_FIELDS = ("name", "groupname", "group", "rack", "id")
 
 
 def names_in(written: Node) -> list[str]:
@@ -50,7 +55,7 @@ def outside_hosts(
 def group_label(path: Path, node: Node) -> str:
     """What a group at this path would be called: its name, else its key, in lower case."""
     fields = mappings.peek(node)
-    named = next((fields[key].value for key in _GROUP_NAME_FIELDS if key in fields), "")
+    named = next((fields[key].value for key in GROUP_NAME_FIELDS if key in fields), "")
     return (named or (path[-1] if path and isinstance(path[-1], str) else "")).lower()
 
 
@@ -72,7 +77,7 @@ def read_groups(roster: Roster, ignored: Container[str]) -> dict[str, list[str]]
         elif (
             last_key(path)
             and not fields
-            and (_GROUP_SECTION.search(last_key(path[:-1])) or _is_list(path))
+            and (re.search(GROUP_SECTION, last_key(path[:-1])) or _is_list(path))
         ):
             groups[label] += names_in(node)
     for section in roster.sections:
@@ -80,3 +85,16 @@ def read_groups(roster: Roster, ignored: Container[str]) -> dict[str, list[str]]
         for label in around - HOST_LISTS - {""}:
             groups[label] += [record.name for record in section.records]
     return dict(groups)
+
+
+def groups_named(fields: dict[str, Node]) -> tuple[str, ...]:
+    """A host's type, its model and the groups that it names, in lower case."""
+    names = [fields[key].value for key in ("type", "model") if key in fields]
+    if not GROUP_FIELDS.isdisjoint(fields):
+        names += [name for key in GROUP_FIELDS & fields.keys() for name in names_in(fields[key])]
+    return _lower(*names)
+
+
+@cache
+def _lower(*names: str) -> tuple[str, ...]:
+    return tuple(name.lower() for name in names if name)

@@ -35,7 +35,8 @@ class Key(NamedTuple):
     """Where and how a host holds the values of one type. An empty `path` is its own record.
 
     `styles` has the usual style for each shape of block, and under None for a new block.
-    `rivals` are other keys with as good a claim. `shown` says that hosts have values here.
+    `rivals` are other keys with as good a claim, and an `objection` speaks against this one.
+    `shown` says that hosts have values here. `separator` is for a string that shows none itself.
     """
 
     path: tuple[str, ...]
@@ -47,6 +48,8 @@ class Key(NamedTuple):
     style_evidence: Evidence
     fields: RecordFields | None
     conventions: Conventions
+    separator: str | None
+    objection: str = ""
 
     @property
     def plain_path(self) -> tuple[str, ...]:
@@ -63,14 +66,4 @@ class Layout(NamedTuple):
     hosts: Located
     keys: dict[str, Key]
     ignored: frozenset[str]
-
-
-class KeyChoice(NamedTuple):
-    """What an option, or a trial of the builder, says about the key and the style."""
-
-    key: str | None = None
-    style: str | None = None
-    wire_field: str | None = None
-    fields: tuple[str, str] | None = None
-    number_quote: str | None = None
-    evidence: Evidence = Evidence.OPTION
+    inherits_defaults: bool = True

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from migrate.cluster import ranges
-from migrate.cluster.declarations import is_dynamic, is_empty, is_pool, type_of
+from migrate.cluster.declarations import is_dynamic, is_empty, is_pool, type_of, unknown_fields
 from migrate.cluster.fields import count_hosts, read_value
 from migrate.cluster.model import Entry, Resource
 from migrate.cluster.records import Record
@@ -27,7 +27,7 @@ from migrate.yamltext.nodes import (
     is_null,
     resolve,
 )
-from migrate.yamltext.paths import last_key
+from migrate.yamltext.paths import walk
 
 _ONE_NAME = re.compile(r"[^\s,\[\]]+")
 _ENTRY_FORM = "Write each entry like `- {value: 4, location: [node01]}`."
@@ -38,9 +38,10 @@ _BASELINE_TYPES = TYPES.keys() - {"num", "uint", "double", "real", "flag"}
 class MapReader:
     """Reads maps. Values, host names and aliased maps recur, and each is read once."""
 
-    def __init__(self, document: Document, defaults: dict[str, Node]) -> None:
+    def __init__(self, document: Document, defaults: dict[str, Node], has_sections: bool) -> None:
         self.document = document
         self.defaults = defaults
+        self.has_sections = has_sections
         self.values: dict[str, Value] = {}
         self.maps: dict[Node, tuple[list[Entry], list[Finding]]] = {}
         self.aliased: dict[Node, tuple[str, ...]] = {}
@@ -67,9 +68,9 @@ class MapReader:
             name=record.name,
             type=type_of(record, self.defaults),
             own_type=TYPES[word] if word in _BASELINE_TYPES else UNTYPED,
-            dynamic=is_dynamic(document, self.defaults | fields)
-            or last_key(record.path).startswith("dynamic"),
+            dynamic=is_dynamic(record, self.defaults),
             is_pool=is_pool(self.defaults | fields),
+            unknown_fields=unknown_fields(record, self.defaults, self.has_sections),
             entries=entries,
             source=document.source,
             offset=offset,
@@ -128,18 +129,11 @@ class MapReader:
                 self.aliased[written.target] = self.location(written.target)
             return self.aliased[written.target]
         names: list[str] = []
-        seen: set[Node] = set()
-        waiting = [written]
-        while waiting:
-            node = resolve(waiting.pop())
-            if isinstance(node, Scalar):
-                names += _names(node.value)
-            elif type(node) is not Sequence:
+        for _, node in walk(written):
+            if type(resolve(node)) is Mapping:
                 message = "a location is a list of host names, not a mapping"
                 raise self.document.source.stop("layout", node.start, message, _ENTRY_FORM)
-            elif node not in seen:
-                seen.add(node)
-                waiting += reversed(node.children)
+            names += _names(node.value)
         count = 0
         for name in names:
             if "[" in name or "]" in name:

@@ -35,6 +35,7 @@ class Resource(NamedTuple):
     own_type: str
     dynamic: bool
     is_pool: bool
+    unknown_fields: tuple[str, ...]
     entries: list[Entry]
     source: Source
     offset: int
@@ -70,13 +71,26 @@ class StrayValue(NamedTuple):
     hosts: tuple[str, ...] = ()
 
 
+class Traits(NamedTuple):
+    """What could set each host apart, in words. Hosts that are `evident` servers need none.
+
+    `questioned` hosts have a mark or a group that speaks against their being servers.
+    """
+
+    by_host: dict[str, dict[str, str]]
+    evident: set[str]
+    questioned: dict[str, str]
+    offsets: dict[str, int]
+
+
 class Inventory(NamedTuple):
     """A cluster's hosts and their values. `live` is by resource, then host.
 
     `defaults` holds the default values. A host with values of its own gets them only if the
     builder merges, which cannot be known, so they are not in `live` for that host.
     `groups` has each group's members as written. `unread` says where more hosts may stand,
-    and `unsure` works out why it is not evident which records are servers.
+    and `unsure` works out why it is not evident which records are hosts. `maps` are all of the
+    cluster's.
     """
 
     hosts: list[Host]
@@ -86,3 +100,5 @@ class Inventory(NamedTuple):
     groups: dict[str, list[str]]
     unread: list[Finding]
     unsure: Callable[[], list[Finding]]
+    traits: Callable[[], Traits]
+    maps: list[Resource]

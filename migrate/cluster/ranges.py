@@ -26,6 +26,12 @@ def first_label(host: str) -> str:
     return host if host.replace(".", "").isdigit() else host.partition(".")[0].casefold()
 
 
+def stem(name: str) -> str:
+    """What a numbered name has in common with its siblings."""
+    common = re.sub(r"[\d\[\],:-]+", "#", name.partition(".")[0].casefold())
+    return common if "#" in common else name
+
+
 def size(name: str) -> int:
     """How many hosts a name stands for, without listing them. Raises ValueError on a bad range."""
     pieces = _BRACKETS.split(name)

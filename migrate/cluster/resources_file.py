@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from migrate.cluster.declarations import has_interval, type_of
+from migrate.cluster.declarations import is_dynamic, type_of
 from migrate.cluster.maps import MapReader
 from migrate.cluster.model import Resource
 from migrate.cluster.records import Record, Section, defaults_around, read_section
@@ -15,10 +15,9 @@ from migrate.yamltext.nodes import (
     Collection,
     Document,
     Mapping,
-    Node,
     resolve,
 )
-from migrate.yamltext.paths import Path, last_key, walk
+from migrate.yamltext.paths import Path, has_key, last_key, walk
 
 
 class ResourcesFile(NamedTuple):
@@ -46,7 +45,7 @@ def read_resources(document: Document, paths: list[Path]) -> ResourcesFile:
     blocks = defaults_around(document, paths, ())
     blocks += [r.node for r in records if plain(r.name) in DEFAULTS and MAP_KEY not in r.fields]
     defaults = {key: node for block in blocks for key, node in mappings.peek(block).items()}
-    reader = MapReader(document, defaults)
+    reader = MapReader(document, defaults, len(sections) > 1)
     first = {record.name: record for record in reversed(records)}
 
     def resource(record: Record) -> Resource | None:
@@ -73,7 +72,7 @@ def read_resources(document: Document, paths: list[Path]) -> ResourcesFile:
     if faults:
         raise Stop(*faults, *(fault for resource in mapped.values() for fault in resource.faults))
     types = {record.name: type_of(record, defaults) for record in records}
-    dynamic = {r.name for r in records if has_interval(defaults | r.fields)}
+    dynamic = {r.name for r in records if is_dynamic(r, defaults)}
     return ResourcesFile(
         document, sections, records, types, dynamic, mapped, [at for at, _ in loose]
     )
@@ -86,21 +85,17 @@ def _loose_maps(
     nodes = {resolve(record.node) for record in records}
     merged = {resolve(parent) for record in records for parent in record.parents}
     collections = {section.node for section in sections}
-    # Each node comes with whether it is inside a resource, and inside an anchor that is not.
-    waiting = [(document.root, False, False)]
-    while waiting:
-        node, in_record, in_template = waiting.pop()
+    # By path: whether it is inside a resource, and whether inside an anchor that is not.
+    within: dict[Path, tuple[bool, bool]] = {}
+    for path, written in walk(document.root, lambda path, _: last_key(path) == MAP_KEY):
+        node = resolve(written)
         if not isinstance(node, Collection):
             continue
+        in_record, in_template = within.get(path[:-1], (False, False))
         is_template = node in merged or bool(node.anchor and not in_record)
         in_template = (in_template or is_template) and node not in collections and node not in nodes
+        within[path] = in_record or node in nodes, in_template
         index = mappings.own_index(node, MAP_KEY) if type(node) is Mapping else None
-        if index and node not in nodes and (node in merged or has_locations(node.children[index])):
+        is_loose = index and node is written and node not in nodes
+        if index and is_loose and (node in merged or has_key(node.children[index], "location")):
             yield node.children[index - 1].start, in_template
-        inside = [child for at, child in enumerate(node.children) if at != index]
-        waiting += [(child, in_record or node in nodes, in_template) for child in reversed(inside)]
-
-
-def has_locations(root: Node) -> bool:
-    """Whether this is a map by its content, and not something else under the same key."""
-    return any(last_key(path) == "location" for path, _ in walk(root, lambda *_: False))

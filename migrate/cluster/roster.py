@@ -13,8 +13,6 @@ from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Document, Mapping, Node, resolve
 from migrate.yamltext.paths import Path
 
-_DEFAULT_NAMES = frozenset({"default", "defaults"})
-
 
 class Roster(NamedTuple):
     """The hosts of a file. `names` has each record's hosts.
@@ -54,7 +52,7 @@ def read_roster(document: Document, paths: list[Path], ignored: Container[str]) 
 
 
 def _is_defaults(record: Record) -> bool:
-    return record.name.lower() in _DEFAULT_NAMES or (
+    return record.name.lower() in ("default", "defaults") or (
         not record.path and plain(record.name) in DEFAULTS
     )
 

@@ -89,7 +89,10 @@ class _Search:
                 keys = (k for end, k in enumerate(path, 1) if path[:end] not in ways)
                 key = next((k for k in keys if isinstance(k, str)), None)
                 is_in_use = any(plain(key or "") in each for each in self.file.columns)
-                for name, value in self.values_in(node):
+                is_as_hosts_do = any(
+                    last_key(path) == each[-1] for each in self.file.columns if each
+                )
+                for name, value in self.values_in(node, is_as_hosts_do and len(path) > 1):
                     yield self.stray(name, value, None if is_in_use else key or name, ())
 
     def is_template(self, path: Path, node: Node) -> bool:
@@ -111,20 +114,21 @@ class _Search:
         lists = (node.children for node in nodes if type(node) is Sequence)
         return {node.value for node in chain(nodes, *lists)}
 
-    def values_in(self, written: Node) -> list[tuple[str, Node]]:
+    def values_in(self, written: Node, with_undeclared: bool = False) -> list[tuple[str, Node]]:
         """The values that a node gives by itself, whatever its children give."""
         node = resolve(written)
-        if isinstance(node, Scalar) and "=" not in node.value:
+        if isinstance(node, Scalar) and "=" not in node.value and not with_undeclared:
             return []
         return [
             (name, value)
             for name, value in self.file.reader.peek(node).values.items()
-            if name in self.declared and self.is_value(name, value)
+            if (name in self.declared or (with_undeclared and value.value))
+            and self.is_value(name, value)
         ]
 
     def is_value(self, name: str, node: Node) -> bool:
         if type(node) is BareName:
-            return self.declared[name] in (BOOLEAN, UNTYPED)
+            return self.declared.get(name, UNTYPED) in (BOOLEAN, UNTYPED)
         return not is_null(node) and MEMBER_LISTS.isdisjoint(mappings.peek(node))
 
     def stray(self, name: str, node: Node, key: str | None, hosts: tuple[str, ...]) -> StrayValue:

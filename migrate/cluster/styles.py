@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from migrate.cluster.spelling import number_text
+from migrate.cluster.tokens import separator_in
 from migrate.cluster.values import Value, as_boolean, is_number
 from migrate.yamltext.drafts import Content, Draft, ExtendedString, Form, Item, form_of, revise
 from migrate.yamltext.nodes import Collection, Document, Mapping, Node, Scalar, Sequence, resolve
 from migrate.yamltext.scalars import Spelling, spell_text
-
-_SEPARATOR = re.compile(r"[,;](?=\s|[\w.-]+=)\s?|\A[^=]*?([,;])")
 
 
 class RecordFields(NamedTuple):
@@ -40,7 +39,7 @@ class Appearance(NamedTuple):
     bare_names: bool = False
     quote: str = '"'
     parentheses: bool = True
-    separator: str = " "
+    separator: str | None = " "
     equals: str = "="
 
 
@@ -193,11 +192,10 @@ class StringStyle(TokensStyle):
     def appearance(self, document: Document, block: ValueBlock) -> Appearance:
         node, text = block.node, block.node.value.strip()
         assert isinstance(node, Scalar)
-        mark = _separator(text)
         return Appearance(
             quote=node.style if node.style in "'\"" else '"',
             parentheses=text.startswith("("),
-            separator=mark + " " if not mark or mark + " " in text else mark,
+            separator=separator_in(text),
             equals=_equals(block, text),
         )
 
@@ -210,12 +208,13 @@ class StringStyle(TokensStyle):
         old = base.value if base else "()" if appearance.parentheses else ""
         if base:
             own = self.appearance(document, ValueBlock(base, None, {}))
-            several = len(split_tokens(old)) > 1
-            separator = own.separator if several else appearance.separator
+            separator = own.separator or appearance.separator
             appearance = own._replace(equals=appearance.equals, separator=separator)
         cut = _closing_at(old)
         lead = [""] if old[:cut].strip("( ") else []
-        addition = appearance.separator.join(lead + [self.token(g, appearance) for g in gains])
+        tokens = lead + [self.token(gain, appearance) for gain in gains]
+        assert appearance.separator or len(tokens) < 2
+        addition = (appearance.separator or "").join(tokens)
         whole = spell_text(old[:cut] + addition + old[cut:], appearance.quote)
         if not isinstance(base, Scalar) or base.anchor:
             return whole
@@ -224,16 +223,6 @@ class StringStyle(TokensStyle):
         if "\n" in written and not re.search(r"""['"\\#:\[\]{}]""", addition + written[-2:]):
             return ExtendedString(base, base.start + _closing_at(written), addition, whole)
         return whole
-
-
-def split_tokens(text: str) -> list[str]:
-    return re.findall(rf"[^\s(){_separator(text)}]+", text)
-
-
-def _separator(text: str) -> str:
-    """The comma or semicolon between a string's tokens, if it has one."""
-    found = _SEPARATOR.search(text)
-    return (found[1] or found[0][0]) if found else ""
 
 
 def _equals(block: ValueBlock, text: str) -> str:

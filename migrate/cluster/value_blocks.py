@@ -14,8 +14,8 @@ from migrate.cluster.styles import (
     TOKENS,
     Style,
     ValueBlock,
-    split_tokens,
 )
+from migrate.cluster.tokens import NO_VALUES, TOKEN, split_token, split_tokens
 from migrate.findings import Stop
 from migrate.vocabulary import INCLUDES, NAME_FIELDS, PROSE, type_of_field, value_fields
 from migrate.wording import shown
@@ -32,7 +32,6 @@ from migrate.yamltext.nodes import (
 )
 
 TEMPLATE = re.compile(r"\{\{|\{%|\$\{|\$\(|<%|%\(")
-_TOKEN = re.compile(r"!?\w[\w.+/-]*(?:[=:][^=]*)?")
 
 
 class RecordItem(NamedTuple):
@@ -122,7 +121,9 @@ class BlockReader:
         return ValueBlock(node, style, self._by_name(found), unclear)
 
     def _string(self, node: Node) -> ValueBlock:
-        text = "" if is_null(node) else node.value.strip()
+        text = node.value.strip()
+        if is_null(node) or (text.lower() in NO_VALUES and text not in self.declared):
+            return ValueBlock(node, None, {})
         if TEMPLATE.search(text):
             return ValueBlock(node, None, {}, (node, "come from a template"))
         tokens = split_tokens(text)
@@ -132,19 +133,15 @@ class BlockReader:
         found = [self._token(token, node) for token in tokens]
         has_values = any(type(value) is not BareName for _, value in found)
         is_evident = has_values or text[:1] == "(" or all(n in self.declared for n, _ in found)
-        if not (is_evident and all(map(_TOKEN.fullmatch, tokens))):
+        if not (is_evident and all(map(TOKEN.fullmatch, tokens))):
             return ValueBlock(node, None, {}, (node, "are not evidently a string of tokens"))
         return ValueBlock(node, ONE_STRING if has_values else None, self._by_name(found))
 
     def _token(self, token: str, node: Node) -> tuple[str, Node]:
-        """A token's resource and value. As in LSF, `!` marks a resource as exclusive."""
-        token = token.removeprefix("!")
-        name, equals, value = token.partition("=")
-        if not equals and token.partition(":")[0] in self.declared:
-            name, equals, value = token.partition(":")
-        if not equals:
+        name, value = split_token(token, self.declared.__contains__)
+        if value is None:
             return name, BareName(node.start, node.end, "true")
-        return name.strip(), TokenValue(node.start, node.end, value.strip())
+        return name, TokenValue(node.start, node.end, value)
 
     def _by_name(self, found: list[tuple[str, Node]]) -> dict[str, Node]:
         by_name = dict(found)

@@ -8,16 +8,19 @@ from migrate.cluster import ranges
 from migrate.cluster.model import Entry, Resource
 from migrate.cluster.values import meaning
 from migrate.findings import Stop
+from migrate.options import DECLARED
 from migrate.text.source import Source
 
-VERSION = 2
+VERSION = 3
 ENTRY, SKIP, SKIPPED_ENTRY, WIRE_FIELD = "entry", "skip", "skipped-entry", "wire-field"
 PENDING, RULE = "pending", "rule"  # since version 2
+OPTION = "option"  # since version 3
 _ENTRY_FIELDS = {"file": str, "resource": str, "value": str | bool | None, "location": list}
 _FIELDS: dict[str, dict[str, Any]] = {
     **dict.fromkeys((ENTRY, SKIPPED_ENTRY, PENDING, RULE), _ENTRY_FIELDS),
     SKIP: {"file": str, "resource": str},
     WIRE_FIELD: {"field": str},
+    OPTION: {"file": str, "option": str, "value": str},
 }
 
 
@@ -30,6 +33,7 @@ class Accepted(NamedTuple):
     value: str | bool | None = None
     location: tuple[str, ...] = ()
     field: str = ""
+    option: str = ""
 
     def line(self) -> str:
         fields = {name: getattr(self, name) for name in _FIELDS[self.kind]}
@@ -118,4 +122,10 @@ def _is_well_formed(item: Any) -> bool:
         and set(item) == {"kind", *fields}
         and all(isinstance(item[name], expected) for name, expected in fields.items())
         and all(isinstance(name, str) for name in item.get("location", ()))
+        and ("option" not in item or _is_recordable(item["option"], item["value"]))
     )
+
+
+def _is_recordable(name: str, value: str) -> bool:
+    option = DECLARED.get(name.replace("-", "_"))
+    return bool(option and option.recorded and value and value in (option.choices or [value]))

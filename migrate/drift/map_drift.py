@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from migrate.allow_list.script import AllowList
 from migrate.cluster.model import Entry
 from migrate.drift.baseline import (
+    OPTION,
     PENDING,
     RULE,
     SKIP,
@@ -19,9 +20,10 @@ from migrate.drift.coverage import Match
 from migrate.drift.wire_fields import LiveField
 from migrate.findings import Finding
 from migrate.options import Options
+from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Outcome
 from migrate.vocabulary import ALLOW_LIST
-from migrate.wording import names_listed, shown
+from migrate.wording import names_listed, option, shown
 
 
 def changed_entries(matches: Iterable[Match], stale: Baseline) -> dict[tuple[str, Entry], Accepted]:
@@ -71,6 +73,11 @@ def map_drift(
     else:
         kind = "skipped" if decision.outcome is Outcome.SKIPPED else decision.kind
         code, why, remedy = "new-leftover", f"is new in a {kind} map", f"Undo it, or {accept}."
+        if kind is Kind.SHARED:
+            each = options.command(only=only, per_host=[resource.name])
+            remedy = (
+                f"If each host has that much, fold it with `{each}`. If not, undo it, or {accept}."
+            )
     findings = []
     for entry in new:
         message = f"{name}: {_described(entry)} has no effect, and {why}"
@@ -81,9 +88,19 @@ def map_drift(
     return findings
 
 
-def described_line(line: Accepted) -> str:
+def described_line(line: Accepted, most: int = 3) -> str:
     value = str(line.value).lower() if isinstance(line.value, bool) else line.value
-    return f"{shown(value) if value else 'the entry'} on {names_listed(line.location, 3)}"
+    return f"{shown(value) if value else 'the entry'} on {names_listed(line.location, most)}"
+
+
+def accepted_line(line: Accepted) -> str:
+    """What a line of the baseline accepts, in words."""
+    if line.kind == OPTION:
+        return option(f"--{line.option}", str(line.value)) + f" for {line.file}" * bool(line.file)
+    if line.kind == WIRE_FIELD:
+        return f"{line.field} is live in the schema"
+    what = described_line(line, len(line.location)) if line.location else "its map"
+    return f"{shown(line.resource)}: {what} ({line.kind}, in {line.file})"
 
 
 def _described(entry: Entry) -> str:
@@ -120,9 +137,11 @@ def stale_notices(stale: Baseline, file: BaselineFile, options: Options) -> Iter
     remedy = f"Delete the line, or prune with `{options.command('update-baseline')}`."
     for line in stale:
         if stale[line] < file.lines[line]:
-            message = f"{shown(line.resource or line.field)}: this line is doubled"
+            message = f"{shown(line.resource or line.field or line.option)}: this line is doubled"
         elif line.kind == WIRE_FIELD:
             message = f"{shown(line.field)} is accepted, but is no longer in the schema"
+        elif line.kind == OPTION:
+            message = f"--{line.option} is recorded for {line.file}, which is no longer a cluster's"
         elif line.kind == SKIP:
             message = f"{shown(line.resource)} is skipped, but no longer has a map in {line.file}"
         elif line.kind == RULE:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from migrate.cluster.model import Resource
 from migrate.drift.baseline import (
     ENTRY,
+    OPTION,
     PENDING,
     RULE,
     SKIPPED_ENTRY,
@@ -33,6 +34,7 @@ class Present(NamedTuple):
 
     declared: Container[tuple[str, str]]
     fields: list[LiveField] | None
+    read: set[str]
     unread: set[str]
 
 
@@ -61,9 +63,9 @@ def _with_rules(baseline: Baseline, decisions: list[Decision]) -> Baseline:
     """The baseline with each folded rule, which replaces an earlier one for the same hosts."""
     rules = Baseline(
         {
-            entry_line(d.resource, entry, RULE, tuple(sorted(map(str.lower, entry.location)))): 1
+            entry_line(d.resource, entry, RULE, tuple(sorted(location))): 1
             for d in decisions
-            for entry in d.fold.rules
+            for entry, location in d.fold.rules.items()
         }
     )
     renewed = {rule._replace(value=None) for rule in rules}
@@ -79,7 +81,8 @@ def stale_lines(baseline: Baseline, matches: Iterable[Match], present: Present) 
     standing.update(
         line
         for line in baseline
-        if line.kind == RULE and (line.file, line.resource) in present.declared
+        if (line.kind == RULE and (line.file, line.resource) in present.declared)
+        or (line.kind == OPTION and (not line.file or line.file in present.read))
     )
     return Baseline(
         {

@@ -9,26 +9,41 @@ from migrate.cluster.strays import find_strays
 from migrate.drift.baseline import Accepted
 from migrate.drift.map_drift import described_line
 from migrate.findings import Finding
-from migrate.plan.classify import parse_location
+from migrate.options import Options
+from migrate.plan.classify import ParsedLocation, parse_location
 from migrate.plan.host_index import HostIndex
 from migrate.wording import names_listed, shown
 
 
 def rule_drift(
-    rules: list[Accepted], inventory: Inventory, file: HostsFile, baseline: str
+    rules: list[Accepted],
+    inventory: Inventory,
+    index: HostIndex,
+    file: HostsFile,
+    baseline: str,
+    options: Options,
 ) -> Iterator[Finding]:
     """A finding for each record with servers that a rule reaches and that have no value."""
-    index, roster = HostIndex(inventory.hosts, inventory.groups), file.roster
+    roster = file.roster
     for rule in rules:
-        if rule.resource not in inventory.live or rule.resource in inventory.defaults:
+        if rule.resource not in inventory.live:
             continue
-        lacking = _reached(rule, index) - inventory.live[rule.resource].keys()
+        location = parse_location(Entry(None, rule.location, 0), index)
+        if gone := [name for name in location.named if not index.hosts_of(name)[0]]:
+            message = (
+                f"{shown(rule.resource)}: the folded rule of {described_line(rule)} names "
+                f"{names_listed(gone)}, which is no longer a group or model"
+            )
+            remedy = f"Give its line in {baseline} the new name, or end the rule by deleting it."
+            yield Finding("broken-rule", inventory.source.place(0), message, remedy, rule.resource)
+        if rule.resource in inventory.defaults:
+            continue
+        lacking = _reached(location, index) - inventory.live[rule.resource].keys()
         for stray in find_strays(file) if lacking else ():  # under whatever key of the host
             lacking.difference_update(stray.hosts if stray.resource == rule.resource else ())
         if lacking and inventory.unsure():
             yield from inventory.unsure()
             return
-        remedy = f"Give it any value, or end the rule by deleting its line in {baseline}."
         for record, names in zip(roster.records, roster.names, strict=True) if lacking else ():
             if hosts := [name for name in names if name in lacking]:
                 lacking.difference_update(hosts)
@@ -37,12 +52,16 @@ def rule_drift(
                     f"{shown(rule.resource)}: there is no value for {listed}, "
                     f"which the folded rule of {described_line(rule)} reaches"
                 )
+                passing = options.command("update-baseline", client=ranges.folded(hosts)[:6])
+                remedy = (
+                    f"Give it any value; if it runs no jobs, say so with `{passing}`; "
+                    f"or end the rule by deleting its line in {baseline}."
+                )
                 place = inventory.source.place(record.name_node.start)
                 yield Finding("missing-value", place, message, remedy, rule.resource)
 
 
-def _reached(rule: Accepted, index: HostIndex) -> set[str]:
-    location = parse_location(Entry(None, rule.location, 0), index)
+def _reached(location: ParsedLocation, index: HostIndex) -> set[str]:
     hosts = set(index.servers if location.keywords else ())
     hosts.update(host for group in location.groups for host in index.members(group)[0])
     return hosts.difference(host for name in location.excluded for host in index.hosts_of(name)[0])

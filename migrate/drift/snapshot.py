@@ -2,8 +2,9 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from migrate.cluster import ranges
 from migrate.cluster.fields import read_value
@@ -22,12 +23,23 @@ from migrate.yamltext.scalars import double_quoted, may_be_typed
 
 _HEADER = "# Each host's effective values, written by resourcemap-migrate."
 _DEFAULTS = "(defaults)"
+_LINE = re.compile(r'(".*?"|\S+) on (.+?) = (.*)')
+
+# A resource, a host and a value, each as a line spells it.
+_Fact = tuple[str, str, str]
+
+
+class Part(NamedTuple):
+    """A hosts file for the snapshot. With what it `was`, only the difference goes in."""
+
+    file: HostsFile
+    was: HostsFile | None = None
 
 
 def snapshot_changes(
-    repository: Repository, path: str, files: list[HostsFile], unread: list[str]
+    repository: Repository, path: str, parts: list[Part], others: Sequence[str]
 ) -> list[Change]:
-    """The change that makes the snapshot say what these files do. `unread` ones keep their part."""
+    """The change that brings these parts into the snapshot. The `others` keep theirs."""
     path, exists = repository.real(path), repository.exists(path)
     old = repository.read(path) if exists else Source(path, "")
     if old.text.strip() and not old.text.startswith(_HEADER):
@@ -37,59 +49,102 @@ def snapshot_changes(
     def title(hosts: str) -> str:
         return f"[{printable(posixpath.relpath('/' + hosts, '/' + posixpath.dirname(path)))}]"
 
-    kept = set(map(title, unread))
-    old_parts = re.split(r"(?m)^(?=\[)", old.text.replace("\r\n", "\n"))[1:]
-    parts = {
-        name: part.rstrip("\n") for part in old_parts if (name := part.partition("\n")[0]) in kept
-    }
-    for file in files:
-        name = title(file.document.source.path)
-        parts[name] = "\n".join([name, *_lines(file)])
-    text = "\n\n".join([_HEADER, *(parts[name] for name in sorted(parts))]) + "\n"
+    had = _by_title(old.text)
+    is_migration = any(part.was for part in parts)
+    has = {name: had[name] for name in had if is_migration or name in map(title, others)}
+    for file, was in parts:
+        name, facts = title(file.document.source.path), _facts(file)
+        if was and name in had:
+            own = facts - _facts(was)
+            replaced = {fact[:2] for fact in own}
+            facts = own | {fact for fact in _parsed(had[name]) if fact[:2] not in replaced}
+        has[name] = had[name] if was and name in had and not own else list(_lines(facts))
+    if exists and {n: set(own) for n, own in has.items()} == {
+        n: set(own) for n, own in had.items()
+    }:
+        return []
+    text = "\n\n".join([_HEADER, *("\n".join([name, *has[name]]) for name in sorted(has))]) + "\n"
     edits = edits_between(old.text, text.replace("\n", old.newline_at(0)))
-    return [Change(old, edits, created=not exists)] if edits else []
+    return [Change(old, edits, created=not exists)]
+
+
+def snapshot_diff(change: Change) -> str:
+    return unified_diff(change).replace("\r\n", "\n").rstrip("\n")
 
 
 def snapshot_drift(change: Change, options: Options) -> Finding:
     accept = f"`{options.command('update-baseline')}`"
     place = change.before.place(change.edits[0].start)
     if change.created:
-        return Finding(
-            "changed-values", place, "there is no snapshot yet", f"Write it with {accept}."
-        )
-    diff = unified_diff(change).replace("\r\n", "\n").rstrip("\n")
-    remedy = f"If this is meant, accept it with {accept}.\n{diff}"
+        return Finding("changed-values", place, "there is no snapshot", f"Write it with {accept}.")
+    remedy = f"If this is meant, accept it with {accept}.\n{snapshot_diff(change)}"
     return Finding("changed-values", place, "hosts' values differ from the snapshot", remedy)
 
 
-def _lines(file: HostsFile) -> Iterator[str]:
-    """A line for each resource and run of hosts with one value, by resource and then by host."""
-    hosts: dict[tuple[str, str], set[str]] = {}
+def _by_title(text: str) -> dict[str, list[str]]:
+    parts: dict[str, list[str]] = {}
+    lines: list[str] = []
+    for line in filter(None, map(str.rstrip, text.splitlines())):
+        if line.startswith("["):
+            lines = parts.setdefault(line, [])
+        else:
+            lines.append(line)
+    return parts
+
+
+def _parsed(lines: list[str]) -> Iterator[_Fact]:
+    for found in filter(None, map(_LINE.fullmatch, lines)):
+        yield from ((found[1], host, found[3]) for host in ranges.hosts_if_range(found[2]))
+
+
+def _facts(file: HostsFile) -> set[_Fact]:
+    facts: set[_Fact] = set()
     read: dict[object, list[tuple[str, str]]] = {}
     for column in file.columns.values():
         rows = [(column.default, [_DEFAULTS]), *zip(column.blocks, file.roster.names, strict=True)]
         for block, names in rows:
             if block and block.node not in read:
                 read[block.node] = list(_values(file, block))
-            for value in read[block.node] if block else ():
-                hosts.setdefault(value, set()).update(names)
+            for host in map(printable, names) if block else ():
+                assert block
+                facts.update([(resource, host, value) for resource, value in read[block.node]])
+    return facts
+
+
+def _lines(facts: set[_Fact]) -> Iterator[str]:
+    """A line for each resource and run of hosts with one value, by resource and then by host."""
+    hosts: dict[tuple[str, str], list[str]] = {}
+    for resource, host, value in facts:
+        hosts.setdefault((resource, value), []).append(host)
     runs = [
-        (resource, len(members[0]) * (run != _DEFAULTS), members[0], run, value)
+        (
+            resource.strip('"'),
+            len(members[0]) * (run != _DEFAULTS),
+            members[0],
+            run,
+            value,
+            resource,
+        )
         for (resource, value), names in hosts.items()
         for run, members in ranges.runs(sorted(sorted(names), key=len))
     ]
-    for resource, _, _, run, text in sorted(runs):
-        yield printable(f"{shown(resource)} on {run} = {text}")
+    return (f"{resource} on {run} = {value}" for *_, run, value, resource in sorted(runs))
 
 
 def _values(file: HostsFile, block: ValueBlock) -> Iterator[tuple[str, str]]:
     for name, node in block.values.items():
-        yield name, _meant(read_value(file.document, node), file.reader.declared.get(name, UNTYPED))
+        type = file.reader.declared.get(name, UNTYPED)
+        yield _spelled(name, read_value(file.document, node), type)
     if block.unclear:
-        yield "unknown values", double_quoted(read_value(file.document, block.unclear[0]).text)
+        text = read_value(file.document, block.unclear[0]).text
+        yield shown("unknown values"), printable(double_quoted(text))
 
 
 @lru_cache(maxsize=65536)
+def _spelled(name: str, value: Value, type: str) -> tuple[str, str]:
+    return printable(shown(name)), printable(_meant(value, type))
+
+
 def _meant(value: Value, type: str) -> str:
     """One spelling for all that a builder reads alike. Unquoted `12.10` is not the text "12.10"."""
     meant = meaning(value, type)

@@ -14,7 +14,15 @@ from migrate.cluster.styles import ValueBlock
 from migrate.cluster.value_blocks import BlockReader
 from migrate.findings import attempt
 from migrate.text.source import Source
-from migrate.vocabulary import LABELS, PROSE, is_host_list, plain, says_limit, says_resource
+from migrate.vocabulary import (
+    EXAMPLE_LABEL,
+    LABELS,
+    PROSE,
+    is_host_list,
+    plain,
+    says_limit,
+    says_resource,
+)
 from migrate.yamltext import mappings
 from migrate.yamltext.comments import comments_in
 from migrate.yamltext.nodes import Document, Mapping, Node, is_null
@@ -22,7 +30,7 @@ from migrate.yamltext.parser import parse
 from migrate.yamltext.paths import Path, follow, walk
 
 _STARTS_DATA = re.compile(r" *(?:- +)?[\w.-]+:(?: |\Z)")
-_NO_KEY = re.compile(r"examples?|e\.?g\.?|sample|todo|was|old|usage|format")
+
 _MOST_TRIED = 50
 
 
@@ -100,7 +108,7 @@ def _keys_around(roster: Roster, offset: int, column: int) -> Path:
 
 def _examples_in(roster: Roster, reader: BlockReader, around: Path) -> Iterator[Example]:
     root = reader.document.root
-    for path, node in walk(root, lambda *_: False):
+    for path, node in walk(root):
         block = reader.peek(node)
         gives = any(
             name in reader.declared and value.value and type(value) is not BareName
@@ -127,7 +135,7 @@ def _key_in_host(roster: Roster, root: Node, path: Path, around: Path) -> tuple[
         if is_host:
             return tuple(map(str, path[depth:]))
     steps = [step for step in path if isinstance(step, str)]
-    while steps and (_NO_KEY.fullmatch(plain(steps[0])) or is_host_list(plain(steps[0]))):
+    while steps and (re.fullmatch(EXAMPLE_LABEL, plain(steps[0])) or is_host_list(plain(steps[0]))):
         del steps[0]
     is_by_name = not around and type(roster.sections[0].node) is Mapping
     if is_by_name and steps and plain(steps[0]) not in known and not says_resource(plain(steps[0])):

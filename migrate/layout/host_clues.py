@@ -1,12 +1,11 @@
 """What is known of the hosts before they are found."""
 
-import re
 from collections.abc import Iterable, Set
 from functools import cached_property
 
 from migrate.cluster.fields import BareName
 from migrate.cluster.model import KEYWORDS, Resource
-from migrate.cluster.ranges import first_label
+from migrate.cluster.ranges import first_label, stem
 from migrate.cluster.value_blocks import BlockReader
 from migrate.vocabulary import (
     says_limit,
@@ -37,6 +36,12 @@ class Clues:
         """Whether a map names this host, or for a range one that is named like its hosts."""
         return stem(name) in self._named_stems if "[" in name else first_label(name) in self._named
 
+    def is_like_host(self, record: Node) -> bool:
+        """Whether a record shows by its content that it is a host."""
+        return not {"hostname", "fqdn"}.isdisjoint(mappings.peek(record)) or self.holds_values(
+            record
+        )
+
     def holds_values(self, record: Node) -> bool:
         """Whether one of this record's fields gives a value to a declared resource."""
         return any(
@@ -45,9 +50,3 @@ class Clues:
             if not says_limit(key) and (not field.value or "=" in field.value)
             for name, value in self.reader.peek(field).values.items()
         )
-
-
-def stem(name: str) -> str:
-    """What a numbered name has in common with its siblings."""
-    common = re.sub(r"[\d\[\],:-]+", "#", name.partition(".")[0].casefold())
-    return common if "#" in common else name

@@ -7,11 +7,10 @@ from migrate.cluster.layout import Evidence, Located
 from migrate.cluster.records import has_fields, is_template, name_field
 from migrate.layout.host_clues import Clues
 from migrate.vocabulary import (
-    DEFAULTS,
     HOST_LISTS,
     HOST_NAME_FIELDS,
     MEMBER_LISTS,
-    TEMPLATE_BLOCKS,
+    NO_HOST_LISTS,
     is_host_list,
     plain,
 )
@@ -20,7 +19,6 @@ from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Collection, Mapping, Node, Sequence, is_null, resolve
 from migrate.yamltext.paths import Path, children_of, follow, last_key, matching, walk
 
-_NO_HOSTS = DEFAULTS | TEMPLATE_BLOCKS | {"vars", "queues"}
 WAYS_OUT = "Give the path to the hosts with --hosts-at, as in `--hosts-at 'racks.*.machines'`"
 
 
@@ -70,7 +68,7 @@ def records_in(written: Node, among_others: bool = False) -> dict[str, Node]:
 def _is_aside(clues: Clues, path: Path, node: Node) -> bool:
     key = last_key(path)
     return (
-        key in _NO_HOSTS
+        key in NO_HOST_LISTS
         or key in clues.ignored
         or bool(path and is_template(str(path[-1]), node, False))
     )
@@ -193,12 +191,12 @@ def _by_content(clues: Clues) -> Located | None:
         elif type(resolve(node)) is Sequence and not records:
             bare += [path] * any(map(clues.is_named, names_in(node)))
         elif path and "group" not in last_key(path):
-            likely += [path] * any(_is_like_host(clues, record) for record in records.values())
+            likely += [path] * any(clues.is_like_host(record) for record in records.values())
     if named:
         paths = [at for path in named for at in _opened(clues, path, _at(clues, path))]
         return Located(paths, Evidence.MAPS)
     is_host_at_top = any(
-        _is_like_host(clues, record) and not is_null(record)
+        clues.is_like_host(record) and not is_null(record)
         for name, record in records_in(clues.document.root, among_others=True).items()
         if not _is_aside(clues, (name,), record) and not records_in(record)
     )
@@ -212,7 +210,3 @@ def _at(clues: Clues, path: Path) -> Node:
     node = follow(clues.document.root, path)
     assert node
     return node
-
-
-def _is_like_host(clues: Clues, record: Node) -> bool:
-    return "hostname" in mappings.peek(record) or clues.holds_values(record)

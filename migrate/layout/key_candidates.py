@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from migrate.cluster.layout import Evidence, Key, KeyChoice
-from migrate.cluster.styles import STYLES, mapping_items
+from migrate.cluster.layout import Evidence, Key
+from migrate.cluster.styles import ONE_STRING, STYLES, mapping_items
+from migrate.cluster.tokens import SEPARATORS
+from migrate.layout.key_choice import KeyChoice
 from migrate.layout.key_search import KeyFinder
 from migrate.repository.schema import SchemaField, value_lists
 from migrate.vocabulary import NAME_FIELDS, is_host_list, plain, value_fields
@@ -19,9 +21,19 @@ def candidates(finder: KeyFinder, open_key: Key, given: KeyChoice) -> Iterator[K
     fields = [None, *dict.fromkeys(_record_fields(finder, open_key))]
     for quote in (None, "", '"'):
         for key in keys:
-            for style in [given.style] if given.style else STYLES:
-                for names in fields if STYLES[style].has_records else [None]:
-                    yield KeyChoice(key, style, given.wire_field, names, quote, Evidence.BUILDER)
+            for style in [given.style] if given.style else _styles(open_key, key):
+                is_string = STYLES[style] is ONE_STRING and not given.separator
+                for separator in (None, *SEPARATORS) if is_string else [given.separator]:
+                    for names in fields if STYLES[style].has_records else [None]:
+                        yield KeyChoice(
+                            key, style, separator, given.wire_field, names, quote, Evidence.BUILDER
+                        )
+
+
+def _styles(open_key: Key, key: str) -> list[str]:
+    """Every style, unless the hosts show theirs under this key."""
+    is_shown = open_key.shown and key == str(open_key) and None in open_key.styles
+    return [open_key.styles[None][0].name] if is_shown else list(STYLES)
 
 
 def _keys(finder: KeyFinder, open_key: Key) -> Iterator[str]:

@@ -6,13 +6,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from migrate.cluster.fields import BareName
-from migrate.cluster.layout import Evidence, Key, KeyChoice
+from migrate.cluster.layout import Evidence, Key
 from migrate.cluster.roster import Roster
 from migrate.cluster.styles import ValueBlock
 from migrate.cluster.value_blocks import BlockReader
 from migrate.layout.commented_examples import Example, commented_example
+from migrate.layout.key_choice import KeyChoice
 from migrate.layout.value_format import describe_key
-from migrate.repository.schema import SchemaField, value_lists
+from migrate.repository.schema import SchemaField, host_fields, value_lists
 from migrate.vocabulary import (
     BOOLEAN,
     GROUP_FIELDS,
@@ -26,9 +27,9 @@ from migrate.vocabulary import (
     says_resource,
     type_of_field,
 )
-from migrate.wording import shown
+from migrate.wording import names_listed, shown
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import Mapping, Node, is_null, resolve
+from migrate.yamltext.nodes import Mapping, Node, Scalar, is_null, resolve
 from migrate.yamltext.paths import WHOLE
 
 USUAL_KEY = ("resources",)
@@ -61,6 +62,7 @@ class KeyFinder:
         dynamic: Set[str],
         schema: list[SchemaField],
         ignored: Set[str],
+        tolerated: Set[str] | None,
     ) -> None:
         self.roster = roster
         self.reader = reader
@@ -69,6 +71,8 @@ class KeyFinder:
         self.schema = schema
         self.fixed_names = {plain(field.name) for field in schema}
         self.ignored = ignored
+        self.has_allow_list = tolerated is not None
+        self.tolerated = tolerated or set()
         every = [roster.default_fields, *(record.fields for record in roster.records)]
         self.candidates = {each.path: each for each in self._scan((), every)}
 
@@ -111,22 +115,43 @@ class KeyFinder:
         return {type: self._key(type, choice) for type in (NUMERIC, STRING, BOOLEAN, UNTYPED)}
 
     def _key(self, type: str, choice: KeyChoice) -> Key:
-        found, evidence = self._evident(type, choice)
+        candidates = self.open_candidates()
+        read = [each for each in candidates if each.path[0] not in self.tolerated]
+        found, evidence = self._evident(read, type, choice)
+        if not found and len(read) < len(candidates):
+            found, evidence = self._evident(candidates, type, choice)
+        objection = self._objection(found[0], choice) if found else ""
         is_weak = len(found) == 1 and evidence is Evidence.VALUES and self._is_weak(found[0], type)
-        evidence = Evidence.NAME if is_weak else evidence
+        evidence = Evidence.NAME if is_weak or objection else evidence
         is_settled = len(found) == 1 and evidence is Evidence.VALUES
         if choice.key and not (is_settled and choice.evidence is Evidence.BUILDER):
             path = () if choice.key == WHOLE else tuple(choice.key.split("."))
             if choice.evidence is Evidence.OPTION and type == NUMERIC:
                 self._refuse_second_key(path, found if evidence is Evidence.VALUES else [])
             return self._described(path, choice.evidence, (), type, choice)
-        if evidence not in (Evidence.VALUES, Evidence.SCHEMA) and (example := self._example):
+        example = None if evidence in (Evidence.VALUES, Evidence.SCHEMA) else self._example
+        if example and plain(example.path[0]) not in self.tolerated and not objection:
             return self._described(example.path, Evidence.COMMENT, (), type, choice)
         path = found[0].path if found else USUAL_KEY
         rivals: tuple[str, ...] = tuple(".".join(self.spelled(each.path)) for each in found[1:])
         if not found and choice.style:
             evidence = Evidence.NAME
-        return self._described(path, evidence, USUAL_KEY if is_weak else rivals, type, choice)
+        key = self._described(path, evidence, USUAL_KEY if is_weak else rivals, type, choice)
+        return key._replace(objection=objection)
+
+    def _objection(self, candidate: Candidate, choice: KeyChoice) -> str:
+        """What the allow-list or the schema says against a key."""
+        if candidate.path[0] in self.tolerated:
+            return "the allow-list shows that the builder ignores that key"
+        if self.has_allow_list and candidate.path == USUAL_KEY:
+            return ""  # the builder would refuse a key that it neither reads nor lists
+        fields = host_fields(self.schema)
+        others = [field.name for field in value_lists(self.schema) if field in fields]
+        # A field may say more than the key does, as `resourceValues` for `resources`.
+        word = candidate.path[-1].removesuffix("s")
+        if others and not choice.wire_field and all(word not in plain(f.name) for f in fields):
+            return f"the schema has {names_listed(others)} for them instead"
+        return ""
 
     @cached_property
     def _example(self) -> Example | None:
@@ -139,15 +164,19 @@ class KeyFinder:
         blocks = candidate.blocks if candidate and evidence is not Evidence.NONE else []
         key = describe_key(self.reader, blocks, type, choice, self.fixed_names, flat=not path)
         is_open = not (key.shown or choice.style)
-        example = self._example if is_open else None
+        is_string = any(block.style and block.shape is Scalar for block in blocks)
+        example = self._example if is_open or (is_string and not key.separator) else None
         if example and tuple(map(plain, example.path)) == tuple(map(plain, path)):
-            key = describe_key(example.reader, [example.block], type, choice, self.fixed_names)
-            key = key._replace(shown=False, style_evidence=Evidence.COMMENT)
+            shows = describe_key(example.reader, [example.block], type, choice, self.fixed_names)
+            if is_open:
+                key = shows._replace(shown=False, style_evidence=Evidence.COMMENT)
+            key = key._replace(separator=key.separator or shows.separator)
         return key._replace(path=self.spelled(path), evidence=evidence, rivals=rivals)
 
-    def _evident(self, type: str, choice: KeyChoice) -> tuple[list[Candidate], Evidence]:
+    def _evident(
+        self, candidates: list[Candidate], type: str, choice: KeyChoice
+    ) -> tuple[list[Candidate], Evidence]:
         """The keys with the strongest claim to values of this type. One alone settles it."""
-        candidates = self.open_candidates()
         giving = [each for each in candidates if self._types(each, bare=False)]
         giving = [each for each in giving if not self._is_fixed(each)] or giving
         typed = [each for each in candidates if each.named_type == type and each.says_resource]

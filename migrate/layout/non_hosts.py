@@ -10,30 +10,24 @@ from collections.abc import Iterator
 from migrate.cluster import ranges
 from migrate.cluster.groups import names_in, outside_hosts
 from migrate.cluster.layout import Evidence, Located
+from migrate.cluster.ranges import stem
 from migrate.cluster.records import Record, Section
 from migrate.cluster.roster import Roster
-from migrate.cluster.values import flag
 from migrate.findings import Finding
-from migrate.layout.host_clues import Clues, stem
+from migrate.layout.host_clues import Clues
 from migrate.layout.host_search import WAYS_OUT, records_in
-from migrate.vocabulary import MEMBER_LISTS, is_host_list, plain, says_resource
+from migrate.vocabulary import (
+    MEMBER_LISTS,
+    NOT_IN_SERVICE,
+    SETTINGS_NAME,
+    is_host_list,
+    plain,
+    says_resource,
+)
 from migrate.wording import names_listed, option, shown
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Mapping, Node, Sequence, resolve
 from migrate.yamltext.paths import Path, last_key
-
-_SETTINGS = re.compile(
-    r"(?:cluster|global|common|settings|config(?:uration)?|options|metadata|spec|vars|all|ssh"
-    r"|logging|network|scheduler|site|queue|profile|template|base|\w*(?:groups?|defaults))s?"
-)
-# Words in the key of a collection, or in the kind of a record, that leave its hosts in question.
-_NOT_IN_SERVICE = re.compile(
-    r"retired|decommission|disabled|ignore|exclude|spare|\Aold|submit(?!only)"
-)
-_OTHER_KINDS = frozenset(
-    {"switch", "router", "pdu", "ups", "storage", "nas", "template", "group", "hostgroup", "rack"}
-)
-_ADDRESS_FIELDS = frozenset({"hostname", "fqdn"})
 
 
 def unsure_of_hosts(roster: Roster, located: Located, clues: Clues) -> list[Finding]:
@@ -53,7 +47,7 @@ def unsure_of_hosts(roster: Roster, located: Located, clues: Clues) -> list[Find
         for r in doubted
     ]
     if located.evidence is not Evidence.OPTION:
-        findings += _unlike_collections(roster, clues)
+        findings += _out_of_service(roster)
         findings += _left_out(roster, located, clues)
     return findings
 
@@ -81,15 +75,12 @@ class _Likeness:
         members = (names_in(fields[key]) for key in MEMBER_LISTS.intersection(fields))
         if any(not name.isdigit() for names in members for name in names):
             return False
-        kinds = {plain(fields[key].value) for key in ("kind", "type") if key in fields}
-        is_template = any(
-            key in fields and flag(fields[key].value) for key in ("template", "abstract")
-        )
-        if is_template or kinds & _OTHER_KINDS:
+        kinds = (plain(fields[key].value) for key in ("kind", "type") if key in fields)
+        if any(re.search(NOT_IN_SERVICE, kind) for kind in kinds):
             return False
         if (record.name_field or record.node is record.name_node) and not record.node.anchor:
             return True
-        if _SETTINGS.fullmatch(plain(record.name)):
+        if re.fullmatch(SETTINGS_NAME, plain(record.name)):
             return self.clues.is_named(record.name)
         if record.name_field or record.node is record.name_node:
             return True
@@ -101,34 +92,18 @@ class _Likeness:
             not self.uses
             or (self.usual and self.usual <= fields.keys())
             or self.stems[stem(record.name)] > 1
-            or not _ADDRESS_FIELDS.isdisjoint(fields)
         ):
             return True
-        return self.clues.is_named(record.name) or self.clues.holds_values(record.node)
+        return self.clues.is_named(record.name) or self.clues.is_like_host(record.node)
 
 
-def _unlike_collections(roster: Roster, clues: Clues) -> Iterator[Finding]:
-    """The collections that are named or built unlike the first one with values."""
-    sections = [section for section in roster.sections if section.records]
-    if len(sections) < 2:
-        return
-    model = next((s for s in sections if any(clues.holds_values(r.node) for r in s.records)), None)
-    usual = _field_names(model) if model else set()
-    for section in sections:
-        keys = [step for step in section.path if isinstance(step, str)]
-        odd = next((key for key in keys if _NOT_IN_SERVICE.search(plain(key))), None)
-        if (
-            model
-            and not odd
-            and keys
-            and section.path[:1] != model.path[:1]
-            and len(section.path) != len(model.path)
-        ):
-            own = _field_names(section)
-            odd = keys[0] if own and own.isdisjoint(usual) else None
-        if odd:
-            problem = f"what stands under {shown(odd)} is not evidently a server"
-            yield _finding(roster, section.records[0].name_node, problem, odd)
+def _out_of_service(roster: Roster) -> Iterator[Finding]:
+    """The collections whose key speaks against them, which not even --per-host confirms."""
+    for section in roster.sections if len(roster.sections) > 1 else ():
+        for key in section.path if section.records else ():
+            if isinstance(key, str) and re.search(NOT_IN_SERVICE, plain(key)):
+                problem = f"what stands under {shown(key)} is not evidently a server"
+                yield _finding(roster, section.records[0].name_node, problem, key)
 
 
 def _field_names(section: Section) -> set[str]:

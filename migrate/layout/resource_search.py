@@ -8,14 +8,19 @@ from migrate.cluster.layout import Evidence, Located
 from migrate.cluster.records import has_fields, is_template, name_field
 from migrate.cluster.resources_file import ResourcesFile, read_resources
 from migrate.text.source import Source
-from migrate.vocabulary import DEFAULTS, MAP_KEY, TEMPLATE_BLOCKS, plain, says_resource
+from migrate.vocabulary import (
+    DEFAULTS,
+    MAP_KEY,
+    RESOURCE_LISTS,
+    RESOURCE_SECTIONS,
+    TEMPLATE_BLOCKS,
+    plain,
+    says_resource,
+)
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Collection, Document, Mapping, Node, Sequence, resolve
 from migrate.yamltext.parser import parse
 from migrate.yamltext.paths import Path, children_of, last_key, walk
-
-_USUAL_KEYS = frozenset({"resources", "resource"})
-_SECTIONS = frozenset({"numeric", "string", "boolean", "static", "dynamic"})
 
 
 class Declarations(NamedTuple):
@@ -43,22 +48,23 @@ def find_resources(document: Document, known: Set[str]) -> Located:
 
     for path, node in walk(document.root, is_closed):
         if isinstance(resolve(node), Collection) and not is_closed(path, node):
-            is_known = last_key(path) in _SECTIONS or (known and _has_record(node, known))
+            is_known = last_key(path) in RESOURCE_SECTIONS or (known and _has_record(node, known))
             if is_known or _holds_resources(path, resolve(node)):
                 evident[path] = node
-            elif last_key(path) in _USUAL_KEYS or _is_usually_placed(path, resolve(node)):
+            elif last_key(path) in RESOURCE_LISTS or _is_usually_placed(path, resolve(node)):
                 usual.append(path)
     # A collection that is defined elsewhere and aliased under the usual key counts there alone.
-    named = {resolve(node) for path, node in evident.items() if last_key(path) in _USUAL_KEYS}
+    named = {resolve(node) for path, node in evident.items() if last_key(path) in RESOURCE_LISTS}
     paths = [
         path
         for path, node in evident.items()
-        if last_key(path) in _USUAL_KEYS or not (node.anchor and (node in named or usual or named))
+        if last_key(path) in RESOURCE_LISTS
+        or not (node.anchor and (node in named or usual or named))
     ]
     if paths:
         return Located(paths, Evidence.NAME if named else Evidence.RECORDS)
     return Located(
-        [path for path in usual if last_key(path) in _USUAL_KEYS][:1] or usual or [()],
+        [path for path in usual if last_key(path) in RESOURCE_LISTS][:1] or usual or [()],
         Evidence.NAME,
     )
 
@@ -91,7 +97,7 @@ def _holds_resources(path: Path, node: Node) -> bool:
         return any(map(_is_resource, node.children))
     assert type(node) is Mapping
     entries = {str(name): entry for name, entry in children_of(node)}
-    if last_key(path) not in _USUAL_KEYS:
+    if last_key(path) not in RESOURCE_LISTS:
         is_record = path and name_field(
             [plain(k) for k, v in entries.items() if v.value], "resources"
         )
@@ -109,6 +115,6 @@ def _holds_resources(path: Path, node: Node) -> bool:
 def _leads_to_resources(name: str, written: Node) -> bool:
     """Whether this entry makes its mapping a wrapper, which is no collection itself."""
     node = resolve(written)
-    if plain(name) in _USUAL_KEYS:
+    if plain(name) in RESOURCE_LISTS:
         return not node.value and not _is_resource(node)
     return type(node) is Sequence and any(map(_is_resource, node.children))

@@ -6,7 +6,7 @@ from itertools import islice
 from operator import attrgetter
 
 from migrate.cluster.fields import BareName, TokenValue, read_value
-from migrate.cluster.layout import Evidence, Key, KeyChoice
+from migrate.cluster.layout import Evidence, Key
 from migrate.cluster.spelling import Conventions, spell_name
 from migrate.cluster.styles import (
     MAPPING,
@@ -20,8 +20,10 @@ from migrate.cluster.styles import (
     ValueBlock,
     mapping_items,
 )
+from migrate.cluster.tokens import separator_in
 from migrate.cluster.value_blocks import BlockReader, RecordItem
 from migrate.cluster.values import Value, agreed_number, as_boolean
+from migrate.layout.key_choice import KeyChoice
 from migrate.vocabulary import (
     ANNOTATIONS,
     BOOLEAN,
@@ -59,18 +61,15 @@ def describe_key(
     elif not styles and not (choice.style and choice.evidence is Evidence.BUILDER):
         styles = _usual_styles(reader, [block for block in blocks if block.style])  # `{}`
     for block in bare[:1] if type == BOOLEAN and not (styles or choice.style) else ():
-        style: Style = (
-            ONE_STRING if block.shape is Scalar else TOKENS
-        )  # naming it is all that is needed
+        # Naming it is all that is needed.
+        style: Style = ONE_STRING if block.shape is Scalar else TOKENS
         styles = dict.fromkeys((None, style.shape), (style, style.appearance(document, block)))
     if styles and Scalar not in styles:  # the builder reads values, and a string has one way
         styles[Scalar] = ONE_STRING, Appearance()
     if choice.style and (style := STYLES[choice.style]).shape not in styles:
         model = next((block for block in bare if block.shape is style.shape), None)
-        chosen = (
-            style,
-            style.appearance(document, model) if model else style.plain_appearance(document),
-        )
+        look = style.appearance(document, model) if model else style.plain_appearance(document)
+        chosen = style, look._replace(parentheses=look.parentheses and not choice.separator)
         evidence = evidence if styles else choice.evidence
         styles = {None: chosen, style.shape: chosen} | styles
     conventions = _conventions(reader, styled[:: len(styled) // _SAMPLE + 1])
@@ -81,7 +80,20 @@ def describe_key(
         conventions = conventions._replace(number_quote=choice.number_quote)
     fields = _record_fields(reader, styled, type, choice, schema_names)
     evidence = evidence if styles else Evidence.NONE
-    return Key((), Evidence.NONE, (), shown, shows_numbers, styles, evidence, fields, conventions)
+    strings = (block.node.value for block in blocks if block.shape is Scalar and block.values)
+    separator = next(filter(None, map(separator_in, strings)), choice.separator)
+    return Key(
+        (),
+        Evidence.NONE,
+        (),
+        shown,
+        shows_numbers,
+        styles,
+        evidence,
+        fields,
+        conventions,
+        separator,
+    )
 
 
 def _is_value(node: Node) -> bool:

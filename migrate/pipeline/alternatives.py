@@ -1,41 +1,46 @@
-"""Finding the key and the style by trying each in a copy, where the files do not show them."""
+"""The edits that the builder is asked to choose among, where the files leave a question open."""
 
 from collections.abc import Callable, Iterator
-from itertools import chain, islice
-from typing import NamedTuple
+from functools import partial
+from itertools import chain
 
-from migrate.builder.proof import Builder
-from migrate.cluster.layout import Evidence, Key, KeyChoice
+from migrate.builder.builds import Builder
+from migrate.builder.claim import Claim, Names
+from migrate.builder.difference import Account, Difference
+from migrate.builder.trials import Candidate, Choice, choose
+from migrate.builder.vouching import overlaps
+from migrate.cluster.inheritance import without_values
+from migrate.cluster.layout import Evidence, Key
+from migrate.cluster.values import Value
 from migrate.findings import Finding, Place
 from migrate.layout.key_candidates import candidates
-from migrate.options import Options
 from migrate.pipeline.claims import claim_of
 from migrate.pipeline.cluster_reading import Cluster
 from migrate.pipeline.planning import ClusterPlan, Plan
+from migrate.plan.copies import plan_copies
+from migrate.proofs.wire import sample_of
+from migrate.proofs.wire_values import matches
 from migrate.vocabulary import NUMERIC
 from migrate.wording import counted, option, shown
 
-_MOST_BUILDS = 60
-
-
-class Trials(NamedTuple):
-    """Every cluster's plan, and a finding for each whose values have nowhere to go."""
-
-    clusters: list[ClusterPlan]
-    findings: list[Finding]
+Replan = Callable[[Cluster], ClusterPlan]
 
 
 def needs_trials(plan: Plan) -> bool:
-    """Whether a key or style is open, and nothing else stands in the way."""
+    """Whether a question is open, and nothing else stands in the way."""
     is_clear = all(finding.code == "no-style" for finding in plan.findings if finding.level)
-    return is_clear and any(map(_open_key, plan.clusters))
+    return is_clear and any(map(_is_open, plan.clusters))
+
+
+def _is_open(plan: ClusterPlan) -> bool:
+    return bool(_open_key(plan) or (plan.doubts and _first_values(plan)))
 
 
 def _open_key(plan: ClusterPlan) -> Key | None:
     """The key that the files leave open: whether in its place, its style or only its quotes."""
     keys = plan.written_keys
     if _lacks_style(plan):
-        unsettled = (key for key in keys if key.rivals or not (key.styles and key.shown))
+        unsettled = (k for k in keys if k.rivals or k.objection or not (k.styles and k.shown))
         return next(unsettled, keys[0])
     numbers = plan.cluster.hosts.layout.keys[NUMERIC]
     is_written = any(key is numbers for key in keys)
@@ -47,61 +52,102 @@ def _lacks_style(plan: ClusterPlan) -> bool:
     return is_stopped or any(key.style_evidence is Evidence.COMMENT for key in plan.written_keys)
 
 
+def _first_values(plan: ClusterPlan) -> set[str]:
+    """The hosts that get their first own values."""
+    file, hosts = plan.cluster.hosts, set()
+    for decision in plan.decisions:
+        column = file.column_for(decision.resource.type)
+        hosts |= without_values(file.roster, column) & decision.fold.gains.keys()
+    return hosts
+
+
 def run_trials(
-    plan: Plan, options: Options, builder: Builder, replan: Callable[[Cluster], ClusterPlan]
-) -> Trials:
-    claims = [claim_of(each.cluster, [], None) for each in plan.clusters]
-    messages = builder.candidates(claims)
+    plan: Plan, names: list[Names], builder: Builder, replan: Replan
+) -> tuple[list[ClusterPlan], list[Finding]]:
+    """Every cluster's plan, and a finding for each whose values have nowhere to go."""
+    about = overlaps(builder.first(), [Claim("", each, {}) for each in names])
     clusters, findings = [], []
-    for each, claim in zip(plan.clusters, claims, strict=True):
-        key = _open_key(each)
-        paths = [path for path, tied in messages.items() if any(c is claim for c in tied)]
-        trials = _plans(each, key, options, replan) if key and paths else iter(())
-        found, count = _first_to_pass(islice(trials, _MOST_BUILDS), builder, paths)
-        clusters.append(found or each)
-        if count and not found and _lacks_style(each):
-            builder.refuse_other_files(each.cluster.hosts.document.source)
-            findings.append(_nowhere(each, count))
-    return Trials(clusters, findings)
+    for each, own in zip(plan.clusters, names, strict=True):
+        paths = [path for path, ranked in about.items() if any(c.names is own for _, c in ranked)]
+        edits = _candidates(each, own, replan) if paths and _is_open(each) else ()
+        choice = choose(builder, paths, edits, each.cluster.finder.schema)
+        clusters.append(choice.plan or each)
+        if choice.tried and not choice.plan and _lacks_style(each):
+            findings.append(_nowhere(each, choice))
+    return clusters, findings
 
 
-def _first_to_pass(
-    trials: Iterator[tuple[str, ClusterPlan]], builder: Builder, paths: list[str]
-) -> tuple[ClusterPlan | None, int]:
-    """The first plan that one of these messages bears out, and how many were built."""
-    count = 0
-    for count, (label, plan) in enumerate(trials, 1):
-        if builder.passes(claim_of(plan.cluster, plan.decisions, plan.hosts_change), paths, label):
-            return plan, count
-    return None, count
-
-
-def _plans(
-    plan: ClusterPlan, key: Key, options: Options, replan: Callable[[Cluster], ClusterPlan]
-) -> Iterator[tuple[str, ClusterPlan]]:
-    """The plan as it is, then each candidate that gives another hosts.yaml, with its label."""
-    given = KeyChoice(options.key, options.style, options.wire_field)
-    others = (
-        (
-            f"{shown(choice.key or '')} in the {choice.style} style",
-            replan(plan.cluster.laid_out(choice)),
-        )
-        for choice in candidates(plan.cluster.finder, key, given)
+def _candidates(
+    plan: ClusterPlan, names: Names, replan: Replan
+) -> Iterator[Candidate[ClusterPlan]]:
+    """The plan as it is, then each way to hold a value that gives another hosts.yaml."""
+    cluster, key = plan.cluster, _open_key(plan)
+    layouts = (
+        (choice, cluster.hosts.layout._replace(keys=cluster.finder.keys(choice)))
+        for choice in (candidates(cluster.finder, key, cluster.given) if key else ())
     )
-    seen = set()
-    for label, trial in chain([("the style that the files suggest", plan)], others):
-        change = trial.hosts_change
-        if change and change.after.text not in seen:
-            seen.add(change.after.text)
-            yield label, trial
+    others = ((choice, replan(cluster.laid_out(layout))) for choice, layout in layouts)
+    labels: dict[str, str] = {}
+    by_layout: dict[object, str] = {}
+    for choice, trial in chain([(None, plan)], others):
+        if not (change := trial.hosts_change):
+            continue
+        label, separator = "the style that the files suggest", None
+        if choice:
+            separator = None if cluster.given.separator else choice.separator
+            fields = f" with {' and '.join(choice.fields)}" if choice.fields else ""
+            label = f"{shown(choice.key or '')} in the {choice.style} style{fields}"
+            label += f", parted by {shown(separator)}" if separator else ""
+            # The same layout with other quotes is a variant of whichever edit first had its text.
+            label = by_layout.setdefault(label, labels.get(change.after.text, label))
+        if change.after.text not in labels:
+            labels[change.after.text] = label
+            yield _candidate(label, separator, names, replan, trial)
 
 
-def _nowhere(plan: ClusterPlan, count: int) -> Finding:
+def _candidate(
+    label: str, separator: str | None, names: Names, replan: Replan, plan: ClusterPlan
+) -> Candidate[ClusterPlan]:
+    def mended(account: Account) -> Candidate[ClusterPlan] | None:
+        cluster = _mended(plan, account)
+        other = cluster and replan(cluster)
+        is_edit = other and other.hosts_change
+        return _candidate(label, separator, names, replan, other) if other and is_edit else None
+
+    claim = claim_of(plan.cluster, names, plan.decisions, plan.hosts_change)
+    return Candidate(label, plan, claim, separator, mended)
+
+
+def _mended(plan: ClusterPlan, account: Account) -> Cluster | None:
+    """The cluster with no copy of the defaults, and after that with copies of what hosts lose."""
+    cluster, layout, first = plan.cluster, plan.cluster.hosts.layout, _first_values(plan)
+    harmed = [each for each in account.unplanned if each.host in first]
+    if not harmed or cluster.copies:
+        return None
+    if plan.rewrite and plan.rewrite.hosts.given_defaults:
+        return cluster.laid_out(layout._replace(inherits_defaults=False))
+    file = cluster.laid_out(layout._replace(inherits_defaults=True)).hosts
+    losses = [(d.host, d.resource, partial(_is_lost, d)) for d in harmed if d.before]
+    copies = plan_copies(file, losses)
+    return cluster._replace(copies=copies) if copies else None
+
+
+def _is_lost(difference: Difference, value: Value, type: str) -> bool:
+    sample = sample_of(difference.resource, type, value)
+    return any(matches(sample, each) for each in difference.lost)
+
+
+def _nowhere(plan: ClusterPlan, choice: Choice[ClusterPlan]) -> Finding:
     names = [decision.resource.name for decision in plan.decisions if decision.fold.gains]
-    message = (
-        f"the values have nowhere to go: the builder sent them in none of {counted(count, 'way')} "
-        "that a host could hold them"
-    )
     skips = " ".join(option("--skip", name) for name in names)
-    remedy = f"Leave those maps alone with `{skips}`, or name a key that it reads with --key."
+    if choice.passed_along:
+        message = (
+            "the builder only passes these values along as text, which shows no way to hold them"
+        )
+        way_out = "Say how the controller reads them with --key, --style or --separator"
+    else:
+        ways = counted(choice.tried, "way")
+        message = f"the values have nowhere to go: the builder sent them in none of {ways} tried"
+        way_out = "Name a key that it reads with --key and --style"
+    remedy = f"{way_out}, or leave those maps alone with `{skips}`."
     return Finding("verify-failed", Place(plan.cluster.inventory.source.path), message, remedy)

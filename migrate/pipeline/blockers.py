@@ -33,7 +33,7 @@ def parking_in_json(cluster: Cluster, decisions: list[Decision]) -> Iterator[Fin
 
 def shared_files(survey: Survey, changes: Iterable[Change]) -> Iterator[Finding]:
     users: dict[str, list[str]] = {}
-    for cluster in survey.found.clusters:
+    for cluster in survey.site.found.clusters:
         for path in (cluster.resources, *cluster.hosts) if cluster.hosts else ():
             users.setdefault(path, []).append(f"({cluster.resources}, {cluster.hosts[0]})")
     remedy = "Give each cluster a file of its own, or leave the maps alone with --skip."
@@ -55,8 +55,8 @@ def writes_outside(survey: Survey, changes: Iterable[Change]) -> Iterator[Findin
     """The changes outside the repository, where only a typed path may lead."""
     options = survey.options
     typed = [getattr(options, name) for name in options.typed if DECLARED[name].metavar == "PATH"]
-    typed += [survey.found.baseline] * bool(survey.baseline.prefix)
-    allowed = set(map(survey.repository.real, typed))
+    typed += [survey.site.found.baseline] * bool(survey.site.baseline.prefix)
+    allowed = set(map(survey.site.repository.real, typed))
     message = "this file is outside the repository, and a link or a setting leads to it"
     remedy = "Run in a folder that holds it, or name it on the command line."
     for change in changes:

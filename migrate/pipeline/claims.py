@@ -1,34 +1,43 @@
 """What the builder's message must hold for a cluster."""
 
 from collections.abc import Iterator
+from functools import cache
 
-from migrate.builder.comparison import Expected
-from migrate.builder.proof import Claim
+from migrate.builder.claim import Claim, Expected, Names
 from migrate.cluster.fields import read_value
 from migrate.cluster.model import KEYWORDS
 from migrate.cluster.strays import find_strays
-from migrate.cluster.values import Value, meaning
+from migrate.cluster.values import meaning
 from migrate.pipeline.cluster_reading import Cluster
 from migrate.plan.decision import Decision
+from migrate.plan.host_index import HostIndex
 from migrate.proofs.wire import sample_of
-from migrate.proofs.wire_values import Sample
 from migrate.text.edits import Change
 from migrate.vocabulary import UNTYPED
 from migrate.yamltext.nodes import is_null
 
+_Expectations = Iterator[tuple[tuple[str, str], Expected]]
+_sample = cache(sample_of)
 
-def claim_of(cluster: Cluster, decisions: list[Decision], change: Change | None) -> Claim:
+
+def names_of(cluster: Cluster) -> Names:
+    """Its hosts, its declared resources, and whatever else its hosts may have a value for."""
+    resources = {*cluster.resources.types, *(each.resource for each in find_strays(cluster.hosts))}
+    for column in cluster.hosts.columns.values():
+        resources.update(*(each.values for each in (column.default, *column.blocks) if each))
+    return Names(HostIndex(cluster.inventory.hosts, {}), resources)
+
+
+def claim_of(
+    cluster: Cluster, names: Names, decisions: list[Decision], change: Change | None
+) -> Claim:
     """The folded values, or with no edit of hosts.yaml, the values that it has."""
-    hosts = [host.name for host in cluster.inventory.hosts]
-    expected = _folded(decisions, _with_zero(cluster)) if change else _standing(cluster)
-    rules = (name.lower() for d in decisions for rule in d.fold.rules for name in rule.location)
-    return Claim(
-        cluster.hosts.document.source.path,
-        hosts,
-        list(expected),
-        change,
-        not KEYWORDS.isdisjoint(rules),
-    )
+    path = cluster.hosts.document.source.path
+    if not change:
+        return Claim(path, names, dict(_standing(cluster)))
+    rules = (name for each in decisions for rule in each.fold.rules.values() for name in rule)
+    reaches_all = not KEYWORDS.isdisjoint(rules)
+    return Claim(path, names, dict(_folded(decisions)), change, reaches_all, _with_zero(cluster))
 
 
 def _with_zero(cluster: Cluster) -> set[str]:
@@ -38,40 +47,24 @@ def _with_zero(cluster: Cluster) -> set[str]:
     return {name for name, value in values if meaning(value, UNTYPED) in ("0", False)}
 
 
-def _folded(decisions: list[Decision], with_zero: set[str]) -> Iterator[Expected]:
-    for decision in decisions:
-        resource, samples = decision.resource, dict[Value, Sample]()
-        for hosts, is_new in ((decision.fold.gains, True), (decision.fold.present, False)):
+def _folded(decisions: list[Decision]) -> _Expectations:
+    for resource, *_, fold, _ in decisions:
+        for hosts, is_new in ((fold.gains, True), (fold.present, False)):
             for host, entry in hosts.items():
-                assert entry.value
-                if entry.value not in samples:
-                    samples[entry.value] = sample_of(resource.name, resource.type, entry.value)
-                place = resource.source.place(entry.offset)
-                yield Expected(
-                    host, samples[entry.value], place, is_new, resource.name in with_zero
-                )
+                sample = _sample(resource.name, resource.type, entry.value)
+                yield (host, resource.name), Expected(sample, resource.source, entry.offset, is_new)
 
 
-def _standing(cluster: Cluster) -> Iterator[Expected]:
-    """Hosts' own values for declared resources. What they get from defaults is the builder's."""
+def _standing(cluster: Cluster) -> _Expectations:
+    """Hosts' own values for declared, static resources. What defaults give is the builder's."""
     file, types = cluster.hosts, cluster.resources.types
+    static = types.keys() - cluster.resources.dynamic
     for column in file.columns.values():
         for index, block in enumerate(column.blocks):
-            for name, node in (
-                block.values.items() if block and column.has_own_values(index) else ()
-            ):
+            own = block.values if block and column.has_own_values(index) else {}
+            for name, node in own.items():
                 value = read_value(file.document, node)
-                if (
-                    name in types
-                    and name not in cluster.resources.dynamic
-                    and value.single
-                    and not value.tag
-                    and not is_null(node)
-                ):
-                    sample, place = (
-                        sample_of(name, types[name], value),
-                        file.document.source.place(node.start),
-                    )
-                    yield from (
-                        Expected(host, sample, place, False) for host in file.roster.names[index]
-                    )
+                if name in static and value.single and not (value.tag or is_null(node)):
+                    sample = _sample(name, types[name], value)
+                    expected = Expected(sample, file.document.source, node.start, False)
+                    yield from (((host, name), expected) for host in file.roster.names[index])

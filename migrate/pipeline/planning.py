@@ -2,22 +2,26 @@
 
 from typing import NamedTuple
 
+from migrate.allow_list.proof import prove_allow_list
 from migrate.allow_list.script import AllowList
 from migrate.capnp_child import Child
-from migrate.cluster.layout import Evidence, Key, KeyChoice
+from migrate.cluster.layout import Evidence, Key
 from migrate.drift.baseline import Baseline
 from migrate.drift.ratchet import after_migration
+from migrate.drift.recorded import option_line, with_lines
 from migrate.findings import Finding, attempt, attempt_each, worst
+from migrate.layout.key_choice import KeyChoice
 from migrate.layout.resource_search import read_declarations
 from migrate.pipeline import blockers
-from migrate.pipeline.cluster_doubts import find_doubts
 from migrate.pipeline.cluster_reading import Cluster, read_cluster
 from migrate.pipeline.proved_edits import ClusterRewrite, rewrite_cluster
-from migrate.pipeline.survey import Survey
+from migrate.pipeline.remembering import recorded_options, snapshots
+from migrate.pipeline.survey import Survey, template_maps
 from migrate.plan.decision import Decision
+from migrate.plan.doubts import find_doubts
 from migrate.progress import Progress
 from migrate.proofs.wire import WireProof, WireVerdict
-from migrate.repository.other_maps import OtherMap, template_maps
+from migrate.repository.other_maps import OtherMap
 from migrate.text.edits import Change
 
 
@@ -46,7 +50,7 @@ class ClusterPlan(NamedTuple):
         for key in self.written_keys:
             if key.evidence is Evidence.BUILDER:
                 unaided = self.cluster.finder.keys(KeyChoice()).values()
-                if not key.path or any(each.rivals for each in unaided):
+                if not key.path or any(each.rivals or each.objection for each in unaided):
                     return str(key)
         return None
 
@@ -82,13 +86,21 @@ def plan_migration(survey: Survey, clusters: list[ClusterPlan]) -> Plan:
         findings += faults
     hosts = [each.hosts.change for each in rewrites if each.hosts.change]
     resources = [each.resources for each in rewrites if each.resources]
-    baseline = after_migration(survey.baseline, decisions, survey.present())
+    baseline = after_migration(survey.site.baseline, decisions, survey.present())
+    found_keys = (option_line(c.cluster.path, "key", key) for c in clusters if (key := c.found_key))
+    baseline = with_lines(baseline, [*recorded_options(survey), *found_keys])
     findings += [finding for each in clusters for finding in each.findings]
     is_clear = not worst(findings)
     snapshot, faults = attempt(_snapshot, survey, clusters, baseline) if is_clear else (None, [])
     findings += faults
-    changes = [*hosts, *(snapshot or ()), *survey.baseline.changes(baseline), *resources, *scripts]
-    findings += [doubt for each in clusters for doubt in each.doubts if not survey.options.built]
+    changes = [
+        *(snapshot or ()),
+        *hosts,
+        *survey.site.baseline.changes(baseline),
+        *resources,
+        *scripts,
+    ]
+    findings += [doubt for each in clusters for doubt in each.doubts if not survey.reads_messages]
     findings += blockers.parking_live_maps(survey, decisions)
     findings += blockers.shared_files(survey, hosts + resources)
     findings += blockers.writes_outside(survey, changes)
@@ -99,20 +111,19 @@ def plan_migration(survey: Survey, clusters: list[ClusterPlan]) -> Plan:
 def _snapshot(survey: Survey, plans: list[ClusterPlan], baseline: Baseline) -> list[Change]:
     """The snapshot of the new files, laid out afresh as --check will lay them out."""
     clusters = []
-    for plan in plans if survey.options.snapshot else ():
+    for plan in (each for each in plans if each.cluster.options.snapshot):
         assert plan.rewrite
-        ruled = survey.baseline._replace(lines=baseline).ruled(plan.cluster.path)
+        old = plan.cluster
+        ruled = survey.site.baseline._replace(lines=baseline).ruled(old.path)
         new = read_declarations(plan.rewrite.new_resources.document.source, ruled)
-        options = survey.options._replace(key=plan.found_key or survey.options.key)
-        fields = survey.schema.fields if survey.schema else []
+        options = old.options._replace(key=plan.found_key or old.options.key)
         document = plan.rewrite.new_hosts.document
-        clusters.append(read_cluster(new, document, fields, options, plan.cluster.choices))
-    return survey.snapshot_changes(clusters)
+        clusters.append(read_cluster(new, document, old.surroundings, options, old.choices))
+    return snapshots(survey, clusters, is_migration=True)
 
 
 def _without_key(script: AllowList) -> Change:
     from migrate.allow_list.codemod import remove_from_allow_list  # libcst is slow to import
-    from migrate.allow_list.proof import prove_allow_list
 
     change = Change(script.source, remove_from_allow_list(script.source))
     prove_allow_list(script, change.after)
@@ -125,7 +136,7 @@ def plan_cluster(
     progress.step = "classifying"
     decisions = cluster.decide()
     findings = [finding for decision in decisions for finding in decision.findings]
-    proof, options, keys = None, survey.options, cluster.hosts.layout.keys
+    proof, options, keys = None, cluster.options, cluster.hosts.layout.keys
     if wire and survey.schema and not options.no_wire and any(d.fold.gains for d in decisions):
         proof = WireProof(wire, survey.schema, options.wire_field, keys, decisions)
         cluster = attempt(_quoting_for_wire, cluster, proof)[0] or cluster
@@ -133,8 +144,11 @@ def plan_cluster(
     findings += faults + (rewrite.hosts.blockers if rewrite else [])
     findings += blockers.parking_in_json(cluster, decisions)
     verdict, wire_faults = attempt(proof.verdict) if proof else (None, [])
-    findings += verdict.misfits if verdict else wire_faults
-    doubts = [*find_doubts(cluster, decisions), *(verdict.doubts if verdict else ())]
+    findings += wire_faults
+    doubts = [
+        *find_doubts(cluster.hosts, cluster.inventory, decisions),
+        *(verdict.doubts if verdict else ()),
+    ]
     return ClusterPlan(cluster, decisions, rewrite, verdict, findings, doubts)
 
 

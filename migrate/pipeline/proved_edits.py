@@ -34,7 +34,8 @@ def rewrite_cluster(
 ) -> ClusterRewrite:
     progress.step = "planning the edits"
     entry_comments = find_entry_comments(cluster.resources, decisions)
-    hosts = rewrite_hosts(cluster.hosts, decisions, entry_comments)
+    gaining = [*cluster.copies, *decisions]
+    hosts = rewrite_hosts(cluster.hosts, gaining, entry_comments)
     unedited = ClusterRewrite(hosts, None, cluster.hosts, cluster.resources)
     if hosts.blockers or any(decision.outcome is Outcome.BLOCKED for decision in decisions):
         return unedited
@@ -46,7 +47,7 @@ def rewrite_cluster(
         return unedited
     with _rereading(resources):
         new_resources = read_resources(parse(resources.after), cluster.resources.paths)
-    prove_hosts(cluster.hosts, new_hosts, decisions)
+    prove_hosts(cluster.hosts, new_hosts, gaining)
     prove_resources(cluster.resources, new_resources, decisions)
     prove_comments(
         (cluster.hosts.document, new_hosts.document),

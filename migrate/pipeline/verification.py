@@ -1,63 +1,123 @@
-"""A migration or dry run with --verify. Both use one proof: in the repository, or in a copy."""
+"""Running the builder proof for a mode: in the repository, or in a copy."""
 
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
-from migrate.builder.proof import Builder, Unpreviewable
+from migrate.builder.builds import Builder
+from migrate.builder.claim import Claim, Names
+from migrate.builder.judgement import judge
+from migrate.builder.vouching import vouch
+from migrate.builder.workspace import Recipe, open_workspace
 from migrate.capnp_child import Child
-from migrate.findings import Finding, Stop, worst
-from migrate.pipeline.alternatives import needs_trials, run_trials
-from migrate.pipeline.building import open_builder, with_builder_proof
-from migrate.pipeline.claims import claim_of
-from migrate.pipeline.cluster_reading import Cluster
-from migrate.pipeline.planning import ClusterPlan, Plan, plan_migration
+from migrate.findings import Finding, Stop, attempt, worst
+from migrate.pipeline.alternatives import Replan, needs_trials, run_trials
+from migrate.pipeline.claims import claim_of, names_of
+from migrate.pipeline.planning import Plan, plan_migration
 from migrate.pipeline.reporting import describe
 from migrate.pipeline.survey import Survey
 from migrate.progress import Progress
+from migrate.reports import builder_verdict
 from migrate.reports.report import Report
+
+# Each claim, with the doubts that stand unless a message vouches for it.
+_Claims = list[tuple[Claim, list[Finding]]]
 
 
 def verified_migration(
-    survey: Survey,
-    plan: Plan,
-    wire: Child | None,
-    replan: Callable[[Cluster], ClusterPlan],
-    progress: Progress,
+    survey: Survey, plan: Plan, wire: Child | None, replan: Replan, progress: Progress
 ) -> Report:
-    options = survey.options
-    is_preview = options.mode == "dry-run"
+    is_preview = survey.options.mode == "dry-run"
+    names = list(map(names_of, survey.clusters))
     with ExitStack() as stack:
         builder = None
-        if options.built and needs_trials(plan):
-            builder = stack.enter_context(open_builder(survey, wire, progress, in_copy=True))
-            plan = _after_trials(survey, plan, builder, replan)
+        if survey.reads_messages and needs_trials(plan):
+            builder = stack.enter_context(_open_builder(survey, wire, names, progress, True))
+            plan = _after_trials(survey, plan, names, builder, replan)
         report = describe(survey, plan, progress)
         if report.exit_code:
             return report
         if not (builder and is_preview):
-            builder = stack.enter_context(open_builder(survey, wire, progress, is_preview))
+            builder = stack.enter_context(_open_builder(survey, wire, names, progress, is_preview))
         claims = [
-            (claim_of(c.cluster, c.decisions, c.hosts_change), c.doubts) for c in plan.clusters
+            (claim_of(each.cluster, own, each.decisions, each.hosts_change), each.doubts)
+            for each, own in zip(plan.clusters, names, strict=True)
         ]
-        report = with_builder_proof(report, builder, claims if options.built else None)
+        report = _with_proof(survey, report, builder, claims)
     covered = {message.hosts_file for message in report.messages}
     return report._replace(unproved=[path for path in report.unproved if path not in covered])
 
 
+def verified_check(survey: Survey, report: Report, progress: Progress) -> Report:
+    """The report, after a build in a copy has sent the values that hosts.yaml has."""
+    names = list(map(names_of, survey.clusters))
+    pairs = zip(survey.clusters, names, strict=True)
+    claims: _Claims = [(claim_of(cluster, own, [], None), []) for cluster, own in pairs]
+    with Child() as wire, _open_builder(survey, wire, names, progress, True) as builder:
+        return _with_proof(survey, report, builder, claims)
+
+
+@contextmanager
+def _open_builder(
+    survey: Survey, wire: Child | None, names: list[Names], progress: Progress, in_copy: bool
+) -> Iterator[Builder]:
+    site, options = survey.site, survey.options
+    assert options.verify
+    if in_copy:
+        progress.announce("copying the repository")
+    inputs = [cluster.inventory.source.path for cluster in survey.clusters]
+    recipe = Recipe(options.verify, options.built, inputs)
+    decoder = (wire, survey.schema) if wire and survey.schema and survey.reads_messages else None
+    with open_workspace(site.repository, site.found.listing, recipe, in_copy) as workspace:
+        yield Builder(workspace, options.built, decoder, names, site.found.is_narrowed, progress)
+
+
 def _after_trials(
-    survey: Survey, plan: Plan, builder: Builder, replan: Callable[[Cluster], ClusterPlan]
+    survey: Survey, plan: Plan, names: list[Names], builder: Builder, replan: Replan
 ) -> Plan:
+    result, faults = attempt(run_trials, plan, names, builder, replan)
+    if not result:
+        # If the copy cannot build, a style that the files suggest can still be proved in place.
+        return plan._replace(findings=plan.findings + faults) if worst(plan.findings) else plan
+    clusters, findings = result
+    rest = plan_migration(survey, clusters)
+    # That nothing passed says more than that nothing shows the style.
+    others = [each for each in rest.findings if not (findings and each.code == "no-style")]
+    return rest._replace(findings=others + findings)
+
+
+def _with_proof(survey: Survey, report: Report, builder: Builder, claims: _Claims) -> Report:
+    """The report after building with its changes, which stay in the workspace only on success."""
+    workspace = builder.workspace
     try:
-        clusters, findings = run_trials(plan, survey.options, builder, replan)
-    except Stop as stop:
-        findings = list(stop.findings)
-    except Unpreviewable as reason:
-        remedy = "Choose the style with --style, and the migration can prove it in place."
-        findings = [Finding("verify-failed", None, str(reason), remedy)]
+        report = _proved(survey, report, builder, claims)
+    except BaseException as stop:
+        if not isinstance(stop, Stop | KeyboardInterrupt):
+            attempt(workspace.undo)
+            raise
+        report = report.stopped_by(stop)
+    if workspace.copy:
+        return report
+    if report.exit_code:
+        faults = attempt(workspace.undo)[1]
+        report = report.plus(faults)._replace(restored=workspace.writer.has_written)
     else:
-        # That nothing passed says more than that nothing shows the style.
-        rest = plan_migration(survey, clusters)
-        others = [each for each in rest.findings if not (findings and each.code == "no-style")]
-        return rest._replace(findings=others + findings)
-    # If the copy cannot build, a style that the files suggest can still be proved in place.
-    return plan._replace(findings=plan.findings + findings) if worst(plan.findings) else plan
+        workspace.keep()
+    return report._replace(written=tuple(workspace.writer.written))
+
+
+def _proved(survey: Survey, report: Report, builder: Builder, pairs: _Claims) -> Report:
+    options, claims = survey.options, [claim for claim, _ in pairs]
+    if not builder.first() and builder.passes_alone(report.changes):
+        report = report.plus([doubt for _, doubts in pairs for doubt in doubts])
+        return report._replace(proofs={**report.proofs, "builder": builder_verdict.COMMAND_PASSED})
+    if options.approve and options.mode != "check" and not any(claim.change for claim in claims):
+        # An approved migration is being run again, and its differences are in the past.
+        claims = [claim._replace(expected={}) for claim in claims]
+    vouched = vouch(builder, claims, report.changes)
+    judgement = judge(vouched, claims, options.approve, bool(builder.workspace.copy))
+    covered = {each.claim.cluster for each in vouched if each.claim.change}
+    doubts = [doubt for claim, own in pairs if claim.cluster not in covered for doubt in own]
+    proof = builder_verdict.builder_proof(vouched, claims, judgement)
+    messages = [builder_verdict.message_summary(each, options.format == "json") for each in vouched]
+    report = report.plus([*judgement.findings, *doubts])
+    return report._replace(proofs={**report.proofs, "builder": proof}, messages=messages)

@@ -1,12 +1,15 @@
 """An entry's kind, by the meaning of LSF's ResourceMap section."""
 
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from migrate.cluster import ranges
 from migrate.cluster.model import KEYWORDS, Entry, Resource
+from migrate.cluster.tokens import NO_VALUES
+from migrate.cluster.values import Value
 from migrate.plan.host_index import HostIndex
-from migrate.vocabulary import NUMERIC
+from migrate.vocabulary import NUMERIC, SENSED_VALUES
 
 # A smaller range is listed, as it may name one host several times.
 _SURELY_SEVERAL = 100
@@ -54,7 +57,7 @@ def kind_of(entry: Entry, resource: Resource, index: HostIndex) -> Kind:
     """The entry's kind. The first test that matches decides."""
     if resource.dynamic or entry.value is None:
         return Kind.DYNAMIC
-    if resource.type == NUMERIC and entry.value.text.lower() in ("auto", "dynamic", "-", "()"):
+    if _says_no_value(entry.value, resource.type):
         return Kind.DYNAMIC
     if entry.location in index.plain_servers:
         return Kind.PER_HOST
@@ -63,6 +66,15 @@ def kind_of(entry: Entry, resource: Resource, index: HostIndex) -> Kind:
     if is_pool or location.groups or location.excluded:
         return Kind.SHARED
     return Kind.SHARED if _are_different_hosts(location.named, index) else Kind.PER_HOST
+
+
+@lru_cache(maxsize=65536)
+def _says_no_value(value: Value, type: str) -> bool:
+    """A word or anything in quotes may be a text's value, but no number's."""
+    word = value.text.lower()
+    if type == NUMERIC:
+        return word in NO_VALUES or word in SENSED_VALUES
+    return word in NO_VALUES and value.plain and not word.isalpha()
 
 
 def _are_different_hosts(names: list[str], index: HostIndex) -> bool:

@@ -1,10 +1,11 @@
 """A resource folds whole or stays whole."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from migrate.cluster import ranges
 from migrate.cluster.model import Inventory, Resource
 from migrate.findings import Finding
-from migrate.plan.classify import Kind, kind_of
+from migrate.plan.classify import Kind, kind_of, parse_location
 from migrate.plan.decision import Choices, Decision, Fold, Outcome
 from migrate.plan.folding import plan_fold
 from migrate.plan.host_index import HostIndex
@@ -41,7 +42,24 @@ def _decide(
     else:
         outcome = Outcome.PARKED if choices.park and is_chosen else Outcome.STAYS
         findings = _unknown_keys(resource)
+        findings += gone_hosts(resource, inventory, index) if outcome is Outcome.STAYS else ()
     return Decision(resource, kind, kinds, outcome, fold, findings)
+
+
+def gone_hosts(resource: Resource, inventory: Inventory, index: HostIndex) -> Iterator[Finding]:
+    """A notice for each entry of a leftover that names what is no host or group."""
+    for entry in () if inventory.unread else resource.entries:
+        gone = []
+        for name in parse_location(entry, index).named:
+            is_too_many = ranges.size_if_range(name) > 2 * len(index.by_name) + 1000
+            hosts = [name] if is_too_many else ranges.hosts_if_range(name)
+            gone += [host for host in hosts if not index.match(host)]
+        if gone:
+            names = names_listed(ranges.in_brief(gone))
+            message = f"{shown(resource.name)}: {inventory.source.path} has no host {names}"
+            remedy = "This map has no effect either way. Correct the entry, or remove it."
+            place = resource.source.place(entry.offset)
+            yield Finding("leftover-host", place, message, remedy, resource.name)
 
 
 def _unknown_keys(resource: Resource) -> list[Finding]:

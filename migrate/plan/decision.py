@@ -33,20 +33,23 @@ class Fold(NamedTuple):
     """Where a map's values go. Each dict is by host.
 
     `gains` get the entry's value and `present` have it already. `kept` keep another value in place
-    of `default`, and `dropped` by --prefer-hosts. `rules` are entries that covered future hosts.
-    `parked` has the entries with unknown hosts, and those hosts.
+    of `default`, and `dropped` by --prefer-hosts. `rules` has the entries that covered
+    future hosts, with the part of their location that does.
+    `parked` has the entries with unknown hosts, and those hosts. `confirmed` has the hosts that
+    only --per-host let a rule reach, by what sets them apart.
     """
 
     gains: dict[str, Entry]
     present: dict[str, Entry]
     kept: dict[str, LiveValue]
     dropped: dict[str, tuple[Entry, LiveValue]]
-    rules: list[Entry]
+    rules: dict[Entry, list[str]]
     parked: dict[Entry, list[str]]
+    confirmed: dict[str, list[str]]
 
     @classmethod
     def nothing(cls) -> "Fold":
-        return cls({}, {}, {}, {}, [], {})
+        return cls({}, {}, {}, {}, {}, {}, {})
 
 
 class Decision(NamedTuple):

@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Set
 
 from migrate.cluster import ranges
-from migrate.cluster.model import LiveValue, StrayValue
+from migrate.cluster.hosts_file import HostsFile
+from migrate.cluster.inheritance import related_by_name, unclear_heirs, without_values
+from migrate.cluster.model import Inventory, LiveValue, StrayValue
+from migrate.cluster.strays import find_strays
 from migrate.cluster.values import equal
 from migrate.findings import Finding
 from migrate.plan.decision import Decision
@@ -11,7 +14,38 @@ from migrate.text.source import Source
 from migrate.wording import names_listed, option, shown
 
 
-def other_values(decision: Decision, strays: list[StrayValue], hosts: Source) -> Iterator[Finding]:
+def find_doubts(
+    file: HostsFile, inventory: Inventory, decisions: list[Decision]
+) -> Iterator[Finding]:
+    """What blocks a fold unless the builder settles it."""
+    source, gaining = inventory.source, [each for each in decisions if each.fold.gains]
+    if not gaining:
+        return
+    strays = find_strays(file)
+    shared = next((stray for stray in strays if not stray.hosts), None)
+    related = related_by_name(file, set().union(*(each.fold.gains for each in gaining)))
+    for decision in gaining:
+        column = file.column_for(decision.resource.type)
+        doubts = list(_other_values(decision, strays, source))
+        if shared and not doubts:
+            doubts += _hidden_values(decision, shared, without_values(file.roster, column), source)
+        yield from doubts
+        if default := inventory.defaults.get(decision.resource.name):
+            yield from _merged_default(decision, default, source)
+        if column.default and column.default.values:
+            problem = (
+                f"may or may not get the defaults at {source.place(column.default.node.start)}"
+            )
+            way_out = "write out the values that are inherited today"
+            yield from _unclear(decision, unclear_heirs(file.roster, column), problem, way_out)
+        if offsets := [related[host] for host in related if host in decision.fold.gains]:
+            place = source.place(min(offsets))
+            problem = f"may inherit values, or pass them on, by the reference at {place}"
+            way_out = "say with --ignore-key that this key passes no values on"
+            yield from _unclear(decision, related.keys(), problem, way_out)
+
+
+def _other_values(decision: Decision, strays: list[StrayValue], hosts: Source) -> Iterator[Finding]:
     """A doubt for each key under which the resource has a value that the map does not give."""
     resource, given = decision.resource, decision.fold.gains
     planned = {entry.value for entry in given.values()}
@@ -31,11 +65,11 @@ def other_values(decision: Decision, strays: list[StrayValue], hosts: Source) ->
             yield _doubt(decision, entry.offset, problem, _ignoring(stray))
 
 
-def hidden_values(
-    decision: Decision, stray: StrayValue, without_values: Set[str], hosts: Source
+def _hidden_values(
+    decision: Decision, stray: StrayValue, valueless: Set[str], hosts: Source
 ) -> Iterator[Finding]:
     """A doubt if hosts get their first own values, which might hide a shared one."""
-    if first := [host for host in decision.fold.gains if host in without_values]:
+    if first := [host for host in decision.fold.gains if host in valueless]:
         problem = (
             f"the first own values of {names_listed(ranges.folded(first), 3)} might hide "
             f"{shown(stray.resource)}, which is {stray.value} at {hosts.place(stray.offset)}"
@@ -43,7 +77,7 @@ def hidden_values(
         yield _doubt(decision, decision.fold.gains[first[0]].offset, problem, _ignoring(stray))
 
 
-def merged_default(decision: Decision, default: LiveValue, hosts: Source) -> Iterator[Finding]:
+def _merged_default(decision: Decision, default: LiveValue, hosts: Source) -> Iterator[Finding]:
     """A doubt if hosts with values of their own may get another one from the defaults."""
     resource, gains = decision.resource, decision.fold.gains
     differing = [
@@ -59,11 +93,10 @@ def merged_default(decision: Decision, default: LiveValue, hosts: Source) -> Ite
         )
 
 
-def unclear_inheritance(decision: Decision, hosts: Set[str], problem: str) -> Iterator[Finding]:
+def _unclear(decision: Decision, hosts: Set[str], problem: str, way_out: str) -> Iterator[Finding]:
     """A doubt if any of these hosts gains. `problem` follows their names."""
     if unclear := [host for host in decision.fold.gains if host in hosts]:
         problem = f"{names_listed(ranges.folded(unclear), 3)} {problem}"
-        way_out = "write out the values that are inherited today"
         yield _doubt(decision, decision.fold.gains[unclear[0]].offset, problem, way_out)
 
 
@@ -76,7 +109,7 @@ def _ignoring(stray: StrayValue) -> str:
 def _doubt(decision: Decision, offset: int, problem: str, way_out: str) -> Finding:
     name = decision.resource.name
     remedy = (
-        f"Let the builder settle it with `--verify COMMAND --built FILE`, {way_out}, "
+        f"Let the builder settle it with `--verify COMMAND`, {way_out}, "
         f"or leave this map alone with `{option('--skip', name)}`."
     )
     place = decision.resource.source.place(offset)

@@ -7,8 +7,11 @@ from migrate.findings import Finding
 from migrate.plan.classify import ParsedLocation, parse_location
 from migrate.plan.decision import Choices, Fold
 from migrate.plan.host_index import HostIndex
+from migrate.plan.reach import set_apart
 from migrate.plan.value_faults import value_fault
-from migrate.wording import names_listed, option, shown
+from migrate.wording import listed, names_listed, option, shown
+
+_MOST_SUGGESTED = 6
 
 
 def blocker(resource: Resource, entry: Entry, code: str, message: str, remedy: str) -> Finding:
@@ -28,9 +31,11 @@ def plan_fold(
     folding.assign()
     folding.check_entries(choices.park_unknown and not inventory.unread)
     folding.compare_with_hosts(choices.prefer_hosts)
-    findings = [*resource.obstacles, *folding.findings]
-    if any(not KEYWORDS.isdisjoint(map(str.lower, rule.location)) for rule in folding.fold.rules):
+    findings = list(resource.obstacles)
+    if rules := [entry for entry, names in folding.fold.rules.items() if KEYWORDS & {*names}]:
         findings += inventory.unread + inventory.unsure()
+        folding.check_reach(rules, is_confirmed=resource.name in choices.per_host)
+    findings += folding.findings
     return folding.fold, findings
 
 
@@ -62,7 +67,8 @@ class _Folding:
             excluded = self.excluded(entry, location)
             self.give(entry, [host for host in self.hosts(entry, location) if host not in excluded])
             if location.keywords or location.groups:
-                self.fold.rules.append(entry)
+                excluding = [f"~{name.lower()}" for name in location.excluded]
+                self.fold.rules[entry] = [*location.keywords, *location.groups, *excluding]
             if location.keywords - {"all"}:
                 the_rest.append((entry, location, excluded))
         unnamed = [host for host in index.servers if host not in self.assigned] if the_rest else []
@@ -104,6 +110,33 @@ class _Folding:
                 remedy,
             )
         self.findings += self.inventory.unread if self.unknown else ()
+
+    def check_reach(self, rules: list[Entry], is_confirmed: bool) -> None:
+        """Stop unless the value is evidently each host's own, and each host evidently a server."""
+        resource, offsets = self.resource, {rule.offset for rule in rules}
+        reached = [host for host, entry in self.fold.gains.items() if entry.offset in offsets]
+        apart = set_apart(reached, self.inventory, self.index)
+        if is_confirmed:
+            self.fold.confirmed.update(apart)
+            return
+        confirm = f"`{option('--per-host', resource.name)}`"
+        if resource.unknown_fields:
+            message = f"it has {listed(resource.unknown_fields)}, so `default` may mean one pool"
+            self.block(
+                rules[0], "unconfirmed", message, f"If each host has that much, use {confirm}"
+            )
+        names = ranges.folded([host for hosts in apart.values() for host in hosts])
+        passing = " ".join(option("--client", name) for name in names[:_MOST_SUGGESTED])
+        remedy = (
+            f"Pass by those that run no jobs, as in `{passing}`, give all the value with {confirm}"
+        )
+        for reason, hosts in apart.items():
+            which = names_listed(ranges.folded(hosts))
+            message = f"`default` may not be meant for {which}, set apart by {reason}"
+            message += (
+                f" at {self.inventory.source.place(self.inventory.traits().offsets[hosts[0]])}"
+            )
+            self.block(rules[0], "unconfirmed", message, remedy)
 
     def hosts(self, entry: Entry, location: ParsedLocation) -> list[str]:
         hosts = []

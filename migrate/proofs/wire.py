@@ -21,16 +21,18 @@ _SKIP = "or skip the wire proof with --no-wire."
 
 
 class WireVerdict(NamedTuple):
-    """The `fields` that were proved, and why others were not. The builder can settle `doubts`."""
+    """The `fields` that were proved, and why others were not.
+
+    The builder can settle the `doubts`: it may convert a value that does not fit as it is.
+    """
 
     fields: list[str]
     unproved: list[str]
-    misfits: list[Finding]
     doubts: list[Finding]
 
 
 def schema_files(schema: Schema) -> SchemaFiles:
-    return SchemaFiles(schema.location, schema.includes, schema.repository_includes)
+    return SchemaFiles(schema.locations, schema.includes, schema.repository_includes)
 
 
 def sample_of(name: str, type: str, value: Value) -> Sample:
@@ -63,7 +65,9 @@ class WireProof:
             key: [sample_of(d.resource.name, d.resource.type, value) for d, value in tried]
             for key, tried in self._tried.items()
         }
-        self._child = child.call("try_values", schema_files(schema), field, samples)
+        self._child = child.call(
+            "migrate.proofs.wire_format", "try_values", schema_files(schema), field, samples
+        )
 
     @cached_property
     def _trials(self) -> dict[str, Trial | NotUnderstood]:
@@ -75,11 +79,14 @@ class WireProof:
         return isinstance(trial, Trial) and trial.holds_only_text
 
     def verdict(self) -> WireVerdict:
-        verdict = WireVerdict([], [], [], [])
+        verdict = WireVerdict([], [], [])
         for key, trial in self._trials.items():
             if isinstance(trial, Trial):
                 verdict.fields.append(trial.field)
-                verdict.misfits.extend(self._misfits(key, trial))
+                verdict.unproved.extend(
+                    [f"not every value fits {trial.field}"] * bool(trial.misfits)
+                )
+                verdict.doubts.extend(self._misfits(key, trial))
                 continue
             verdict.unproved.append(trial.reason)
             if key in self._unshown or not trial.could_hold:
@@ -98,7 +105,11 @@ class WireProof:
             for entry in dict.fromkeys(decision.fold.gains.values()):
                 if entry.value and (kind := unfit.get((name, entry.value))):
                     message = f"{entry.value} does not fit {kind}, the type of {trial.field}"
-                    fault = "wire-misfit", message, "Change the value"
+                    fault = (
+                        "wire-misfit",
+                        message,
+                        "Change it, let `--verify COMMAND` show that the builder converts it",
+                    )
                     blockers.append(blocker(decision.resource, entry, *fault))
         return blockers
 
@@ -107,7 +118,7 @@ class WireProof:
         place = source.place(max(source.text.find("struct ClusterConfig"), 0))
         message = f"nothing shows that the wire can carry a host's values: {trial.reason}"
         remedy = (
-            "Let the builder show it with `--verify COMMAND --built FILE`, name the field as in "
+            "Let the builder show it with `--verify COMMAND`, name the field as in "
             "`--wire-field ClusterConfig.hosts.resources`, leave the maps alone with --skip, "
             + _SKIP
         )

@@ -1,38 +1,22 @@
-"""Writing and reading messages with pycapnp. Runs in a child: a bad schema aborts it."""
+"""Writing values with pycapnp, and reading them back. Runs in the pycapnp child."""
 
-import os
 from decimal import Decimal
-from functools import cache
 from typing import Any
 
 import capnp
 
-from migrate.builder.message import Message, Names, read_message
+from migrate.cluster.tokens import split_token
 from migrate.proofs.wire_shape import (
     Member,
     Shape,
     Unclear,
     find_shape,
+    load_structs,
     open_list,
-    structs_of,
-    ways_from,
 )
 from migrate.proofs.wire_values import NotUnderstood, Received, Sample, SchemaFiles, Trial, matches
 
 _NO_LIMIT = 2**62
-_UNREADABLE = (capnp.KjException, ValueError, UnicodeError, RecursionError)
-
-
-def _load(files: SchemaFiles) -> Any:
-    own = os.path.dirname(os.path.dirname(capnp.__file__))
-    return _compiled(files.schema, (*files.includes, own, *files.repository_includes))[1]
-
-
-@cache
-def _compiled(schema: str, folders: tuple[str, ...]) -> tuple[Any, Any]:
-    """The schema's module, and the parser, which must outlive it."""
-    parser = capnp.SchemaParser()
-    return parser, parser.load(schema, imports=[os.fsencode(folder) for folder in folders])
 
 
 def try_values(
@@ -42,7 +26,7 @@ def try_values(
     trials: dict[str, Trial | NotUnderstood] = {}
     for key, samples in by_key.items():
         try:
-            trials[key] = _try(find_shape(_load(files), key, field), samples)
+            trials[key] = _try(find_shape(load_structs(files), key, field), samples)
         except Unclear as unclear:
             trials[key] = NotUnderstood(*unclear.args)
     return trials
@@ -115,8 +99,8 @@ def _write(shape: Shape, items: Any, index: int, sample: Sample, member: Member)
 def _reads_back(shape: Shape, item: Any, sample: Sample, member: Member) -> bool:
     value: Received
     if shape.name is None:
-        name, equals, text = item.partition("=")
-        value = text if equals else True
+        name, text = split_token(item, lambda _: False)
+        value = True if text is None else text
     else:
         name = getattr(item, shape.name)
         for step in member.path:
@@ -124,37 +108,3 @@ def _reads_back(shape: Shape, item: Any, sample: Sample, member: Member) -> bool
         value = item
     # The controller is C, which ends text at a NUL.
     return bool(name == sample.resource and "\0" not in f"{name}{value}" and matches(sample, value))
-
-
-def decode(files: SchemaFiles, data: bytes, names: Names) -> Message | None:
-    """A serialized message, as whichever root and packing finds the most hosts in it."""
-    structs = structs_of(_load(files))
-    roots = [each for each in structs if _may_be_root(each, structs[0])]
-    trees = [_tree(root, data, packed) for root in roots for packed in (False, True)]
-    # An envelope may carry the message as bytes.
-    payloads = [v for tree in trees if tree for v in tree.values() if isinstance(v, bytes)]
-    trees += [_tree(structs[0], each, packed) for each in payloads for packed in (False, True)]
-    messages = [read_message(tree, names) for tree in trees if tree is not None]
-    return max(messages, key=lambda message: len(message.values), default=None)
-
-
-def _may_be_root(struct: Any, first: Any) -> bool:
-    """Whether it is ClusterConfig or could stand around one. With none, any struct may be."""
-    if struct is first or "ClusterConfig" not in first.schema.node.displayName:
-        return True
-    return any(
-        (len(way) == 1 and way[0].type == "data")
-        or (way[-1].schema and way[-1].schema.node.id == first.schema.node.id)
-        for way in ways_from(struct.schema, True)
-    )
-
-
-def _tree(root: Any, data: bytes, packed: bool) -> Any:
-    limit = 64 * len(data) + 2**20  # bytes read as the wrong struct can claim any size
-    try:
-        if packed:
-            return root.from_bytes_packed(data, traversal_limit_in_words=limit).to_dict()
-        with root.from_bytes(data, traversal_limit_in_words=limit) as message:
-            return message.to_dict()
-    except _UNREADABLE:
-        return None

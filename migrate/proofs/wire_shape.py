@@ -1,12 +1,18 @@
 """Finding the per-host field in a compiled schema. It must be evident, or is not taken."""
 
+import os
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
+import capnp
+
+from migrate.proofs.wire_values import SchemaFiles
 from migrate.vocabulary import (
     ANNOTATIONS,
     HOST_NAME_FIELDS,
     NAME_FIELDS,
+    ROOT_STRUCT,
     is_host_list,
     plain,
     says_limit,
@@ -57,19 +63,31 @@ class Shape(NamedTuple):
 
 
 def _spelled(root: Any, steps: tuple[Step, ...]) -> str:
-    return ".".join([_title(root.schema), *(step.name for step in steps)])
+    return ".".join([title_of(root.schema), *(step.name for step in steps)])
 
 
-def _title(schema: Any) -> str:
+def title_of(schema: Any) -> str:
     return str(schema.node.displayName).rpartition(":")[2]
 
 
-def structs_of(module: Any) -> list[Any]:
-    """The file's structs, ClusterConfig first."""
-    names = sorted(
-        (node.name for node in module.schema.node.nestedNodes), key="ClusterConfig".__ne__
-    )
-    return [each for name in names if hasattr(each := getattr(module, name), "new_message")]
+def load_structs(files: SchemaFiles) -> list[Any]:
+    """Every struct of the schema, nested ones too, with ClusterConfig first."""
+    own = os.path.dirname(os.path.dirname(capnp.__file__))
+    folders = (*files.includes, own, *files.repository_includes)
+    found = [_compiled(schema, folders)[1] for schema in files.schemas]
+    for scope in found:  # grows as structs are found
+        # An annotation is a node of the schema, but no attribute.
+        inside = (getattr(scope, node.name, None) for node in scope.schema.node.nestedNodes)
+        found += [each for each in inside if hasattr(each, "new_message")]
+    structs = found[len(files.schemas) :]
+    return sorted(structs, key=lambda each: title_of(each.schema).rpartition(".")[2] != ROOT_STRUCT)
+
+
+@cache
+def _compiled(schema: str, folders: tuple[str, ...]) -> tuple[Any, Any]:
+    """The parser, which must outlive the schema's module, and that module."""
+    parser = capnp.SchemaParser()
+    return parser, parser.load(schema, imports=[os.fsencode(folder) for folder in folders])
 
 
 def _steps_in(schema: Any) -> Iterator[Step]:
@@ -96,11 +114,11 @@ def ways_from(schema: Any, through_lists: bool = False) -> Iterator[tuple[Step, 
         ]
 
 
-def find_shape(module: Any, key: str, field: str | None) -> Shape:
+def find_shape(structs: list[Any], key: str, field: str | None) -> Shape:
     """The field that is named, else the one that matches the hosts' key."""
     if field:
-        return _named(module, field)
-    root, to_hosts = _hosts(module)
+        return _named(structs, field)
+    root, to_hosts = _hosts(structs)
     inside = list(ways_from(to_hosts[-1].schema))
     word = plain(key.rpartition(".")[2])
     for way in inside:
@@ -112,14 +130,20 @@ def find_shape(module: Any, key: str, field: str | None) -> Shape:
     has_room = any(way[-1].schema or way[-1].type.startswith("list") for way in inside)
     fields = ", ".join(way[0].name for way in inside if len(way) == 1)
     reason = f"{_spelled(root, to_hosts)} has no field that matches `{key}`, only: {fields}"
-    raise Unclear(reason, has_room or bool(tables))
+    rows = (w[-1].schema for w in ways_from(root.schema) if w[-1].type == "list of struct")
+    by_number = any(
+        step.type.startswith("uint") and plain(step.name).startswith(("host", "node"))
+        for schema in rows
+        for step in _steps_in(schema)
+    )
+    raise Unclear(reason, has_room or by_number or bool(tables))
 
 
-def _hosts(module: Any) -> tuple[Any, tuple[Step, ...]]:
-    for root in structs_of(module):
+def _hosts(structs: list[Any]) -> tuple[Any, tuple[Step, ...]]:
+    for root in structs:
         ways = [w for w in ways_from(root.schema, True) if w[-1].type == "list of struct"]
         found = [way for way in ways if plain(way[-1].name) == "hosts"]
-        found += [way for way in ways if _title(way[-1].schema).rpartition(".")[2] == "Host"]
+        found += [way for way in ways if title_of(way[-1].schema).rpartition(".")[2] == "Host"]
         found += [way for way in ways if is_host_list(plain(way[-1].name))]
         if found:
             return root, found[0]
@@ -134,9 +158,9 @@ def _is_side_table(step: Step) -> bool:
     return has_host and (says_resource(key) or any(map(says_resource, fields)))
 
 
-def _named(module: Any, field: str) -> Shape:
+def _named(structs: list[Any], field: str) -> Shape:
     title, *names = field.split(".")
-    root = next((each for each in structs_of(module) if _title(each.schema) == title), None)
+    root = next((each for each in structs if title_of(each.schema) == title), None)
     if root is None or not names:
         raise Unclear(f"the schema has no struct {title} with that field in it", False)
     way: tuple[Step, ...] = ()

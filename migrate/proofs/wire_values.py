@@ -2,16 +2,19 @@
 
 from array import array
 from decimal import Decimal, InvalidOperation
+from functools import lru_cache
 from typing import NamedTuple
 
 # A value as it was read from a message. None is Void.
-Received = str | bool | int | float | None
+Received = str | bytes | bool | int | float | None
 
 
 class SchemaFiles(NamedTuple):
-    schema: str
-    includes: list[str]
-    repository_includes: list[str]
+    """The files whose structs count, and the folders of imports before and after pycapnp's own."""
+
+    schemas: tuple[str, ...]
+    includes: tuple[str, ...]
+    repository_includes: tuple[str, ...]
 
 
 class Sample(NamedTuple):
@@ -38,7 +41,10 @@ class NotUnderstood(NamedTuple):
     could_hold: bool = True
 
 
+@lru_cache(maxsize=65536, typed=True)
 def matches(sample: Sample, value: Received) -> bool:
+    if isinstance(value, bytes):
+        value = value.decode(errors="replace")
     if isinstance(value, str) and value == sample.text:
         return True
     if sample.boolean is not None:

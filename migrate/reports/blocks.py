@@ -48,5 +48,19 @@ class Command(NamedTuple):
     text: str
 
 
-Block = Heading | Sentence | Fact | Remark | Table | Problems | Command
+class Verbatim(NamedTuple):
+    """Lines that are shown as they are, such as those of a diff."""
+
+    lines: list[str]
+
+
+Block = Verbatim | Heading | Sentence | Fact | Remark | Table | Problems | Command
 Section = list[Block]
+
+
+class Outline(NamedTuple):
+    """A report in three parts. A terminal ends with what matters most, and a page opens with it."""
+
+    background: list[Section]
+    headline: list[Section]
+    ending: list[Section]

@@ -32,13 +32,21 @@ def render_json(report: Report, options: Options) -> str:
         "baseline": report.baseline._asdict() if report.baseline and succeeded else None,
         "proofs": {name: proof._asdict() for name, proof in report.proofs.items()},
         "messages": [_message(message) for message in report.messages],
-        "mentions": report.mentions,
+        "mentions": sorted({mention.path for mention in report.mentions}),
+        "mention_lines": [_only(mention, "path", "line", "text") for mention in report.mentions],
         "notes": report.notes,
+        "accepted": report.accepted,
+        "uncommitted": report.uncommitted,
+        "check_fails_on": report.check_fails_on,
         "written": [change.before.path for change in report.written],
         "patch": report.patch,
         "next_command": report.next_command if succeeded else None,
     }
     return json.dumps(data) + "\n"
+
+
+def _only(record: Any, *fields: str) -> dict[str, Any]:
+    return {field: getattr(record, field) for field in fields}
 
 
 def _finding(finding: Finding) -> dict[str, Any]:
@@ -57,17 +65,19 @@ def _message(message: MessageSummary) -> dict[str, Any]:
         {"hosts": ranges.in_brief(hosts), "values": [value._asdict() for value in values]}
         for hosts, values in message.changes
     ]
-    return message._asdict() | {"changes": changes}
+    return _only(message, "file", "hosts_file", "unexplained", "other") | {"changes": changes}
 
 
 def _cluster(cluster: ClusterSummary) -> dict[str, Any]:
-    return cluster._asdict() | {"resources": [_resource(each) for each in cluster.resources]}
+    fields = "resources_file", "hosts_file", "key", "layout", "styles", "style_from_option", "notes"
+    return _only(cluster, *fields) | {"resources": [_resource(each) for each in cluster.resources]}
 
 
 def _resource(resource: ResourceSummary) -> dict[str, Any]:
     brief = ranges.in_brief if resource.outcome == "folds" else list
     placements = [{"value": value, "hosts": brief(hosts)} for value, hosts in resource.placements]
-    return resource._asdict() | {"placements": placements}
+    fields = "name", "kind", "outcome", "total_before", "total_after", "total_counts_hosts", "notes"
+    return _only(resource, *fields) | {"placements": placements}
 
 
 def render_github(report: Report, options: Options) -> str:

@@ -13,6 +13,7 @@ from migrate.reports.blocks import (
     Remark,
     Section,
     Table,
+    Verbatim,
 )
 from migrate.reports.outline import outline
 from migrate.reports.report import Report
@@ -24,14 +25,18 @@ _MOST_BYTES_OF_SUMMARY = 45_000
 _LONGEST_TEXT = 1000
 # No mention, link, emoji, reference or markup can hide in one of these.
 _HARMLESS = re.compile(
-    r"(?!.*(?:www\.|GH-))\(?[^\W_](?:[^\W_]|[,'/-])*[),.;:]*|->|=", re.IGNORECASE
+    r"(?!.*(?:www\.|GH-))\(?[^\W_](?:[^\W_]|[,'/-])*[),.;:]*|->|=|\.\.\.[,;]?", re.IGNORECASE
 )
 
 
 def render_markdown(report: Report, options: Options) -> str:
-    sections = outline(report, options)
+    background, headline, ending = outline(report, options)
+    sections = [*ending, *headline] if report.exit_code else [*headline, *ending]
     for most in (1000, 100, 10, 2):
-        text = "\n\n".join(_section(each, most) for each in _shortened(sections, most)) + "\n"
+        text = _sections(sections, most)
+        if background:
+            title = f"What stays, the layout{', and other mentions' * bool(report.mentions)}"
+            text += _folded(title, _sections(background, most))
         if _size(text) <= _MOST_BYTES_OF_SUMMARY:
             break
     patch = report.patch
@@ -44,6 +49,14 @@ def render_markdown(report: Report, options: Options) -> str:
 
 def _size(text: str) -> int:
     return len(text.encode(errors="replace"))
+
+
+def _sections(sections: list[Section], most: int) -> str:
+    return "\n\n".join(_section(each, most) for each in _shortened(sections, most)) + "\n"
+
+
+def _folded(title: str, body: str) -> str:
+    return f"\n<details>\n<summary>{title}</summary>\n\n{body}\n</details>\n"
 
 
 def _shortened(sections: list[Section], most: int) -> list[Section]:
@@ -73,6 +86,8 @@ def _block(block: Block, most: int) -> str:
             return f"- {_text(block.text)}"
         case Command():
             return _fenced([block.text[: 4 * _LONGEST_TEXT]], "sh")
+        case Verbatim():
+            return _verbatim(block.lines, most, "text")
         case Table():
             return _table(block, most)
         case Problems():
@@ -102,8 +117,12 @@ def _problems(problems: Problems, most: int) -> str:
         lines.append(f"- {_text(problems.more or 'And more.')}")
     remedy, *verbatim = problems.findings[0].remedy.split("\n")
     parts = ["\n".join(lines), _text(remedy)]
-    shown = [line[:_LONGEST_TEXT] for line in verbatim[:most]] + ["..."] * (len(verbatim) > most)
-    return "\n\n".join(parts + [_fenced(shown, "diff")] * bool(shown))
+    return "\n\n".join(parts + [_verbatim(verbatim, most, "diff")] * bool(verbatim))
+
+
+def _verbatim(lines: list[str], most: int, language: str) -> str:
+    shown = [line[:_LONGEST_TEXT] for line in lines[:most]] + ["..."] * (len(lines) > most)
+    return _fenced(shown, language)
 
 
 def _text(text: str) -> str:
@@ -142,10 +161,8 @@ def _folded_patch(patch: str, files: int, room: int) -> str:
     count, total = len(every), patch.count("\n")
     while True:
         cut = f"\nThe first {count:,} of {total:,} lines; `--dry-run` prints them all.\n"
-        text = (
-            f"\n<details>\n<summary>The patch: {counted(files, 'file')}</summary>\n\n"
-            f"{_fenced(every[:count], 'diff')}\n{cut * (count < total)}\n</details>\n"
-        )
+        body = f"{_fenced(every[:count], 'diff')}\n{cut * (count < total)}"
+        text = _folded(f"The patch: {counted(files, 'file')}", body)
         if _size(text) <= room or not count:
             return text
         count = min(count - 1, count * room // _size(text))

@@ -1,10 +1,19 @@
-"""What a report says to people, and in which order. It ends with what matters most."""
+"""What a report says to people, and in which order."""
 
 from collections.abc import Iterator
 
 from migrate.findings import FAILURE, FATAL, Finding
 from migrate.options import MIGRATING, Options
-from migrate.reports.blocks import Command, Fact, Heading, Problems, Section, Sentence
+from migrate.reports.blocks import (
+    Command,
+    Fact,
+    Heading,
+    Outline,
+    Problems,
+    Section,
+    Sentence,
+    Verbatim,
+)
 from migrate.reports.report import Report
 from migrate.wording import counted, listed, shown
 
@@ -12,16 +21,18 @@ _MOST_PER_RESOURCE = 10
 _MOST_PER_CODE = 50
 
 
-def outline(report: Report, options: Options) -> list[Section]:
+def outline(report: Report, options: Options) -> Outline:
     if options.mode == "check":
-        sections = [*_problems(report), _proofs(report) + _check_verdict(report)]
+        parts = Outline([], [*_problems(report), _proofs(report) + _check_verdict(report)], [])
     elif report.exit_code:
-        sections = _failure(report)
+        parts = _failure(report)
     elif options.mode in MIGRATING:
-        sections = _migration(report, options)
+        parts = _migration(report, options)
     else:
-        sections = [_facts(report), _next(report, "Next:")]
-    return [section for section in sections if section]
+        parts = Outline(
+            [], [*_problems(report), *_accepted(report), _facts(report)], [_ci(report, "")]
+        )
+    return Outline(*([section for section in part if section] for part in parts))
 
 
 def _problems(report: Report) -> Iterator[Section]:
@@ -49,7 +60,7 @@ def _check_verdict(report: Report) -> Section:
     return [Sentence(" ".join([f"No drift{lines}.", *report.notes]))]
 
 
-def _failure(report: Report) -> list[Section]:
+def _failure(report: Report) -> Outline:
     sections: list[Section] = []
     if report.exit_code == FAILURE and report.clusters and not report.proofs:
         from migrate.reports import tables
@@ -66,49 +77,75 @@ def _failure(report: Report) -> list[Section]:
     else:
         verdict = "Blocked by" if report.exit_code == FAILURE else "Could not run:"
         ending = f"{verdict} {_how_many(report)}. Nothing was written."
-    return [*sections, *_problems(report), [Heading(ending)]]
+    return Outline(sections, list(_problems(report)), [[Heading(ending)]])
 
 
-def _migration(report: Report, options: Options) -> list[Section]:
+def _migration(report: Report, options: Options) -> Outline:
     from migrate.reports import tables
 
-    files = counted(len(report.changes), "file")
+    ending: Section = []
     if not report.changes:
-        ending = _next(report, "Nothing to do. To keep it so, run this in CI:")
+        ending = _ci(report, "Nothing to do.")
     elif options.mode == "dry-run":
-        ending = _next(
-            report, f"Dry run: {files} would change, and nothing was written. To migrate:"
-        )
+        files = counted(len(report.changes), "file")
+        lead = f"Dry run: {files} would change, and nothing was written. To migrate:"
+        ending = [Sentence(lead), Command(report.next_command or "")]
     elif report.unproved:
+        proving = options.bare_check().command("check", verify="COMMAND")
         text = (
             f"Written, but unproved: only an option or a comment says how {listed(report.unproved)}"
-            " holds values. Before you commit, prove that the builder sends them:"
+            f" holds values. Before you commit, prove that the builder sends them: `{proving}`."
         )
-        ending = [Sentence(text), Command(options.command("check", verify="COMMAND", built="FILE"))]
+        ending = _ci(report, text)
     else:
-        these = "it" if len(report.changes) == 1 else "these"
-        ending = _next(report, f"Done. Commit {these}, and run this in CI:")
+        ending = _ci(report, f"Done. Commit {'it' if len(report.changes) == 1 else 'these'}.")
+    staying = list(map(tables.staying, report.clusters))
+    facts = _facts(report) + tables.mentions(report.mentions)
+    # The facts of a single cluster follow it closely, so that a small report fits a screen.
+    background = [staying[0] + facts] if len(staying) == 1 else [*staying, facts]
+    live = [tables.going_live(cluster, is_blocked=False) for cluster in report.clusters]
+    headline = [*live, *map(tables.effects, report.messages), _proofs(report)]
+    return Outline([*_problems(report), *background], headline, [_undoing(report), ending])
+
+
+def _undoing(report: Report) -> Section:
+    if not report.uncommitted:
+        return []
+    had = "had" if report.written else "has" if len(report.uncommitted) == 1 else "have"
+    text = (
+        f"{listed(report.uncommitted)} {had} uncommitted changes, which `git restore` would lose."
+    )
+    if not report.undo_command:
+        return [Sentence(text)]
     return [
-        *map(tables.staying, report.clusters),
-        *_problems(report),
-        _facts(report),
-        *map(tables.effects, report.messages),
-        *(tables.going_live(cluster, is_blocked=False) for cluster in report.clusters),
-        tables.count(list(report.clusters)) + _proofs(report),
-        ending,
+        Sentence(f"{text} To undo just this run, in the repository's folder:"),
+        Command(report.undo_command),
     ]
+
+
+def _ci(report: Report, lead: str) -> Section:
+    advice = "Run this in CI:"
+    if report.check_fails_on:
+        advice = (
+            f"CI will fail on {listed(report.check_fails_on)} until you settle what this shows:"
+        )
+    return [Sentence(f"{lead} {advice}".strip()), Command(report.next_command or "")]
+
+
+def _accepted(report: Report) -> Iterator[Section]:
+    if report.accepted:
+        yield [Heading("Accepted into the baseline"), Verbatim(list(report.accepted))]
+    for diff in report.diffs:
+        yield [Heading("Accepted into the snapshot"), Verbatim(diff.split("\n"))]
 
 
 def _facts(report: Report) -> Section:
     facts: Section = [Fact("build.py", line) for line in report.build]
-    if baseline := report.baseline:
+    if (baseline := report.baseline) and (baseline.accepted or baseline.pruned):
         counts = {"added": baseline.added, "pruned": baseline.pruned}
         moved = ", ".join(f"{count:,} {verb}" for verb, count in counts.items() if count)
         text = f"{counted(baseline.accepted, 'line')} in {baseline.file}"
         facts.append(Fact("Baseline", f"{text} ({moved})." if moved else f"{text}."))
-    if report.mentions:
-        text = f"Check by hand, as they still say resourcemap: {listed(report.mentions, 20)}"
-        facts.append(Fact("Mentions", text))
     facts += [Fact("Note", note) for note in report.notes]
     if report.written:
         facts.append(Fact("Wrote", listed([change.before.path for change in report.written], 12)))
@@ -117,7 +154,3 @@ def _facts(report: Report) -> Section:
 
 def _proofs(report: Report) -> Section:
     return [Fact(name.capitalize(), str(proof)) for name, proof in report.proofs.items()]
-
-
-def _next(report: Report, lead: str) -> Section:
-    return [Sentence(lead), Command(report.next_command)] if report.next_command else []

@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from migrate.findings import Finding, Stop, worst
+from migrate.repository.mentions import Mention
 from migrate.text.edits import Change
 
 _SIGINT = 2
@@ -19,7 +20,10 @@ class Placement(NamedTuple):
 
 
 class ResourceSummary(NamedTuple):
-    """One map's row. Totals are sums of numbers, else the number of hosts that have a value."""
+    """One map's row. Totals are sums of numbers, else the number of hosts that have a value.
+
+    A map that was reported on before, or is outside --only, is not `news`.
+    """
 
     name: str
     kind: str
@@ -29,6 +33,7 @@ class ResourceSummary(NamedTuple):
     total_counts_hosts: bool
     placements: list[Placement]
     notes: list[str]
+    news: bool
 
 
 class ClusterSummary(NamedTuple):
@@ -36,6 +41,7 @@ class ClusterSummary(NamedTuple):
     hosts_file: str
     key: str
     layout: str
+    is_usual: bool
     styles: list[str]
     style_from_option: bool
     resources: list[ResourceSummary]
@@ -54,22 +60,28 @@ class HostChange(NamedTuple):
 
 
 class MessageSummary(NamedTuple):
-    """How a built message changes. `other` has the differences that are no host's value."""
+    """How a built message changes. `other` has the differences that are no host's value.
+
+    It `is_plan` if hosts gain exactly the planned values.
+    """
 
     file: str
     hosts_file: str
     changes: list[HostChange]
+    unexplained: list[str]
     other: list[str]
+    is_plan: bool
 
 
 class Proof(NamedTuple):
     ran: bool
     proved: bool
     detail: str
+    approved: bool = False
 
     def __str__(self) -> str:
         verdict = "Proved" if self.proved else "Not proved" if self.ran else "Not run"
-        return f"{verdict}: {self.detail}."
+        return f"{'Approved, not proved' if self.approved else verdict}: {self.detail}."
 
 
 class BaselineSummary(NamedTuple):
@@ -87,6 +99,8 @@ class Report(NamedTuple):
     """What a run found and did. `written` are the `changes` that it left in place.
 
     `unproved` are the hosts files whose style came from an option or a comment alone.
+    `accepted` and `diffs` are what went into the baseline and the snapshots. `check_fails_on` has
+    the codes that a bare --check was seen to give afterwards.
     """
 
     findings: Sequence[Finding] = ()
@@ -100,7 +114,12 @@ class Report(NamedTuple):
     proofs: Mapping[str, Proof] = MappingProxyType({})
     messages: Sequence[MessageSummary] = ()
     unproved: Sequence[str] = ()
-    mentions: Sequence[str] = ()
+    mentions: Sequence[Mention] = ()
+    accepted: Sequence[str] = ()
+    diffs: Sequence[str] = ()
+    uncommitted: Sequence[str] = ()
+    undo_command: str | None = None
+    check_fails_on: Sequence[str] = ()
     notes: Sequence[str] = ()
     next_command: str | None = None
     signal: int = 0

@@ -18,15 +18,18 @@ from migrate.rewrite.hosts_edit import HostsRewrite
 from migrate.text.edits import Change
 from migrate.vocabulary import ALLOW_LIST, BOOLEAN, NUMERIC, STRING
 from migrate.wording import counted, listed, names_listed, option, shown
-from migrate.yamltext.paths import WHOLE, patterns
+from migrate.yamltext.paths import WHOLE, last_key, patterns
 from migrate.yamltext.scalars import may_be_typed
 
 
 class Hints(NamedTuple):
-    """What --per-host would make of each pool, and the names that other clusters have maps for."""
+    """What --per-host would make of each pool, the names that other clusters have maps for, and
+    those of the maps that need advice.
+    """
 
     as_per_host: dict[str, Decision]
     elsewhere: set[str]
+    news: set[str]
 
 
 def summarize(
@@ -61,7 +64,8 @@ def summarize(
         resources_file=source.path,
         hosts_file=inventory.source.path,
         key=str(next(iter(keys.values()), layout.keys[NUMERIC])),
-        layout=_layout_line(layout, styles),
+        layout=_layout_in_words(layout, styles),
+        is_usual=_is_usual(layout, list(keys.values())),
         styles=list(dict.fromkeys(name for names in styles.values() for name in names)),
         style_from_option=any(key.style_evidence is Evidence.OPTION for key in keys.values()),
         resources=[_resource(d, inventory, d.resource.name in blocked, hints) for d in decisions],
@@ -69,23 +73,36 @@ def summarize(
     )
 
 
-def _layout_line(layout: Layout, styles: dict[str, list[str]]) -> str:
-    """The layout in one line, with where each part came from."""
-    parts = []
+def _is_usual(layout: Layout, keys: list[Key]) -> bool:
+    places = [last_key(path) for each in (layout.resources, layout.hosts) for path in each.paths]
+    is_shown = all(key.evidence is key.style_evidence is Evidence.VALUES for key in keys)
+    is_at_top = all(len(each.paths[0]) == 1 for each in (layout.resources, layout.hosts))
+    return is_shown and is_at_top and places == ["resources", "hosts"]
+
+
+def _layout_in_words(layout: Layout, styles: dict[str, list[str]]) -> str:
+    """Where things stand, and what shows it if that is not their own name or the hosts' values."""
+    places = []
     for what, located in (("Resources", layout.resources), ("hosts", layout.hosts)):
-        places = ["the top" if each == WHOLE else each for each in patterns(located.paths)]
-        parts.append(f"{what} at {listed(places, 3)} (from {located.evidence})")
+        paths = ["the top" if each == WHOLE else each for each in patterns(located.paths)]
+        word = "at" if paths == ["the top"] else "under"
+        places.append(f"{what} stand {word} {listed(paths, 3)}{_because(located.evidence)}")
+    sentences = [", and ".join(places) + "."]
     by_key: dict[str, tuple[Key, dict[str, None]]] = {}
     for type, names in styles.items():
         key = layout.keys[type]
         by_key.setdefault(str(key), (key, {}))[1].update(dict.fromkeys(names))
     for key, used in by_key.values():
-        where = f"under {shown(str(key))}" if key.path else "as fields of the host"
-        where += f" (from {key.evidence})" * (key.evidence is not key.style_evidence)
-        parts.append(
-            f"values {where} in the {' and '.join(used)} style (from {key.style_evidence})"
-        )
-    return "; ".join(parts) + "."
+        where = f"under {shown(str(key))}" if key.path else "among a host's own fields"
+        where += _because(key.evidence) * (key.evidence is not key.style_evidence)
+        how = f"in the {' and '.join(used)} style{_because(key.style_evidence)}"
+        sentences.append(f"Values go {where}, {how}.")
+    return " ".join(sentences)
+
+
+def _because(evidence: Evidence) -> str:
+    is_plain = evidence in (Evidence.NAME, Evidence.VALUES, Evidence.RECORDS)
+    return "" if is_plain else f" (going by {evidence})"
 
 
 def _resource(
@@ -93,6 +110,7 @@ def _resource(
 ) -> ResourceSummary:
     resource = decision.resource
     outcome = Outcome.BLOCKED if is_blocked else decision.outcome
+    is_news = resource.name in hints.news
     by_value = _by_value(decision) if outcome is Outcome.FOLDS else {}
     if outcome is Outcome.FOLDS:
         placements = [
@@ -104,9 +122,11 @@ def _resource(
         placements = [
             Placement(e.value and str(e.value), list(e.location)) for e in resource.entries
         ]
-        notes = _why_not(decision, outcome, inventory, hints)
+        notes = _why_not(decision, outcome, inventory, hints) if is_news else []
     totals = _totals(resource, inventory, by_value)
-    return ResourceSummary(resource.name, decision.kind, outcome, *totals, placements, notes)
+    return ResourceSummary(
+        resource.name, decision.kind, outcome, *totals, placements, notes, is_news
+    )
 
 
 def _as_its_type(value: Value | None, type: str) -> str:
@@ -142,6 +162,8 @@ def _fold_notes(decision: Decision) -> list[str]:
     fold, notes = decision.fold, []
     if Kind.SHARED in decision.entry_kinds:
         notes.append("By --per-host, each host gets the whole value.")
+    for reason, hosts in fold.confirmed.items():
+        notes.append(f"Reached by --per-host, though set apart by {reason}: {_hosts(hosts)}.")
     if fold.present:
         notes.append(f"Already in hosts.yaml, with an equal value: {_hosts(fold.present)}.")
     if fold.kept:
@@ -179,16 +201,14 @@ def _why_not(decision: Decision, outcome: Outcome, inventory: Inventory, hints: 
     command = option("--per-host", resource.name)
     if resource.name in hints.elsewhere:
         command += " " + option("--resources", resource.source.path)
-    hint = f"If each host has that much, use `{command}`"
+    hint = f"If it is on each host, use `{command}`"
     if (folded := hints.as_per_host.get(resource.name)) and folded.fold.gains:
         _, total, counts_hosts = _totals(resource, inventory, _by_value(folded))
         total = f"{int(total):,}" if total.isdigit() else total
-        hint += (
-            f", which gives it to {total} hosts"
-            if counts_hosts
-            else f", which makes {total} in all"
-        )
-    return ["A value on several hosts is one pool, not that much on each.", *whole, hint + "."]
+        hint += f" ({total} hosts)" if counts_hosts else f" ({total} in all)"
+        apart = [host for hosts in folded.fold.confirmed.values() for host in hosts]
+        hint += f", and reaches {_hosts(apart, 3)} too" if apart else ""
+    return [f"One pool. {hint}.", *whole]
 
 
 def _hosts(names: Iterable[str], most: int = 12) -> str:
@@ -200,16 +220,13 @@ def build_lines(
     changes: list[Change],
     staying: list[Decision],
     other_maps: Sequence[tuple[str, str]],
-    has_live_fields: bool,
+    can_park: bool,
 ) -> list[str]:
     if not scripts:
         return [f"Not found: no Python file defines {ALLOW_LIST}."]
     reasons = [f"{counted(len(staying), 'map')} left"] if staying else []
     reasons += [listed([place for place, _ in other_maps], 3)] if other_maps else []
-    can_park = not has_live_fields and any(
-        decision.outcome is Outcome.STAYS for decision in staying
-    )
-    offer = " --park turns leftovers into comments." if can_park else ""
+    offer = " --park makes them comments." if can_park else ""
     offer += "".join(f" For {place}, {release}." for place, release in other_maps[:3])
     edited = {change.before.path for change in changes}
     lines = []
@@ -218,9 +235,8 @@ def build_lines(
         if path in edited:
             lines.append(f'"resourcemap" leaves the allow-list in {path}.')
         elif script.offsets:
-            lines.append(
-                f'{path} must still allow "resourcemap", for {" and ".join(reasons)}.{offer}'
-            )
+            where = f" in {path}" * (len(scripts) > 1)
+            lines.append(f"The key stays{where}, for {' and '.join(reasons)}.{offer}")
         else:
             rest = "so it may reject the maps that are left" if reasons else "and needs no edit"
             lines.append(f'{path} does not list "resourcemap", {rest}.')

@@ -1,57 +1,62 @@
 """A report's tables: the maps that stay, the effects on a message, and what goes live."""
 
+import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from migrate.cluster import ranges
-from migrate.reports.blocks import Block, Heading, Remark, Section, Sentence, Table
+from migrate.reports.blocks import Block, Fact, Heading, Remark, Section, Sentence, Table, Verbatim
 from migrate.reports.report import ClusterSummary, MessageSummary, ResourceSummary, ValueChange
+from migrate.repository.mentions import Mention
 from migrate.wording import counted, listed, names_listed, shown
 
 _MOST_VALUES = 8
 _MOST_PARTS = 24
 _MOST_RANGES = 6
 _MOST_EFFECTS = 8
+_MOST_DIFFERENCES = 50
+_MOST_MENTIONS = 12
 _WIDEST_HOSTS = 36
 
 
 def staying(cluster: ClusterSummary) -> Section:
     """The cluster's layout, and its maps that do not fold."""
-    heading = Heading(f"{cluster.resources_file} -> {cluster.hosts_file}")
+    folder = posixpath.dirname(cluster.resources_file) + "/"
+    title = f"{cluster.resources_file} -> {cluster.hosts_file.removeprefix(folder)}"
+    section: Section = [Heading(title + ", in the usual layout" * cluster.is_usual)]
+    section += [Sentence(cluster.layout)] * (not cluster.is_usual)
     others = [each for each in cluster.resources if each.outcome != "folds"]
-    rows = [((shown(r.name), r.kind, r.outcome), _entries(r)) for r in others]
-    table: Section = [Table(("Resource", "Kind", "Outcome", "Entries"), list(rows))] * bool(rows)
-    return [heading, Sentence(cluster.layout), *table, *_remarks(others)]
+    if news := [each for each in others if each.news]:
+        rows = [((shown(r.name), r.kind, r.outcome), _entries(r)) for r in news]
+        section += [Table(("Resource", "Kind", "Outcome", "Entries"), list(rows)), *_remarks(news)]
+    for lead, is_pending in (("Waiting to be folded", True), ("Left as they are", False)):
+        names = [r.name for r in others if not r.news and (r.outcome == "pending") == is_pending]
+        section += [Remark(f"{lead}: {names_listed(names)}.")] * bool(names)
+    return section
 
 
 def going_live(cluster: ClusterSummary, is_blocked: bool) -> Section:
     folding = [each for each in cluster.resources if each.outcome == "folds"]
     if not folding:
         return []
-    heading = Heading(f"{'Would go' if is_blocked else 'Goes'} live in {cluster.hosts_file}")
+    hosts = [placement.hosts for resource in folding for placement in resource.placements]
+    count = (
+        f"{counted(sum(map(len, hosts)), 'value')} on {counted(len(set().union(*hosts)), 'host')}"
+    )
+    heading = Heading(
+        f"{'Would go' if is_blocked else 'Goes'} live in {cluster.hosts_file}: {count}"
+    )
     rows = [((shown(each.name), _total(each)), _values(each)) for each in folding]
     table = Table(("Resource", "Total", "Value on hosts"), list(rows))
     return [heading, table, *_remarks(folding), *map(Remark, cluster.notes)]
 
 
-def count(clusters: list[ClusterSummary]) -> Section:
-    live = [
-        (cluster.hosts_file, resource.name, placement.hosts)
-        for cluster in clusters
-        for resource in cluster.resources
-        for placement in resource.placements
-        if resource.outcome == "folds"
-    ]
-    values = sum(len(hosts) for _, _, hosts in live)
-    hosts = len({(file, host) for file, _, names in live for host in names})
-    resources = len({name for _, name, _ in live})
-    text = f"In all: {counted(values, 'value')} on {counted(hosts, 'host')}"
-    return [Heading(f"{text}, for {counted(resources, 'resource')}.")] if values else []
-
-
 def effects(message: MessageSummary) -> Section:
-    if not (message.changes or message.other):
-        return []
+    """How the message changes. Where that is the plan, what goes live has said it."""
+    other = f"Also differs in {message.file}, and is no host's value: {listed(message.other, 4)}."
+    remarks: Section = [Remark(other)] * bool(message.other)
+    if message.is_plan or not (message.changes or message.unexplained):
+        return remarks
     rows = [
         ((_hosts_in_brief(hosts),), list(map(_effect, values)))
         for hosts, values in message.changes[:_MOST_EFFECTS]
@@ -60,9 +65,31 @@ def effects(message: MessageSummary) -> Section:
     section += [Table(("Host", "Change"), list(rows))] * bool(rows)
     if more := sum(len(hosts) for hosts, _ in message.changes[_MOST_EFFECTS:]):
         section.append(Remark(f"And {counted(more, 'more host')}; --format json lists them all."))
-    return section + [Remark(f"Also, and no host's value: {listed(message.other, 4)}.")] * bool(
-        message.other
-    )
+    section += [Verbatim(message.unexplained[:_MOST_DIFFERENCES])] * bool(message.unexplained)
+    if more := len(message.unexplained[_MOST_DIFFERENCES:]):
+        section.append(Remark(f"And {more:,} more; --format json lists them all."))
+    return section + remarks
+
+
+def mentions(found: Sequence[Mention]) -> Section:
+    """The lines to look at by hand. Excluded files get theirs unless they are many."""
+    has_room = len({each.path for each in found if each.is_excluded}) <= _MOST_MENTIONS
+    chosen = [each for each in found if has_room or not each.is_excluded]
+    # One line of every file comes before a second line of any.
+    first = {each.path: each for each in reversed(chosen)}
+    chosen = sorted(sorted(chosen, key=lambda m: first[m.path] is not m)[:_MOST_MENTIONS])
+    section: Section = []
+    if chosen:
+        lines = [f"{each.path}:{each.line}: {each.text}" for each in chosen]
+        lead = "These still say resourcemap. Code that reads a folded map will find nothing:"
+        section += [Fact("Mentions", lead), Verbatim(lines)]
+    if rest := set(found) - set(chosen):
+        kind = "excluded file" if all(each.is_excluded for each in rest) else "file"
+        files = counted(len({each.path for each in rest}), kind)
+        such_as = f"{min(rest).path}:{min(rest).line}"
+        text = f"{'More in' if chosen else 'In'} {files}, such as {such_as}; see --format json."
+        section.append(Remark(text) if chosen else Fact("Mentions", text))
+    return section
 
 
 def _hosts_in_brief(hosts: list[str]) -> str:

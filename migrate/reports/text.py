@@ -1,10 +1,11 @@
 """The text format."""
 
 import sys
+from itertools import chain
 
 from migrate.findings import FAILURE
 from migrate.options import Options
-from migrate.reports.blocks import Block, Command, Fact, Heading, Problems, Remark, Table
+from migrate.reports.blocks import Block, Command, Fact, Heading, Problems, Remark, Table, Verbatim
 from migrate.reports.outline import outline
 from migrate.reports.report import Report
 from migrate.reports.terminal import BOLD, CYAN, DIM, GREEN, RED, YELLOW, Page
@@ -21,7 +22,7 @@ def render_text(report: Report, options: Options) -> tuple[str, str]:
     is_result = report.exit_code <= (FAILURE if options.mode == "check" else 0)
     to_stdout = is_result and options.mode != "dry-run"
     page = Page(sys.stdout if to_stdout else sys.stderr)
-    for section in outline(report, options):
+    for section in chain(*outline(report, options)):
         page.gap()
         for block in section:
             _block(page, block)
@@ -47,6 +48,8 @@ def _block(page: Page, block: Block) -> None:
             _table(page, block)
         case Problems():
             _problems(page, block)
+        case Verbatim():
+            _verbatim(page, block.lines, "  ")
         case Command():
             page.line(f"  {block.text}", BOLD)
         case Fact():
@@ -58,6 +61,14 @@ def _block(page: Page, block: Block) -> None:
             page.paragraph(block.text)
             if isinstance(block, Heading):
                 page.lines[first:] = [page.paint(line, BOLD) for line in page.lines[first:]]
+
+
+def _verbatim(page: Page, lines: list[str], margin: str) -> None:
+    for line in lines:
+        # A CI log would take a line that starts with `::` for a command.
+        page.line(
+            margin + "./" * line.lstrip().startswith("::") + line, _PATCH_COLOURS.get(line[:1], "")
+        )
 
 
 def _table(page: Page, table: Table) -> None:
@@ -89,7 +100,6 @@ def _problems(page: Page, problems: Problems) -> None:
         page.line(f"  {problems.more}")
     remedy, *verbatim = first.remedy.split("\n")
     page.paragraph(remedy, "  help: ", colour=CYAN)
-    for line in verbatim[:_MOST_LINES_OF_HELP]:
-        page.line("      " + line, _PATCH_COLOURS.get(line[:1], ""))
+    _verbatim(page, verbatim[:_MOST_LINES_OF_HELP], "      ")
     if len(verbatim) > _MOST_LINES_OF_HELP:
         page.line("      ... and more; --format json has it all.")

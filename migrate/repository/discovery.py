@@ -10,12 +10,12 @@ from migrate.findings import Stop
 from migrate.options import DEFAULT_BASELINE, Options
 from migrate.repository.files import Repository
 from migrate.repository.listing import Listing, list_files
-from migrate.vocabulary import ALLOW_LIST, MAP_WORD
+from migrate.vocabulary import ALLOW_LIST, MAP_WORD, ROOT_STRUCT, TEST_FOLDER
 from migrate.wording import listed
 
-MAP_FIELD = re.compile(rf"""(?im)^[^#\n]*{MAP_WORD}["']?\s*:""".encode())
+_MAP_FIELD = re.compile(rf"""(?im)^[^#\n]*{MAP_WORD}["']?\s*:""".encode())
 YAML = (".yaml", ".yml")
-_TEST_FOLDER = re.compile(r"(?i)(?:\A|/)(?:tests?|fixtures|testdata)/")
+
 _ROLES = {
     "resources.yaml": "resources",
     "resources.yml": "resources",
@@ -23,15 +23,19 @@ _ROLES = {
     "hosts.yml": "hosts",
     "controller.capnp": "schema",
 }
-_DEFINITION = re.compile(rf"{ALLOW_LIST}\s*(?:=(?!=)|:[^\n]*=|[|+]=)".encode())
+_DEFINITION = rf"{ALLOW_LIST}\s*(?:=(?!=)|:[^\n]*=|[|+]=)"
 
 
 class ClusterPaths(NamedTuple):
-    """A cluster's real paths. `hosts` has every candidate. One not `in_scope` is only counted."""
+    """A cluster's real paths. `hosts` has every candidate. One not `in_scope` is only counted.
+
+    One that `is_named` would not be found without an option or its record in the baseline.
+    """
 
     resources: str
     hosts: tuple[str, ...]
     in_scope: bool
+    is_named: bool = False
 
     def hosts_file(self) -> str:
         if len(self.hosts) == 1:
@@ -42,7 +46,10 @@ class ClusterPaths(NamedTuple):
 
 
 class Found(NamedTuple):
-    """The files that matter. `yaml` has every YAML file, of whatever name or folder."""
+    """The files that matter. `yaml` has every YAML file, of whatever name or folder.
+
+    `backups` are the resources files that git does not track, beside one that it does.
+    """
 
     listing: Listing
     clusters: list[ClusterPaths]
@@ -50,10 +57,28 @@ class Found(NamedTuple):
     schemas: list[str]
     baseline: str
     yaml: list[str]
+    backups: list[str]
+
+    @property
+    def is_narrowed(self) -> bool:
+        return not all(each.in_scope for each in self.clusters)
+
+    @property
+    def backup_folders(self) -> tuple[str, ...]:
+        return tuple(re.sub(r"(?<=/)[^/]*\Z", "", path) for path in self.backups)
 
 
-def discover(repository: Repository, options: Options) -> Found:
-    listing = list_files(repository.root, options.exclude)
+def baseline_path(repository: Repository, options: Options, checkout: Listing | None) -> str:
+    """In a subfolder the checkout's baseline counts, unless the subfolder has one of its own."""
+    is_own = options.baseline != DEFAULT_BASELINE or repository.exists(options.baseline)
+    return options.baseline if is_own or not checkout else checkout.top + options.baseline
+
+
+def discover(
+    repository: Repository, options: Options, checkout: Listing | None, named: dict[str, str | None]
+) -> Found:
+    """The files. `named` has the resources files that the baseline records, with their hosts."""
+    listing = list_files(repository.root, checkout, options.exclude)
     by_ending: dict[str, list[str]] = {ending: [] for ending in ("yaml", "yml", "py", "capnp")}
     for path in listing.files:
         if (ending := path.rpartition(".")[2].lower()) in by_ending:
@@ -64,14 +89,28 @@ def discover(repository: Repository, options: Options) -> Found:
         if (role := role_of(path)) and not is_for_tests(path) and repository.exists(path):
             by_role[role].append(path)
 
+    def tracked(found: list[str]) -> list[str]:
+        return [path for path in found if path not in listing.untracked] or found
+
     def named_or_found(named: str | None, found: list[str]) -> list[str]:
-        return list(dict.fromkeys(map(repository.real, [named] if named else found)))
+        return list(dict.fromkeys(map(repository.real, [named] if named else tracked(found))))
 
-    def holding(ending: str, word: bytes, pattern: re.Pattern[bytes]) -> list[str]:
+    def holding(ending: str, word: str, pattern: str) -> list[str]:
         read = ((p, repository.peek(p)) for p in by_ending[ending] if not is_for_tests(p))
-        return [path for path, data in read if word in data and pattern.search(data)]
+        return [
+            p for p, data in read if word.encode() in data and re.search(pattern.encode(), data)
+        ]
 
-    clusters = _clusters(repository, options, by_role["resources"], by_role["hosts"])
+    resources = tracked(by_role["resources"])
+    clusters = _paired(repository, resources, by_role["hosts"])
+    for path, hosts in named.items():
+        if repository.exists(path) and not path.startswith("../"):
+            clusters = _with_named(repository, clusters, path, hosts)
+    if options.resources:
+        *others, chosen = _with_named(repository, clusters, options.resources, options.hosts)
+        clusters = [chosen, *(each._replace(in_scope=False) for each in others)]
+    elif options.hosts:
+        clusters = _with_named_hosts(repository, clusters, options.hosts)
     if not clusters:
         message = f"found no resources.yaml in {options.repo}"
         remedy = (
@@ -79,19 +118,19 @@ def discover(repository: Repository, options: Options) -> Found:
             "Files that git ignores, and those in test folders, are used only when named."
         )
         raise Stop.at("not-found", None, message, remedy)
-    if options.hosts and not options.resources:
-        clusters = _with_named_hosts(repository, clusters, options.hosts)
-    scripts = [] if options.build else holding("py", ALLOW_LIST.encode(), _DEFINITION)
-    root_struct = re.compile(rb"struct\s+ClusterConfig\b")
-    schemas = by_role["schema"] or holding("capnp", b"ClusterConfig", root_struct)
-    # In a subfolder the checkout's baseline counts, unless the subfolder has one of its own.
-    is_own = options.baseline != DEFAULT_BASELINE or repository.exists(options.baseline)
-    baseline = options.baseline if is_own else listing.top + options.baseline
-    scripts, schemas = (
+
+    scripts = [] if options.build else holding("py", ALLOW_LIST, _DEFINITION)
+    schemas = by_role["schema"] or holding("capnp", ROOT_STRUCT, rf"struct\s+{ROOT_STRUCT}\b")
+    taken = {each.resources for each in clusters}
+    return Found(
+        listing,
+        clusters,
         named_or_found(options.build, scripts),
         named_or_found(options.schema, schemas),
+        baseline_path(repository, options, checkout),
+        yaml,
+        [path for path in by_role["resources"] if repository.real(path) not in taken],
     )
-    return Found(listing, clusters, scripts, schemas, baseline, yaml)
 
 
 def role_of(path: str) -> str | None:
@@ -99,17 +138,10 @@ def role_of(path: str) -> str | None:
 
 
 def is_for_tests(path: str) -> bool:
-    return _TEST_FOLDER.search(path) is not None
+    return re.search(TEST_FOLDER, path) is not None
 
 
-def says_map(data: bytes) -> bool:
-    lower = data.lower()
-    return any(word in lower for word in (b"resourcemap", b"resource_map", b"resource-map"))
-
-
-def _clusters(
-    repository: Repository, options: Options, resources: list[str], hosts: list[str]
-) -> list[ClusterPaths]:
+def _paired(repository: Repository, resources: list[str], hosts: list[str]) -> list[ClusterPaths]:
     beside: dict[str, dict[str, None]] = defaultdict(dict)
     for path in hosts:
         beside[posixpath.dirname(path)][repository.real(path)] = None
@@ -119,26 +151,26 @@ def _clusters(
     pairs = [pair for pair in dict.fromkeys(pairs) if pair[1] or pair[0] not in paired]
     if len(pairs) == 1 and not pairs[0][1] and len(only := {*map(repository.real, hosts)}) == 1:
         pairs = [(pairs[0][0], tuple(only))]  # the only two belong together
-    if not options.resources:
-        return [ClusterPaths(path, candidates, True) for path, candidates in pairs]
-    named = repository.real(options.resources)
-    candidates = (
-        (repository.real(options.hosts),)
-        if options.hosts
-        else _hosts_beside(repository, options.resources)
-    )
-    # With --hosts, the pairing that discovery made for the same file is replaced, not added to.
-    folder = posixpath.dirname(options.resources)
-    replaced = {(named, candidates), (named, ()), (named, tuple(beside[folder]))}
-    others = [ClusterPaths(*pair, in_scope=False) for pair in pairs if pair not in replaced]
-    return [ClusterPaths(named, candidates, True), *others]
+    return [ClusterPaths(path, candidates, True) for path, candidates in pairs]
+
+
+def _with_named(
+    repository: Repository, clusters: list[ClusterPaths], resources: str, hosts: str | None
+) -> list[ClusterPaths]:
+    """The clusters, with this one last, in place of what was found for the same file."""
+    path, beside = repository.real(resources), _hosts_beside(repository, resources)
+    same = [each for each in clusters if each.resources == path]
+    same = same if len(same) == 1 else [each for each in same if each.hosts in (beside, ())]
+    candidates = (repository.real(hosts),) if hosts else same[0].hosts if same else beside
+    named = ClusterPaths(path, candidates, True, not same or same[0].is_named)
+    return [*(each for each in clusters if each not in same), named]
 
 
 def _with_named_hosts(
     repository: Repository, clusters: list[ClusterPaths], hosts: str
 ) -> list[ClusterPaths]:
     """The clusters, with these hosts given to the one that has a map."""
-    chosen = [each for each in clusters if MAP_FIELD.search(repository.peek(each.resources))]
+    chosen = [each for each in clusters if _MAP_FIELD.search(repository.peek(each.resources))]
     chosen = chosen or clusters[:1] * (len(clusters) == 1)
     if len(chosen) > 1:
         message = f"--hosts could go with any of {listed([each.resources for each in chosen])}"

@@ -2,6 +2,7 @@
 
 import os
 import stat
+from contextlib import suppress
 
 from migrate.findings import Stop
 from migrate.text.source import Source
@@ -18,12 +19,18 @@ def to_system(name: str) -> str:
     return os.fsdecode(name.encode(errors="surrogateescape"))
 
 
+def says_map(data: bytes) -> bool:
+    lower = data.lower()
+    return any(word in lower for word in (b"resourcemap", b"resource_map", b"resource-map"))
+
+
 class Repository:
     """A folder of files, named from its root with forward slashes. `seen` has those read."""
 
     def __init__(self, root: str) -> None:
         self.root = os.path.realpath(to_system(root))
         self.seen: dict[str, Source] = {}
+        self._searched: dict[str, bytes] = {}
         if not os.path.isdir(self.root):
             remedy = "Give the repository's folder, or run from inside it."
             raise Stop.at("not-found", None, f"{root} is not a folder", remedy)
@@ -59,6 +66,17 @@ class Repository:
         if path in self.seen:
             return self.seen[path].encode()
         return self.read_bytes(path) if os.path.isfile(self.locate(path)) else b""
+
+    def if_it_says_map(self, path: str) -> bytes:
+        """A text file's bytes if they have the word for a map, else none. Each is searched once."""
+        if path not in self._searched:
+            self._searched[path] = b""
+            if os.path.isfile(location := self.locate(path)):
+                with suppress(OSError), open(location, "rb") as file:
+                    data = file.read(8192)
+                    data += b"" if b"\0" in data else file.read(MAX_BYTES)
+                    self._searched[path] = data if says_map(data) and b"\0" not in data else b""
+        return self._searched[path]
 
     def read(self, path: str) -> Source:
         if path not in self.seen:

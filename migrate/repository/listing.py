@@ -2,16 +2,19 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from itertools import filterfalse
 from typing import NamedTuple
 
 from migrate.findings import Stop
-from migrate.repository.files import from_system, to_system
+from migrate.repository.files import Repository, from_system, to_system
+
+# A hook sets these, and git would then take the current folder for the checkout's top.
+_HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
 
 class Listing(NamedTuple):
-    """A folder's files, less those that are excluded.
+    """A folder's files, apart from those that are `excluded`. Some may be `untracked`.
 
     `absent` are those that a sparse checkout leaves out, and `nested` the submodules and other
     checkouts inside. `prefix` leads from the checkout's top to the folder, and is None in none.
@@ -21,6 +24,8 @@ class Listing(NamedTuple):
     absent: list[str]
     nested: list[str]
     prefix: str | None
+    untracked: Set[str] = frozenset()
+    excluded: Sequence[str] = ()
 
     @property
     def top(self) -> str:
@@ -28,17 +33,12 @@ class Listing(NamedTuple):
         return "../" * (self.prefix or "").count("/")
 
 
-def list_files(root: str, exclude: Sequence[str], with_hidden: bool = False) -> Listing:
-    """The files. Outside a checkout, hidden folders are entered only `with_hidden`."""
-    is_excluded = _matcher(exclude) if exclude else None
-
-    def kept(paths: Iterator[str] | set[str]) -> list[str]:
-        return sorted(filterfalse(is_excluded, paths) if is_excluded else paths)
-
+def list_checkout(root: str) -> Listing | None:
+    """What git tracks or does not ignore, unless this is no checkout or an ignored folder."""
     top = checkout_top(root)
     rows = git(root, "ls-files", "-z", "-t", "-co", "--exclude-standard") if top else []
-    if not (top and rows):  # no checkout, or a folder that it ignores
-        return Listing(kept(walk_folder(root, is_excluded, with_hidden)), [], [], None)
+    if not (top and rows):
+        return None
     paths = {row[2:] for row in rows}
     absent = {row[2:] for row in rows if row[0] == "S" and not os.path.lexists(_at(root, row[2:]))}
     prefix = (
@@ -46,7 +46,30 @@ def list_files(root: str, exclude: Sequence[str], with_hidden: bool = False) -> 
     )
     modules = {path.removeprefix(prefix) for path in _submodules(top) if path.startswith(prefix)}
     nested = {row[2:] for row in rows if row[-1] == "/"} | {path + "/" for path in modules & paths}
-    return Listing(kept(paths - absent - nested - modules), kept(absent), kept(nested), prefix)
+    untracked = {row[2:] for row in rows if row[0] == "?"}
+    files = sorted(paths - absent - nested - modules)
+    return Listing(files, sorted(absent), sorted(nested), prefix, untracked)
+
+
+def list_files(
+    root: str, checkout: Listing | None, exclude: Sequence[str], with_hidden: bool = False
+) -> Listing:
+    """The files. Outside a checkout, hidden folders are entered only `with_hidden`."""
+    is_excluded = matcher(exclude)
+    listing = checkout or Listing(sorted(walk_folder(root, is_excluded, with_hidden)), [], [], None)
+    files, absent, nested = (list(filterfalse(is_excluded, paths)) for paths in listing[:3])
+    excluded = sorted(set(listing.files).difference(files)) if exclude else []
+    return listing._replace(files=files, absent=absent, nested=nested, excluded=excluded)
+
+
+def nested_files(repository: Repository, listing: Listing) -> Iterator[str]:
+    for folder in listing.nested:
+        if os.path.isdir(location := repository.locate(folder)):
+            yield from (folder + name for name in sorted(walk_folder(location)))
+
+
+def environment_for_git() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
 
 
 def _at(root: str, path: str) -> str:
@@ -61,16 +84,25 @@ def _submodules(top: str) -> list[str]:
         return []
 
 
-def git(root: str, *arguments: str, passing: Sequence[int] = (0,)) -> list[str]:
-    """The NUL-separated output of a git command that only reads."""
+def git(
+    root: str, *arguments: str, passing: Sequence[int] = (0,), whole: bool = False
+) -> list[str]:
+    """The output of a git command that only reads: its NUL-separated parts, or the `whole`."""
     import subprocess
 
     # A repository's own config could name a monitor program, which git would run.
     command = ["git", "-c", "core.fsmonitor=false", *arguments]
     try:
-        done = subprocess.run(command, cwd=root, capture_output=True, stdin=subprocess.DEVNULL)
+        done = subprocess.run(
+            command,
+            cwd=root,
+            env=environment_for_git(),
+            capture_output=True,
+            stdin=subprocess.DEVNULL,
+        )
         if done.returncode in passing:
-            return done.stdout.decode(errors="surrogateescape").split("\0")[:-1]
+            output = done.stdout.decode(errors="surrogateescape")
+            return [output] if whole else output.split("\0")[:-1]
         cause = " ".join(done.stderr.decode(errors="replace").split())
     except OSError as error:
         cause = error.strerror or "no message"
@@ -78,8 +110,10 @@ def git(root: str, *arguments: str, passing: Sequence[int] = (0,)) -> list[str]:
     raise Stop.at("unreadable", None, message, "Make `git status` work here, then run again.")
 
 
-def _matcher(globs: Sequence[str]) -> Callable[[str], bool]:
+def matcher(globs: Sequence[str]) -> Callable[[str], bool]:
     """A test of paths against globs, which mean what they do in .gitignore."""
+    if not globs:
+        return lambda _: False
     from pathspec import GitIgnoreSpec
 
     lines = [glob[1:] if glob.startswith("./") else glob for glob in globs]
@@ -107,7 +141,7 @@ def walk_folder(
             with os.scandir(folder) as found:
                 entries = list(found)
         except OSError as error:
-            if prefix == "lost+found/":
+            if prefix == "lost+found/" or (is_excluded and is_excluded(prefix)):
                 continue
             message = f"cannot look into this folder: {error.strerror}"
             remedy = "Check its permissions, or leave it out with --exclude."
@@ -118,8 +152,5 @@ def walk_folder(
             name = entry.name if entry.name.isascii() else from_system(entry.name)
             if not entry.is_dir(follow_symlinks=False):
                 yield prefix + name
-            elif not (
-                (name.startswith(".") and not with_hidden)
-                or (is_excluded and is_excluded(f"{prefix}{name}/"))
-            ):
+            elif with_hidden or not name.startswith("."):
                 waiting.append((entry.path, f"{prefix}{name}/"))

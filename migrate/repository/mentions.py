@@ -1,36 +1,30 @@
 """The other files that still speak of `resourcemap`: code, tests and docs to look at by hand."""
 
-import os
 import re
-import stat
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from migrate.repository.files import Repository
+from migrate.vocabulary import PROSE_FILE
 
 # Not this tool's own name, which stands in settings and CI files.
-_MENTION = re.compile(rb"(?<![a-z0-9])resourcemap(?![a-z0-9]|-migrate|-baseline)")
-_MOST_BYTES = 4 * 1024 * 1024
-_READ = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_NOFOLLOW", 0)
+_MENTION = rb"(?i)(?<![a-z0-9])resourcemap(?![a-z0-9]|-migrate|-baseline)"
+_COMMENT = rb"\s*(?:#|//|/\*|\*|<!--)"
 
 
-def mentions_map(data: bytes) -> bool:
-    lower = data.lower()
-    return b"resourcemap" in lower and b"\0" not in data and _MENTION.search(lower) is not None
+class Mention(NamedTuple):
+    """A line that says the word. Mentions sort as they matter: code first, and prose last."""
+
+    is_excluded: bool
+    is_prose: bool
+    path: str
+    line: int
+    text: str
 
 
-def find_mentions(repository: Repository, paths: Iterable[str]) -> list[str]:
-    return [path for path in paths if mentions_map(_head(repository.locate(path)))]
-
-
-def _head(location: str) -> bytes:
-    """The file's first bytes, or none if it cannot be read: no result depends on them."""
-    try:
-        descriptor = os.open(location, _READ)
-        try:
-            status = os.fstat(descriptor)
-            is_file = stat.S_ISREG(status.st_mode)
-            return os.read(descriptor, min(status.st_size, _MOST_BYTES)) if is_file else b""
-        finally:
-            os.close(descriptor)
-    except OSError:
-        return b""
+def mentions_in(path: str, data: bytes, is_excluded: bool = False) -> Iterable[Mention]:
+    is_prose = re.search(PROSE_FILE, path) is not None
+    for number, line in enumerate(data.split(b"\n") if data else (), 1):
+        if found := re.search(_MENTION, line):
+            text = line[max(found.start() - 60, 0) : found.end() + 60].decode(errors="replace")
+            is_comment = re.match(_COMMENT, line) is not None
+            yield Mention(is_excluded, is_prose or is_comment, path, number, text.strip())

@@ -2,17 +2,20 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from migrate.findings import Stop
-from migrate.options import Options
-from migrate.repository.files import Repository
+from migrate.options import MIGRATING, Options
+from migrate.repository.files import Repository, from_system
+from migrate.repository.listing import Listing, nested_files
 from migrate.text.source import Source
 from migrate.vocabulary import (
     LABELS,
     NAME_FIELDS,
+    ROOT_STRUCT,
     VALUE_FIELDS,
     is_host_list,
     plain,
@@ -23,6 +26,7 @@ from migrate.vocabulary import (
 from migrate.wording import listed
 
 _SCOPES = ("struct", "enum", "interface")
+_NUMBER = re.compile(r"(?:U?Int|Float)\d+")
 _TOKEN = re.compile(r'#[^\n]*|"(?:[^"\\\n]|\\.)*"|\w+|\S')
 
 
@@ -36,49 +40,67 @@ class SchemaField(NamedTuple):
     offset: int
 
 
-class Schema(NamedTuple):
-    """The schema's text: controller.capnp, then the repository's files that it imports."""
+class TypedPlace(NamedTuple):
+    """A field whose structs could hold a value apart from its name."""
 
-    location: str
+    field: SchemaField
+    has_number: bool
+
+
+class Schema(NamedTuple):
+    """The schema's text: controller.capnp, then the repository's files that it imports.
+
+    The `locations` to compile are its own, and that of an import which has ClusterConfig.
+    """
+
+    locations: tuple[str, ...]
     sources: list[Source]
-    includes: list[str]
-    repository_includes: list[str]
+    includes: tuple[str, ...]
+    repository_includes: tuple[str, ...]
     fields: list[SchemaField]
 
 
 def read_schema(
-    repository: Repository, paths: list[str], files: list[str], options: Options
+    repository: Repository, paths: list[str], listing: Listing, options: Options
 ) -> Schema | None:
     if not paths:
         return None
     copies = [repository.read(path) for path in paths]
     differing = [copy for copy in copies if _code(copy) != _code(copies[0])]
-    if differing and not options.no_wire:
+    is_compiled = options.verify or options.mode in MIGRATING
+    if differing and is_compiled and not options.no_wire:
         message = f"this schema differs from {listed([copy.path for copy in differing])}"
         remedy = "Name the one that the builder uses with --schema."
         raise Stop.at("bad-schema", paths[0], message, remedy)
     sources = [copies[0], *differing]
-    candidates = ["/" + path for path in files if path.endswith(".capnp")]
+    every = cache(partial(_schema_files, repository, listing))
     folders: dict[str, None] = {}
     for source in sources:  # grows as imports are found
         for name in _imports(source):
             path = posixpath.join(posixpath.dirname(source.path), name)
             if name.startswith("/"):
                 named = (posixpath.join(folder, name[1:]) for folder in options.schema_include)
-                found = sorted((each[1:] for each in candidates if each.endswith(name)), key=len)
+                found = sorted((each[1:] for each in every() if each.endswith(name)), key=len)
                 folders |= dict.fromkeys(each.removesuffix(name[1:]) for each in found[:1])
                 path = next((each for each in (*named, *found) if repository.exists(each)), "")
             if path and repository.exists(path):
                 imported = repository.read(repository.real(path))
                 if imported not in sources:
                     sources.append(imported)
-    return Schema(
-        repository.locate(paths[0]),
-        sources,
-        [repository.locate(folder) for folder in options.schema_include],
-        [repository.locate(folder) for folder in (*folders, "")],
-        [field for source in sources for field in _fields(source)],
-    )
+    fields = [field for source in sources for field in _fields(source)]
+    roots = [f.source.path for f in fields if f.struct == ROOT_STRUCT][:1]
+
+    def located(paths: Iterable[str]) -> tuple[str, ...]:
+        return tuple(from_system(repository.locate(path)) for path in dict.fromkeys(paths))
+
+    includes = located(options.schema_include), located([*folders, ""])
+    return Schema(located([paths[0], *roots]), sources, *includes, fields)
+
+
+def _schema_files(repository: Repository, listing: Listing) -> list[str]:
+    """Every schema that could be imported, each with a slash before its path."""
+    paths = (*listing.files, *listing.excluded, *nested_files(repository, listing))
+    return ["/" + path for path in paths if path.endswith(".capnp")]
 
 
 def _imports(source: Source) -> list[str]:
@@ -129,3 +151,31 @@ def value_lists(fields: list[SchemaField]) -> list[SchemaField]:
         and not (says_limit(key := plain(field.name)) or key in LABELS)
         and (says_resource(key) or field.type[0] == "Map" or not pairs.isdisjoint(field.type))
     ]
+
+
+def host_fields(fields: list[SchemaField]) -> list[SchemaField]:
+    """The fields of a host's struct, and of the structs in it that stand in no list."""
+    structs = {
+        f.type[-1] for f in fields if is_host_list(plain(f.name)) and f.type[:1] == ("List",)
+    }
+    own = [field for field in fields if field.struct in structs]
+    nested = {field.type[-1] for field in own if field.type and field.type[0] != "List"}
+    return own + [field for field in fields if field.struct in nested - structs]
+
+
+def typed_places(fields: list[SchemaField], path: str) -> list[TypedPlace]:
+    """The places for values in a host, or in a table, that could serve for the text at a path."""
+    types: dict[str, set[str]] = {}
+    for field in fields:
+        types.setdefault(field.struct, set()).update(field.type)
+    beside = {field.struct for field in fields if field.name in re.split(r"[.+]", path)[-1:]}
+    places = []
+    for field in fields:
+        key = plain(field.name)
+        is_table = field.struct == ROOT_STRUCT and says_resource(key) and key != "resources"
+        is_near = is_table or (field.struct in beside and field.struct != ROOT_STRUCT)
+        inside = {word for name in field.type for word in types.get(name, ())}
+        if is_near and inside and field.type[0] in ("List", "Map") and not says_limit(key):
+            has_number = any(_NUMBER.fullmatch(word) for word in (*inside, *field.type))
+            places.append(TypedPlace(field, has_number))
+    return places

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 
 from migrate.findings import Finding, Place, Stop
 from migrate.repository.files import Repository
+from migrate.repository.outputs import put_back
 from migrate.text.edits import Change
 
 _STAGED = ".{}.resourcemap-migrate.tmp"
@@ -29,6 +30,7 @@ def locked(repository: Repository) -> Iterator[None]:
     caught = [number for number in _STOP_SIGNALS if signal.getsignal(number) != signal.SIG_IGN]
     handlers = {number: signal.signal(number, _interrupt) for number in caught}
     try:
+        put_back(repository.root)  # after a run that was killed
         yield
     finally:
         os.close(descriptor)

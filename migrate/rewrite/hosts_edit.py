@@ -73,7 +73,7 @@ class _Rewriter:
         self.file = file
         self.roster = file.roster
         self.document = file.document
-        self.decisions = {decision.resource.name: decision for decision in decisions}
+        self.decisions = decisions
         self.keys = file.layout.keys
         self.choosers = {type: StyleChooser(file.document, key) for type, key in self.keys.items()}
         self.columns = {type: file.column_for(type) for type in self.keys}
@@ -234,6 +234,8 @@ class _Rewriter:
         base = block.node if block and block.values else None
         if style.has_tokens and not self.can_spell(style, names[0], gains):
             return record.node
+        if style.shape is Scalar:
+            appearance = self.choosers[type].with_separator(record, appearance, base, len(gains))
         if base and _is_own(record.node, column, base):
             if base.anchor:
                 self.extended.add(base)
@@ -254,7 +256,11 @@ class _Rewriter:
         spelled = True
         for gain in gains:
             if reason := style.why_unspellable(gain):
-                decision = self.decisions[gain.resource]
+                decision = next(
+                    each
+                    for each in self.decisions
+                    if each.resource.name == gain.resource and host in each.fold.gains
+                )
                 entry = decision.fold.gains[host]
                 message = (
                     f"{gain.value} cannot be written on {shown(host)} as {style.name}: {reason}"

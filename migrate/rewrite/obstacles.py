@@ -1,19 +1,25 @@
 """What stops an edit of a host: whatever would make its effect a guess."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
 from migrate.cluster import ranges
+from migrate.cluster.clients import mark_kind
 from migrate.cluster.hosts_file import Column, HostsFile
 from migrate.cluster.value_blocks import hidden_parents
 from migrate.findings import Stop
 from migrate.text.source import skip
-from migrate.wording import shown
+from migrate.vocabulary import GROUP_FIELDS, PROSE, plain, says_hardware, says_limit
+from migrate.wording import option, shown
 from migrate.yamltext import mappings
 from migrate.yamltext.comments import CONDITION, comments_in
 from migrate.yamltext.nodes import TRIVIA, Mapping, Node, resolve
 from migrate.yamltext.paths import follow, walk
 
+_FRACTION = r"\d+\.\d+"
+_WORD = r"(?i)(?![\da-f]*:[\da-f:]*\Z)[a-z][\w+=:-]*"  # and no MAC or IPv6 address
 _BY_HAND = "Move its values by hand, or leave their maps alone with --skip."
 
 
@@ -56,17 +62,44 @@ class Obstacles:
     def before_split(self, index: int) -> None:
         record = self._roster.records[index]
         remedy = "Split the range by hand, or leave the maps alone with --skip."
-        for node in self._scalars(index):
-            if node is not record.name_node and ranges.RANGE.search(node.value):
+        for key, node, is_item in self._scalars(index):
+            if ranges.RANGE.search(node.value):
                 problem = "only for some of its hosts, and this field counts along with the range"
+                raise self._stop(node.start, index, problem, remedy)
+            if (
+                key
+                and re.search(r"\d", node.value)
+                and not self._can_be_shared(key, node.value, is_item)
+            ):
+                problem = f"only for some of its hosts, and {shown(key)} may differ among them"
+                remedy = f"If it is the same on each, use `{option('--ignore-key', key)}`. {remedy}"
                 raise self._stop(node.start, index, problem, remedy)
         collection = follow(self._file.document.root, record.path)
         if type(collection) is Mapping and record.path and isinstance(record.path[-1], int):
             raise self._stop(record.name_node.start, index, "only for some of its hosts", remedy)
 
-    def _scalars(self, index: int) -> Iterator[Node]:
-        for field in self._roster.records[index].fields.values():
-            yield from (node for _, node in walk(field, lambda *_: False) if node.value)
+    def _scalars(self, index: int) -> Iterator[tuple[str, Node, bool]]:
+        """Each scalar, with its key unless that is known to be harmless, and if it is in a list."""
+        record, file = self._roster.records[index], self._file
+        silent = PROSE | GROUP_FIELDS | file.layout.ignored | {p[0] for p in file.columns if p}
+        for head, field in record.fields.items():
+            for path, node in walk(field, start=(mappings.key_of(record.node, head).value,)):
+                keys = [step for step in path if isinstance(step, str)]
+                is_silent = any(plain(key) in silent or says_limit(plain(key)) for key in keys)
+                if node.value and node is not record.name_node:
+                    yield "" if is_silent else keys[-1], node, isinstance(path[-1], int)
+
+    def _can_be_shared(self, key: str, text: str, is_item: bool) -> bool:
+        """Whether a field with a number in it is evidently no address or first position."""
+        if says_hardware(plain(key)) or mark_kind(plain(key)) or re.fullmatch(_FRACTION, text):
+            return True
+        is_tag = re.fullmatch(_WORD, text) and (is_item or self._uses[plain(key), text] > 1)
+        return bool(is_tag) or not self._file.reader.declared.keys().isdisjoint((key, text))
+
+    @cached_property
+    def _uses(self) -> Counter[tuple[str, str]]:
+        fields = (record.fields.items() for record in self._roster.records)
+        return Counter((key, node.value) for own in fields for key, node in own)
 
     def record_to_edit(self, host: str) -> int:
         """The one record to edit, of a host that stands in several collections."""

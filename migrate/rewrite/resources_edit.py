@@ -32,8 +32,8 @@ from migrate.yamltext.scalars import spell_copy, spell_text
 
 _ANY_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
 _WHY_PARKED = {
-    Kind.DYNAMIC: "# Parked: there is no static value to move, and nothing reads this map.",
-    Kind.SHARED: "# Parked: a shared pool has no per-host form, and nothing reads this map.",
+    Kind.DYNAMIC: "# Parked: there is no static value to move.",
+    Kind.SHARED: "# Parked: a shared pool has no per-host form.",
 }
 
 

@@ -3,11 +3,12 @@
 from migrate.cluster.layout import Key
 from migrate.cluster.records import Record
 from migrate.cluster.styles import STYLES, Appearance, Style, ValueBlock
+from migrate.cluster.tokens import separator_in
 from migrate.findings import Stop
 from migrate.wording import names_listed, printable, shown
 from migrate.yamltext.nodes import Document, Node, Sequence
 
-_TRY = "Let the builder find it with `--verify COMMAND --built FILE`"
+_TRY = "Let the builder find it with `--verify COMMAND`"
 
 
 class StyleChooser:
@@ -23,6 +24,9 @@ class StyleChooser:
         key = self._key
         if key.rivals:
             problem = f"hosts could hold it under {names_listed([str(key), *key.rivals])}"
+            raise self._stop(record, problem, f"{_TRY}, or name the one that it reads with --key.")
+        if key.objection:
+            problem = f"hosts hold values under {shown(str(key))}, and {key.objection}"
             raise self._stop(record, problem, f"{_TRY}, or name the one that it reads with --key.")
         if block and block.style and block.values and key.styles:
             style = block.style
@@ -40,6 +44,16 @@ class StyleChooser:
             raise self._stop(record, problem, f"{_TRY}, or give one host such a value by hand.")
         self.used[style.name] = None
         return style, appearance
+
+    def with_separator(
+        self, record: Record, appearance: Appearance, base: Node | None, gains: int
+    ) -> Appearance:
+        """The appearance of a string, which needs a separator once it has two tokens."""
+        is_open = not (base and separator_in(base.value)) and (base or not appearance.parentheses)
+        if is_open and (base or gains > 1) and not self._key.separator:
+            problem = f"nothing shows what separates two tokens under {shown(str(self._key))}"
+            raise self._stop(record, problem, f"{_TRY}, or give it, as in `--separator ,`.")
+        return appearance._replace(separator=self._key.separator if is_open else " ")
 
     def _no_style(self, record: Record, shape: type[Node] | None) -> Stop:
         choices = "".join(

@@ -37,7 +37,7 @@ def last_key(path: Path) -> str:
 
 
 def walk(
-    root: Node, is_closed: Callable[[Path, Node], bool], start: Path = ()
+    root: Node, is_closed: Callable[[Path, Node], bool] = lambda *_: False, start: Path = ()
 ) -> Iterator[tuple[Path, Node]]:
     """Each node as written, in order. A collection is entered once, unless it `is_closed`.
 
@@ -64,6 +64,11 @@ def walk(
         else:
             inside = [((*path, index), item) for index, item in enumerate(node.children)]
         waiting += reversed(inside)
+
+
+def has_key(root: Node, key: str) -> bool:
+    """Whether this plain key stands anywhere in a node."""
+    return any(last_key(path) == key for path, _ in walk(root))
 
 
 def matching(root: Node, pattern: str) -> list[Path]:

@@ -59,7 +59,9 @@ def verbatim(spelling: str) -> Spelling:
 
 
 def spell_copy(text: str, spelling: str) -> Spelling:
-    """A scalar as it was spelled, quoted only where brackets would break it up."""
+    """A scalar as it was spelled, quoted only where its new place would break it up."""
+    if spelling in ("-", "?") or (spelling == text and text.endswith(":")):
+        return verbatim(double_quoted(text))  # text only before a comma or a bracket
     if spelling.endswith(text) and _UNSAFE_IN_FLOW.search(text):
         tag = spelling.removesuffix(text)
         if (not tag or tag.endswith(" ")) and not may_be_typed(text):

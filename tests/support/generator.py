@@ -318,6 +318,8 @@ class Generator:
         if self.quote and any("slots" in values for values in shown):
             for host, text in self.numbers.items():
                 sample.gains[host]["gpus"] = text
+        if self.style == "string":  # which may have only one token on every host
+            sample.arguments += ["--separator", " "]
         if defaults and any(host in sample.gains and not values for host, values, _ in table):
             sample.stop = "must"  # its empty key may or may not turn the defaults off
 

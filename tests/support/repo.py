@@ -127,6 +127,12 @@ class Repo:
             **options,
         )
 
+    def commit(self):
+        self.git("init")
+        self.git("add", "-A")
+        self.git("-c", "user.name=a", "-c", "user.email=a@example.org", "commit", "-m", "a")
+        return self
+
     def apply(self, patch, tool="git"):
         if patch and tool == "git":
             self.git("apply", "-", input=patch.encode())

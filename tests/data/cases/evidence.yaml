@@ -70,6 +70,8 @@
             node03:
               address: 10.0.0.3
   resources: *everywhere
+  first: [{args: --dry-run, exit: 1, says: ["node03, set apart by the group login"]}]
+  args: --per-host gpus
   hosts_after: |
     all:
       children:

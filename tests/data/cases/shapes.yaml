@@ -24,6 +24,9 @@
         type: Numeric
         resourcemap:
           - {value: 4, location: [default]}
+  first: [{args: --dry-run, exit: 1, says: ["node03, set apart by the group login"]}]
+  args: --per-host gpus
+  says: ["though set apart by the group login: node03"]
   hosts_after: |
     hosts:
       compute: [{name: node01, resources: {slots: 8, gpus: 4}}]
@@ -102,6 +105,7 @@
         hosts: [{name: f}]
     groups: {xce_clients: [e]}
   resources: *everywhere
+  args: --client xce_clients
   says: ["clients, which no rule reaches: a, b, c, d, e, f"]
   hosts_after: |
     profiles: {desk: {submit_only: true}}
@@ -120,8 +124,8 @@
 - name: roles that leave it open
   hosts: "- {name: node01, roles: [master, submit], resources: {slots: 8}}\n"
   resources: *everywhere
-  exit: 2
-  says: [whether this host runs jobs]
+  exit: 1
+  says: ["set apart by roles: master, submit"]
 
 - name: resources in sections by type
   resources: |
@@ -241,7 +245,7 @@
   rewrites: 1
 
 - name: a word is no string of tokens
-  hosts: "- {name: node01, resources: gpu_profile}\n- {name: node03, resources: slots=8}\n"
+  hosts: "- {name: node01, resources: gpu_profile}\n- {name: node03, resources: slots=8 a=1}\n"
   exit: 2
   says: [are not evidently a string of tokens]
 
@@ -387,6 +391,8 @@
       laptops: [b]
       clients: [laptops]
   resources: *everywhere
+  first: [{args: --dry-run, exit: 1, says: [--client b --client c]}]
+  args: --client clients --client c
   gains: {node01: {gpus: 4}}
 
 - name: retired hosts are not evidently servers
@@ -398,8 +404,8 @@
 - name: nor are the nodes of something else
   hosts: "racks: [{nodes: [{name: node01, resources: {slots: 8}}]}]\nstorage: {nodes: [{name: nas1, size: 9}]}\n"
   resources: *everywhere
-  exit: 2
-  says: [--ignore-key storage]
+  exit: 1
+  says: ["nas1, set apart by the group storage"]
 
 - name: nor a switch or a template
   hosts: "- {name: node01, resources: {slots: 8}}\n- {name: sw1, kind: switch}\n- &b {name: base}\n"

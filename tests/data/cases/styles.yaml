@@ -49,7 +49,7 @@
   hosts: *bare
   args: --style pairs
   rewrites: 1
-  says: [--built]
+  says: [--verify]
 
 - name: a string with commas
   hosts: |

@@ -1,0 +1,170 @@
+"""Running the repository's own build in one workspace, and decoding the messages that it writes."""
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from migrate.builder.claim import Claim, Names
+from migrate.builder.difference import Account, account_for
+from migrate.builder.naming import Messages
+from migrate.builder.workspace import IN_PLACE, Build, Workspace
+from migrate.capnp_child import Child
+from migrate.cluster.tokens import split_token, split_tokens
+from migrate.findings import Stop
+from migrate.progress import Progress
+from migrate.proofs.wire import answer, schema_files
+from migrate.repository.schema import Schema
+from migrate.text.edits import Change
+from migrate.wording import listed
+
+_LINES_SHOWN = 12
+_BEFORE = "before any change"
+
+Built = dict[str, Messages]
+
+
+class Builder:
+    """Builds, and reads the files at `paths`. Those that it `has_found` were named by nobody.
+
+    A message must name a host that `names` know, unless the run `is_narrowed` to some clusters.
+    """
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        paths: Sequence[str],
+        wire: tuple[Child, Schema] | None,
+        names: list[Names],
+        is_narrowed: bool,
+        progress: Progress,
+    ) -> None:
+        self.workspace = workspace
+        self.paths = list(paths)
+        self.has_found = False
+        self.is_narrowed = is_narrowed
+        self._wire = wire
+        self._names = names
+        self._progress = progress
+        self._first: Built | None = None
+        self._first_build: Build | None = None
+        self._latest: Built = {}
+        self._ended = 0.0
+        self._twins: tuple[Built, Built] | None = None
+
+    def first(self) -> Built:
+        """The messages before any change. Without paths, those that the command writes, if any."""
+        if self._first is None and self.paths:
+            self._first = self.messages(_BEFORE)
+        elif self._first is None and self._wire:
+            self._first_build, self._first = self._search(_BEFORE)
+        return self._first or {}
+
+    def passes_alone(self, changes: Sequence[Change]) -> bool:
+        """Stop unless the command passes with these changes. False if it then wrote a message."""
+        build, found = self._first_build, False
+        if changes or not build:
+            self.workspace.write(changes)
+            build, built = self._search("after the change")
+            found = bool(built and self._first_build and not self._first_build.status)
+        if build.status or found:
+            self.workspace.writer.restore()
+        if build.status:
+            first = self._first_build or (self._build(_BEFORE) if changes else build)
+            raise self._failure(first if first.status else build, bool(first.status))
+        if found:
+            self._first = None
+        return not found
+
+    def _search(self, when: str) -> tuple[Build, Built]:
+        if not self._wire:
+            return self._build(when), {}
+        self._announce(when)
+        build, written = self.workspace.build_and_watch()
+        decoded = {path: self._decoded(path) for path in (() if build.status else written)}
+        built = {path: messages for path, (messages, names_host) in decoded.items() if names_host}
+        self.paths, self.has_found = list(built), True
+        return build, built
+
+    def _announce(self, when: str) -> None:
+        self._progress.announce(f"building {'a copy ' * bool(self.workspace.copy)}{when}")
+
+    def _build(self, when: str) -> Build:
+        self._announce(when)
+        build = self.workspace.build(self.paths)
+        self._ended = time.monotonic()
+        return build
+
+    def messages(self, when: str) -> Built:
+        """The messages of a new build."""
+        build = self._build(when)
+        if build.status:
+            raise self._failure(build, when == _BEFORE)
+        self._latest = {path: self._message(path) for path in self.paths}
+        return self._latest
+
+    def _failure(self, build: Build, is_first: bool) -> Stop:
+        copy = self.workspace.copy
+        how = f"exited with {build.status}" if build.status > 0 else f"got signal {-build.status}"
+        when = _BEFORE if is_first else "on the migrated files"
+        where = " in a copy of the repository," * bool(copy and is_first)
+        remedy = "Make it pass first." if is_first else "See what it rejects, or use --skip."
+        if copy and copy.left_out:
+            remedy += f" The copy lacks what these lead to, for its size: {listed(copy.left_out)}."
+        remedy += f" {IN_PLACE}" * bool(where)
+        lines = build.output.splitlines()[-_LINES_SHOWN:]
+        remedy += " Its output ends:" * bool(lines) + "".join(f"\n| {line}" for line in lines)
+        return Stop.at("verify-failed", None, f"the --verify command {how}{where} {when}", remedy)
+
+    def _message(self, path: str) -> Messages:
+        messages, names_host = self._decoded(path)
+        if names_host or (messages and self.is_narrowed):
+            return messages
+        remedy = "Give --built the message that the controller receives."
+        if messages:
+            problem = "it names no host of any cluster"
+        elif self.workspace.read(path) is None:
+            problem = "the --verify command did not write this file, and an old one proves nothing"
+            remedy = "Give --built the file that the command writes, relative to the repository."
+            remedy += f" {IN_PLACE}" * bool(self.workspace.copy)
+        else:
+            problem = "this is not a serialized ClusterConfig"
+            remedy += " It may be binary or packed, alone or in a struct, once or several times;"
+            remedy += " text, JSON, compression and any header cannot be read."
+        raise Stop.at("verify-failed", path, problem, remedy)
+
+    def _decoded(self, path: str) -> tuple[Messages, bool]:
+        """The file's messages, and whether they name a host."""
+        assert self._wire
+        child, schema = self._wire
+        self._progress.step = f"decoding {path}"
+        data = self.workspace.read(path) or b""
+        child.call("migrate.builder.decoding", "decode", schema_files(schema), data)
+        readings: list[Messages] = answer(child, schema)
+        for messages in readings:
+            if any(any(hosts_in(messages, names)) for names in self._names):
+                return messages, True
+        return readings[0] if readings else [], False
+
+    def account(self, path: str, before: Built, after: Built, claim: Claim) -> Account:
+        """How a message changed. If anything is unexplained, one more build shows the noise."""
+        self._progress.step = "comparing the messages"
+        account = account_for([before[path], after[path]], claim)
+        if not (account.unplanned or account.unexplained):
+            return account
+        if not self._twins:
+            time.sleep(max(self._ended + 1 - time.monotonic(), 0))  # a stamp may count seconds
+            self._twins = self._latest, self.messages("again, to see what differs each time")
+        return account_for([each[path] for each in (before, after, *self._twins)], claim)
+
+    def forget_noise(self) -> None:
+        self._twins = None
+
+
+def hosts_in(node: Any, names: Names) -> Iterator[str]:
+    """Each host that any text in a message names."""
+    if type(node) is str:
+        words = (split_token(token, names.hosts)[0] for token in split_tokens(node))
+        yield from names.hosts(node) or (host for word in words for host in names.hosts(word))
+    elif type(node) is dict or type(node) is list:
+        for child in node.values() if type(node) is dict else node:
+            yield from hosts_in(child, names)

@@ -1,0 +1,121 @@
+"""What could set a host apart from the servers: its flags, roles, states, groups and section."""
+
+import re
+from collections.abc import Iterator
+
+from migrate.cluster.clients import MarkReader, is_client, mark_kind
+from migrate.cluster.groups import group_label, groups_named, names_in, outside_hosts
+from migrate.cluster.hosts_file import HostsFile
+from migrate.cluster.model import Traits
+from migrate.cluster.ranges import hosts_if_range, stem
+from migrate.cluster.records import Record
+from migrate.cluster.values import flag, possible_numbers
+from migrate.vocabulary import CLIENT_GROUP, GROUP_FIELDS, PROSE, plain, says_hardware
+from migrate.yamltext import mappings
+from migrate.yamltext.nodes import Node, is_null
+from migrate.yamltext.paths import last_key, walk
+
+_NUMBER_OR_ADDRESS = re.compile(r"[\d./@]")
+
+
+def read_traits(file: HostsFile, groups: dict[str, list[str]]) -> Traits:
+    roster, reader = file.roster, MarkReader(file.roster, groups)
+    outside = list(outside_hosts(roster, ()))
+    with_values = {group_label(path, node) for path, node in outside if _has_values(file, node)}
+    with_values.discard("")
+    places = {group_label(p, node) for p, node in outside if says_hardware(last_key(p[:-1]))}
+    member_of = _memberships(groups)
+    words = _Words(file)
+    traits = Traits({}, set(), {}, {})
+    for index, (record, names) in enumerate(zip(roster.records, roster.names, strict=True)):
+        has_values = file.has_own_values(index)
+        marks, own = reader.own(record, has_values), dict(words.of(record))
+        if section := last_key(record.path):
+            own[stem(section)] = f"the section {record.path[-1]}"
+        fields = (record.fields[key] for key in GROUP_FIELDS & record.fields.keys())
+        named = [name.lower() for field in fields for name in names_in(field)]
+        refers = {node.value.lower() for node in record.fields.values()}
+        for host in names:
+            joined = sorted({*named, *member_of.get(host.lower(), ())})
+            traits.offsets[host] = record.name_node.start
+            told = traits.by_host.setdefault(host, {})
+            told |= own | {stem(plain(g)): f"the group {g}" for g in joined if g not in places}
+            said = marks or reader.inherited(record, host, groups_named(record.fields))
+            if len(set(said.values())) > 1 or None in said.values():
+                traits.questioned[host] = " and ".join(said)
+            elif is_client(said):
+                continue
+            elif has_values or marks or not with_values.isdisjoint((*joined, *refers)):
+                traits.evident.add(host)
+            elif clients := [g for g in joined if re.fullmatch(CLIENT_GROUP, plain(g))]:
+                traits.questioned[host] = f"the group {clients[0]}"
+    return traits
+
+
+def _has_values(file: HostsFile, node: Node) -> bool:
+    """Whether this group or profile has values under a key where hosts do."""
+    for path in filter(None, file.columns):
+        inside: Node | None = node
+        for key in path:
+            inside = inside and mappings.peek(inside).get(key)
+        if inside and node not in file.roster.defaults and file.reader.peek(inside).values:
+            return True
+    return False
+
+
+def _memberships(groups: dict[str, list[str]]) -> dict[str, set[str]]:
+    """The groups of each name, also through other groups."""
+    member_of: dict[str, set[str]] = {}
+    for group in groups:
+        reached = [group]
+        for each in reached:  # grows as groups are found
+            for member in map(str.lower, groups[each]):
+                reached += [member] * (member in groups and member not in reached)
+                for host in hosts_if_range(member):
+                    member_of.setdefault(host, set()).add(group)
+    return member_of
+
+
+class _Words:
+    """A record's flags and words. Numbers, addresses, hardware and prose are none."""
+
+    def __init__(self, file: HostsFile) -> None:
+        self._declared = file.reader.declared
+        self._silent = PROSE | GROUP_FIELDS | file.layout.ignored
+        self._heads = {path[0] for path in file.columns if path}
+        # Under these keys some host has another number, so a 0 or a 1 is no flag there.
+        self._amounts = {
+            key
+            for record in file.roster.records
+            for key, node in record.fields.items()
+            if flag(node.value) is None and node.value.isdigit()
+        }
+
+    def of(self, record: Record) -> Iterator[tuple[str, str]]:
+        for head, field in record.fields.items():
+            if head == record.name_field or head in self._heads:
+                continue
+            for path, node in walk(field, start=(head,)) if not field.value else [((head,), field)]:
+                keys = [plain(step) for step in path if isinstance(step, str)]
+                if node.value and self._silent.isdisjoint(keys) and self._tells(keys, node):
+                    known = flag(node.value)
+                    word = stem(node.value.lower()) if known is None else known
+                    written = (
+                        mappings.key_of(record.node, head).value,
+                        *(s for s in path[1:] if isinstance(s, str)),
+                    )
+                    yield f"{keys}: {word}", f"{'.'.join(written)}: {node.value}"
+
+    def _tells(self, keys: list[str], node: Node) -> bool:
+        text = node.value
+        if is_null(node) or text in self._declared or keys[-1] in self._declared:
+            return False
+        is_role = mark_kind(keys[-1]) == "role"
+        if says_hardware(keys[-1]):
+            # As in LSF, `type` may give the architecture, which then has a number in it.
+            return is_role and not _NUMBER_OR_ADDRESS.search(text)
+        if is_role:
+            return not possible_numbers(text)
+        if text in ("0", "1"):
+            return keys[-1] not in self._amounts
+        return not _NUMBER_OR_ADDRESS.search(text)

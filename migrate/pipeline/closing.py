@@ -1,0 +1,31 @@
+"""The command that a run ends with. One for CI is given only with what it was seen to do."""
+
+from migrate.findings import attempt
+from migrate.options import Options
+from migrate.pipeline.drift_check import find_drift
+from migrate.pipeline.locating import locate
+from migrate.pipeline.survey import survey_repository
+from migrate.progress import Progress
+from migrate.reports.report import Report
+from migrate.repository.files import Repository
+from migrate.repository.undo import save_patch
+from migrate.settings import with_settings
+from migrate.text.patch import patch_of
+
+
+def with_closing_advice(options: Options, report: Report, progress: Progress) -> Report:
+    if report.exit_code:
+        return report
+    if options.mode == "dry-run" and report.changes:
+        return report._replace(next_command=options.command())
+    repository, bare = Repository(options.repo), options.bare_check()
+    if report.uncommitted:
+        report = report._replace(undo_command=save_patch(repository, patch_of(report.written)))
+
+    def drift() -> list[str]:
+        site = locate(repository, with_settings(bare, repository))
+        return [each.code for each in find_drift(survey_repository(site, progress)) if each.level]
+
+    codes, faults = attempt(drift)
+    failing = sorted({*(codes or ()), *(fault.code for fault in faults)})
+    return report._replace(next_command=bare.command("check"), check_fails_on=failing)

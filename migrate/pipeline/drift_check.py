@@ -1,0 +1,76 @@
+"""All the drift in a surveyed repository."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from migrate.drift.baseline import Baseline
+from migrate.drift.coverage import match
+from migrate.drift.map_drift import (
+    allow_list_drift,
+    changed_entries,
+    map_drift,
+    missing_key_notice,
+    stale_notices,
+    wire_drift,
+)
+from migrate.drift.ratchet import stale_lines
+from migrate.findings import FATAL, Finding, worst
+from migrate.pipeline.survey import Survey
+
+
+def find_drift(survey: Survey) -> list[Finding]:
+    if worst(survey.findings) == FATAL:
+        return survey.findings
+    wire = wire_drift(survey.live_fields, survey.site.baseline.lines, survey.options)
+    return [*survey.findings, *_maps(survey), *_allow_lists(survey), *_values(survey), *wire]
+
+
+def _maps(survey: Survey) -> Iterator[Finding]:
+    """The entries that the baseline lacks, and its lines that match nothing."""
+    lines, options = survey.site.baseline.lines, survey.options
+    matches = [
+        [match(each, lines) for each in c.resources.mapped.values()] for c in survey.clusters
+    ]
+    settled = [match(each, lines) for file in survey.settled for each in file.mapped.values()]
+    stale = stale_lines(lines, chain(settled, *matches), survey.present())
+    explained = Baseline()
+    for cluster, own in zip(survey.clusters, matches, strict=True):
+        drifted = [each for each in own if not each.is_settled]
+        changed = changed_entries(drifted, stale)
+        explained.update(changed.values())
+        decisions = cluster.decide(each.resource for each in drifted) if drifted else ()
+        for decision, each in zip(decisions, drifted, strict=True):
+            yield from map_drift(decision, each.new, changed, lines, options)
+    yield from stale_notices(stale - explained, survey.site.baseline, options)
+
+
+def _allow_lists(survey: Survey) -> Iterator[Finding]:
+    if any(file.mapped for file in (*survey.settled, *(c.resources for c in survey.clusters))):
+        if len(survey.scripts) == 1:  # with several, which one builds which cluster is not known
+            yield from missing_key_notice(survey.scripts[0])
+    elif not survey.other_maps():
+        for script in survey.scripts:
+            yield from allow_list_drift(script, survey.options)
+
+
+def _values(survey: Survey) -> Iterator[Finding]:
+    """What only hosts.yaml can show: broken rules, hosts that are gone, and changed values."""
+    if not survey.clusters:
+        return
+    # Most checks read no hosts, and are much quicker without these.
+    from migrate.drift.rules import rule_drift
+    from migrate.drift.snapshot import snapshot_drift
+    from migrate.pipeline.remembering import snapshots
+    from migrate.plan.decide import gone_hosts
+    from migrate.plan.host_index import HostIndex
+
+    baseline, options = survey.site.baseline, survey.options
+    for cluster in survey.clusters:
+        inventory, rules = cluster.inventory, baseline.rules(cluster.path)
+        index = HostIndex(inventory.hosts, inventory.groups)
+        yield from rule_drift(rules, inventory, index, cluster.hosts, baseline.source.path, options)
+        for resource in inventory.maps:
+            if match(resource, baseline.lines).is_settled:
+                yield from gone_hosts(resource, inventory, index)
+    for change in snapshots(survey, survey.clusters):
+        yield snapshot_drift(change, options)

@@ -1,0 +1,58 @@
+"""A build's old outputs, moved aside so that any build has to write them anew.
+
+They wait in the repository's top folder under their own path, so a later run can put them back.
+"""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from urllib.parse import quote, unquote
+
+from migrate.findings import Stop
+
+_ENDING = ".resourcemap-migrate.old"
+
+
+def move_aside(root: str, location: str) -> None:
+    """Clear the place of an output. The first file that stood there is the one that is kept."""
+    location = os.path.realpath(location)
+    name = quote(os.path.relpath(location, root), safe="", errors="surrogateescape")
+    aside = os.path.join(root, f".{name}{_ENDING}")
+    if os.path.isfile(location):
+        with _moving(location):
+            if os.path.exists(aside):
+                os.unlink(location)
+            else:
+                shutil.move(location, aside)
+
+
+def put_back(root: str) -> None:
+    for aside, location in _waiting(root):
+        with _moving(location):
+            os.makedirs(os.path.dirname(location), exist_ok=True)
+            shutil.move(aside, location)
+
+
+def discard(root: str) -> None:
+    """Let the new outputs stand, with the modes of the old."""
+    for aside, location in _waiting(root):
+        with suppress(OSError):
+            shutil.copymode(aside, location)
+        os.unlink(aside)
+
+
+def _waiting(root: str) -> Iterator[tuple[str, str]]:
+    for name in os.listdir(root):
+        if name.startswith(".") and name.endswith(_ENDING):
+            path = unquote(name[1:].removesuffix(_ENDING), errors="surrogateescape")
+            yield os.path.join(root, name), os.path.join(root, path)
+
+
+@contextmanager
+def _moving(location: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = f"cannot move the build's output {location}: {error.strerror}"
+        raise Stop.at("unwritable", None, message, "Check its folder's permissions.") from None

@@ -1,0 +1,176 @@
+"""What the builder settles, what an approval lets through, and where the schema may be."""
+
+import json
+import os
+import re
+
+import pytest
+from support import oracle
+
+SCHEMA = """\
+@0xd1c3f2a47b9e8605;
+struct Item { name @0 :Text; value @1 :Float64; }
+struct Host { name @0 :Text; %s }
+struct ClusterConfig { hosts @0 :List(Host); }
+"""
+ITEMS = "resources @1 :List(Item);"
+BUILDER = """\
+import capnp, time, yaml
+data = yaml.safe_load(open("src/configs/hosts.yaml"))
+def items(own): return [dict(name=name, value=float(value)) for name, value in dict(own).items()]
+def parted(text, mark): return [token.split(":") for token in text.split(mark) if token]
+hosts = [dict(name=host["name"], **%s) for host in data["hosts"]]
+schema = capnp.load("schemas/controller.capnp")
+open("out/c.bin", "wb").write(schema.ClusterConfig.new_message(hosts=hosts).to_bytes())
+"""
+VERIFY = ["--verify", "mkdir -p out && python make.py"]
+OWN = 'host.get("resources", {})'
+
+
+def building(repo, fields, schema=ITEMS, **files):
+    return repo.write({"make.py": BUILDER % f"dict({fields})"}, schema=SCHEMA % schema, **files)
+
+
+def offered(repo, *more):
+    found = re.search(r"--approve (\w+)", repo.look([*VERIFY, "--dry-run", *more], 1).err)
+    return found and found[1]
+
+
+ONE_TOKEN = 'hosts:\n  - {name: node01, gres: "slots:8"}\n  - {name: node03}\n'
+
+
+@pytest.mark.parametrize("mark", " ,;")
+def test_the_builder_finds_the_separator(repo, mark):
+    fields = f'gres=items(parted(host.get("gres", ""), "{mark}"))'
+    building(repo, fields, "gres @1 :List(Item);", hosts=ONE_TOKEN).run(VERIFY)
+    assert f'"slots:8{mark}gpus:4"' in repo.read("hosts")
+
+
+def test_a_string_that_is_passed_along_shows_no_separator(repo):
+    building(repo, 'gres=host.get("gres", "")', "gres @1 :Text;", hosts=ONE_TOKEN)
+    assert repo.look(VERIFY, 1).says("--separator")
+    assert repo.run([*VERIFY, "--separator", ","]).says("Builder Proved")
+    assert '"slots:8,gpus:4"' in repo.read("hosts")
+
+
+FLAGS = "hosts:\n  - {name: node01, resources: [ssd]}\n  - {name: node03}\n"
+PASSING = 'resources=[f for f in host.get("resources", [])]'
+
+
+def test_tokens_are_taken_where_the_schema_has_no_other_place(repo):
+    building(repo, PASSING, "resources @1 :List(Text);", hosts=FLAGS).run(VERIFY)
+    assert "[ssd, gpus=4]" in repo.read("hosts")
+
+
+def test_and_not_where_it_has_one_whose_key_is_not_found(repo):
+    fields = f'{PASSING}, amounts=items(host.get("unguessable", {{}}))'
+    building(repo, fields, "resources @1 :List(Text); amounts @2 :List(Item);", hosts=FLAGS)
+    assert repo.look(VERIFY, 1).says("only passes these values along")
+
+
+GROUPS = """\
+defaults: {resources: {net: 1, slots: 2}}
+groups:
+  big: {resources: {net: 10, slots: 64}}
+  small: {resources: {slots: 4}}
+hosts:
+  - {name: node01, group: big}
+  - {name: node03, group: small}
+"""
+LAYERS = 'data["defaults"]', 'data["groups"][host["group"]]', "host"
+REPLACED = f'({" | ".join(LAYERS)})["resources"]'
+MERGED = " | ".join(f'{layer}.get("resources", {{}})' for layer in LAYERS)
+
+
+@pytest.mark.parametrize(
+    ("own", "node01", "node03"),
+    [(REPLACED, {"net": 10, "slots": 64}, {"slots": 4}), (MERGED, {}, {})],
+    ids=["replaced", "merged"],
+)
+def test_just_the_values_that_would_be_hidden_are_copied(repo, own, node01, node03):
+    building(repo, f"resources=items({own})", hosts=GROUPS).run(VERIFY)
+    hosts = [host["resources"] for host in oracle.load(repo.read("hosts"))["hosts"]]
+    assert hosts == [node01 | {"gpus": 4}, node03 | {"gpus": 2}]
+
+
+def test_a_groups_zero_is_a_live_value(repo):
+    hosts = GROUPS.replace("net: 1,", "gpus: 0,").replace("defaults:", "base:")
+    own = MERGED.replace("defaults", "base")
+    assert building(repo, f"resources=items({own})", hosts=hosts).look(VERIFY, 1).says("0 -> 4")
+
+
+KILO = f"resources=items({{name: 1024 * int(value) for name, value in {OWN}.items()}})"
+
+
+def test_an_approval_is_shown_is_no_proof_and_is_not_remembered(repo):
+    code = offered(building(repo, KILO))
+    assert offered(repo, "--approve", "0" * 8) == code
+    result = repo.run([*VERIFY, "--approve", code])
+    assert result.says("Approved, not proved")
+    assert result.says("What changes for the controller, in out/c.bin")
+    assert result.says("hosts[node01].resources[gpus]: nothing -> 4096")
+    assert "approve" not in repo.read("baseline") + result.out.splitlines()[-1]
+    assert repo.look([*VERIFY, "--approve", code]).says("Nothing to do")
+
+
+def test_a_code_outlasts_a_stamp(repo):
+    building(repo, f"{KILO}, seen=int(time.time())", ITEMS + "seen @2 :UInt64;")
+    report = json.loads(repo.run([*VERIFY, "--approve", offered(repo), "--format", "json"]).out)
+    assert report["proofs"]["builder"]["approved"]
+    assert not report["proofs"]["builder"]["proved"]
+
+
+def test_a_value_that_fits_only_once_it_is_converted_can_be_approved(repo):
+    fields = f"resources=[dict(name=n, value=int(10 * v)) for n, v in {OWN}.items()]"
+    building(repo, fields).replace("schema", "Float64", "UInt32")
+    repo.replace("resources", "value: 4", "value: 1.5")
+    assert repo.look("--dry-run", 1).says("wire-misfit")
+    assert repo.run([*VERIFY, "--approve", offered(repo)]).says("Wire Not proved")
+
+
+BARE = "hosts:\n  - {name: node01}\n  - {name: node03}\n"
+
+
+def test_an_approval_settles_a_trial_only_if_one_candidate_changes_the_message(repo):
+    assert offered(building(repo, KILO, hosts=BARE))
+    any_style = f'resources=items({{"gpus": len(str({OWN})) - 2}})'
+    assert not offered(building(repo, any_style))
+
+
+def test_untyped_data_is_compared_by_its_bytes(repo):
+    building(repo, f"resources=items({OWN})", ITEMS + "extra @2 :AnyPointer;")
+    filling = "for each in message.hosts: each.extra.set_as_text(%s)\n"
+    text = repo.read("make.py").replace("schema.ClusterConfig.new_message(hosts=hosts)", "message")
+    start, _, end = text.rpartition("open(")
+    start += "message = schema.ClusterConfig.new_message(hosts=hosts)\n"
+    repo.write({"make.py": start + filling % "each.name" + "open(" + end})
+    assert repo.look([*VERIFY, "--dry-run"]).says("Builder Proved")
+    repo.write({"make.py": start + filling % "str(len(each.resources))" + "open(" + end})
+    assert repo.look([*VERIFY, "--dry-run"], 1).says("hosts[node01].extra: 0x")
+
+
+def test_the_root_may_be_nested_in_an_imported_file(repo):
+    building(repo, f"resources=items({OWN})")
+    inner = repo.read("schema").replace("struct ClusterConfig", "struct V1 { struct ClusterConfig")
+    alias = '@0xb4a1d0c97e52f381;\nusing V1 = import "cluster.capnp".V1;\n'
+    repo.write({"schemas/cluster.capnp": inner + "}\n"}, schema=alias)
+    repo.replace("make.py", 'controller.capnp")', 'cluster.capnp").V1')
+    result = repo.run(VERIFY)
+    assert result.says("Wire Proved")
+    assert result.says("Builder Proved")
+
+
+def test_an_import_is_found_in_a_submodule(repo):
+    schema = (SCHEMA % ITEMS).replace(
+        "struct Item", 'using C = import "/c.capnp";\n$C.a;\nstruct Item'
+    )
+    repo.write({"deps/c/lib/c.capnp": "@0xb4a1d0c97e52f381;\nannotation a(file) :Void;\n"})
+    repo.write(schema=schema).git("init", "deps/c")
+    repo.git("init")
+    assert repo.look("--dry-run").says("Wire Proved")
+
+
+def test_a_schema_under_a_folder_that_the_locale_cannot_spell(repo):
+    repo.write({"schémas/controller.capnp": SCHEMA % ITEMS})
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert repo.spawn("--dry-run", env=ascii_only).says("Wire Proved")
