@@ -5,10 +5,13 @@ A schema that does not compile aborts it, and takes only this child with it.
 
 import os
 import pickle
+import re
 import subprocess
 import sys
 from contextlib import suppress
 from typing import Any
+
+from migrate.findings import Finding, Place, Stop
 
 _CHILD = """\
 import gc, pickle, sys
@@ -25,10 +28,7 @@ while True:
 """
 
 
-class ChildDied(Exception):
-    def __init__(self, stderr: str) -> None:
-        super().__init__(stderr.splitlines()[-1] if stderr else "no message")
-        self.stderr = stderr
+_COMPILE_ERROR = r"(?m)(?:^|: )(?P<path>[^:\n]+\.capnp):(?P<line>\d+): \w+: (?P<message>.*)"
 
 
 class Child:
@@ -47,18 +47,29 @@ class Child:
             env={name: value for name, value in os.environ.items() if name != "PWD"},
         )
 
-    def call(self, module: str, function: str, *arguments: object) -> "Child":
+    def call(self, module: str, function: str, *arguments: object) -> None:
         assert self._process.stdin
         with suppress(BrokenPipeError, ValueError):  # it has died, and `result` says why
             pickle.dump((module, function, arguments), self._process.stdin)
             self._process.stdin.flush()
-        return self
 
-    def result(self) -> Any:
+    def result(self, paths: list[str]) -> Any:
+        """What the function returned. If the child died, one of these files does not compile."""
         assert self._process.stdout
         with suppress(EOFError, ValueError, pickle.UnpicklingError):
             return pickle.load(self._process.stdout)
-        raise ChildDied(self._end())
+        place, problem = Place(paths[0]), self._end().rpartition("\n")[2]
+        if found := re.search(_COMPILE_ERROR, self._end()):
+            # pycapnp cuts the path short, and counts lines from zero.
+            own = (path for path in paths if path.endswith(os.path.basename(found["path"])))
+            place, problem = (
+                Place(next(own, found["path"]), int(found["line"]) + 1),
+                found["message"],
+            )
+        remedy = (
+            "Correct it, give its imports with --schema-include DIR, or skip it with --no-wire."
+        )
+        raise Stop(Finding("bad-schema", place, f"the schema does not compile: {problem}", remedy))
 
     def _end(self) -> str:
         if self._last_words is None:

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NoReturn, TextIO
 
+from migrate import progress
 from migrate.arguments import parse_arguments, requested_format
 from migrate.findings import Finding, Stop
 from migrate.options import Options
-from migrate.progress import Progress
 from migrate.reports.report import Report
 from migrate.repository.files import Repository, from_system
 from migrate.settings import with_settings
@@ -39,8 +39,7 @@ def run(program: str, arguments: Sequence[str]) -> int:
         options = parse_arguments(program, arguments)
         repository = Repository(options.repo)
         options = with_settings(options, repository)
-        with Progress(sys.stderr) as progress:
-            report = _dispatch(repository, options, progress)
+        report = _dispatch(repository, options)
     except (Stop, KeyboardInterrupt) as stop:
         report = Report().stopped_by(stop)
     except MemoryError as error:
@@ -49,13 +48,14 @@ def run(program: str, arguments: Sequence[str]) -> int:
         report = Report().stopped_by(_OUT_OF_MEMORY)
     except Exception as error:
         report = Report(findings=[_internal(error)])
+    progress.step()
     output, remarks = _render(report, options)
     written = _write(sys.stdout, output)
     _write(sys.stderr, remarks)
     return 128 + report.signal if report.signal else report.exit_code if written else 2
 
 
-def _dispatch(repository: Repository, options: Options, progress: Progress) -> Report:
+def _dispatch(repository: Repository, options: Options) -> Report:
     # Each mode imports only what it needs: --check runs on every commit.
     if options.mode == "check":
         from migrate.commands.check import check as command
@@ -63,7 +63,7 @@ def _dispatch(repository: Repository, options: Options, progress: Progress) -> R
         from migrate.commands.update_baseline import update_baseline as command
     else:
         from migrate.commands.migration import migrate as command
-    return command(repository, options, progress)
+    return command(repository, options)
 
 
 def _render(report: Report, options: Options) -> tuple[str, str]:

@@ -34,7 +34,7 @@ def check_migration(sample, folder):
     repo = Repo(f"{folder}/repo").write(hosts=sample.hosts, resources=sample.resources)
     preview = repo.look([*sample.arguments, "--dry-run"], None if sample.stop else 0)
     if preview.code or sample.stop == "must":
-        assert re.search(r"error\[(doubt|layout)\]", preview.err), preview.err
+        assert re.search(r"error\[(doubt|layout|unconfirmed)\]", preview.err), preview.err
         repo.look(sample.arguments, preview.code)
         return
     patch = preview.out

@@ -11,7 +11,6 @@ import jsonschema
 import pytest
 from support.repo import BUILD, HOSTS, MIGRATE, PROJECT, RESOURCES
 
-from migrate import progress
 from migrate.wording import option
 
 NASTY = "::a,b%0A\n::error::\x1b[31m'$(x)"
@@ -74,11 +73,6 @@ def test_a_fingerprint_survives_a_move(repo):
     before = fingerprints()
     repo.write(resources="# moved\n" + RESOURCES)
     assert fingerprints() == before
-
-
-def test_a_slow_build_is_announced_in_a_log(repo, monkeypatch):
-    monkeypatch.setattr(progress, "_QUIET_SECONDS_IN_A_LOG", 0)
-    assert "building a copy after the change...\n" in repo.look("--dry-run --verify 'sleep 1'").err
 
 
 def test_ci_paths_count_from_where_the_job_runs(repo):
@@ -162,17 +156,9 @@ def test_colour_is_for_terminals_that_want_it(repo, no_color, coloured):
         os.close(terminal)
         shown = read_all(controller)
     assert "Goes live" in shown
+    assert re.search(r"proving the meaning.*\r\x1b\[K(\x1b\[1m)?--- ", shown)
     assert bool(re.search(r"\x1b\[\d+m", shown)) == coloured
     assert "\x1b" not in "".join(repo.spawn("--dry-run", env=environment)[1:])
-
-
-def test_long_work_shows_progress_and_clears_it(monkeypatch):
-    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
-    monkeypatch.setenv("TERM", "xterm")
-    controller, terminal = pty.openpty()
-    with open(terminal, "w") as stream, progress.Progress(stream):
-        assert b"finding the files" in os.read(controller, 100)
-    assert read_all(controller).endswith("\r\x1b[K")
 
 
 @pytest.mark.parametrize("columns", [80, 200])

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from migrate import progress
 from migrate.builder.claim import Claim, Names
 from migrate.builder.difference import Account, account_for
 from migrate.builder.naming import Messages
@@ -11,8 +12,6 @@ from migrate.builder.workspace import IN_PLACE, Build, Workspace
 from migrate.capnp_child import Child
 from migrate.cluster.tokens import split_token, split_tokens
 from migrate.findings import Stop
-from migrate.progress import Progress
-from migrate.proofs.wire import answer, schema_files
 from migrate.repository.schema import Schema
 from migrate.text.edits import Change
 from migrate.wording import listed
@@ -36,7 +35,6 @@ class Builder:
         wire: tuple[Child, Schema] | None,
         names: list[Names],
         is_narrowed: bool,
-        progress: Progress,
     ) -> None:
         self.workspace = workspace
         self.paths = list(paths)
@@ -44,7 +42,6 @@ class Builder:
         self.is_narrowed = is_narrowed
         self._wire = wire
         self._names = names
-        self._progress = progress
         self._first: Built | None = None
         self._first_build: Build | None = None
         self._latest: Built = {}
@@ -86,7 +83,7 @@ class Builder:
         return build, built
 
     def _announce(self, when: str) -> None:
-        self._progress.announce(f"building {'a copy ' * bool(self.workspace.copy)}{when}")
+        progress.step(f"building {'a copy ' * bool(self.workspace.copy)}{when}")
 
     def _build(self, when: str) -> Build:
         self._announce(when)
@@ -136,10 +133,10 @@ class Builder:
         """The file's messages, and whether they name a host."""
         assert self._wire
         child, schema = self._wire
-        self._progress.step = f"decoding {path}"
+        progress.step(f"decoding {path}")
         data = self.workspace.read(path) or b""
-        child.call("migrate.builder.decoding", "decode", schema_files(schema), data)
-        readings: list[Messages] = answer(child, schema)
+        child.call("migrate.builder.decoding", "decode", schema.files, data)
+        readings: list[Messages] = child.result(schema.paths)
         for messages in readings:
             if any(any(hosts_in(messages, names)) for names in self._names):
                 return messages, True
@@ -147,7 +144,7 @@ class Builder:
 
     def account(self, path: str, before: Built, after: Built, claim: Claim) -> Account:
         """How a message changed. If anything is unexplained, one more build shows the noise."""
-        self._progress.step = "comparing the messages"
+        progress.step("comparing the messages")
         account = account_for([before[path], after[path]], claim)
         if not (account.unplanned or account.unexplained):
             return account

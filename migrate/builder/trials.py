@@ -59,7 +59,7 @@ def choose(
         places = [place for each in columns for place in typed_places(schema, each.path)]
         if any(each.text and not each.had_values for each in columns) and places:
             passed_along = True
-        elif any(place.has_number for place in places) or (
+        elif any(places) or (
             candidate.separator and any(each.text == "string" for each in columns)
         ):
             second_best.append(candidate)

@@ -56,10 +56,8 @@ def count_hosts(document: Document, name: str, offset: int, so_far: int) -> int:
         count = so_far + ranges.size(name)
     except ValueError as fault:
         message = f"{shown(name)} is not a host range: {fault}"
-        raise document.source.stop(
-            "layout", offset, message, "Write it like node[01-16,20]."
-        ) from None
+        raise document.stop("layout", offset, message, "Write it like node[01-16,20].") from None
     if count > ranges.MAX_HOSTS:
         message = f"{shown(name)} takes the hosts past the limit of {ranges.MAX_HOSTS:,}"
-        raise document.source.stop("limit", offset, message, "Check the range for a stray digit.")
+        raise document.stop("limit", offset, message, "Check the range for a stray digit.")
     return count

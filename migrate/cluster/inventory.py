@@ -9,6 +9,7 @@ from migrate.cluster.groups import groups_named, outside_hosts, read_groups
 from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import Host, Inventory, LiveValue, Resource
 from migrate.cluster.roster import Roster
+from migrate.cluster.strays import find_strays
 from migrate.cluster.styles import ValueBlock
 from migrate.cluster.traits import read_traits
 from migrate.cluster.value_blocks import TEMPLATE, hidden_parents
@@ -37,8 +38,8 @@ def take_inventory(
     groups = read_groups(roster, file.layout.ignored)
     hosts = _hosts(file, MarkReader(roster, groups))
     unread = list(_unread(roster, file.layout.ignored))
-    traits = cache(partial(read_traits, file, groups))
-    return Inventory(hosts, live, defaults, document.source, groups, unread, unsure, traits, maps)
+    lazy = unsure, cache(partial(read_traits, file, groups)), cache(partial(find_strays, file))
+    return Inventory(hosts, live, defaults, document.source, groups, unread, *lazy, maps)
 
 
 def _live(document: Document, block: ValueBlock, resources: Set[str]) -> dict[str, LiveValue]:
@@ -61,9 +62,11 @@ def _hosts(file: HostsFile, reader: MarkReader) -> list[Host]:
         for name in names:
             server = not is_client(marks or reader.inherited(record, name, groups))
             if other := hosts.get(name):
-                hosts[name] = Host(name, server and other.server, other.groups + groups)
+                hosts[name] = Host(
+                    name, server and other.server, other.groups + groups, other.offset
+                )
             else:
-                hosts[name] = Host(name, server, groups)
+                hosts[name] = Host(name, server, groups, record.name_node.start)
     return list(hosts.values())
 
 
@@ -90,4 +93,4 @@ def _unread(roster: Roster, ignored: Set[str]) -> Iterator[Finding]:
             ignoring = option("--ignore-key", keys[node])
             remedy = f"If it brings no hosts, say so with `{ignoring}`. Otherwise: {remedy}"
         message = "this may stand for hosts that cannot be seen from here"
-        yield Finding("layout", document.source.place(node.start), message, remedy)
+        yield document.source.finding("layout", node.start, message, remedy)

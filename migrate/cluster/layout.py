@@ -1,34 +1,13 @@
 """A cluster's layout: one value, which reading and rewriting take as given."""
 
-from enum import StrEnum
 from typing import NamedTuple
 
+from migrate.cluster.model import Evidence, Located
 from migrate.cluster.spelling import Conventions
 from migrate.cluster.styles import Appearance, RecordFields, Style
 from migrate.vocabulary import plain
 from migrate.yamltext.nodes import Node
-from migrate.yamltext.paths import WHOLE, Path
-
-
-class Evidence(StrEnum):
-    """Where a part of the layout came from, in the summary's words."""
-
-    OPTION = "an option"
-    NAME = "its name"
-    MAPS = "the maps"
-    RECORDS = "its records"
-    VALUES = "hosts' values"
-    SCHEMA = "the schema"
-    COMMENT = "a comment"
-    BUILDER = "the builder"
-    NONE = "nothing"
-
-
-class Located(NamedTuple):
-    """The collections that hold the hosts, or the resources."""
-
-    paths: list[Path]
-    evidence: Evidence
+from migrate.yamltext.paths import WHOLE
 
 
 class Key(NamedTuple):
@@ -62,7 +41,6 @@ class Key(NamedTuple):
 class Layout(NamedTuple):
     """A cluster's layout. `keys` is by the type of resource; `ignored` are plain keys."""
 
-    resources: Located
     hosts: Located
     keys: dict[str, Key]
     ignored: frozenset[str]

@@ -95,14 +95,14 @@ class MapReader:
         node = resolve(written)
         if type(node) is not Mapping:
             message = "this entry is not a mapping"
-            raise self.document.source.stop("layout", written.start, message, _ENTRY_FORM)
+            raise self.document.stop("layout", written.start, message, _ENTRY_FORM)
         fields = mappings.fields(self.document, node)
         value, where = fields.pop("value", None), fields.pop("location", None)
         location = self.location(where) if where else ()
         if not (where and location):
             instead = f", only the key {names_listed(_keys(node, fields))}" if fields else ""
             message = f"this entry has no location{instead}"
-            raise self.document.source.stop("layout", written.start, message, _ENTRY_FORM)
+            raise self.document.stop("layout", written.start, message, _ENTRY_FORM)
         read = self.value(value) if value else None
         unsplit = _unsplit(where) if len(location) > 1 else ()
         return Entry(read, location, written.start, _keys(node, fields) if fields else (), unsplit)
@@ -132,7 +132,7 @@ class MapReader:
         for _, node in walk(written):
             if type(resolve(node)) is Mapping:
                 message = "a location is a list of host names, not a mapping"
-                raise self.document.source.stop("layout", node.start, message, _ENTRY_FORM)
+                raise self.document.stop("layout", node.start, message, _ENTRY_FORM)
             names += _names(node.value)
         count = 0
         for name in names:

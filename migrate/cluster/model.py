@@ -1,13 +1,37 @@
 """What the two files say, free of how they say it. Offsets are into the `source` at hand."""
 
 from collections.abc import Callable
+from enum import StrEnum
 from typing import NamedTuple
 
 from migrate.cluster.values import Value
 from migrate.findings import Finding
 from migrate.text.source import Source
+from migrate.wording import option, shown
+from migrate.yamltext.paths import Path
 
 KEYWORDS = frozenset({"all", "others", "default"})
+
+
+class Evidence(StrEnum):
+    """Where a part of the layout came from, in the summary's words."""
+
+    OPTION = "an option"
+    NAME = "its name"
+    MAPS = "the maps"
+    RECORDS = "its records"
+    VALUES = "hosts' values"
+    SCHEMA = "the schema"
+    COMMENT = "a comment"
+    BUILDER = "the builder"
+    NONE = "nothing"
+
+
+class Located(NamedTuple):
+    """The collections that hold the hosts, or the resources."""
+
+    paths: list[Path]
+    evidence: Evidence
 
 
 class Entry(NamedTuple):
@@ -42,6 +66,14 @@ class Resource(NamedTuple):
     faults: tuple[Finding, ...] = ()
     obstacles: tuple[Finding, ...] = ()
 
+    def finding(self, code: str, offset: int, problem: str, remedy: str) -> Finding:
+        message = f"{shown(self.name)}: {problem}"
+        return Finding(code, self.source.place(offset), message, remedy, self.name)
+
+    def blocker(self, code: str, entry: Entry, problem: str, way_out: str) -> Finding:
+        remedy = f"{way_out}, or leave this map alone with `{option('--skip', self.name)}`."
+        return self.finding(code, entry.offset, problem, remedy)
+
 
 class Host(NamedTuple):
     """One host. `groups` are its type, its model and the groups that it names, in lower case."""
@@ -49,6 +81,7 @@ class Host(NamedTuple):
     name: str
     server: bool
     groups: tuple[str, ...]
+    offset: int = 0
 
 
 class LiveValue(NamedTuple):
@@ -80,7 +113,6 @@ class Traits(NamedTuple):
     by_host: dict[str, dict[str, str]]
     evident: set[str]
     questioned: dict[str, str]
-    offsets: dict[str, int]
 
 
 class Inventory(NamedTuple):
@@ -101,4 +133,5 @@ class Inventory(NamedTuple):
     unread: list[Finding]
     unsure: Callable[[], list[Finding]]
     traits: Callable[[], Traits]
+    strays: Callable[[], list[StrayValue]]
     maps: list[Resource]

@@ -66,7 +66,7 @@ def read_section(
     if not isinstance(body, Collection):
         message = f"expected a list of {what} or a mapping by name, but found text"
         remedy = f"Give each of the {what} a line like `- name: ...`."
-        raise document.source.stop("layout", body.start, message, remedy)
+        raise document.stop("layout", body.start, message, remedy)
     if type(body) is not Mapping:
         items = dict(enumerate(body.children))
         hidden = [i for i, item in items.items() if type(item) is not Mapping and _is_hidden(item)]
@@ -109,18 +109,18 @@ def _listed(document: Document, what: str, written: Node, path: Path, index: int
     elif node.value and not is_null(node):
         return Record(node.value, written, None, written, {}, path, index)
     message = f"this item of the {what} has no name"
-    raise document.source.stop("layout", written.start, message, "Add `name: ...` to it.")
+    raise document.stop("layout", written.start, message, "Add `name: ...` to it.")
 
 
 def _by_name(
     document: Document, name: Node, written: Node, path: Path, position: int | None
 ) -> Record:
     if not name.value:
-        raise document.source.stop("layout", name.start, "this name is empty", "Fill it in.")
+        raise document.stop("layout", name.start, "this name is empty", "Fill it in.")
     if not has_fields(written):
         message = f"expected the fields of {shown(name.value)}, as a mapping"
         remedy = "Check the indentation of this line."
-        raise document.source.stop("layout", name.start, message, remedy)
+        raise document.stop("layout", name.start, message, remedy)
     node = resolve(written)
     fields = mappings.fields(document, node) if type(node) is Mapping else {}
     return Record(name.value, name, None, written, fields, path, position)

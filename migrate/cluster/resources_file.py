@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from migrate.cluster.declarations import is_dynamic, type_of
 from migrate.cluster.maps import MapReader
-from migrate.cluster.model import Resource
+from migrate.cluster.model import Located, Resource
 from migrate.cluster.records import Record, Section, defaults_around, read_section
-from migrate.findings import Finding, Stop, attempt_each
+from migrate.findings import Stop, attempt_each
 from migrate.vocabulary import DEFAULTS, MAP_KEY, plain
 from migrate.wording import shown
 from migrate.yamltext import mappings
@@ -27,6 +27,7 @@ class ResourcesFile(NamedTuple):
     """
 
     document: Document
+    located: Located
     sections: list[Section]
     records: list[Record]
     types: dict[str, str]
@@ -34,12 +35,9 @@ class ResourcesFile(NamedTuple):
     mapped: dict[str, Resource]
     template_maps: list[int]
 
-    @property
-    def paths(self) -> list[Path]:
-        return [section.path for section in self.sections]
 
-
-def read_resources(document: Document, paths: list[Path]) -> ResourcesFile:
+def read_resources(document: Document, located: Located) -> ResourcesFile:
+    paths = located.paths
     sections = [read_section(document, path, "resources") for path in paths]
     records = [record for section in sections for record in section.records]
     blocks = defaults_around(document, paths, ())
@@ -52,9 +50,7 @@ def read_resources(document: Document, paths: list[Path]) -> ResourcesFile:
         if first[record.name] is not record:
             line = document.source.place(first[record.name].name_node.start).line
             message = f"the resource {shown(record.name)} stands twice (first on line {line})"
-            raise document.source.stop(
-                "duplicate", record.name_node.start, message, "Join the two."
-            )
+            raise document.stop("duplicate", record.name_node.start, message, "Join the two.")
         return reader.resource(record) if MAP_KEY in record.fields else None
 
     resources, faults = attempt_each(resource, records)
@@ -62,19 +58,19 @@ def read_resources(document: Document, paths: list[Path]) -> ResourcesFile:
     faults = [fault for section in sections for fault in section.faults] + faults
     loose = [] if faults else list(_loose_maps(document, sections, records))
     remedy = "Make it a field of a resource, or remove it."
+    message = "this resourcemap belongs to no resource"
     faults += [
-        Finding(
-            "layout", document.source.place(at), "this resourcemap belongs to no resource", remedy
-        )
-        for at, in_template in loose
-        if not in_template
+        document.source.finding("layout", at, message, remedy)
+        for at, is_template in loose
+        if not is_template
     ]
     if faults:
         raise Stop(*faults, *(fault for resource in mapped.values() for fault in resource.faults))
     types = {record.name: type_of(record, defaults) for record in records}
     dynamic = {r.name for r in records if is_dynamic(r, defaults)}
+    template_maps = [at for at, _ in loose]
     return ResourcesFile(
-        document, sections, records, types, dynamic, mapped, [at for at, _ in loose]
+        document, located, sections, records, types, dynamic, mapped, template_maps
     )
 
 

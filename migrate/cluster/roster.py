@@ -40,7 +40,7 @@ def read_roster(document: Document, paths: list[Path], ignored: Container[str]) 
         defaults += [resolve(record.node) for record in default_records]
     if not records and not faults:
         remedy = "List them under `hosts:`, or name the right file with --hosts."
-        raise document.source.stop("layout", 0, "this file has no hosts", remedy)
+        raise document.stop("layout", 0, "this file has no hosts", remedy)
     names, range_faults = attempt(_names, document, records)
     repeated = _repeated(names or [])
     if faults := [*faults, *range_faults, *_duplicates(document, records, repeated)]:

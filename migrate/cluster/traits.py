@@ -26,7 +26,7 @@ def read_traits(file: HostsFile, groups: dict[str, list[str]]) -> Traits:
     places = {group_label(p, node) for p, node in outside if says_hardware(last_key(p[:-1]))}
     member_of = _memberships(groups)
     words = _Words(file)
-    traits = Traits({}, set(), {}, {})
+    traits = Traits({}, set(), {})
     for index, (record, names) in enumerate(zip(roster.records, roster.names, strict=True)):
         has_values = file.has_own_values(index)
         marks, own = reader.own(record, has_values), dict(words.of(record))
@@ -37,7 +37,6 @@ def read_traits(file: HostsFile, groups: dict[str, list[str]]) -> Traits:
         refers = {node.value.lower() for node in record.fields.values()}
         for host in names:
             joined = sorted({*named, *member_of.get(host.lower(), ())})
-            traits.offsets[host] = record.name_node.start
             told = traits.by_host.setdefault(host, {})
             told |= own | {stem(plain(g)): f"the group {g}" for g in joined if g not in places}
             said = marks or reader.inherited(record, host, groups_named(record.fields))

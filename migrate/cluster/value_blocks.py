@@ -106,7 +106,7 @@ class BlockReader:
             elif type(item) is not Mapping or not item.children:
                 message = "expected a resource: a name, name=value or a mapping"
                 remedy = "Fill in this item or remove it."
-                raise self.document.source.stop("layout", item.start, message, remedy)
+                raise self.document.stop("layout", item.start, message, remedy)
             elif record := self.list_record(item):
                 found.append((record.resource, record.value))
                 style, unclear = style or RECORDS, unclear or _unclear([record])
@@ -129,7 +129,7 @@ class BlockReader:
         tokens = split_tokens(text)
         if any(token.startswith("=") for token in tokens):
             message, remedy = "a token has nothing before its `=`", "Write gpus=4, with no spaces."
-            raise self.document.source.stop("layout", node.start, message, remedy)
+            raise self.document.stop("layout", node.start, message, remedy)
         found = [self._token(token, node) for token in tokens]
         has_values = any(type(value) is not BareName for _, value in found)
         is_evident = has_values or text[:1] == "(" or all(n in self.declared for n, _ in found)
@@ -150,7 +150,7 @@ class BlockReader:
             if value is not last and not (type(value) is type(last) is BareName):
                 message = f"this host has the resource {shown(name)} twice"
                 remedy = "Keep one of the two."
-                raise self.document.source.stop("duplicate", last.start, message, remedy)
+                raise self.document.stop("duplicate", last.start, message, remedy)
         return by_name
 
     def list_record(self, item: Mapping) -> RecordItem | None:

@@ -1,25 +1,24 @@
 """`--check`: report drift, and write nothing."""
 
+from migrate import progress
 from migrate.drift.baseline import PENDING
 from migrate.findings import FATAL, worst
 from migrate.options import Options
 from migrate.pipeline.drift_check import find_drift
-from migrate.pipeline.locating import locate
-from migrate.pipeline.survey import survey_repository
-from migrate.progress import Progress
+from migrate.pipeline.survey import locate, read_files
 from migrate.reports.report import BaselineSummary, Report
 from migrate.repository.files import Repository
 from migrate.wording import names_listed
 
 
-def check(repository: Repository, options: Options, progress: Progress) -> Report:
-    survey = survey_repository(locate(repository, options), progress)
-    progress.step = "comparing with the baseline"
+def check(repository: Repository, options: Options) -> Report:
+    survey = read_files(locate(repository, options))
+    progress.step("comparing with the baseline")
     findings = find_drift(survey)
     if worst(findings) == FATAL:
         return Report(findings)
 
-    source, lines = survey.site.baseline[:2]
+    source, lines = survey.baseline[:2]
     pending = sorted({line.resource for line in lines if line.kind == PENDING})
     notes = [f"Waiting to be folded: {names_listed(pending)}."] * bool(pending)
     summary = BaselineSummary.between(source.path, lines, lines)
@@ -28,4 +27,4 @@ def check(repository: Repository, options: Options, progress: Progress) -> Repor
         return report
     from migrate.pipeline.verification import verified_check  # slow to import, and seldom needed
 
-    return verified_check(survey, report, progress)
+    return verified_check(survey, report)

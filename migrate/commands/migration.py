@@ -6,19 +6,17 @@ from functools import partial
 from migrate.capnp_child import Child
 from migrate.options import Options
 from migrate.pipeline.closing import with_closing_advice
-from migrate.pipeline.locating import locate
 from migrate.pipeline.planning import plan_cluster, plan_migration
 from migrate.pipeline.reporting import describe
-from migrate.pipeline.survey import survey_repository
+from migrate.pipeline.survey import locate, read_files
 from migrate.pipeline.verification import verified_migration
 from migrate.pipeline.writing import write_changes
-from migrate.progress import Progress
 from migrate.reports.report import Report
 from migrate.repository.files import Repository
 from migrate.repository.writer import locked
 
 
-def migrate(repository: Repository, options: Options, progress: Progress) -> Report:
+def migrate(repository: Repository, options: Options) -> Report:
     is_preview = options.mode == "dry-run"
     with ExitStack() as stack:
         if not is_preview:
@@ -26,13 +24,13 @@ def migrate(repository: Repository, options: Options, progress: Progress) -> Rep
         site = locate(repository, options)
         needs_wire = site.found.schemas and (options.built or not options.no_wire)
         wire = stack.enter_context(Child()) if needs_wire else None
-        survey = survey_repository(site, progress)
-        replan = partial(plan_cluster, survey, wire, progress)
+        survey = read_files(site)
+        replan = partial(plan_cluster, survey, wire)
         plan = plan_migration(survey, list(map(replan, survey.clusters)))
         if options.verify:
-            report = verified_migration(survey, plan, wire, replan, progress)
+            report = verified_migration(survey, plan, wire, replan)
         else:
-            report = describe(survey, plan, progress)
+            report = describe(survey, plan)
             if not (report.exit_code or is_preview):
                 report = write_changes(repository, report)
-        return with_closing_advice(options, report, progress)
+        return with_closing_advice(options, report)

@@ -1,20 +1,17 @@
 """`--update-baseline` accepts today's leftovers and values; `--freeze` the other maps too."""
 
-from migrate.drift.coverage import match
 from migrate.drift.map_drift import accepted_line
-from migrate.drift.ratchet import after_update
+from migrate.drift.ratchet import after_update, match
 from migrate.drift.recorded import with_lines
 from migrate.drift.snapshot import snapshot_diff
 from migrate.findings import FAILURE, FATAL, worst
 from migrate.options import Options
 from migrate.pipeline.blockers import writes_outside
 from migrate.pipeline.closing import with_closing_advice
-from migrate.pipeline.locating import locate
 from migrate.pipeline.remembering import recorded_options, snapshots
-from migrate.pipeline.survey import survey_repository
+from migrate.pipeline.survey import locate, read_files
 from migrate.pipeline.writing import write_changes
 from migrate.plan.decision import Outcome
-from migrate.progress import Progress
 from migrate.reports.report import BaselineSummary, Report
 from migrate.repository.files import Repository
 from migrate.repository.writer import locked
@@ -22,11 +19,11 @@ from migrate.text.patch import patch_of
 from migrate.wording import names_listed
 
 
-def update_baseline(repository: Repository, options: Options, progress: Progress) -> Report:
+def update_baseline(repository: Repository, options: Options) -> Report:
     with locked(repository):
-        survey = survey_repository(locate(repository, options), progress)
-        decisions = [decision for cluster in survey.clusters for decision in cluster.decide()]
-        old = survey.site.baseline
+        survey = read_files(locate(repository, options))
+        decisions = [each.decide(one) for each in survey.clusters for one in each.inventory.maps]
+        old = survey.baseline
         new = with_lines(after_update(old, decisions, survey.present()), recorded_options(survey))
         values = snapshots(survey, survey.clusters)
         changes = [*values, *old.changes(new)]
@@ -50,4 +47,4 @@ def update_baseline(repository: Repository, options: Options, progress: Progress
             diffs=list(map(snapshot_diff, values)),
             notes=[f"{note}: {names_listed(names)}." for note, names in notes.items() if names],
         )
-        return with_closing_advice(options, write_changes(repository, report), progress)
+        return with_closing_advice(options, write_changes(repository, report))

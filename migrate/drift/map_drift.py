@@ -12,13 +12,12 @@ from migrate.drift.baseline import (
     WIRE_FIELD,
     Accepted,
     Baseline,
+    BaselineFile,
     canonical,
     entry_line,
 )
-from migrate.drift.baseline_file import BaselineFile
-from migrate.drift.coverage import Match
-from migrate.drift.wire_fields import LiveField
-from migrate.findings import Finding
+from migrate.drift.ratchet import Match
+from migrate.findings import Finding, Place
 from migrate.options import Options
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Outcome
@@ -122,9 +121,9 @@ def missing_key_notice(script: AllowList) -> Iterator[Finding]:
         yield Finding("key-not-allowed", script.source.place(offset), message, remedy)
 
 
-def wire_drift(fields: list[LiveField], baseline: Baseline, options: Options) -> Iterator[Finding]:
+def wire_drift(fields: dict[str, Place], baseline: Baseline, options: Options) -> Iterator[Finding]:
     remedy = f"Comment it out again, or accept it with `{options.command('update-baseline')}`."
-    for name, place in fields:
+    for name, place in fields.items():
         if Accepted(WIRE_FIELD, field=name) not in baseline:
             message = f"{name} is live in the schema, so a resourcemap may reach the controller"
             yield Finding("live-wire-field", place, message, remedy)

@@ -1,9 +1,10 @@
-"""How the baseline changes: it is pruned freely, and grown only on request."""
+"""Which lines of the baseline match, and how it changes: pruned freely, grown only on request."""
 
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
-from migrate.cluster.model import Resource
+from migrate.cluster import ranges
+from migrate.cluster.model import Entry, Resource
 from migrate.drift.baseline import (
     ENTRY,
     OPTION,
@@ -13,17 +14,61 @@ from migrate.drift.baseline import (
     WIRE_FIELD,
     Accepted,
     Baseline,
+    BaselineFile,
+    canonical,
     entry_line,
     entry_lines,
     skip_line,
     waiting_line,
 )
-from migrate.drift.baseline_file import BaselineFile
-from migrate.drift.coverage import Match, match
-from migrate.drift.wire_fields import LiveField
+from migrate.findings import Place
 from migrate.plan.decision import Decision, Outcome
 
 _KINDS = {Outcome.STAYS: ENTRY, Outcome.SKIPPED: SKIPPED_ENTRY, Outcome.PENDING: PENDING}
+
+
+class Match(NamedTuple):
+    """A map beside the baseline: the `lines` that it uses up, and its entries that have none."""
+
+    resource: Resource
+    lines: Baseline
+    new: list[Entry]
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the baseline covers the whole map, so that it needs no classifying."""
+        resource = self.resource
+        is_whole = bool(resource.entries) and not resource.faults
+        is_excused = skip_line(resource) in self.lines or waiting_line(resource) in self.lines
+        return (is_whole or is_excused) and not self.new
+
+
+def match(resource: Resource, baseline: Baseline) -> Match:
+    if not baseline:
+        return Match(resource, Baseline(), resource.entries)
+    is_skipped = skip_line(resource) in baseline
+    used = Baseline([skip_line(resource)] * is_skipped)
+    if not is_skipped and (resource.faults or not resource.entries):
+        used.update({waiting_line(resource)} & baseline.keys())
+    # A skipped map's lines are a kind of their own, so that they lapse with the skip.
+    kinds = (SKIPPED_ENTRY,) if is_skipped else (ENTRY, PENDING)
+
+    def unused(entry: Entry, location: tuple[str, ...]) -> Accepted | None:
+        for kind in kinds:
+            line = entry_line(resource, entry, kind, location)
+            if used.get(line, 0) < baseline.get(line, 0):
+                return line
+        return None
+
+    new = []
+    for entry in resource.entries:
+        # A location is nearly always written as its line spells it, and is then never expanded.
+        written = tuple(ranges.written_runs(map(str.lower, entry.location)))
+        if line := unused(entry, written) or unused(entry, canonical(entry.location)):
+            used[line] += 1
+        else:
+            new.append(entry)
+    return Match(resource, used, new)
 
 
 class Present(NamedTuple):
@@ -33,13 +78,13 @@ class Present(NamedTuple):
     """
 
     declared: Container[tuple[str, str]]
-    fields: list[LiveField] | None
+    fields: dict[str, Place] | None
     read: set[str]
     unread: set[str]
 
 
 def _field_lines(present: Present) -> Baseline:
-    return Baseline(Accepted(WIRE_FIELD, field=field.name) for field in present.fields or ())
+    return Baseline(Accepted(WIRE_FIELD, field=name) for name in present.fields or ())
 
 
 def _once(decisions: Iterable[Decision]) -> Iterable[Decision]:

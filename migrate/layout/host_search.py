@@ -1,11 +1,14 @@
 """Finding the collections of hosts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Set
+from functools import cached_property
 
+from migrate.cluster.fields import BareName
 from migrate.cluster.groups import names_in
-from migrate.cluster.layout import Evidence, Located
+from migrate.cluster.model import KEYWORDS, Evidence, Located, Resource
+from migrate.cluster.ranges import first_label, stem
 from migrate.cluster.records import has_fields, is_template, name_field
-from migrate.layout.host_clues import Clues
+from migrate.cluster.value_blocks import BlockReader
 from migrate.vocabulary import (
     HOST_LISTS,
     HOST_NAME_FIELDS,
@@ -13,6 +16,7 @@ from migrate.vocabulary import (
     NO_HOST_LISTS,
     is_host_list,
     plain,
+    says_limit,
 )
 from migrate.wording import shown
 from migrate.yamltext import mappings
@@ -22,6 +26,44 @@ from migrate.yamltext.paths import Path, children_of, follow, last_key, matching
 WAYS_OUT = "Give the path to the hosts with --hosts-at, as in `--hosts-at 'racks.*.machines'`"
 
 
+class Clues:
+    """What is known of the hosts from elsewhere: those that the maps name, and the resources."""
+
+    def __init__(self, reader: BlockReader, maps: Iterable[Resource], ignored: Set[str]) -> None:
+        self.reader = reader
+        self.document = reader.document
+        self.ignored = ignored
+        self._maps = list(maps)
+
+    @cached_property
+    def _named(self) -> set[str]:
+        names = {name for each in self._maps for entry in each.entries for name in entry.location}
+        return {first_label(name) for name in names if "[" not in name} - KEYWORDS
+
+    @cached_property
+    def _named_stems(self) -> set[str]:
+        return set(map(stem, self._named))
+
+    def is_named(self, name: str) -> bool:
+        """Whether a map names this host, or for a range one that is named like its hosts."""
+        return stem(name) in self._named_stems if "[" in name else first_label(name) in self._named
+
+    def is_like_host(self, record: Node) -> bool:
+        """Whether a record shows by its content that it is a host."""
+        return not {"hostname", "fqdn"}.isdisjoint(mappings.peek(record)) or self.holds_values(
+            record
+        )
+
+    def holds_values(self, record: Node) -> bool:
+        """Whether one of this record's fields gives a value to a declared resource."""
+        return any(
+            name in self.reader.declared and type(value) is not BareName
+            for key, field in mappings.peek(record).items()
+            if not says_limit(key) and (not field.value or "=" in field.value)
+            for name, value in self.reader.peek(field).values.items()
+        )
+
+
 def find_hosts(clues: Clues, pattern: str | None) -> Located:
     document, root = clues.document, clues.document.root
     if pattern:
@@ -29,7 +71,7 @@ def find_hosts(clues: Clues, pattern: str | None) -> Located:
             return Located(paths, Evidence.OPTION)
         message = f"--hosts-at {shown(pattern)} leads to no list or mapping in this file"
         remedy = "Write the keys from the top with dots between, and * for any key or item."
-        raise document.source.stop("usage", 0, message, remedy)
+        raise document.stop("usage", 0, message, remedy)
     if type(root) is Mapping and "hosts" not in clues.ignored:
         keys = [key for key in root.children[::2] if plain(key.value) in ("hosts", "defaults")]
         mappings.refuse_duplicates(document, keys, any_case=True)
@@ -49,7 +91,7 @@ def find_hosts(clues: Clues, pattern: str | None) -> Located:
         return Located(paths, Evidence.NAME)
     if type(root) is Mapping and root.children and not records_in(root, among_others=True):
         message = "nothing shows where the hosts are in this file"
-        raise document.source.stop("layout", root.start, message, WAYS_OUT + ".")
+        raise document.stop("layout", root.start, message, WAYS_OUT + ".")
     return Located(_opened(clues, (), root), Evidence.RECORDS)
 
 

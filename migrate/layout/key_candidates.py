@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from migrate.cluster.layout import Evidence, Key
+from migrate.cluster.layout import Key
+from migrate.cluster.model import Evidence
 from migrate.cluster.styles import ONE_STRING, STYLES, mapping_items
 from migrate.cluster.tokens import SEPARATORS
-from migrate.layout.key_choice import KeyChoice
 from migrate.layout.key_search import KeyFinder
+from migrate.layout.value_format import KeyChoice
 from migrate.repository.schema import SchemaField, value_lists
 from migrate.vocabulary import NAME_FIELDS, is_host_list, plain, value_fields
 from migrate.yamltext import mappings

@@ -1,18 +1,18 @@
 """Finding the key under which hosts hold the values of each type."""
 
 import re
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterator, Set
 from functools import cached_property
 from typing import NamedTuple
 
 from migrate.cluster.fields import BareName
-from migrate.cluster.layout import Evidence, Key
+from migrate.cluster.layout import Key
+from migrate.cluster.model import Evidence
 from migrate.cluster.roster import Roster
 from migrate.cluster.styles import ValueBlock
 from migrate.cluster.value_blocks import BlockReader
 from migrate.layout.commented_examples import Example, commented_example
-from migrate.layout.key_choice import KeyChoice
-from migrate.layout.value_format import describe_key
+from migrate.layout.value_format import KeyChoice, describe_key
 from migrate.repository.schema import SchemaField, host_fields, value_lists
 from migrate.vocabulary import (
     BOOLEAN,
@@ -30,7 +30,7 @@ from migrate.vocabulary import (
 from migrate.wording import names_listed, shown
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Mapping, Node, Scalar, is_null, resolve
-from migrate.yamltext.paths import WHOLE
+from migrate.yamltext.paths import WHOLE, Path, walk
 
 USUAL_KEY = ("resources",)
 _DEEPEST = 3
@@ -54,25 +54,31 @@ class Candidate(NamedTuple):
         return type_of_field(re.sub(r"resources?|values|attributes", "", self.path[-1]))
 
 
+class Surroundings(NamedTuple):
+    """The schema's fields, and the keys of hosts in the allow-list, if there is one."""
+
+    schema: list[SchemaField]
+    tolerated: Set[str] | None
+
+
 class KeyFinder:
     def __init__(
         self,
         roster: Roster,
         reader: BlockReader,
         dynamic: Set[str],
-        schema: list[SchemaField],
+        around: Surroundings,
         ignored: Set[str],
-        tolerated: Set[str] | None,
     ) -> None:
         self.roster = roster
         self.reader = reader
         self.declared = reader.declared
         self.dynamic = dynamic
-        self.schema = schema
-        self.fixed_names = {plain(field.name) for field in schema}
+        self.around = around
+        self.schema = around.schema
+        self.fixed_names = {plain(field.name) for field in self.schema}
         self.ignored = ignored
-        self.has_allow_list = tolerated is not None
-        self.tolerated = tolerated or set()
+        self.tolerated = around.tolerated or set()
         every = [roster.default_fields, *(record.fields for record in roster.records)]
         self.candidates = {each.path: each for each in self._scan((), every)}
 
@@ -143,7 +149,7 @@ class KeyFinder:
         """What the allow-list or the schema says against a key."""
         if candidate.path[0] in self.tolerated:
             return "the allow-list shows that the builder ignores that key"
-        if self.has_allow_list and candidate.path == USUAL_KEY:
+        if self.around.tolerated is not None and candidate.path == USUAL_KEY:
             return ""  # the builder would refuse a key that it neither reads nor lists
         fields = host_fields(self.schema)
         others = [field.name for field in value_lists(self.schema) if field in fields]
@@ -160,13 +166,13 @@ class KeyFinder:
     def _described(
         self, path: _Path, evidence: Evidence, rivals: tuple[str, ...], type: str, choice: KeyChoice
     ) -> Key:
-        candidate = self.candidates.get(tuple(map(plain, path)))
+        candidate = self.candidates.get(_plain(path))
         blocks = candidate.blocks if candidate and evidence is not Evidence.NONE else []
         key = describe_key(self.reader, blocks, type, choice, self.fixed_names, flat=not path)
         is_open = not (key.shown or choice.style)
         is_string = any(block.style and block.shape is Scalar for block in blocks)
         example = self._example if is_open or (is_string and not key.separator) else None
-        if example and tuple(map(plain, example.path)) == tuple(map(plain, path)):
+        if example and _plain(example.path) == _plain(path):
             shows = describe_key(example.reader, [example.block], type, choice, self.fixed_names)
             if is_open:
                 key = shows._replace(shown=False, style_evidence=Evidence.COMMENT)
@@ -244,35 +250,27 @@ class KeyFinder:
         return bool(candidate.values) and self.fixed_names.issuperset(map(plain, candidate.values))
 
     def _refuse_second_key(self, path: _Path, evident: list[Candidate]) -> None:
-        if evident and path and tuple(map(plain, path)) not in self.candidates:
+        if evident and path and _plain(path) not in self.candidates:
             real = shown(".".join(self.spelled(evident[0].path)))
             message = (
                 f"no host has the key {shown('.'.join(path))}, and they hold values under {real}"
             )
             remedy = f"Leave out --key, or say with --ignore-key that {real} holds no values."
             at = evident[0].blocks[0].node.start
-            raise self.roster.document.source.stop("usage", at, message, remedy)
+            raise self.roster.document.stop("usage", at, message, remedy)
 
     def spelled(self, path: _Path) -> _Path:
         """The path as the file spells it, as far as the file has it."""
-        nodes: Iterable[Node] = [
-            *(record.node for record in self.roster.records),
-            *self.roster.defaults,
-        ]
-        spelled: list[str] = []
-        for step in path:
-            having = (node for node in nodes if plain(step) in mappings.peek(node))
-            first = next(having, None)
-            if first is None:
-                return (*spelled, *path[len(spelled) :])
-            spelled.append(mappings.key_of(first, plain(step)).value)
-            nodes = _each_under(plain(step), first, having)
-        return tuple(spelled)
+        for node in (*(record.node for record in self.roster.records), *self.roster.defaults):
+            if path and (inside := mappings.peek(node).get(plain(path[0]))):
+                rest = (found for found, _ in walk(inside) if _plain(found) == _plain(path[1:]))
+                if (found := next(rest, None)) is not None:
+                    return mappings.key_of(node, plain(path[0])).value, *map(str, found)
+        return (*self.spelled(path[:-1]), path[-1]) if path else ()
 
 
-def _each_under(key: str, first: Node, others: Iterator[Node]) -> Iterator[Node]:
-    yield mappings.peek(first)[key]
-    yield from (mappings.peek(node)[key] for node in others)
+def _plain(path: Path) -> _Path:
+    return tuple(plain(str(step)) for step in path)
 
 
 def _has_values(candidate: Candidate) -> bool:

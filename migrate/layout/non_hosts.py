@@ -9,13 +9,12 @@ from collections.abc import Iterator
 
 from migrate.cluster import ranges
 from migrate.cluster.groups import names_in, outside_hosts
-from migrate.cluster.layout import Evidence, Located
+from migrate.cluster.model import Evidence, Located
 from migrate.cluster.ranges import stem
 from migrate.cluster.records import Record, Section
 from migrate.cluster.roster import Roster
 from migrate.findings import Finding
-from migrate.layout.host_clues import Clues
-from migrate.layout.host_search import WAYS_OUT, records_in
+from migrate.layout.host_search import WAYS_OUT, Clues, records_in
 from migrate.vocabulary import (
     MEMBER_LISTS,
     NOT_IN_SERVICE,

@@ -1,10 +1,9 @@
 """Finding the collections of resources."""
 
 from collections.abc import Set
-from typing import NamedTuple
 
 from migrate.cluster.declarations import type_in
-from migrate.cluster.layout import Evidence, Located
+from migrate.cluster.model import Evidence, Located
 from migrate.cluster.records import has_fields, is_template, name_field
 from migrate.cluster.resources_file import ResourcesFile, read_resources
 from migrate.text.source import Source
@@ -23,17 +22,9 @@ from migrate.yamltext.parser import parse
 from migrate.yamltext.paths import Path, children_of, last_key, walk
 
 
-class Declarations(NamedTuple):
-    """A resources.yaml, and where its resources were found."""
-
-    file: ResourcesFile
-    located: Located
-
-
-def read_declarations(source: Source, known: Set[str]) -> Declarations:
+def read_declarations(source: Source, known: Set[str]) -> ResourcesFile:
     document = parse(source)
-    located = find_resources(document, known)
-    return Declarations(read_resources(document, located.paths), located)
+    return read_resources(document, find_resources(document, known))
 
 
 def find_resources(document: Document, known: Set[str]) -> Located:
@@ -63,10 +54,8 @@ def find_resources(document: Document, known: Set[str]) -> Located:
     ]
     if paths:
         return Located(paths, Evidence.NAME if named else Evidence.RECORDS)
-    return Located(
-        [path for path in usual if last_key(path) in RESOURCE_LISTS][:1] or usual or [()],
-        Evidence.NAME,
-    )
+    first = [path for path in usual if last_key(path) in RESOURCE_LISTS][:1]
+    return Located(first or usual or [()], Evidence.NAME)
 
 
 def _is_resource(node: Node) -> bool:

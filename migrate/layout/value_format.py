@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Set
 from itertools import islice
 from operator import attrgetter
+from typing import NamedTuple
 
 from migrate.cluster.fields import BareName, TokenValue, read_value
-from migrate.cluster.layout import Evidence, Key
+from migrate.cluster.layout import Key
+from migrate.cluster.model import Evidence
 from migrate.cluster.spelling import Conventions, spell_name
 from migrate.cluster.styles import (
     MAPPING,
@@ -23,7 +25,7 @@ from migrate.cluster.styles import (
 from migrate.cluster.tokens import separator_in
 from migrate.cluster.value_blocks import BlockReader, RecordItem
 from migrate.cluster.values import Value, agreed_number, as_boolean
-from migrate.layout.key_choice import KeyChoice
+from migrate.options import Options
 from migrate.vocabulary import (
     ANNOTATIONS,
     BOOLEAN,
@@ -39,6 +41,22 @@ from migrate.yamltext.nodes import Mapping, Node, Scalar, resolve
 
 _SAMPLE = 100
 _Styles = dict[type[Node] | None, tuple[Style, Appearance]]
+
+
+class KeyChoice(NamedTuple):
+    """What an option, or a trial of the builder, says about the key and the style."""
+
+    key: str | None = None
+    style: str | None = None
+    separator: str | None = None
+    wire_field: str | None = None
+    fields: tuple[str, str] | None = None
+    number_quote: str | None = None
+    evidence: Evidence = Evidence.OPTION
+
+    @classmethod
+    def of(cls, options: Options) -> "KeyChoice":
+        return cls(options.key, options.style, options.separator, options.wire_field)
 
 
 def describe_key(

@@ -10,10 +10,12 @@ from migrate.builder.difference import Account, Difference
 from migrate.builder.trials import Candidate, Choice, choose
 from migrate.builder.vouching import overlaps
 from migrate.cluster.inheritance import without_values
-from migrate.cluster.layout import Evidence, Key
+from migrate.cluster.layout import Key
+from migrate.cluster.model import Evidence
 from migrate.cluster.values import Value
 from migrate.findings import Finding, Place
 from migrate.layout.key_candidates import candidates
+from migrate.layout.value_format import KeyChoice
 from migrate.pipeline.claims import claim_of
 from migrate.pipeline.cluster_reading import Cluster
 from migrate.pipeline.planning import ClusterPlan, Plan
@@ -84,7 +86,9 @@ def _candidates(
     cluster, key = plan.cluster, _open_key(plan)
     layouts = (
         (choice, cluster.hosts.layout._replace(keys=cluster.finder.keys(choice)))
-        for choice in (candidates(cluster.finder, key, cluster.given) if key else ())
+        for choice in (
+            candidates(cluster.finder, key, KeyChoice.of(cluster.options)) if key else ()
+        )
     )
     others = ((choice, replan(cluster.laid_out(layout))) for choice, layout in layouts)
     labels: dict[str, str] = {}
@@ -94,7 +98,7 @@ def _candidates(
             continue
         label, separator = "the style that the files suggest", None
         if choice:
-            separator = None if cluster.given.separator else choice.separator
+            separator = None if cluster.options.separator else choice.separator
             fields = f" with {' and '.join(choice.fields)}" if choice.fields else ""
             label = f"{shown(choice.key or '')} in the {choice.style} style{fields}"
             label += f", parted by {shown(separator)}" if separator else ""
@@ -126,9 +130,9 @@ def _mended(plan: ClusterPlan, account: Account) -> Cluster | None:
         return None
     if plan.rewrite and plan.rewrite.hosts.given_defaults:
         return cluster.laid_out(layout._replace(inherits_defaults=False))
-    file = cluster.laid_out(layout._replace(inherits_defaults=True)).hosts
+    inheriting = cluster.laid_out(layout._replace(inherits_defaults=True))
     losses = [(d.host, d.resource, partial(_is_lost, d)) for d in harmed if d.before]
-    copies = plan_copies(file, losses)
+    copies = plan_copies(inheriting.hosts, inheriting.inventory.strays(), losses)
     return cluster._replace(copies=copies) if copies else None
 
 

@@ -7,14 +7,14 @@ from migrate.options import DECLARED
 from migrate.pipeline.cluster_reading import Cluster
 from migrate.pipeline.survey import Survey
 from migrate.plan.decision import Decision, Outcome
+from migrate.repository.schema import live_fields
 from migrate.text.edits import Change
 from migrate.vocabulary import ALLOW_LIST
-from migrate.wording import shown
 
 
 def parking_live_maps(survey: Survey, decisions: list[Decision]) -> Iterator[Finding]:
     if any(decision.outcome is Outcome.PARKED for decision in decisions):
-        for name, place in survey.live_fields:
+        for name, place in live_fields(survey.schema).items():
             message = f"{name} is live in the schema, so the maps to be parked may be in use"
             yield Finding("park-blocked", place, message, "Run without --park.")
 
@@ -23,17 +23,14 @@ def parking_in_json(cluster: Cluster, decisions: list[Decision]) -> Iterator[Fin
     for decision in decisions if cluster.resources.document.is_json else ():
         if decision.outcome is Outcome.PARKED or decision.fold.parked:
             resource = decision.resource
-            message = (
-                f"{shown(resource.name)}: this file is JSON, which has no comments to park it in"
-            )
+            problem = "this file is JSON, which has no comments to park it in"
             remedy = "Run without parking, and remove by hand what should go."
-            place = resource.source.place(resource.offset)
-            yield Finding("park-blocked", place, message, remedy, resource.name)
+            yield resource.finding("park-blocked", resource.offset, problem, remedy)
 
 
 def shared_files(survey: Survey, changes: Iterable[Change]) -> Iterator[Finding]:
     users: dict[str, list[str]] = {}
-    for cluster in survey.site.found.clusters:
+    for cluster in survey.found.clusters:
         for path in (cluster.resources, *cluster.hosts) if cluster.hosts else ():
             users.setdefault(path, []).append(f"({cluster.resources}, {cluster.hosts[0]})")
     remedy = "Give each cluster a file of its own, or leave the maps alone with --skip."
@@ -55,8 +52,8 @@ def writes_outside(survey: Survey, changes: Iterable[Change]) -> Iterator[Findin
     """The changes outside the repository, where only a typed path may lead."""
     options = survey.options
     typed = [getattr(options, name) for name in options.typed if DECLARED[name].metavar == "PATH"]
-    typed += [survey.site.found.baseline] * bool(survey.site.baseline.prefix)
-    allowed = set(map(survey.site.repository.real, typed))
+    typed += [survey.found.baseline] * bool(survey.baseline.prefix)
+    allowed = set(map(survey.repository.real, typed))
     message = "this file is outside the repository, and a link or a setting leads to it"
     remedy = "Run in a folder that holds it, or name it on the command line."
     for change in changes:

@@ -1,31 +1,27 @@
 """What the builder's message must hold for a cluster."""
 
 from collections.abc import Iterator
-from functools import cache
 
 from migrate.builder.claim import Claim, Expected, Names
 from migrate.cluster.fields import read_value
 from migrate.cluster.model import KEYWORDS
-from migrate.cluster.strays import find_strays
 from migrate.cluster.values import meaning
 from migrate.pipeline.cluster_reading import Cluster
 from migrate.plan.decision import Decision
-from migrate.plan.host_index import HostIndex
 from migrate.proofs.wire import sample_of
 from migrate.text.edits import Change
 from migrate.vocabulary import UNTYPED
 from migrate.yamltext.nodes import is_null
 
 _Expectations = Iterator[tuple[tuple[str, str], Expected]]
-_sample = cache(sample_of)
 
 
 def names_of(cluster: Cluster) -> Names:
     """Its hosts, its declared resources, and whatever else its hosts may have a value for."""
-    resources = {*cluster.resources.types, *(each.resource for each in find_strays(cluster.hosts))}
+    resources = {*cluster.resources.types, *(each.resource for each in cluster.inventory.strays())}
     for column in cluster.hosts.columns.values():
         resources.update(*(each.values for each in (column.default, *column.blocks) if each))
-    return Names(HostIndex(cluster.inventory.hosts, {}), resources)
+    return Names(cluster.host_index, resources)
 
 
 def claim_of(
@@ -42,7 +38,7 @@ def claim_of(
 
 def _with_zero(cluster: Cluster) -> set[str]:
     """The resources that a group, a profile or the defaults set to zero or false."""
-    values = [(stray.resource, stray.value) for stray in find_strays(cluster.hosts)]
+    values = [(stray.resource, stray.value) for stray in cluster.inventory.strays()]
     values += [(name, live.value) for name, live in cluster.inventory.defaults.items()]
     return {name for name, value in values if meaning(value, UNTYPED) in ("0", False)}
 
@@ -51,7 +47,7 @@ def _folded(decisions: list[Decision]) -> _Expectations:
     for resource, *_, fold, _ in decisions:
         for hosts, is_new in ((fold.gains, True), (fold.present, False)):
             for host, entry in hosts.items():
-                sample = _sample(resource.name, resource.type, entry.value)
+                sample = sample_of(resource.name, resource.type, entry.value)
                 yield (host, resource.name), Expected(sample, resource.source, entry.offset, is_new)
 
 
@@ -65,6 +61,6 @@ def _standing(cluster: Cluster) -> _Expectations:
             for name, node in own.items():
                 value = read_value(file.document, node)
                 if name in static and value.single and not (value.tag or is_null(node)):
-                    sample = _sample(name, types[name], value)
+                    sample = sample_of(name, types[name], value)
                     expected = Expected(sample, file.document.source, node.start, False)
                     yield from (((host, name), expected) for host in file.roster.names[index])

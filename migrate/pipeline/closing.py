@@ -3,9 +3,7 @@
 from migrate.findings import attempt
 from migrate.options import Options
 from migrate.pipeline.drift_check import find_drift
-from migrate.pipeline.locating import locate
-from migrate.pipeline.survey import survey_repository
-from migrate.progress import Progress
+from migrate.pipeline.survey import locate, read_files
 from migrate.reports.report import Report
 from migrate.repository.files import Repository
 from migrate.repository.undo import save_patch
@@ -13,7 +11,7 @@ from migrate.settings import with_settings
 from migrate.text.patch import patch_of
 
 
-def with_closing_advice(options: Options, report: Report, progress: Progress) -> Report:
+def with_closing_advice(options: Options, report: Report) -> Report:
     if report.exit_code:
         return report
     if options.mode == "dry-run" and report.changes:
@@ -24,7 +22,7 @@ def with_closing_advice(options: Options, report: Report, progress: Progress) ->
 
     def drift() -> list[str]:
         site = locate(repository, with_settings(bare, repository))
-        return [each.code for each in find_drift(survey_repository(site, progress)) if each.level]
+        return [each.code for each in find_drift(read_files(site)) if each.level]
 
     codes, faults = attempt(drift)
     failing = sorted({*(codes or ()), *(fault.code for fault in faults)})

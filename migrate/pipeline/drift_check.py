@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import chain
 
 from migrate.drift.baseline import Baseline
-from migrate.drift.coverage import match
 from migrate.drift.map_drift import (
     allow_list_drift,
     changed_entries,
@@ -13,21 +12,22 @@ from migrate.drift.map_drift import (
     stale_notices,
     wire_drift,
 )
-from migrate.drift.ratchet import stale_lines
+from migrate.drift.ratchet import match, stale_lines
 from migrate.findings import FATAL, Finding, worst
 from migrate.pipeline.survey import Survey
+from migrate.repository.schema import live_fields
 
 
 def find_drift(survey: Survey) -> list[Finding]:
     if worst(survey.findings) == FATAL:
         return survey.findings
-    wire = wire_drift(survey.live_fields, survey.site.baseline.lines, survey.options)
+    wire = wire_drift(live_fields(survey.schema), survey.baseline.lines, survey.options)
     return [*survey.findings, *_maps(survey), *_allow_lists(survey), *_values(survey), *wire]
 
 
 def _maps(survey: Survey) -> Iterator[Finding]:
     """The entries that the baseline lacks, and its lines that match nothing."""
-    lines, options = survey.site.baseline.lines, survey.options
+    lines, options = survey.baseline.lines, survey.options
     matches = [
         [match(each, lines) for each in c.resources.mapped.values()] for c in survey.clusters
     ]
@@ -35,13 +35,14 @@ def _maps(survey: Survey) -> Iterator[Finding]:
     stale = stale_lines(lines, chain(settled, *matches), survey.present())
     explained = Baseline()
     for cluster, own in zip(survey.clusters, matches, strict=True):
-        drifted = [each for each in own if not each.is_settled]
-        changed = changed_entries(drifted, stale)
+        changed = changed_entries(own, stale)
         explained.update(changed.values())
-        decisions = cluster.decide(each.resource for each in drifted) if drifted else ()
-        for decision, each in zip(decisions, drifted, strict=True):
-            yield from map_drift(decision, each.new, changed, lines, options)
-    yield from stale_notices(stale - explained, survey.site.baseline, options)
+        for each in own:
+            decision = cluster.decide(each.resource)
+            yield from (finding for finding in decision.findings if not finding.level)
+            if not each.is_settled:
+                yield from map_drift(decision, each.new, changed, lines, options)
+    yield from stale_notices(stale - explained, survey.baseline, options)
 
 
 def _allow_lists(survey: Survey) -> Iterator[Finding]:
@@ -54,23 +55,16 @@ def _allow_lists(survey: Survey) -> Iterator[Finding]:
 
 
 def _values(survey: Survey) -> Iterator[Finding]:
-    """What only hosts.yaml can show: broken rules, hosts that are gone, and changed values."""
+    """What only hosts.yaml can show: broken rules, and changed values."""
     if not survey.clusters:
         return
     # Most checks read no hosts, and are much quicker without these.
     from migrate.drift.rules import rule_drift
     from migrate.drift.snapshot import snapshot_drift
     from migrate.pipeline.remembering import snapshots
-    from migrate.plan.decide import gone_hosts
-    from migrate.plan.host_index import HostIndex
 
-    baseline, options = survey.site.baseline, survey.options
     for cluster in survey.clusters:
-        inventory, rules = cluster.inventory, baseline.rules(cluster.path)
-        index = HostIndex(inventory.hosts, inventory.groups)
-        yield from rule_drift(rules, inventory, index, cluster.hosts, baseline.source.path, options)
-        for resource in inventory.maps:
-            if match(resource, baseline.lines).is_settled:
-                yield from gone_hosts(resource, inventory, index)
+        rules, path = survey.baseline.rules(cluster.path), survey.baseline.source.path
+        yield from rule_drift(rules, cluster.inventory, cluster.host_index, path, survey.options)
     for change in snapshots(survey, survey.clusters):
-        yield snapshot_drift(change, options)
+        yield snapshot_drift(change, survey.options)

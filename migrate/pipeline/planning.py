@@ -5,13 +5,14 @@ from typing import NamedTuple
 from migrate.allow_list.proof import prove_allow_list
 from migrate.allow_list.script import AllowList
 from migrate.capnp_child import Child
-from migrate.cluster.layout import Evidence, Key
-from migrate.drift.baseline import Baseline
+from migrate.cluster.layout import Key
+from migrate.cluster.model import Evidence
+from migrate.drift.baseline import RULE, Baseline
 from migrate.drift.ratchet import after_migration
 from migrate.drift.recorded import option_line, with_lines
 from migrate.findings import Finding, attempt, attempt_each, worst
-from migrate.layout.key_choice import KeyChoice
 from migrate.layout.resource_search import read_declarations
+from migrate.layout.value_format import KeyChoice
 from migrate.pipeline import blockers
 from migrate.pipeline.cluster_reading import Cluster, read_cluster
 from migrate.pipeline.proved_edits import ClusterRewrite, rewrite_cluster
@@ -19,8 +20,8 @@ from migrate.pipeline.remembering import recorded_options, snapshots
 from migrate.pipeline.survey import Survey, template_maps
 from migrate.plan.decision import Decision
 from migrate.plan.doubts import find_doubts
-from migrate.progress import Progress
-from migrate.proofs.wire import WireProof, WireVerdict
+from migrate.proofs.wire import WireProof
+from migrate.proofs.wire_values import NotUnderstood, Trial
 from migrate.repository.other_maps import OtherMap
 from migrate.text.edits import Change
 
@@ -31,7 +32,7 @@ class ClusterPlan(NamedTuple):
     cluster: Cluster
     decisions: list[Decision]
     rewrite: ClusterRewrite | None
-    wire: WireVerdict | None
+    wire: list[Trial | NotUnderstood]
     findings: list[Finding]
     doubts: list[Finding]
 
@@ -70,14 +71,9 @@ class Plan(NamedTuple):
 def plan_migration(survey: Survey, clusters: list[ClusterPlan]) -> Plan:
     decisions = [decision for each in clusters for decision in each.decisions]
     staying = [decision for decision in decisions if not decision.map_goes]
-    findings = list(survey.findings)
-    rewrites = [each.rewrite for each in clusters if each.rewrite]
-    other_maps = [
-        m
-        for c in clusters
-        if c.rewrite and c.decisions
-        for m in template_maps(c.rewrite.new_resources)
-    ]
+    findings = [*survey.findings, *(finding for each in clusters for finding in each.findings)]
+    rewrites = [each.rewrite for each in clusters if each.rewrite and each.decisions]
+    other_maps = [other for each in rewrites for other in template_maps(each.new_resources)]
     other_maps += survey.other_maps()
     scripts: list[Change] = []
     if not (staying or other_maps):
@@ -86,20 +82,13 @@ def plan_migration(survey: Survey, clusters: list[ClusterPlan]) -> Plan:
         findings += faults
     hosts = [each.hosts.change for each in rewrites if each.hosts.change]
     resources = [each.resources for each in rewrites if each.resources]
-    baseline = after_migration(survey.site.baseline, decisions, survey.present())
+    baseline = after_migration(survey.baseline, decisions, survey.present())
     found_keys = (option_line(c.cluster.path, "key", key) for c in clusters if (key := c.found_key))
     baseline = with_lines(baseline, [*recorded_options(survey), *found_keys])
-    findings += [finding for each in clusters for finding in each.findings]
     is_clear = not worst(findings)
     snapshot, faults = attempt(_snapshot, survey, clusters, baseline) if is_clear else (None, [])
     findings += faults
-    changes = [
-        *(snapshot or ()),
-        *hosts,
-        *survey.site.baseline.changes(baseline),
-        *resources,
-        *scripts,
-    ]
+    changes = [*(snapshot or ()), *hosts, *survey.baseline.changes(baseline), *resources, *scripts]
     findings += [doubt for each in clusters for doubt in each.doubts if not survey.reads_messages]
     findings += blockers.parking_live_maps(survey, decisions)
     findings += blockers.shared_files(survey, hosts + resources)
@@ -114,11 +103,11 @@ def _snapshot(survey: Survey, plans: list[ClusterPlan], baseline: Baseline) -> l
     for plan in (each for each in plans if each.cluster.options.snapshot):
         assert plan.rewrite
         old = plan.cluster
-        ruled = survey.site.baseline._replace(lines=baseline).ruled(old.path)
+        ruled = survey.baseline._replace(lines=baseline).resources(RULE, old.path)
         new = read_declarations(plan.rewrite.new_resources.document.source, ruled)
         options = old.options._replace(key=plan.found_key or old.options.key)
         document = plan.rewrite.new_hosts.document
-        clusters.append(read_cluster(new, document, old.surroundings, options, old.choices))
+        clusters.append(read_cluster(new, document, old.finder.around, options, set()))
     return snapshots(survey, clusters, is_migration=True)
 
 
@@ -130,35 +119,29 @@ def _without_key(script: AllowList) -> Change:
     return change
 
 
-def plan_cluster(
-    survey: Survey, wire: Child | None, progress: Progress, cluster: Cluster
-) -> ClusterPlan:
-    progress.step = "classifying"
-    decisions = cluster.decide()
+def plan_cluster(survey: Survey, wire: Child | None, cluster: Cluster) -> ClusterPlan:
+    decisions = list(map(cluster.decide, cluster.inventory.maps))
     findings = [finding for decision in decisions for finding in decision.findings]
     proof, options, keys = None, cluster.options, cluster.hosts.layout.keys
-    if wire and survey.schema and not options.no_wire and any(d.fold.gains for d in decisions):
-        proof = WireProof(wire, survey.schema, options.wire_field, keys, decisions)
+    keyed = [(keys[each.resource.type], each) for each in decisions if each.fold.gains]
+    if wire and survey.schema and keyed and not options.no_wire:
+        proof = WireProof(wire, survey.schema, options.wire_field, keyed)
         cluster = attempt(_quoting_for_wire, cluster, proof)[0] or cluster
-    rewrite, faults = attempt(rewrite_cluster, cluster, decisions, progress)
+    rewrite, faults = attempt(rewrite_cluster, cluster, decisions)
     findings += faults + (rewrite.hosts.blockers if rewrite else [])
     findings += blockers.parking_in_json(cluster, decisions)
-    verdict, wire_faults = attempt(proof.verdict) if proof else (None, [])
-    findings += wire_faults
-    doubts = [
-        *find_doubts(cluster.hosts, cluster.inventory, decisions),
-        *(verdict.doubts if verdict else ()),
-    ]
-    return ClusterPlan(cluster, decisions, rewrite, verdict, findings, doubts)
+    misfits, wire_faults = attempt(list, proof.doubts() if proof else ())
+    doubts = [*find_doubts(cluster.hosts, cluster.inventory, decisions), *(misfits or ())]
+    trials = list(proof.trials.values()) if proof and not wire_faults else []
+    return ClusterPlan(cluster, decisions, rewrite, trials, findings + wire_faults, doubts)
 
 
 def _quoting_for_wire(cluster: Cluster, proof: WireProof) -> Cluster:
     """The cluster, quoting its numbers where hosts show none and the wire holds only Text."""
-    layout = cluster.hosts.layout
-    keys = {
-        type: key._replace(conventions=key.conventions._replace(number_quote='"'))
-        for type, key in layout.keys.items()
-        if key.conventions.number_quote is None and proof.holds_only_text(key)
-    }
-    hosts = cluster.hosts._replace(layout=layout._replace(keys=layout.keys | keys))
-    return cluster._replace(hosts=hosts)
+    keys = dict(cluster.hosts.layout.keys)
+    for type, key in keys.items():
+        trial = None if key.conventions.number_quote is not None else proof.trials.get(str(key))
+        if isinstance(trial, Trial) and trial.holds_only_text:
+            keys[type] = key._replace(conventions=key.conventions._replace(number_quote='"'))
+    layout = cluster.hosts.layout._replace(keys=keys)
+    return cluster._replace(hosts=cluster.hosts._replace(layout=layout))

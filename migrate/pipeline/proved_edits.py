@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from migrate import progress
 from migrate.cluster.hosts_file import HostsFile, read_hosts
 from migrate.cluster.resources_file import ResourcesFile, read_resources
 from migrate.cluster.roster import read_roster
@@ -11,7 +12,6 @@ from migrate.cluster.value_blocks import BlockReader
 from migrate.findings import Stop
 from migrate.pipeline.cluster_reading import Cluster
 from migrate.plan.decision import Decision, Outcome
-from migrate.progress import Progress
 from migrate.proofs.meaning import proof_failure, prove_comments, prove_hosts, prove_resources
 from migrate.rewrite.entry_comments import find_entry_comments
 from migrate.rewrite.hosts_edit import HostsRewrite, rewrite_hosts
@@ -29,24 +29,23 @@ class ClusterRewrite(NamedTuple):
     new_resources: ResourcesFile
 
 
-def rewrite_cluster(
-    cluster: Cluster, decisions: list[Decision], progress: Progress
-) -> ClusterRewrite:
-    progress.step = "planning the edits"
+def rewrite_cluster(cluster: Cluster, decisions: list[Decision]) -> ClusterRewrite:
+    progress.step("planning the edits")
     entry_comments = find_entry_comments(cluster.resources, decisions)
     gaining = [*cluster.copies, *decisions]
     hosts = rewrite_hosts(cluster.hosts, gaining, entry_comments)
+    hosts.given_profile.extend(host for each in cluster.copies for host in each.fold.gains)
     unedited = ClusterRewrite(hosts, None, cluster.hosts, cluster.resources)
     if hosts.blockers or any(decision.outcome is Outcome.BLOCKED for decision in decisions):
         return unedited
 
-    progress.step = "proving the meaning"
+    progress.step("proving the meaning")
     new_hosts = _reread(cluster.hosts, hosts.change)
     resources = rewrite_resources(cluster.resources, decisions, entry_comments, new_hosts)
     if not resources:
         return unedited
     with _rereading(resources):
-        new_resources = read_resources(parse(resources.after), cluster.resources.paths)
+        new_resources = read_resources(parse(resources.after), cluster.resources.located)
     prove_hosts(cluster.hosts, new_hosts, gaining)
     prove_resources(cluster.resources, new_resources, decisions)
     prove_comments(

@@ -1,37 +1,38 @@
 """From a plan to its report, before anything is built or written."""
 
-from migrate.cluster import ranges
-from migrate.cluster.layout import Evidence
-from migrate.cluster.model import Resource
-from migrate.drift.coverage import match
+from migrate import progress
+from migrate.cluster.model import Evidence
+from migrate.drift.ratchet import match
 from migrate.pipeline.planning import ClusterPlan, Plan
 from migrate.pipeline.survey import Survey
 from migrate.plan.classify import Kind
-from migrate.plan.decision import Choices, Decision, Outcome
-from migrate.progress import Progress
-from migrate.reports import summary, verdicts
+from migrate.plan.decision import Decision, Outcome
+from migrate.proofs.wire_values import NotUnderstood
+from migrate.reports import summary
 from migrate.reports.report import BaselineSummary, ClusterSummary, Proof, Report
 from migrate.repository.mentions import Mention, mentions_in
+from migrate.repository.schema import live_fields
 from migrate.repository.undo import uncommitted
 from migrate.text.patch import patch_of
-from migrate.wording import names_listed
+from migrate.vocabulary import ROOT_STRUCT
+from migrate.wording import listed
 
 
-def describe(survey: Survey, plan: Plan, progress: Progress) -> Report:
+def describe(survey: Survey, plan: Plan) -> Report:
     """The plan's report. It has changes only if nothing stops them and their meaning is proved."""
-    baseline = survey.site.baseline
+    baseline = survey.baseline
     mapped = [each for each in plan.clusters if each.decisions]
     clusters = [_summary(survey, plan, each) for each in mapped]
     report = Report(plan.findings, clusters)
     if report.exit_code:
         return report
-    progress.step = "looking for other mentions"
+    progress.step("looking for other mentions")
     is_from_top = bool(baseline.prefix) and any(c.before is baseline.source for c in plan.changes)
     pools = (each for each in plan.staying if each.outcome is Outcome.STAYS)
-    can_park = not survey.live_fields and any(_is_news(survey, each) for each in pools)
+    can_park = not live_fields(survey.schema) and any(_is_news(survey, each) for each in pools)
     shows_patch = survey.options.mode == "dry-run" or survey.options.format != "text"
     edited = [change.before.path for change in plan.changes if not change.created]
-    is_checkout = survey.site.found.listing.prefix is not None
+    is_checkout = survey.found.listing.prefix is not None
     weak = (Evidence.OPTION, Evidence.COMMENT)
     return report._replace(
         changes=plan.changes,
@@ -48,75 +49,68 @@ def describe(survey: Survey, plan: Plan, progress: Progress) -> Report:
         ],
         mentions=_mentions(survey, plan),
         notes=_notes(survey, plan, is_from_top),
-        uncommitted=uncommitted(survey.site.repository, edited) if is_checkout else (),
+        uncommitted=uncommitted(survey.repository, edited) if is_checkout else (),
     )
 
 
 def _summary(survey: Survey, plan: Plan, each: ClusterPlan) -> ClusterSummary:
     cluster = each.cluster
-    others = {
-        name
-        for other in survey.clusters
-        if other is not cluster and other.path != cluster.path
-        for name in other.resources.mapped
-    }
-    news = {
-        d.resource.name
-        for d in each.decisions
-        if d.outcome is Outcome.BLOCKED or _is_news(survey, d)
-    }
-    pools = [
-        d.resource
-        for d in each.decisions
-        if d.kind is Kind.SHARED
-        and d.outcome in (Outcome.STAYS, Outcome.PARKED)
-        and d.resource.name in news
-    ]
-    choices = Choices(per_host=frozenset(pool.name for pool in pools), park_unknown=True)
-    small = [pool for pool in pools if _size(pool) <= 2 * len(cluster.inventory.hosts) + 1000]
-    as_per_host = cluster._replace(choices=choices).decide(small) if small else []
-    hints = summary.Hints({d.resource.name: d for d in as_per_host}, others, news)
+    others = [other.resources.mapped for other in survey.clusters if other.path != cluster.path]
+
+    def advice(decision: Decision) -> summary.Advice:
+        resource, outcome = decision.resource, decision.outcome
+        is_news = outcome is Outcome.BLOCKED or _is_news(survey, decision)
+        names = (name for entry in resource.entries for name in entry.location if "[" in name)
+        as_per_host = None
+        is_pool = decision.kind is Kind.SHARED and outcome in (Outcome.STAYS, Outcome.PARKED)
+        if is_news and is_pool and all(cluster.host_index.listed(n) != [n] for n in names):
+            asking = cluster.options._replace(per_host=(resource.name,), park_unknown=True)
+            as_per_host = cluster._replace(options=asking).decide(resource)
+        return summary.Advice(is_news, as_per_host, any(resource.name in own for own in others))
+
     rewrite = each.rewrite.hosts if each.rewrite else None
-    copied = sorted({host for decision in cluster.copies for host in decision.fold.gains})
-    if rewrite and copied:
-        rewrite = rewrite._replace(given_profile=[*rewrite.given_profile, *copied])
-    return summary.summarize(
-        cluster.hosts.layout, cluster.inventory, each.decisions, rewrite, plan.findings, hints
-    )
+    advised = [(decision, advice(decision)) for decision in each.decisions]
+    places = cluster.resources.located, cluster.hosts.layout
+    return summary.summarize(*places, cluster.inventory, advised, rewrite, plan.findings)
 
 
 def _is_news(survey: Survey, decision: Decision) -> bool:
     """Whether the user asked about this map, or has not been told of it before."""
     if survey.options.only:
         return decision.resource.name in survey.options.only
-    return decision.map_goes or not match(decision.resource, survey.site.baseline.lines).is_settled
-
-
-def _size(resource: Resource) -> int:
-    return sum(ranges.size(n) for entry in resource.entries for n in entry.location if "[" in n)
+    return decision.map_goes or not match(decision.resource, survey.baseline.lines).is_settled
 
 
 def _proofs(survey: Survey, plan: Plan) -> dict[str, Proof]:
-    wire = [each.wire for each in plan.clusters if each.wire]
-    return {
-        "meaning": verdicts.meaning_proof(
-            any(c.rewrite and c.rewrite.resources for c in plan.clusters)
-        ),
-        **({"allow-list": verdicts.ALLOW_LIST_PROVED} if plan.scripts else {}),
-        "wire": verdicts.wire_proof(wire, survey.schema, survey.options),
-        "builder": verdicts.NO_BUILDER,
+    edits_yaml = any(each.rewrite and each.rewrite.resources for each in plan.clusters)
+    meaning = "hosts gain exactly these values; all other data is equal"
+    proofs = {
+        "meaning": Proof(edits_yaml, edits_yaml, meaning if edits_yaml else "no YAML changes")
     }
+    if plan.scripts:
+        proofs["allow-list"] = Proof(True, True, "only that element and its own comments are gone")
+    builder = Proof(False, False, "--verify shows what the controller will receive")
+    return proofs | {"wire": _wire_proof(survey, plan), "builder": builder}
+
+
+def _wire_proof(survey: Survey, plan: Plan) -> Proof:
+    trials, fields = [trial for each in plan.clusters for trial in each.wire], set()
+    if not (survey.schema and trials):
+        why = "no host gains a value" if survey.schema else "no controller.capnp was found"
+        return Proof(False, False, "skipped by --no-wire" if survey.options.no_wire else why)
+    for trial in trials:
+        if isinstance(trial, NotUnderstood):
+            return Proof(True, False, trial.reason)
+        if trial.misfits:
+            return Proof(True, False, f"not every value fits {trial.field}")
+        fields.add(trial.field.removeprefix(ROOT_STRUCT + "."))
+    schema = survey.schema.paths[0].rpartition("/")[2]
+    return Proof(True, True, f"each value fits {listed(sorted(fields))} in {schema}")
 
 
 def _notes(survey: Survey, plan: Plan, is_from_top: bool) -> list[str]:
     notes = []
-    unsettled = [d for d in plan.staying if not match(d.resource, plan.baseline).is_settled]
-    if unsettled and survey.options.mode == "dry-run":
-        names = names_listed([decision.resource.name for decision in unsettled])
-        is_pending = any(decision.outcome is Outcome.PENDING for decision in unsettled)
-        accept = survey.options.command("freeze" if is_pending else "update-baseline")
-        notes.append(f"--check will fail on what the baseline lacks: {names}. Run `{accept}`.")
-    if not survey.scripts and survey.site.found.listing.prefix:
+    if not survey.scripts and survey.found.listing.prefix:
         notes.append("This is a subfolder of a git checkout: no allow-list was sought above it.")
     if is_from_top and survey.options.mode == "dry-run":
         notes.append("The baseline is at the checkout's top, so apply the patch there.")
@@ -125,14 +119,14 @@ def _notes(survey: Survey, plan: Plan, is_from_top: bool) -> list[str]:
 
 def _mentions(survey: Survey, plan: Plan) -> list[Mention]:
     """The lines that say the word unexpectedly, counting what remains in an edited script."""
-    site, found = survey.site, survey.site.found
+    found = survey.found
     expected = {*(each.resources for each in found.clusters), *found.backups, found.baseline}
     expected.update(script.source.path for script in survey.scripts if script.listings)
-    expected.update(source.path for source in (survey.schema.sources if survey.schema else ()))
+    expected.update(survey.schema.paths if survey.schema else ())
     mentions = [m for c in plan.scripts for m in mentions_in(c.before.path, c.after.encode())]
     for paths, is_excluded in ((found.listing.files, False), (found.listing.excluded, True)):
         for path in paths:
-            if path not in expected and (data := site.repository.if_it_says_map(path)):
-                is_link = site.repository.real(path) in expected
+            if path not in expected and (data := survey.repository.if_it_says_map(path)):
+                is_link = survey.repository.real(path) in expected
                 mentions += () if is_link else mentions_in(path, data, is_excluded)
     return sorted(mentions)

@@ -1,24 +1,23 @@
-"""Everything that a run reads, as one value, with every problem met on the way."""
+"""The first stages: finding the files, then reading them, with every problem met on the way."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from migrate import progress
 from migrate.allow_list.script import AllowList, read_allow_list
 from migrate.cluster.resources_file import ResourcesFile
-from migrate.drift.coverage import match
-from migrate.drift.ratchet import Present
-from migrate.drift.wire_fields import LiveField, live_fields
+from migrate.drift.baseline import RULE, SKIP, BaselineFile, open_baseline
+from migrate.drift.ratchet import Present, match
+from migrate.drift.recorded import named_clusters, with_recorded
 from migrate.findings import Finding, Place, Stop, attempt, attempt_each
-from migrate.layout.resource_search import Declarations, read_declarations
+from migrate.layout.resource_search import read_declarations
 from migrate.options import Options, flag
-from migrate.pipeline.locating import Site
-from migrate.plan.decision import Choices
-from migrate.progress import Progress
-from migrate.repository.discovery import ClusterPaths
-from migrate.repository.files import says_map
+from migrate.repository.discovery import ClusterPaths, Found, discover
+from migrate.repository.files import Repository, says_map
+from migrate.repository.listing import list_checkout
 from migrate.repository.other_maps import OtherMap, excluding, maps_out_of_reach, orphan_maps
-from migrate.repository.schema import Schema, read_schema
+from migrate.repository.schema import Schema, live_fields, read_schema
 from migrate.vocabulary import ALLOW_LIST
 from migrate.wording import option, shown
 from migrate.yamltext.parser import parse
@@ -34,67 +33,73 @@ class Survey(NamedTuple):
     `unread_maps` are in resources files that are out of scope, or have them only in templates.
     """
 
-    site: Site
-    schema: Schema | None
-    live_fields: list[LiveField]
-    scripts: list[AllowList]
-    clusters: list["Cluster"]
-    settled: list[ResourcesFile]
-    unread_maps: list[OtherMap]
+    repository: Repository
+    given: Options
+    options: Options
+    baseline: BaselineFile
+    found: Found
     findings: list[Finding]
-
-    @property
-    def options(self) -> Options:
-        return self.site.options
+    schema: Schema | None = None
+    scripts: Sequence[AllowList] = ()
+    clusters: Sequence["Cluster"] = ()
+    settled: Sequence[ResourcesFile] = ()
+    unread_maps: Sequence[OtherMap] = ()
 
     @property
     def reads_messages(self) -> bool:
         options = self.options
         return bool(options.verify and self.schema and (options.built or not options.no_wire))
 
+    def options_for(self, resources: str) -> Options:
+        """The options that were `given`, with those recorded for one cluster."""
+        options = with_recorded(self.given, self.baseline.lines, resources)
+        return options._replace(skip=(*options.skip, *self.baseline.resources(SKIP, resources)))
+
     def present(self) -> Present:
-        site = self.site
-        read = {paths.resources for paths in site.found.clusters if paths.in_scope}
-        unread = {file for file in site.baseline.files() - read if site.repository.exists(file)}
+        read = {paths.resources for paths in self.found.clusters if paths.in_scope}
+        files = {line.file for line in self.baseline.lines if line.file}
         declared = {(each.path, name) for each in self.clusters for name in each.resources.types}
-        return Present(declared, self.live_fields if self.schema else None, read, unread)
+        fields = live_fields(self.schema) if self.schema else None
+        return Present(declared, fields, read, set(filter(self.repository.exists, files - read)))
 
     def other_maps(self) -> list[OtherMap]:
         """The maps outside `clusters`, which matter only to an allow-list that has the key."""
-        if not any(script.offsets for script in self.scripts):
-            return self.unread_maps
-        site = self.site
-        return [*self.unread_maps, *maps_out_of_reach(site.repository, site.options, site.found)]
+        has_key = any(script.offsets for script in self.scripts)
+        others = maps_out_of_reach(self.repository, self.options, self.found) if has_key else ()
+        return [*self.unread_maps, *others]
 
 
-def survey_repository(site: Site, progress: Progress) -> Survey:
-    repository, _, options, _, found, findings = site
+def locate(repository: Repository, given: Options) -> Survey:
+    """The baseline, the options that it remembers, and the files that they lead to, unread."""
+    checkout = list_checkout(repository.root)
+    baseline, findings = open_baseline(repository, given, checkout)
+    only = given.resources and repository.real(given.resources)
+    options = with_recorded(given, baseline.lines, only)
+    found = discover(repository, options, checkout, named_clusters(baseline.lines))
+    return Survey(repository, given, options, baseline, found, findings)
+
+
+def read_files(site: Survey) -> Survey:
+    repository, options, found = site.repository, site.options, site.found
     schema, schema_faults = attempt(read_schema, repository, found.schemas, found.listing, options)
-    scripts, script_faults = attempt_each(partial(_script, site), found.scripts)
-    findings = [*findings, *schema_faults, *script_faults, *orphan_maps(repository, options, found)]
-    findings += map(_backup_notice, found.backups)
+    results, script_faults = attempt_each(partial(_script, site), found.scripts)
+    site = site._replace(schema=schema, scripts=list(filter(None, results)))
+    findings = [*site.findings, *schema_faults, *script_faults, *map(_backup, found.backups)]
+    findings += orphan_maps(repository, options, found)
     if options.built and not found.schemas:
         message = "--built needs controller.capnp, and none was found"
         findings.append(Finding("not-found", None, message, "Name it with --schema."))
 
-    progress.step = "reading resources.yaml"
+    progress.step("reading the files")
     read = [_read_resources(site, paths) for paths in found.clusters]
     in_scope = [each for each in read if each.paths.in_scope]
     unreadable = [fault for each in in_scope for fault in each.faults]
     findings += unreadable or _unknown_names(site.given, read)
-
-    progress.step = "reading hosts.yaml"
-    settled = {each.paths: file for each in in_scope if (file := _if_settled(site, each))}
+    settled = {each.paths: each.file for each in in_scope if each.file and _is_settled(site, each)}
     wanted = [r for r in in_scope if (r.may_have_maps or r.is_watched) and r.paths not in settled]
-    listed = [script.tolerated for script in scripts if script]
-    tolerated = set().union(*listed) if listed else None
-    results, faults = attempt_each(partial(_cluster, site, schema, tolerated), wanted)
-    clusters = list(filter(None, results))
-    return Survey(
-        site=site,
-        schema=schema,
-        live_fields=live_fields(schema),
-        scripts=list(filter(None, scripts)),
+    outcomes, faults = attempt_each(partial(_cluster, site), wanted)
+    clusters = list(filter(None, outcomes))
+    return site._replace(
         clusters=clusters,
         settled=list(settled.values()),
         unread_maps=[other for each in read for other in _unread_maps(each)],
@@ -108,7 +113,7 @@ def template_maps(file: ResourcesFile) -> list[OtherMap]:
     return [OtherMap(place, "remove its map") for place in places]
 
 
-def _backup_notice(path: str) -> Finding:
+def _backup(path: str) -> Finding:
     message = "git does not track this cluster, so it is taken for a backup and left alone"
     remedy = (
         f"If it is real, add it to git or name it with `{option('--resources', path)}`. "
@@ -121,43 +126,43 @@ class _Resources(NamedTuple):
     """One cluster's resources.yaml. The hosts of one that `is_watched` matter even with no map."""
 
     paths: ClusterPaths
-    declarations: Declarations | None
+    file: ResourcesFile | None
     faults: list[Finding]
     is_watched: bool
 
     @property
     def may_have_maps(self) -> bool:
-        return bool(self.faults or (self.declarations and self.declarations.file.mapped))
+        return bool(self.faults or (self.file and self.file.mapped))
 
 
-def _read_resources(site: Site, paths: ClusterPaths) -> _Resources:
-    options, ruled = site.options_for(paths.resources), site.baseline.ruled(paths.resources)
+def _read_resources(site: Survey, paths: ClusterPaths) -> _Resources:
+    options = site.options_for(paths.resources)
+    ruled = site.baseline.resources(RULE, paths.resources)
     is_asked = (options.verify and site.found.schemas) or options.snapshot or site.given.client
     is_watched = paths.in_scope and bool(ruled or (is_asked and paths.hosts))
     source, faults = attempt(site.repository.read, paths.resources)
     declarations = None
     if source and (is_watched or says_map(source.encode())):
         declarations, faults = attempt(read_declarations, source, ruled)
-    elif source and (options.skip or site.given.per_host or options.only):
+    elif source and (site.given.skip or site.given.per_host or options.only):
         # It may be a template. Only the names in it could matter, and only to an option.
         declarations = attempt(read_declarations, source, ruled)[0]
     return _Resources(paths, declarations, faults, is_watched)
 
 
-def _if_settled(site: Site, read: _Resources) -> ResourcesFile | None:
-    if site.options.mode != "check" or read.is_watched or not read.declarations:
-        return None
-    file, lines = read.declarations.file, site.baseline.lines
-    return file if all(match(each, lines).is_settled for each in file.mapped.values()) else None
+def _is_settled(site: Survey, read: _Resources) -> bool:
+    maps = read.file.mapped.values() if read.file else ()
+    is_covered = (match(each, site.baseline.lines).is_settled for each in maps)
+    return site.options.mode == "check" and not read.is_watched and all(is_covered)
 
 
 def _unread_maps(read: _Resources) -> list[OtherMap]:
     if read.may_have_maps:
         return [] if read.paths.in_scope else [OtherMap(read.paths.resources, "migrate it too")]
-    return template_maps(read.declarations.file) if read.declarations else []
+    return template_maps(read.file) if read.file else []
 
 
-def _script(site: Site, path: str) -> AllowList | None:
+def _script(site: Survey, path: str) -> AllowList | None:
     if ALLOW_LIST.encode() in site.repository.read_bytes(path).replace(b"\0", b""):
         script = read_allow_list(site.repository.read(path))
         if script.defined:
@@ -169,7 +174,7 @@ def _script(site: Site, path: str) -> AllowList | None:
 
 
 def _unknown_names(options: Options, read: list[_Resources]) -> Iterator[Finding]:
-    known = {name for each in read if each.declarations for name in each.declarations.file.types}
+    known = {name for each in read if each.file for name in each.file.types}
     for listing in ("per_host", "skip", "only"):
         for name in sorted(set(getattr(options, listing)) - known):
             from difflib import get_close_matches
@@ -182,30 +187,25 @@ def _unknown_names(options: Options, read: list[_Resources]) -> Iterator[Finding
 
 def _unknown_clients(options: Options, clusters: list["Cluster"]) -> Iterator[Finding]:
     for name, hosts in options.told:
-        if name == "client" and not any(each.named_as_clients(hosts) for each in clusters):
+        if name == "client" and not any(each.hosts_named(hosts) for each in clusters):
             message = f"--client: no host or group is called {shown(hosts)}"
             yield Finding("usage", None, message, "Write it as hosts.yaml does.")
 
 
-def _cluster(
-    site: Site, schema: Schema | None, tolerated: set[str] | None, read: _Resources
-) -> "Cluster | None":
-    from migrate.pipeline.cluster_reading import Surroundings, read_cluster
+def _cluster(site: Survey, read: _Resources) -> "Cluster | None":
+    from migrate.layout.key_search import Surroundings
+    from migrate.pipeline.cluster_reading import read_cluster
 
-    paths, declarations = read.paths, read.declarations
-    options, ruled = site.options_for(paths.resources), site.baseline.ruled(paths.resources)
-    skip = frozenset(options.skip) | site.baseline.skips(paths.resources)
-    only = frozenset(options.only) if options.only or options.mode == "freeze" else None
-    flags = options.prefer_hosts, options.park, options.park_unknown
-    choices = Choices(frozenset(options.per_host), skip, *flags, only)
-    surroundings = Surroundings(schema.fields if schema else [], tolerated)
+    path, file = read.paths.resources, read.file
+    options, ruled = site.options_for(path), site.baseline.resources(RULE, path)
+    tolerated = set().union(*(each.tolerated for each in site.scripts)) if site.scripts else None
+    around = Surroundings(site.schema.fields if site.schema else [], tolerated)
     try:
         # Parsed even if resources.yaml was not, so that both files' faults show in one run.
-        document = parse(site.repository.read(paths.hosts_file()))
-        return declarations and read_cluster(
-            declarations, document, surroundings, options, choices, ruled
-        )
+        document = parse(site.repository.read(read.paths.hosts_file()))
+        return file and read_cluster(file, document, around, options, ruled)
     except Stop as stop:
-        maps = declarations.file.mapped.values() if declarations else ()
-        faults = (fault for each in maps if each.name not in skip for fault in each.faults)
-        raise Stop(*stop.findings, *faults) from None
+        maps = (
+            each for each in (file.mapped.values() if file else ()) if each.name not in options.skip
+        )
+        raise Stop(*stop.findings, *(fault for each in maps for fault in each.faults)) from None

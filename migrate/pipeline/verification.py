@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
+from migrate import progress
 from migrate.builder.builds import Builder
 from migrate.builder.claim import Claim, Names
 from migrate.builder.judgement import judge
@@ -15,7 +16,6 @@ from migrate.pipeline.claims import claim_of, names_of
 from migrate.pipeline.planning import Plan, plan_migration
 from migrate.pipeline.reporting import describe
 from migrate.pipeline.survey import Survey
-from migrate.progress import Progress
 from migrate.reports import builder_verdict
 from migrate.reports.report import Report
 
@@ -23,21 +23,19 @@ from migrate.reports.report import Report
 _Claims = list[tuple[Claim, list[Finding]]]
 
 
-def verified_migration(
-    survey: Survey, plan: Plan, wire: Child | None, replan: Replan, progress: Progress
-) -> Report:
+def verified_migration(survey: Survey, plan: Plan, wire: Child | None, replan: Replan) -> Report:
     is_preview = survey.options.mode == "dry-run"
     names = list(map(names_of, survey.clusters))
     with ExitStack() as stack:
         builder = None
         if survey.reads_messages and needs_trials(plan):
-            builder = stack.enter_context(_open_builder(survey, wire, names, progress, True))
+            builder = stack.enter_context(_open_builder(survey, wire, names, True))
             plan = _after_trials(survey, plan, names, builder, replan)
-        report = describe(survey, plan, progress)
+        report = describe(survey, plan)
         if report.exit_code:
             return report
         if not (builder and is_preview):
-            builder = stack.enter_context(_open_builder(survey, wire, names, progress, is_preview))
+            builder = stack.enter_context(_open_builder(survey, wire, names, is_preview))
         claims = [
             (claim_of(each.cluster, own, each.decisions, each.hosts_change), each.doubts)
             for each, own in zip(plan.clusters, names, strict=True)
@@ -47,28 +45,28 @@ def verified_migration(
     return report._replace(unproved=[path for path in report.unproved if path not in covered])
 
 
-def verified_check(survey: Survey, report: Report, progress: Progress) -> Report:
+def verified_check(survey: Survey, report: Report) -> Report:
     """The report, after a build in a copy has sent the values that hosts.yaml has."""
     names = list(map(names_of, survey.clusters))
     pairs = zip(survey.clusters, names, strict=True)
     claims: _Claims = [(claim_of(cluster, own, [], None), []) for cluster, own in pairs]
-    with Child() as wire, _open_builder(survey, wire, names, progress, True) as builder:
+    with Child() as wire, _open_builder(survey, wire, names, True) as builder:
         return _with_proof(survey, report, builder, claims)
 
 
 @contextmanager
 def _open_builder(
-    survey: Survey, wire: Child | None, names: list[Names], progress: Progress, in_copy: bool
+    survey: Survey, wire: Child | None, names: list[Names], in_copy: bool
 ) -> Iterator[Builder]:
-    site, options = survey.site, survey.options
+    options = survey.options
     assert options.verify
     if in_copy:
-        progress.announce("copying the repository")
+        progress.step("copying the repository")
     inputs = [cluster.inventory.source.path for cluster in survey.clusters]
     recipe = Recipe(options.verify, options.built, inputs)
     decoder = (wire, survey.schema) if wire and survey.schema and survey.reads_messages else None
-    with open_workspace(site.repository, site.found.listing, recipe, in_copy) as workspace:
-        yield Builder(workspace, options.built, decoder, names, site.found.is_narrowed, progress)
+    with open_workspace(survey.repository, survey.found.listing, recipe, in_copy) as workspace:
+        yield Builder(workspace, options.built, decoder, names, survey.found.is_narrowed)
 
 
 def _after_trials(

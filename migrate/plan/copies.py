@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable
 
 from migrate.cluster.fields import read_value
 from migrate.cluster.hosts_file import HostsFile
-from migrate.cluster.model import Entry, Resource
-from migrate.cluster.strays import find_strays
+from migrate.cluster.model import Entry, Resource, StrayValue
 from migrate.cluster.values import Value, meaning
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Fold, Outcome
@@ -15,10 +14,12 @@ from migrate.vocabulary import UNTYPED
 Loss = tuple[str, str, Callable[[Value, str], bool]]
 
 
-def plan_copies(file: HostsFile, losses: Iterable[Loss]) -> list[Decision]:
+def plan_copies(
+    file: HostsFile, strays: list[StrayValue], losses: Iterable[Loss]
+) -> list[Decision]:
     """Each lost value as a group, a profile or the defaults spell it, in the file's order."""
     document, shared = file.document, dict[str, list[Entry]]()
-    for stray in find_strays(file):
+    for stray in strays:
         if not stray.hosts:
             shared.setdefault(stray.resource, []).append(Entry(stray.value, (), stray.offset))
     for column in file.columns.values():
@@ -38,6 +39,7 @@ def plan_copies(file: HostsFile, losses: Iterable[Loss]) -> list[Decision]:
     for name in sorted(gains, key=lambda name: min(e.offset for e in gains[name].values())):
         type = file.reader.declared.get(name, UNTYPED)
         resource = Resource(name, type, type, False, False, (), [], document.source, 0)
-        fold = Fold.nothing()._replace(gains=gains[name])
+        fold = Fold()
+        fold.gains = gains[name]
         copies.append(Decision(resource, Kind.PER_HOST, [], Outcome.FOLDS, fold, []))
     return copies

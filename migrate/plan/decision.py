@@ -18,18 +18,7 @@ class Outcome(StrEnum):
     BLOCKED = "blocked"
 
 
-class Choices(NamedTuple):
-    """What the user chose. With `only`, every other map is left as it is."""
-
-    per_host: frozenset[str] = frozenset()
-    skip: frozenset[str] = frozenset()
-    prefer_hosts: bool = False
-    park: bool = False
-    park_unknown: bool = False
-    only: frozenset[str] | None = None
-
-
-class Fold(NamedTuple):
+class Fold:
     """Where a map's values go. Each dict is by host.
 
     `gains` get the entry's value and `present` have it already. `kept` keep another value in place
@@ -39,17 +28,14 @@ class Fold(NamedTuple):
     only --per-host let a rule reach, by what sets them apart.
     """
 
-    gains: dict[str, Entry]
-    present: dict[str, Entry]
-    kept: dict[str, LiveValue]
-    dropped: dict[str, tuple[Entry, LiveValue]]
-    rules: dict[Entry, list[str]]
-    parked: dict[Entry, list[str]]
-    confirmed: dict[str, list[str]]
-
-    @classmethod
-    def nothing(cls) -> "Fold":
-        return cls({}, {}, {}, {}, {}, {}, {})
+    def __init__(self) -> None:
+        self.gains: dict[str, Entry] = {}
+        self.present: dict[str, Entry] = {}
+        self.kept: dict[str, LiveValue] = {}
+        self.dropped: dict[str, tuple[Entry, LiveValue]] = {}
+        self.rules: dict[Entry, list[str]] = {}
+        self.parked: dict[Entry, list[str]] = {}
+        self.confirmed: dict[str, list[str]] = {}
 
 
 class Decision(NamedTuple):

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Set
 from migrate.cluster import ranges
 from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.inheritance import related_by_name, unclear_heirs, without_values
-from migrate.cluster.model import Inventory, LiveValue, StrayValue
-from migrate.cluster.strays import find_strays
+from migrate.cluster.model import Entry, Inventory, LiveValue, StrayValue
 from migrate.cluster.values import equal
 from migrate.findings import Finding
 from migrate.plan.decision import Decision
@@ -21,7 +20,7 @@ def find_doubts(
     source, gaining = inventory.source, [each for each in decisions if each.fold.gains]
     if not gaining:
         return
-    strays = find_strays(file)
+    strays = inventory.strays()
     shared = next((stray for stray in strays if not stray.hosts), None)
     related = related_by_name(file, set().union(*(each.fold.gains for each in gaining)))
     for decision in gaining:
@@ -62,7 +61,7 @@ def _other_values(decision: Decision, strays: list[StrayValue], hosts: Source) -
             problem = (
                 f"it is also {stray.value}{owner} at {hosts.place(stray.offset)}, which may be live"
             )
-            yield _doubt(decision, entry.offset, problem, _ignoring(stray))
+            yield _doubt(decision, entry, problem, _ignoring(stray))
 
 
 def _hidden_values(
@@ -74,7 +73,7 @@ def _hidden_values(
             f"the first own values of {names_listed(ranges.folded(first), 3)} might hide "
             f"{shown(stray.resource)}, which is {stray.value} at {hosts.place(stray.offset)}"
         )
-        yield _doubt(decision, decision.fold.gains[first[0]].offset, problem, _ignoring(stray))
+        yield _doubt(decision, decision.fold.gains[first[0]], problem, _ignoring(stray))
 
 
 def _merged_default(decision: Decision, default: LiveValue, hosts: Source) -> Iterator[Finding]:
@@ -88,16 +87,14 @@ def _merged_default(decision: Decision, default: LiveValue, hosts: Source) -> It
             f"{names_listed(ranges.folded(differing), 3)} may inherit the default {default.value} "
             f"at {hosts.place(default.offset)}, if the builder merges"
         )
-        yield _doubt(
-            decision, gains[differing[0]].offset, problem, "keep that with `--prefer-hosts`"
-        )
+        yield _doubt(decision, gains[differing[0]], problem, "keep that with `--prefer-hosts`")
 
 
 def _unclear(decision: Decision, hosts: Set[str], problem: str, way_out: str) -> Iterator[Finding]:
     """A doubt if any of these hosts gains. `problem` follows their names."""
     if unclear := [host for host in decision.fold.gains if host in hosts]:
         problem = f"{names_listed(ranges.folded(unclear), 3)} {problem}"
-        yield _doubt(decision, decision.fold.gains[unclear[0]].offset, problem, way_out)
+        yield _doubt(decision, decision.fold.gains[unclear[0]], problem, way_out)
 
 
 def _ignoring(stray: StrayValue) -> str:
@@ -106,11 +103,6 @@ def _ignoring(stray: StrayValue) -> str:
     return f"say that the key holds no values with `{option('--ignore-key', stray.key)}`"
 
 
-def _doubt(decision: Decision, offset: int, problem: str, way_out: str) -> Finding:
-    name = decision.resource.name
-    remedy = (
-        f"Let the builder settle it with `--verify COMMAND`, {way_out}, "
-        f"or leave this map alone with `{option('--skip', name)}`."
-    )
-    place = decision.resource.source.place(offset)
-    return Finding("doubt", place, f"{shown(name)}: {problem}", remedy, name)
+def _doubt(decision: Decision, entry: Entry, problem: str, way_out: str) -> Finding:
+    remedy = f"Let the builder settle it with `--verify COMMAND`, {way_out}"
+    return decision.resource.blocker("doubt", entry, problem, remedy)

@@ -4,8 +4,9 @@ from migrate.cluster import ranges
 from migrate.cluster.model import KEYWORDS, Entry, Inventory, LiveValue, Resource
 from migrate.cluster.values import Value, equal
 from migrate.findings import Finding
+from migrate.options import Options
 from migrate.plan.classify import ParsedLocation, parse_location
-from migrate.plan.decision import Choices, Fold
+from migrate.plan.decision import Fold
 from migrate.plan.host_index import HostIndex
 from migrate.plan.reach import set_apart
 from migrate.plan.value_faults import value_fault
@@ -14,27 +15,17 @@ from migrate.wording import listed, names_listed, option, shown
 _MOST_SUGGESTED = 6
 
 
-def blocker(resource: Resource, entry: Entry, code: str, message: str, remedy: str) -> Finding:
-    return Finding(
-        code,
-        resource.source.place(entry.offset),
-        f"{shown(resource.name)}: {message}",
-        f"{remedy}, or leave this map alone with `{option('--skip', resource.name)}`.",
-        resource.name,
-    )
-
-
 def plan_fold(
-    resource: Resource, inventory: Inventory, index: HostIndex, choices: Choices
+    resource: Resource, inventory: Inventory, index: HostIndex, options: Options
 ) -> tuple[Fold, list[Finding]]:
     folding = _Folding(resource, inventory, index)
     folding.assign()
-    folding.check_entries(choices.park_unknown and not inventory.unread)
-    folding.compare_with_hosts(choices.prefer_hosts)
+    folding.check_entries(options.park_unknown and not inventory.unread)
+    folding.compare_with_hosts(options.prefer_hosts)
     findings = list(resource.obstacles)
     if rules := [entry for entry, names in folding.fold.rules.items() if KEYWORDS & {*names}]:
         findings += inventory.unread + inventory.unsure()
-        folding.check_reach(rules, is_confirmed=resource.name in choices.per_host)
+        folding.check_reach(rules, is_confirmed=resource.name in options.per_host)
     findings += folding.findings
     return folding.fold, findings
 
@@ -44,7 +35,7 @@ class _Folding:
         self.resource = resource
         self.inventory = inventory
         self.index = index
-        self.fold = Fold.nothing()
+        self.fold = Fold()
         self.findings: list[Finding] = []
         self.assigned: dict[str, Entry] = {}
         self.by_default: set[str] = set()
@@ -52,7 +43,7 @@ class _Folding:
         self.unknown: dict[Entry, list[str]] = {}
 
     def block(self, entry: Entry, code: str, message: str, remedy: str) -> None:
-        self.findings.append(blocker(self.resource, entry, code, message, remedy))
+        self.findings.append(self.resource.blocker(code, entry, message, remedy))
 
     def assign(self) -> None:
         """Give each host its entry: named hosts first, so that `default` yields to them."""
@@ -103,12 +94,8 @@ class _Folding:
             nearest = self.index.nearest(names[0])
             hint = f"; the nearest name is {shown(nearest)}" if nearest else ""
             hosts = names_listed(ranges.in_brief(names))
-            self.block(
-                entry,
-                "unknown-host",
-                f"{self.inventory.source.path} has no host {hosts}{hint}",
-                remedy,
-            )
+            message = f"{self.inventory.source.path} has no host {hosts}{hint}"
+            self.block(entry, "unknown-host", message, remedy)
         self.findings += self.inventory.unread if self.unknown else ()
 
     def check_reach(self, rules: list[Entry], is_confirmed: bool) -> None:
@@ -133,9 +120,7 @@ class _Folding:
         for reason, hosts in apart.items():
             which = names_listed(ranges.folded(hosts))
             message = f"`default` may not be meant for {which}, set apart by {reason}"
-            message += (
-                f" at {self.inventory.source.place(self.inventory.traits().offsets[hosts[0]])}"
-            )
+            message += f" at {self.inventory.source.place(self.index.by_name[hosts[0]].offset)}"
             self.block(rules[0], "unconfirmed", message, remedy)
 
     def hosts(self, entry: Entry, location: ParsedLocation) -> list[str]:

@@ -69,6 +69,11 @@ class HostIndex:
             return self._by_folded.get(ranges.first_label(name), [])
         return self._by_short.get(folded, [])
 
+    def listed(self, name: str) -> list[str]:
+        """The names in a range, unless they are far more than there are hosts."""
+        is_too_many = ranges.size_if_range(name) > 2 * len(self.by_name) + 1000
+        return [name] if is_too_many else ranges.hosts_if_range(name)
+
     def is_host(self, name: str) -> bool:
         """Whether a host has this whole name, in any case."""
         return name in self.by_name or name.casefold() in self._by_folded

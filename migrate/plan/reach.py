@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from migrate.cluster import ranges
 from migrate.cluster.model import Inventory
 from migrate.plan.host_index import HostIndex
 
@@ -29,6 +28,5 @@ def set_apart(hosts: Iterable[str], inventory: Inventory, index: HostIndex) -> d
 
 def _named(inventory: Inventory, index: HostIndex) -> set[str]:
     names = {name for each in inventory.maps for entry in each.entries for name in entry.location}
-    small = (name for name in names if ranges.size_if_range(name) <= len(index.by_name))
-    matches = (index.match(host) for name in small for host in ranges.hosts_if_range(name))
+    matches = (index.match(host) for name in names for host in index.listed(name))
     return {match[0] for match in matches if len(match) == 1}

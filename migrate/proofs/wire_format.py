@@ -1,5 +1,6 @@
 """Writing values with pycapnp, and reading them back. Runs in the pycapnp child."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -9,7 +10,6 @@ from migrate.cluster.tokens import split_token
 from migrate.proofs.wire_shape import (
     Member,
     Shape,
-    Unclear,
     find_shape,
     load_structs,
     open_list,
@@ -27,23 +27,20 @@ def try_values(
     for key, samples in by_key.items():
         try:
             trials[key] = _try(find_shape(load_structs(files), key, field), samples)
-        except Unclear as unclear:
-            trials[key] = NotUnderstood(*unclear.args)
+        except NotUnderstood as reason:
+            trials[key] = reason
     return trials
 
 
 def _try(shape: Shape, samples: list[Sample]) -> Trial:
-    attempts = {index: _attempts(shape, sample) for index, sample in enumerate(samples)}
-    turn = 0
-    while trying := [index for index, members in attempts.items() if turn < len(members)]:
-        sent = [(samples[index], attempts[index][turn]) for index in trying]
-        for index, fits in zip(trying, _round_trip(shape, sent), strict=True):
-            if fits:
-                del attempts[index]
-        turn += 1
+    attempts = {sample: _attempts(shape, sample) for sample in samples}
+    for turn in range(len(shape.members)):
+        sent = [(sample, own[turn]) for sample, own in attempts.items() if turn < len(own)]
+        for sample in _surviving(shape, sent):
+            del attempts[sample]
     misfits = {
-        index: " or ".join(dict.fromkeys(map(str, members or shape.members)))
-        for index, members in attempts.items()
+        sample: " or ".join(dict.fromkeys(map(str, members or shape.members)))
+        for sample, members in attempts.items()
     }
     is_numeric = any(member.family in ("int", "uint", "float") for member in shape.members)
     return Trial(str(shape), misfits, not is_numeric)
@@ -60,22 +57,18 @@ def _attempts(shape: Shape, sample: Sample) -> list[Member]:
     return text if sample.number is None else numeric or text
 
 
-def _round_trip(shape: Shape, sent: list[tuple[Sample, Member]]) -> list[bool]:
+def _surviving(shape: Shape, sent: list[tuple[Sample, Member]]) -> Iterator[Sample]:
+    """The samples that read back from a serialized message as they went in."""
     message = shape.root.new_message()
     items = open_list(message, shape.steps, len(sent))
     written = [_write(shape, items, index, *each) for index, each in enumerate(sent)]
     with shape.root.from_bytes(message.to_bytes(), traversal_limit_in_words=_NO_LIMIT) as back:
-        for step in shape.steps[:-1]:
-            back = (
-                getattr(back, step.name)[0]
-                if step.type.startswith("list")
-                else getattr(back, step.name)
-            )
-        items = getattr(back, shape.steps[-1].name)
-        return [
-            is_written and _reads_back(shape, item, *each)
-            for item, is_written, each in zip(items, written, sent, strict=True)
-        ]
+        for step in shape.steps:
+            back = getattr(back, step.name)
+            back = back[0] if step.type.startswith("list") and step is not shape.steps[-1] else back
+        for item, is_written, (sample, member) in zip(back, written, sent, strict=True):
+            if is_written and _reads_back(shape, item, sample, member):
+                yield sample
 
 
 def _write(shape: Shape, items: Any, index: int, sample: Sample, member: Member) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import capnp
 
-from migrate.proofs.wire_values import SchemaFiles
+from migrate.proofs.wire_values import NotUnderstood, SchemaFiles
 from migrate.vocabulary import (
     ANNOTATIONS,
     HOST_NAME_FIELDS,
@@ -20,12 +20,8 @@ from migrate.vocabulary import (
     value_fields,
 )
 
-_DEEPEST = 4
+_DEEPEST = 5
 _FAMILIES = ("uint", "int", "float", "text", "bool", "void")
-
-
-class Unclear(Exception):
-    """The shape is not understood. The arguments are those of `NotUnderstood`."""
 
 
 class Member(NamedTuple):
@@ -72,20 +68,20 @@ def title_of(schema: Any) -> str:
 
 def load_structs(files: SchemaFiles) -> list[Any]:
     """Every struct of the schema, nested ones too, with ClusterConfig first."""
-    own = os.path.dirname(os.path.dirname(capnp.__file__))
-    folders = (*files.includes, own, *files.repository_includes)
-    found = [_compiled(schema, folders)[1] for schema in files.schemas]
+    found = [_compiled(schema, files)[1] for schema in files[0]]
     for scope in found:  # grows as structs are found
         # An annotation is a node of the schema, but no attribute.
         inside = (getattr(scope, node.name, None) for node in scope.schema.node.nestedNodes)
         found += [each for each in inside if hasattr(each, "new_message")]
-    structs = found[len(files.schemas) :]
+    structs = found[len(files[0]) :]
     return sorted(structs, key=lambda each: title_of(each.schema).rpartition(".")[2] != ROOT_STRUCT)
 
 
 @cache
-def _compiled(schema: str, folders: tuple[str, ...]) -> tuple[Any, Any]:
+def _compiled(schema: str, files: SchemaFiles) -> tuple[Any, Any]:
     """The parser, which must outlive the schema's module, and that module."""
+    own = os.path.dirname(os.path.dirname(capnp.__file__))
+    folders = (*files[1], own, *files[2])
     parser = capnp.SchemaParser()
     return parser, parser.load(schema, imports=[os.fsencode(folder) for folder in folders])
 
@@ -136,7 +132,7 @@ def find_shape(structs: list[Any], key: str, field: str | None) -> Shape:
         for schema in rows
         for step in _steps_in(schema)
     )
-    raise Unclear(reason, has_room or by_number or bool(tables))
+    raise NotUnderstood(reason, has_room or by_number or bool(tables))
 
 
 def _hosts(structs: list[Any]) -> tuple[Any, tuple[Step, ...]]:
@@ -147,7 +143,7 @@ def _hosts(structs: list[Any]) -> tuple[Any, tuple[Step, ...]]:
         found += [way for way in ways if is_host_list(plain(way[-1].name))]
         if found:
             return root, found[0]
-    raise Unclear("no struct has a list of hosts")
+    raise NotUnderstood("no struct has a list of hosts")
 
 
 def _is_side_table(step: Step) -> bool:
@@ -159,21 +155,16 @@ def _is_side_table(step: Step) -> bool:
 
 
 def _named(structs: list[Any], field: str) -> Shape:
-    title, *names = field.split(".")
-    root = next((each for each in structs if title_of(each.schema) == title), None)
-    if root is None or not names:
-        raise Unclear(f"the schema has no struct {title} with that field in it", False)
-    way: tuple[Step, ...] = ()
-    for name in names:
-        steps = list(
-            _steps_in(way[-1].schema if way else root.schema) if not way or way[-1].schema else ()
-        )
-        step = next((step for step in steps if plain(step.name) == plain(name)), None)
-        if step is None:
-            fields = ", ".join(step.name for step in steps) or "none"
-            raise Unclear(f"{_spelled(root, way)} has no field `{name}`, only: {fields}", False)
-        way += (step,)
-    return _shape(root, way)
+    ways = [(root, way) for root in structs for way in ways_from(root.schema, True)]
+    for root, way in ways:
+        if plain(_spelled(root, way)) == plain(field):
+            return _shape(root, way)
+    fields = [
+        way[-1].name for root, way in ways if _spelled(root, way[:-1]) == field.rpartition(".")[0]
+    ]
+    raise NotUnderstood(
+        f"the schema has no {field}; there it has: {', '.join(fields) or 'nothing'}", False
+    )
 
 
 def _shape(root: Any, way: tuple[Step, ...]) -> Shape:
@@ -184,13 +175,15 @@ def _shape(root: Any, way: tuple[Step, ...]) -> Shape:
         return Shape(root, way, None, [Member((), "text")])
     if way[-1].type != "list of struct":
         is_single = not (way[-1].schema or way[-1].type.startswith("list"))
-        raise Unclear(f"{_spelled(root, way)} is a {way[-1].type}, with no names", not is_single)
+        raise NotUnderstood(
+            f"{_spelled(root, way)} is a {way[-1].type}, with no names", not is_single
+        )
     item = open_list(root.new_message(), way, 1)[0]
     texts = [name for name in item.schema.non_union_fields if _type(item, name) == "text"]
     name = next((text for word in NAME_FIELDS for text in texts if plain(text) == word), None)
     members = _members(item, (), name) if name else []
     if not members:
-        raise Unclear(f"the items of {_spelled(root, way)} have no evident name and value")
+        raise NotUnderstood(f"the items of {_spelled(root, way)} have no evident name and value")
     return Shape(root, way, name, members)
 
 

@@ -7,14 +7,7 @@ from typing import NamedTuple
 
 # A value as it was read from a message. None is Void.
 Received = str | bytes | bool | int | float | None
-
-
-class SchemaFiles(NamedTuple):
-    """The files whose structs count, and the folders of imports before and after pycapnp's own."""
-
-    schemas: tuple[str, ...]
-    includes: tuple[str, ...]
-    repository_includes: tuple[str, ...]
+SchemaFiles = tuple[tuple[str, ...], ...]
 
 
 class Sample(NamedTuple):
@@ -27,18 +20,19 @@ class Sample(NamedTuple):
 
 
 class Trial(NamedTuple):
-    """The field that samples were tried in, and by position the types of those that misfit."""
+    """The field that samples were tried in, and the types that some of them do not fit."""
 
     field: str
-    misfits: dict[int, str]
+    misfits: dict[Sample, str]
     holds_only_text: bool
 
 
-class NotUnderstood(NamedTuple):
-    """Why no field is evidently for the values. It `could_hold` them if a host has room at all."""
+class NotUnderstood(Exception):
+    """No field is evidently for the values. It `could_hold` them if a host has room at all."""
 
-    reason: str
-    could_hold: bool = True
+    def __init__(self, reason: str, could_hold: bool = True) -> None:
+        super().__init__(reason, could_hold)
+        self.reason, self.could_hold = reason, could_hold
 
 
 @lru_cache(maxsize=65536, typed=True)

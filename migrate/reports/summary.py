@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from migrate.allow_list.script import AllowList
 from migrate.cluster import ranges
-from migrate.cluster.layout import Evidence, Key, Layout
-from migrate.cluster.model import Inventory, Resource
+from migrate.cluster.layout import Key, Layout
+from migrate.cluster.model import Evidence, Inventory, Located, Resource
 from migrate.cluster.values import Value, possible_numbers
 from migrate.findings import Finding
 from migrate.plan.classify import Kind
@@ -18,72 +18,63 @@ from migrate.rewrite.hosts_edit import HostsRewrite
 from migrate.text.edits import Change
 from migrate.vocabulary import ALLOW_LIST, BOOLEAN, NUMERIC, STRING
 from migrate.wording import counted, listed, names_listed, option, shown
-from migrate.yamltext.paths import WHOLE, last_key, patterns
+from migrate.yamltext.paths import WHOLE, patterns
 from migrate.yamltext.scalars import may_be_typed
 
+_GIVEN_DEFAULTS = "Also given a copy of the default values, right whether the builder merges or not"
+_GIVEN_PROFILE = "Given their own copy of inherited values, which later edits to those do not reach"
 
-class Hints(NamedTuple):
-    """What --per-host would make of each pool, the names that other clusters have maps for, and
-    those of the maps that need advice.
-    """
 
-    as_per_host: dict[str, Decision]
-    elsewhere: set[str]
-    news: set[str]
+class Advice(NamedTuple):
+    """Whether a map is news, what --per-host would make of it, and if another cluster has one."""
+
+    is_news: bool
+    as_per_host: Decision | None
+    is_elsewhere: bool
 
 
 def summarize(
+    resources: Located,
     layout: Layout,
     inventory: Inventory,
-    decisions: list[Decision],
+    advised: list[tuple[Decision, Advice]],
     rewrite: HostsRewrite | None,
     findings: list[Finding],
-    hints: Hints,
 ) -> ClusterSummary:
-    source = decisions[0].resource.source
-    blocked = {f.resource for f in findings if f.level and f.place and f.place.path == source.path}
-    notes = []
-    if rewrite and rewrite.given_defaults:
-        notes.append(
-            f"Also given a copy of the default values, which is right whether the builder merges "
-            f"or replaces them: {_hosts(rewrite.given_defaults)}."
+    path = advised[0][0].resource.source.path
+    blocked = {f.resource for f in findings if f.level and f.place and f.place.path == path}
+    has_rules = any(decision.fold.rules for decision, _ in advised)
+    clients = [host.name for host in inventory.hosts if not host.server] if has_rules else []
+    about = {"Taken for clients, which no rule reaches": clients}
+    if rewrite:
+        about[_GIVEN_DEFAULTS], about[_GIVEN_PROFILE] = (
+            rewrite.given_defaults,
+            rewrite.given_profile,
         )
-    if rewrite and rewrite.given_profile:
-        notes.append(
-            f"Given their own copy of values that they inherited, and so no longer following "
-            f"later edits to those: {_hosts(rewrite.given_profile)}."
-        )
-    rules = (rule for decision in decisions for rule in decision.fold.rules)
-    if any(rules) and (clients := [host.name for host in inventory.hosts if not host.server]):
-        notes.append(f"Taken for clients, which no rule reaches: {_hosts(clients)}.")
+    notes = [f"{note}: {_hosts(set(hosts))}." for note, hosts in about.items() if hosts]
     if rewrite and rewrite.split:
         notes.append(f"Split, as their hosts gain different values: {names_listed(rewrite.split)}.")
     styles = rewrite.styles if rewrite else {}
-    keys = {type: layout.keys[type] for type in styles}
+    keys = [layout.keys[type] for type in styles]
+    places = [*resources.paths, *layout.hosts.paths]
+    is_shown = all(key.evidence is key.style_evidence is Evidence.VALUES for key in keys)
     return ClusterSummary(
-        resources_file=source.path,
+        resources_file=path,
         hosts_file=inventory.source.path,
-        key=str(next(iter(keys.values()), layout.keys[NUMERIC])),
-        layout=_layout_in_words(layout, styles),
-        is_usual=_is_usual(layout, list(keys.values())),
+        key=str((*keys, layout.keys[NUMERIC])[0]),
+        layout=_layout_in_words(resources, layout, styles),
+        is_usual=is_shown and places == [("resources",), ("hosts",)],
         styles=list(dict.fromkeys(name for names in styles.values() for name in names)),
-        style_from_option=any(key.style_evidence is Evidence.OPTION for key in keys.values()),
-        resources=[_resource(d, inventory, d.resource.name in blocked, hints) for d in decisions],
+        style_from_option=any(key.style_evidence is Evidence.OPTION for key in keys),
+        resources=[_resource(d, inventory, d.resource.name in blocked, own) for d, own in advised],
         notes=notes,
     )
 
 
-def _is_usual(layout: Layout, keys: list[Key]) -> bool:
-    places = [last_key(path) for each in (layout.resources, layout.hosts) for path in each.paths]
-    is_shown = all(key.evidence is key.style_evidence is Evidence.VALUES for key in keys)
-    is_at_top = all(len(each.paths[0]) == 1 for each in (layout.resources, layout.hosts))
-    return is_shown and is_at_top and places == ["resources", "hosts"]
-
-
-def _layout_in_words(layout: Layout, styles: dict[str, list[str]]) -> str:
+def _layout_in_words(resources: Located, layout: Layout, styles: dict[str, list[str]]) -> str:
     """Where things stand, and what shows it if that is not their own name or the hosts' values."""
     places = []
-    for what, located in (("Resources", layout.resources), ("hosts", layout.hosts)):
+    for what, located in (("Resources", resources), ("hosts", layout.hosts)):
         paths = ["the top" if each == WHOLE else each for each in patterns(located.paths)]
         word = "at" if paths == ["the top"] else "under"
         places.append(f"{what} stand {word} {listed(paths, 3)}{_because(located.evidence)}")
@@ -106,11 +97,10 @@ def _because(evidence: Evidence) -> str:
 
 
 def _resource(
-    decision: Decision, inventory: Inventory, is_blocked: bool, hints: Hints
+    decision: Decision, inventory: Inventory, is_blocked: bool, advice: Advice
 ) -> ResourceSummary:
     resource = decision.resource
     outcome = Outcome.BLOCKED if is_blocked else decision.outcome
-    is_news = resource.name in hints.news
     by_value = _by_value(decision) if outcome is Outcome.FOLDS else {}
     if outcome is Outcome.FOLDS:
         placements = [
@@ -122,10 +112,10 @@ def _resource(
         placements = [
             Placement(e.value and str(e.value), list(e.location)) for e in resource.entries
         ]
-        notes = _why_not(decision, outcome, inventory, hints) if is_news else []
+        notes = _why_not(decision, outcome, inventory, advice) if advice.is_news else []
     totals = _totals(resource, inventory, by_value)
     return ResourceSummary(
-        resource.name, decision.kind, outcome, *totals, placements, notes, is_news
+        resource.name, decision.kind, outcome, *totals, placements, notes, advice.is_news
     )
 
 
@@ -183,7 +173,9 @@ def _fold_notes(decision: Decision) -> list[str]:
     return notes
 
 
-def _why_not(decision: Decision, outcome: Outcome, inventory: Inventory, hints: Hints) -> list[str]:
+def _why_not(
+    decision: Decision, outcome: Outcome, inventory: Inventory, advice: Advice
+) -> list[str]:
     """A reason that other maps may share, then what is particular to this one."""
     resource, kinds = decision.resource, decision.entry_kinds
     if outcome is Outcome.SKIPPED:
@@ -196,13 +188,13 @@ def _why_not(decision: Decision, outcome: Outcome, inventory: Inventory, hints: 
         return ["Reported at run time, so there is no static value to move."]
     whole = ["A map folds whole or stays whole."] * (Kind.PER_HOST in kinds)
     if decision.kind is Kind.DYNAMIC:
-        advice = " To move it, give it `value: true`." * (resource.type == BOOLEAN)
-        return [f"An entry has no value to move.{advice}", *whole]
+        moving = " To move it, give it `value: true`." * (resource.type == BOOLEAN)
+        return [f"An entry has no value to move.{moving}", *whole]
     command = option("--per-host", resource.name)
-    if resource.name in hints.elsewhere:
+    if advice.is_elsewhere:
         command += " " + option("--resources", resource.source.path)
     hint = f"If it is on each host, use `{command}`"
-    if (folded := hints.as_per_host.get(resource.name)) and folded.fold.gains:
+    if (folded := advice.as_per_host) and folded.fold.gains:
         _, total, counts_hosts = _totals(resource, inventory, _by_value(folded))
         total = f"{int(total):,}" if total.isdigit() else total
         hint += f" ({total} hosts)" if counts_hosts else f" ({total} in all)"
@@ -216,7 +208,7 @@ def _hosts(names: Iterable[str], most: int = 12) -> str:
 
 
 def build_lines(
-    scripts: list[AllowList],
+    scripts: Sequence[AllowList],
     changes: list[Change],
     staying: list[Decision],
     other_maps: Sequence[tuple[str, str]],

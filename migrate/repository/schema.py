@@ -7,7 +7,7 @@ from functools import cache, partial
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from migrate.findings import Stop
+from migrate.findings import Place, Stop
 from migrate.options import MIGRATING, Options
 from migrate.repository.files import Repository, from_system
 from migrate.repository.listing import Listing, nested_files
@@ -40,23 +40,14 @@ class SchemaField(NamedTuple):
     offset: int
 
 
-class TypedPlace(NamedTuple):
-    """A field whose structs could hold a value apart from its name."""
-
-    field: SchemaField
-    has_number: bool
-
-
 class Schema(NamedTuple):
-    """The schema's text: controller.capnp, then the repository's files that it imports.
+    """controller.capnp, then the files that it imports.
 
-    The `locations` to compile are its own, and that of an import which has ClusterConfig.
+    `files` has those to compile, then the folders of imports before and after pycapnp's own.
     """
 
-    locations: tuple[str, ...]
-    sources: list[Source]
-    includes: tuple[str, ...]
-    repository_includes: tuple[str, ...]
+    paths: list[str]
+    files: tuple[tuple[str, ...], ...]
     fields: list[SchemaField]
 
 
@@ -93,8 +84,8 @@ def read_schema(
     def located(paths: Iterable[str]) -> tuple[str, ...]:
         return tuple(from_system(repository.locate(path)) for path in dict.fromkeys(paths))
 
-    includes = located(options.schema_include), located([*folders, ""])
-    return Schema(located([paths[0], *roots]), sources, *includes, fields)
+    files = located([paths[0], *roots]), located(options.schema_include), located([*folders, ""])
+    return Schema([source.path for source in sources], files, fields)
 
 
 def _schema_files(repository: Repository, listing: Listing) -> list[str]:
@@ -163,8 +154,8 @@ def host_fields(fields: list[SchemaField]) -> list[SchemaField]:
     return own + [field for field in fields if field.struct in nested - structs]
 
 
-def typed_places(fields: list[SchemaField], path: str) -> list[TypedPlace]:
-    """The places for values in a host, or in a table, that could serve for the text at a path."""
+def typed_places(fields: list[SchemaField], path: str) -> list[bool]:
+    """For each list of structs that could serve for the text at a path, whether it has numbers."""
     types: dict[str, set[str]] = {}
     for field in fields:
         types.setdefault(field.struct, set()).update(field.type)
@@ -176,6 +167,14 @@ def typed_places(fields: list[SchemaField], path: str) -> list[TypedPlace]:
         is_near = is_table or (field.struct in beside and field.struct != ROOT_STRUCT)
         inside = {word for name in field.type for word in types.get(name, ())}
         if is_near and inside and field.type[0] in ("List", "Map") and not says_limit(key):
-            has_number = any(_NUMBER.fullmatch(word) for word in (*inside, *field.type))
-            places.append(TypedPlace(field, has_number))
+            places.append(any(map(_NUMBER.fullmatch, (*inside, *field.type))))
     return places
+
+
+def live_fields(schema: Schema | None) -> dict[str, Place]:
+    """Those dead fields of `Resource` that have come alive."""
+    return {
+        f"Resource.{field.name}": field.source.place(field.offset)
+        for field in (schema.fields if schema else ())
+        if field.struct == "Resource" and field.name in ("distributions", "hostBased")
+    }

@@ -8,7 +8,6 @@ from migrate.cluster.styles import Gain
 from migrate.cluster.values import Value
 from migrate.findings import Stop
 from migrate.plan.decision import Decision
-from migrate.plan.folding import blocker
 from migrate.rewrite.entry_comments import EntryComments
 from migrate.yamltext.comments import usual_gap
 from migrate.yamltext.drafts import Item
@@ -32,7 +31,7 @@ def gains_by_host(
                 spelled = spell_value(entry.value, resource.type, key.conventions, as_json)
                 if spelled is None:
                     message = f"{entry.value} has no spelling in JSON"
-                    raise Stop(blocker(resource, entry, "bad-value", message, "Change it"))
+                    raise Stop(resource.blocker("bad-value", entry, message, "Change it"))
                 gain = Gain(
                     resource.name, resource.type, entry.value, Item(name, spelled), key.fields
                 )

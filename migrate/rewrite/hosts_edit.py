@@ -10,7 +10,6 @@ from migrate.cluster.spelling import spell_name
 from migrate.cluster.styles import Gain, Style
 from migrate.findings import Finding, Stop
 from migrate.plan.decision import Decision
-from migrate.plan.folding import blocker
 from migrate.rewrite.entry_comments import EntryComments
 from migrate.rewrite.file_draft import FileDraft, merging, set_field
 from migrate.rewrite.gains import gains_by_host
@@ -210,7 +209,7 @@ class _Rewriter:
         if not column.path:
             message = f"{shown(record.name)} merges a host that gains, and would gain with it"
             remedy = "Move the shared fields to a template, or use --skip."
-            raise self.document.source.stop("layout", record.name_node.start, message, remedy)
+            raise self.document.stop("layout", record.name_node.start, message, remedy)
         head = column.path[0]
         if (head,) in set_already or _own_child(record.node, head):
             return False
@@ -253,23 +252,14 @@ class _Rewriter:
         return bool(is_anchored) and self.document.has_merge_keys
 
     def can_spell(self, style: Style, host: str, gains: list[Gain]) -> bool:
-        spelled = True
-        for gain in gains:
-            if reason := style.why_unspellable(gain):
-                decision = next(
-                    each
-                    for each in self.decisions
-                    if each.resource.name == gain.resource and host in each.fold.gains
-                )
-                entry = decision.fold.gains[host]
-                message = (
-                    f"{gain.value} cannot be written on {shown(host)} as {style.name}: {reason}"
-                )
-                fault = "bad-value", message, "Change or remove it"
-                finding = blocker(decision.resource, entry, *fault)
-                self.blockers.setdefault((gain.resource, entry.offset), finding)
-                spelled = False
-        return spelled
+        reasons = {gain.resource: why for gain in gains if (why := style.why_unspellable(gain))}
+        for resource, *_, fold, _ in self.decisions if reasons else ():
+            if resource.name in reasons and (entry := fold.gains.get(host)):
+                where = f"on {shown(host)} as {style.name}"
+                message = f"{entry.value} cannot be written {where}: {reasons[resource.name]}"
+                finding = resource.blocker("bad-value", entry, message, "Change or remove it")
+                self.blockers.setdefault((resource.name, entry.offset), finding)
+        return not reasons
 
 
 def _own_child(node: Node, field: str) -> Node | None:

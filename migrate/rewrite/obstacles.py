@@ -33,7 +33,7 @@ class Obstacles:
 
     def _stop(self, at: int, index: int, problem: str, remedy: str = _BY_HAND) -> Stop:
         message = f"{shown(self._roster.records[index].name)} must gain a value, but {problem}"
-        return self._file.document.source.stop("layout", at, message, remedy)
+        return self._file.document.stop("layout", at, message, remedy)
 
     def before_gain(self, index: int, column: Column) -> None:
         record, block = self._roster.records[index], column.blocks[index]

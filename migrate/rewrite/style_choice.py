@@ -67,4 +67,4 @@ class StyleChooser:
 
     def _stop(self, record: Record, problem: str, remedy: str) -> Stop:
         message = f"{shown(record.name)} must gain a value, but {problem}"
-        return self._document.source.stop("no-style", record.name_node.start, message, remedy)
+        return self._document.stop("no-style", record.name_node.start, message, remedy)

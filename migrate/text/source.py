@@ -35,8 +35,11 @@ class Source:
         line = bisect_right(self.line_starts, offset)
         return Place(self.path, line, offset - self.line_starts[line - 1] + 1)
 
+    def finding(self, code: str, offset: int, message: str, remedy: str) -> Finding:
+        return Finding(code, self.place(offset), message, remedy)
+
     def stop(self, code: str, offset: int, message: str, remedy: str) -> Stop:
-        return Stop(Finding(code, self.place(offset), message, remedy))
+        return Stop(self.finding(code, offset, message, remedy))
 
     def line_start(self, offset: int) -> int:
         return self.text.rfind(self._break, 0, offset) + 1

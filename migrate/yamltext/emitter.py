@@ -140,7 +140,7 @@ class Emitter:
     def _descend(self) -> None:
         self._depth += 1
         if self._depth > MAX_DEPTH or self._written_out > _MAX_ALIASES_WRITTEN_OUT:
-            raise self._document.source.stop(
+            raise self._document.stop(
                 "limit",
                 self.offset,
                 "an alias here must be written out, but it is circular or expands beyond the limit",

@@ -47,7 +47,7 @@ def refuse_duplicates(document: Document, keys: list[Node], any_case: bool = Fal
         if first is not key:
             line = document.source.place(first.start).line
             message = f"the key {shown(key.value)} stands twice (first on line {line})"
-            raise document.source.stop("duplicate", key.start, message, "Keep one of the two.")
+            raise document.stop("duplicate", key.start, message, "Keep one of the two.")
 
 
 def own_index(mapping: Mapping, field: str) -> int | None:

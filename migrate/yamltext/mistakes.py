@@ -83,7 +83,7 @@ def refuse_odd_spaces(document: Document) -> None:
     for found in re.finditer(_ODD_BREAK, document.text):
         node = document.leaf_before(found.end())
         if not (isinstance(node, Scalar) and node.style in ("'", '"') and found.start() < node.end):
-            raise document.source.stop("syntax", found.start(), *_ODD_BREAK_ADVICE)
+            raise document.stop("syntax", found.start(), *_ODD_BREAK_ADVICE)
     checked = None
     for found in re.finditer(_ODD_SPACE, document.text):
         node = document.leaf_before(found.end())
@@ -96,4 +96,4 @@ def refuse_odd_spaces(document: Document) -> None:
             continue
         checked = node
         if re.search(_ODD_SPACE_AS_SYNTAX, node.value):
-            raise document.source.stop("syntax", found.start(), *_ODD_SPACE_ADVICE)
+            raise document.stop("syntax", found.start(), *_ODD_SPACE_ADVICE)

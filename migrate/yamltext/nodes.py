@@ -112,6 +112,7 @@ class Document:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.text = source.text
+        self.stop = source.stop
         self.root: Node = FullScalar(0, 0, "")
         self.aliases: list[Alias] = []
         self.anchors: dict[str, list[Node]] = {}

@@ -86,7 +86,7 @@ class TreeBuilder:
             self._name(node, anchor, tag)
         if len(self._open) > MAX_DEPTH:
             message = f"the nesting is deeper than the limit of {MAX_DEPTH} levels"
-            raise self._document.source.stop("limit", node.start, message, "Flatten this part.")
+            raise self._document.stop("limit", node.start, message, "Flatten this part.")
         self._siblings.append(node)
         self._siblings = node.children = []
         self._open.append(node)
@@ -102,14 +102,14 @@ class TreeBuilder:
         if name not in document.anchors:
             message = f"the alias *{name} has no anchor &{name} above it"
             remedy = "Define the anchor earlier in this file, or quote the text."
-            raise document.source.stop("syntax", start.index, message, remedy)
+            raise document.stop("syntax", start.index, message, remedy)
         alias = Alias(start.index, end.index, document.anchors[name][-1], self._open[-1])
         self._siblings.append(alias)
         document.aliases.append(alias)
 
     def document_start(self, start: Any, *_: Any, **__: Any) -> None:
         if self._siblings:
-            raise self._document.source.stop(
+            raise self._document.stop(
                 "syntax",
                 skip(TRIVIA, self._document.text, start.index),
                 "a second YAML document starts here, and the file must hold only one",

@@ -268,6 +268,7 @@ class Generator:
         if self.chance(0.25):
             members = Node([f'"{names[0]}"'], False, "flow")
             fields = [("name", "signoff"), ("members", members)]
+            self.sample.stop = self.sample.stop or "may"  # the group may set its member apart
             if self.chance(0.4):
                 fields.append(("resources", Node([("gpus", "99")], True, self.form())))
                 folds = any("gpus" in gained for gained in self.sample.gains.values())
