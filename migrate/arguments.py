@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from migrate import __version__
 from migrate.findings import Stop
-from migrate.options import DECLARED, MODES, Options, flag, kind_of
+from migrate.options import CHOICES, DECLARED, GROUPS, MODES, NO_SETTINGS, Options, flag, kind_of
 from migrate.wording import names_listed
 
 FORMATS = ("text", "json", "github", "gitlab", "markdown")
@@ -50,9 +50,7 @@ def _parser(program: str) -> _Parser:
         argument_default=argparse.SUPPRESS,
         allow_abbrev=False,
     )
-    parser.add_argument(
-        "repo", nargs="?", default=".", metavar="REPO", help="the repository (default: this folder)"
-    )
+    parser.add_argument("repo", nargs="?", default=".", metavar="REPO", help="default: this folder")
     parser.add_argument("--version", action="version", version=f"resourcemap-migrate {__version__}")
     parser.add_argument("--format", choices=FORMATS, help="the report's format (default: text)")
 
@@ -60,18 +58,17 @@ def _parser(program: str) -> _Parser:
     for mode, text in MODES.items():
         modes.add_argument(f"--{mode}", dest="mode", action="store_const", const=mode, help=text)
 
-    titles = dict.fromkeys(option.group for option in DECLARED.values())
-    groups = {title: parser.add_argument_group(title) for title in titles}
-    for name, option in DECLARED.items():
-        add, kind = groups[option.group].add_argument, kind_of(name)
-        text = option.help + (f": {names_listed(option.choices)}" if option.choices else "")
-        if kind is bool:
-            add(flag(name), action="store_true", help=text)
-        else:
-            action, text = ("append", f"{text} (repeatable)") if kind is list else ("store", text)
-            add(
-                flag(name), action=action, metavar=option.metavar, choices=option.choices, help=text
-            )
+    for title, options in GROUPS.items():
+        add = parser.add_argument_group(title).add_argument
+        for name, (metavar, text, _) in options.items():
+            choices = CHOICES.get(name)
+            text += f": {names_listed(choices)}" if choices else ""
+            if kind_of(name) is bool:
+                add(flag(name), action="store_true", help=text)
+            elif kind_of(name) is list:
+                add(flag(name), action="append", metavar=metavar, help=f"{text} (repeatable)")
+            else:
+                add(flag(name), metavar=metavar, choices=choices, help=text)
     return parser
 
 
@@ -84,17 +81,10 @@ def parse_arguments(program: str, arguments: Sequence[str]) -> Options:
     for name, value in typed.items():
         if value == "" or (isinstance(value, list) and "" in value):
             parser.error(f"{flag(name)} needs a value, and got an empty one")
-    if "built" in typed and "verify" not in typed:
-        parser.error("--built needs --verify, the command that writes that file")
-    if "approve" in typed and "verify" not in typed:
-        parser.error("--approve needs --verify, the command whose differences it approves")
-    for name in typed:
+        if name in ("built", "approve") and "verify" not in typed:
+            parser.error(f"{flag(name)} needs --verify, the command that builds the message")
         # --prefer-hosts only changes the advice of a check, and does no harm there.
-        if (
-            not DECLARED[name].setting
-            and mode not in DECLARED[name].modes
-            and name != "prefer_hosts"
-        ):
+        if name in NO_SETTINGS - {"prefer_hosts"} and mode not in DECLARED[name].modes:
             parser.error(f"{flag(name)} does not go with --{mode}")
     return Options(program, typed, repo, mode, format)
 

@@ -1,6 +1,6 @@
 """Every option, declared once. The parser, the settings and suggested commands follow from it."""
 
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 from migrate.wording import option, shell_word
 
@@ -16,33 +16,10 @@ MIGRATING = ("migrate", "dry-run")
 PROVING = (*MIGRATING, "check")
 _ACCEPTING = ("update-baseline", "freeze")
 _EVERY_MODE = ("migrate", *MODES)
-CLUSTER, REPOSITORY = "cluster", "repository"
-_FOLDS, _WHERE, _PROOFS = "what folds", "where things are, if they are not found", "proofs"
-
-
-class Option(NamedTuple):
-    """How an option is offered. Its default shows its kind: a flag, a list or a string.
-
-    `modes` are those whose suggested commands repeat it. One that runs something, or drops or
-    switches off configuration, is no `setting`: a person has to ask for it each time.
-    One that is `recorded` goes into the baseline, for its cluster or for the whole repository.
-    """
-
-    group: str
-    metavar: str
-    help: str
-    modes: tuple[str, ...] = _EVERY_MODE
-    setting: bool = True
-    choices: tuple[str, ...] | None = None
-    recorded: str = ""
-
-    @property
-    def is_path(self) -> bool:
-        return self.metavar in ("PATH", "DIR")
 
 
 class Options(NamedTuple):
-    """What the user asked for. Paths are relative to `repo`.
+    """What the user asked for. Paths are relative to `repo`. A default shows an option's kind.
 
     `typed` has the command line's own as they were written, and `told` as they are to be recorded.
     """
@@ -53,95 +30,31 @@ class Options(NamedTuple):
     mode: str = "migrate"
     format: str = "text"
     told: tuple[tuple[str, str], ...] = ()
-
-    # fmt: off
-    only: Annotated[tuple[str, ...], Option(
-        _FOLDS, "NAME", "fold just this resource; the others wait", MIGRATING, False
-    )] = ()
-    per_host: Annotated[tuple[str, ...], Option(
-        _FOLDS, "NAME", "for this resource, a value on several hosts is what each has", MIGRATING,
-        recorded=CLUSTER
-    )] = ()
-    client: Annotated[tuple[str, ...], Option(
-        _FOLDS, "HOSTS", "hosts, ranges or groups that run no jobs", recorded=CLUSTER
-    )] = ()
-    skip: Annotated[tuple[str, ...], Option(
-        _FOLDS, "NAME", "leave this resource's map as it is", (*MIGRATING, *_ACCEPTING)
-    )] = ()
-    prefer_hosts: Annotated[bool, Option(
-        _FOLDS, "", "in a conflict, keep the live value and drop the map's", MIGRATING, False
-    )] = False
-    park: Annotated[bool, Option(
-        _FOLDS, "", "turn the maps that stay into comments", MIGRATING, False
-    )] = False
-    park_unknown: Annotated[bool, Option(
-        _FOLDS, "", "turn entries for hosts that are gone into comments", MIGRATING, False
-    )] = False
-
-    style: Annotated[str | None, Option(
-        _WHERE, "STYLE", "how a host holds its values", MIGRATING, choices=STYLE_NAMES,
-        recorded=CLUSTER
-    )] = None
-    separator: Annotated[str | None, Option(
-        _WHERE, "TEXT", "what stands between the tokens of a string", MIGRATING,
-        choices=(" ", ",", ", ", ";", "; "), recorded=CLUSTER
-    )] = None
-    key: Annotated[str | None, Option(
-        _WHERE, "KEY", "the key under which a host holds its values; it may be dotted",
-        recorded=CLUSTER
-    )] = None
-    hosts_at: Annotated[str | None, Option(
-        _WHERE, "KEYS", "the dotted path to the hosts, with * for any key or item", recorded=CLUSTER
-    )] = None
-    ignore_key: Annotated[tuple[str, ...], Option(
-        _WHERE, "KEY", "a key of hosts.yaml that tells of neither hosts nor values",
-        recorded=CLUSTER
-    )] = ()
-    resources: Annotated[str | None, Option(
-        _WHERE, "PATH", "resources.yaml; edit this cluster alone", recorded=CLUSTER
-    )] = None
-    hosts: Annotated[str | None, Option(_WHERE, "PATH", "hosts.yaml", recorded=CLUSTER)] = None
-    build: Annotated[str | None, Option(
-        _WHERE, "PATH", "the script with the allow-list", recorded=REPOSITORY
-    )] = None
-    schema: Annotated[str | None, Option(
-        _WHERE, "PATH", "controller.capnp", recorded=REPOSITORY
-    )] = None
-    baseline: Annotated[str, Option(
-        _WHERE, "PATH", f"the baseline (default: {DEFAULT_BASELINE})"
-    )] = DEFAULT_BASELINE
-    snapshot: Annotated[str | None, Option(
-        _WHERE, "PATH", "a file of each host's effective values, for --check to compare",
-        recorded=REPOSITORY
-    )] = None
-    exclude: Annotated[tuple[str, ...], Option(
-        _WHERE, "GLOB", "paths that are not this repository's configuration, as in .gitignore",
-        recorded=REPOSITORY
-    )] = ()
-
-    schema_include: Annotated[tuple[str, ...], Option(
-        _PROOFS, "DIR", "where the schema's imports are", PROVING, recorded=REPOSITORY
-    )] = ()
-    wire_field: Annotated[str | None, Option(
-        _PROOFS, "FIELD", "the per-host field, as in ClusterConfig.hosts.resources", MIGRATING,
-        recorded=REPOSITORY
-    )] = None
-    no_wire: Annotated[bool, Option(
-        _PROOFS, "", "skip the wire proof", PROVING
-    )] = False
-    verify: Annotated[str | None, Option(
-        _PROOFS, "COMMAND", "the repository's build; only a migration runs it in REPO itself",
-        PROVING, False
-    )] = None
-    built: Annotated[tuple[str, ...], Option(
-        _PROOFS, "FILE", "the message to compare (default: each that COMMAND writes)", PROVING,
-        False
-    )] = ()
-    approve: Annotated[str | None, Option(
-        _PROOFS, "CODE", "let through the differences that were shown with this code", PROVING,
-        False
-    )] = None
-    # fmt: on
+    only: tuple[str, ...] = ()
+    per_host: tuple[str, ...] = ()
+    client: tuple[str, ...] = ()
+    skip: tuple[str, ...] = ()
+    prefer_hosts: bool = False
+    park: bool = False
+    park_unknown: bool = False
+    style: str | None = None
+    separator: str | None = None
+    key: str | None = None
+    hosts_at: str | None = None
+    ignore_key: tuple[str, ...] = ()
+    resources: str | None = None
+    hosts: str | None = None
+    build: str | None = None
+    schema: str | None = None
+    baseline: str = DEFAULT_BASELINE
+    snapshot: str | None = None
+    exclude: tuple[str, ...] = ()
+    schema_include: tuple[str, ...] = ()
+    wire_field: str | None = None
+    no_wire: bool = False
+    verify: str | None = None
+    built: tuple[str, ...] = ()
+    approve: str | None = None
 
     def bare_check(self) -> "Options":
         """The options of a --check that is told nothing but where its baseline is."""
@@ -165,11 +78,57 @@ class Options(NamedTuple):
         return " ".join(words)
 
 
-DECLARED: dict[str, Option] = {
-    name: hint.__metadata__[0]
-    for name, hint in Options.__annotations__.items()
-    if hasattr(hint, "__metadata__")
+class Option(NamedTuple):
+    """How an option is offered. `modes` are those whose suggested commands repeat it."""
+
+    metavar: str
+    help: str
+    modes: tuple[str, ...] = _EVERY_MODE
+
+    @property
+    def is_path(self) -> bool:
+        return self.metavar in ("PATH", "DIR")
+
+
+GROUPS = {
+    "what folds": {
+        "only": Option("NAME", "fold just this resource; the others wait", MIGRATING),
+        "per_host": Option("NAME", "each host has the whole of this resource's value", MIGRATING),
+        "client": Option("HOSTS", "hosts, ranges or groups that run no jobs"),
+        "skip": Option("NAME", "leave this resource's map as it is", (*MIGRATING, *_ACCEPTING)),
+        "prefer_hosts": Option("", "in a conflict, keep the live value", MIGRATING),
+        "park": Option("", "turn the maps that stay into comments", MIGRATING),
+        "park_unknown": Option("", "turn entries for hosts that are gone into comments", MIGRATING),
+    },
+    "where things are, if they are not found": {
+        "style": Option("STYLE", "how a host holds its values", MIGRATING),
+        "separator": Option("TEXT", "what stands between the tokens of a string", MIGRATING),
+        "key": Option("KEY", "the key under which a host holds its values; it may be dotted"),
+        "hosts_at": Option("KEYS", "the dotted path to the hosts, with * for any key or item"),
+        "ignore_key": Option("KEY", "a key of hosts.yaml that tells of neither hosts nor values"),
+        "resources": Option("PATH", "resources.yaml; edit this cluster alone"),
+        "hosts": Option("PATH", "hosts.yaml"),
+        "build": Option("PATH", "the script with the allow-list"),
+        "schema": Option("PATH", "controller.capnp"),
+        "baseline": Option("PATH", f"the baseline (default: {DEFAULT_BASELINE})"),
+        "snapshot": Option("PATH", "a file of each host's values, for --check to compare"),
+        "exclude": Option("GLOB", "paths that are no configuration, as in .gitignore"),
+    },
+    "proofs": {
+        "schema_include": Option("DIR", "where the schema's imports are", PROVING),
+        "wire_field": Option("FIELD", "the per-host field, as in Root.hosts.values", MIGRATING),
+        "no_wire": Option("", "skip the wire proof", PROVING),
+        "verify": Option("COMMAND", "the build; only a migration runs it in REPO itself", PROVING),
+        "built": Option("FILE", "the message to compare (default: each that is written)", PROVING),
+        "approve": Option("CODE", "let through the differences shown with this code", PROVING),
+    },
 }
+DECLARED = {name: option for group in GROUPS.values() for name, option in group.items()}
+CHOICES = {"style": STYLE_NAMES, "separator": (" ", ",", ", ", ";", "; ")}
+# These run something, or drop or switch off configuration: a person must ask for them each time.
+NO_SETTINGS = {"only", "prefer_hosts", "park", "park_unknown", "verify", "built", "approve"}
+# A skip has lines of its own in the baseline.
+RECORDED = DECLARED.keys() - NO_SETTINGS - {"skip", "baseline", "no_wire"}
 
 
 def flag(name: str) -> str:

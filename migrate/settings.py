@@ -5,14 +5,14 @@ import re
 from typing import Any
 
 from migrate.findings import Finding, Stop
-from migrate.options import DECLARED, Options, kind_of
+from migrate.options import CHOICES, DECLARED, NO_SETTINGS, RECORDED, Options, kind_of
 from migrate.repository.files import Repository, from_system, to_system
 from migrate.text.source import Source
-from migrate.wording import names_listed, shown
+from migrate.wording import did_you_mean, names_listed, shown
 
 _TABLE = "resourcemap-migrate"
 _NAMES = {name.replace("_", "-"): name for name in DECLARED}
-_SETTINGS = [setting for setting, name in _NAMES.items() if DECLARED[name].setting]
+_SETTINGS = [setting for setting, name in _NAMES.items() if name not in NO_SETTINGS]
 _EXPECTED = {str: "a string", list: "a list of strings", bool: "true or false"}
 
 
@@ -26,7 +26,7 @@ def with_settings(options: Options, repository: Repository) -> Options:
         values: list[Any] = given if isinstance(given, list) else [given]
         if DECLARED[name].is_path:
             values = [_from_root(path, repository) for path in values]
-        told += [(name, value) for value in values if DECLARED[name].recorded]
+        told += [(name, value) for value in values if name in RECORDED]
         merged[name] = [*merged.get(name, ()), *values] if kind_of(name) is list else values[0]
     merged |= {name: tuple(value) for name, value in merged.items() if kind_of(name) is list}
     return options._replace(told=tuple(told), **merged)
@@ -36,10 +36,9 @@ def _from_root(path: str, repository: Repository) -> str:
     """A typed path from the repository's root. It counts from here if only that names a file."""
     here = os.path.abspath(to_system(path))
     there = repository.locate(path)
-    if not os.path.lexists(there) and not os.path.lexists(here):
+    is_here = not os.path.lexists(there)
+    if is_here and not os.path.lexists(here):
         is_here = os.path.isdir(os.path.dirname(here)) and not os.path.isdir(os.path.dirname(there))
-    else:
-        is_here = not os.path.lexists(there)
     folder, name = os.path.split(here if is_here else there)
     relative = os.path.relpath(os.path.join(os.path.realpath(folder), name), repository.root)
     return from_system(relative).replace(os.sep, "/")
@@ -47,9 +46,7 @@ def _from_root(path: str, repository: Repository) -> str:
 
 def _read_settings(repository: Repository) -> dict[str, Any]:
     path = "pyproject.toml"
-    if not repository.exists(path) or not re.search(
-        rb"resourcemap[-_]migrate", repository.read_bytes(path)
-    ):
+    if not re.search(rb"resourcemap[-_]migrate", repository.peek(path)):
         return {}
     import tomllib
 
@@ -63,33 +60,26 @@ def _read_settings(repository: Repository) -> dict[str, Any]:
     table = tools.get(_TABLE, {})
     if "resourcemap_migrate" in tools or not isinstance(table, dict):
         offset = max(source.text.find("resourcemap_migrate"), 0)
-        raise source.stop(
-            "usage", offset, "these settings would be ignored", f"Put them under [tool.{_TABLE}]."
-        )
+        remedy = f"Put them under [tool.{_TABLE}]."
+        raise source.stop("usage", offset, "these settings would be ignored", remedy)
     if faults := [fault for name, value in table.items() if (fault := _fault(source, name, value))]:
         raise Stop(*faults)
     return table
 
 
 def _fault(source: Source, name: str, value: object) -> Finding | None:
-    option = DECLARED.get(_NAMES.get(name, ""))
-    if option and not option.setting:
+    field = _NAMES.get(name)
+    items = value if isinstance(value, list) else []
+    if field in NO_SETTINGS:
         message, remedy = f"`{name}` cannot be a setting", f"Give --{name} on the command line."
-    elif option is None:
-        from difflib import get_close_matches
-
-        close = get_close_matches(name, _SETTINGS, 1)
+    elif field is None:
         message = f"unknown setting {shown(name)}"
-        remedy = (
-            f"Did you mean `{close[0]}`?" if close else f"The settings are: {', '.join(_SETTINGS)}."
-        )
-    elif not isinstance(value, kind := kind_of(_NAMES[name])) or (
-        isinstance(value, list) and not all(type(v) is str for v in value)
-    ):
+        remedy = did_you_mean(name, _SETTINGS) or f"The settings are: {', '.join(_SETTINGS)}."
+    elif not isinstance(value, kind := kind_of(field)) or any(type(v) is not str for v in items):
         message, remedy = f"the setting `{name}` has the wrong type", f"Make it {_EXPECTED[kind]}."
-    elif option.choices and value not in option.choices:
+    elif value not in CHOICES.get(field, [value]):
         message = f"unknown {name} {shown(str(value))}"
-        remedy = f"Choose from: {names_listed(option.choices)}."
+        remedy = f"Choose from: {names_listed(CHOICES[field])}."
     else:
         return None
     table = max(source.text.find(f"tool.{_TABLE}"), 0)

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 _SIMPLE = re.compile(r"\w[\w.+\-/\[\],]*")
 
@@ -42,3 +42,9 @@ def listed(names: Sequence[str], most: int = 6) -> str:
 
 def names_listed(names: Sequence[str], most: int = 6) -> str:
     return listed([*map(shown, names[:most]), *names[most:]], most)
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches  # slow to import
+
+    return "".join(f"Did you mean `{close}`?" for close in get_close_matches(name, known, 1))

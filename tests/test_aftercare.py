@@ -127,6 +127,22 @@ def test_options_from_a_subfolder_count_from_the_top(tmp_path):
     assert drift(top) == drift(inner) == ["changed-values"]
 
 
+def test_a_run_in_one_sites_folder_leaves_the_other_site_alone(sites):
+    sites.run("--freeze --exclude attic --snapshot values.txt")
+    sites.look("east --check")
+    sites.run("east --only disks")
+    assert "disks on e3 = 2" in sites.read("values.txt")
+    assert drift(sites) == []
+
+
+def test_moving_a_cluster_does_not_end_its_rules_in_silence(repo):
+    repo.replace("resources", "[node03]", "[default]")
+    repo.run()
+    repo.path("src").rename(repo.path("etc"))
+    assert drift(repo) == ["broken-rule"]
+    assert repo.run("--update-baseline").says("- gpus: 2 on default (rule")
+
+
 def test_a_released_snapshot_opens_whole(repo):
     folder = PROJECT / "tests/data/snapshot"
     repo = Repo(repo.root / "old").write({p.name: p.read_bytes() for p in folder.iterdir()})

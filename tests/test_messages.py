@@ -7,8 +7,7 @@ import pytest
 
 from migrate.builder.claim import Claim, Expected, Names
 from migrate.builder.difference import account_for
-from migrate.builder.judgement import judge
-from migrate.builder.vouching import Vouched
+from migrate.builder.vouching import Vouched, judge
 from migrate.cluster.model import Host
 from migrate.cluster.values import Value
 from migrate.plan.host_index import HostIndex
@@ -276,6 +275,28 @@ def test_what_counts_as_a_value(before, after, gains, is_proved):
 def test_a_value_in_a_field_that_carries_no_other_has_not_arrived():
     sent = [{"k": n, "v": v, "weight": 1} for n, v in (("gpus", 4), ("scratch", 5), ("spare", 8))]
     assert one_host({}, {"x": sent}, {"gpus": 4, "scratch": 5, "spare": 1}) != "proved"
+
+
+@pytest.mark.parametrize(
+    ("sent", "gains", "is_proved"),
+    [
+        ({"v": 99}, {"gpus": 1}, False),
+        ({"v": 8, "held": 4}, {"gpus": 4}, False),
+        ({"v": 0, "held": 4}, {"gpus": 4}, False),
+        ({"v": 4, "held": 4}, {"gpus": 4}, True),
+        ({"real": 1.5}, {"gpus": 1.5}, True),
+        ({"flag": False}, {"ssd": True}, False),
+        ({"flag": False}, {"ssd": False}, True),
+    ],
+)
+def test_live_values_show_which_field_is_for_the_value(sent, gains, is_proved):
+    usual = {"v": 0, "real": 0.0, "held": 0, "flag": False, "weight": 1, "consumable": True}
+    before = [usual | {"k": "slots", "v": 16}]
+    after = [*before, usual | {"k": next(iter(gains))} | sent]
+    live = claim_for({"a": {"slots": 16}}, is_new=False).expected
+    assert (
+        one_host({"x": before}, {"x": after}, gains, live=lambda: live) == "proved"
+    ) == is_proved
 
 
 def test_a_zero_is_a_blank_only_in_a_place_that_every_host_has_and_no_file_fills():

@@ -233,7 +233,7 @@ def test_an_interruption_restores_the_files_and_ends_the_command(example, tmp_pa
 def test_a_cluster_with_no_message_is_not_proved_and_its_doubts_stand(example):
     example.write({"lab/hosts.yaml": HOSTS, "lab/resources.yaml": RESOURCES})
     result = example.look(["--dry-run", *BUILT])
-    assert result.says("Not proved for the rest: no message is from lab/hosts.yaml")
+    assert result.says("Not proved: no message is from lab/hosts.yaml")
     before = example.write({"lab/hosts.yaml": HOSTS + "    gpus: 8\n"}).files()
     assert example.run(BUILT, 1).says("error[doubt]")
     assert without_output(example) == before
@@ -245,6 +245,12 @@ def test_a_twin_cluster_does_not_borrow_the_proof(example, twin):
     result = example.run(BUILT)
     assert result.says("has the 3 values from src/configs/hosts.yaml")
     assert result.says(f"no message is from {twin}/hosts.yaml")
+
+
+def test_one_clusters_message_twice_does_not_stand_in_for_its_twins(example):
+    example.write({f"zone/{name}.yaml": example.read(name) for name in ("hosts", "resources")})
+    both = ["--verify", f"{BUILD} && cp cluster.bin zone.bin", "--built", "cluster.bin"]
+    assert example.look(["--dry-run", *both, "--built", "zone.bin"], 1).says("from zone/hosts.yaml")
 
 
 BARE = "hosts:\n" + "".join(f"  - name: {name}\n" for name in ("gpu01", "gpu02"))

@@ -1,6 +1,6 @@
 """What a cluster's message must hold, and the names by which a message may speak of it."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Set
 from functools import cache
 from typing import NamedTuple
 
@@ -48,6 +48,7 @@ class Claim(NamedTuple):
 
     With no `change` they are the values that its hosts have. It `reaches_all` if a `default` or
     the like folds. For the resources in `live_zeros`, hosts.yaml has a zero that is no blank.
+    The `live` values show which field of an item is for its value.
     """
 
     cluster: str
@@ -56,3 +57,4 @@ class Claim(NamedTuple):
     change: Change | None = None
     reaches_all: bool = False
     live_zeros: Set[str] = frozenset()
+    live: Callable[[], dict[tuple[str, str], Expected]] = dict

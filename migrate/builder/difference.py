@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from migrate.builder.cells import Column, Owner, Reader
@@ -110,15 +111,27 @@ class _Cells:
         self.column = column
         self.claim = claim
         self.before, self.after = column.cells[0], column.cells[last]
-        # The field that has the most expected values is the one for values.
-        self.ranks = Counter(
-            field
-            for owner, items in self.after.items()
-            if len(items[0]) > 1 and (expected := claim.expected.get(owner[1:]))
-            for field, value in items[0].items()
-            if matches(expected.sample, value) and not _is_blank(value)
-        )
         self._dense: dict[str, bool] = {}
+
+    @cached_property
+    def _known(self) -> list[tuple[Sample, Item]]:
+        """The items whose value is known from the files."""
+        known = self.claim.live() | self.claim.expected
+        return [(known[o[1:]].sample, own[0]) for o, own in self.after.items() if o[1:] in known]
+
+    @cached_property
+    def _constant(self) -> set[str]:
+        """The fields that are the same whatever the value, and so are not it."""
+        if len({sample[1:] for sample, _ in self._known}) < 2:
+            return set()
+        first = self._known[0][1]
+        return {f for f in first if all(item.get(f, ()) == first[f] for _, item in self._known)}
+
+    @cached_property
+    def _ranks(self) -> Counter[tuple[str, str]]:
+        """How many values of each kind each field has."""
+        pairs = ((sample, *pair) for sample, item in self._known for pair in item.items())
+        return Counter((sample.kind, f) for sample, f, value in pairs if matches(sample, value))
 
     def standing(self, sought: set[_Value], instead: dict[_Value, str]) -> Iterator[_Value]:
         """Each sought value that is here. What stands in the place of another goes to `instead`."""
@@ -132,16 +145,17 @@ class _Cells:
 
     def _field_with(self, sample: Sample, item: Item) -> str | None:
         """The field that has the value. A true Boolean may come as its name alone."""
-        for field, value in item.items():
-            if matches(sample, value) and not (len(item) > 1 and self._is_outranked(field, item)):
+        fields = list(item)
+        if fields[1:]:
+            item = _without(item, self._constant)
+            best = max((self._ranks[sample.kind, field] for field in item), default=0)
+            fields = [field for field in item if self._ranks[sample.kind, field] == best]
+        for field in fields:
+            if matches(sample, item[field]):
                 is_denied = sample.boolean is False and any(v is True for v in item.values())
                 return None if is_denied else field
         is_bare = all(isinstance(v, str) and flag(v) is not False for v in item.values())
         return "" if sample.boolean and is_bare and not self.column.slots else None
-
-    def _is_outranked(self, field: str, item: Item) -> bool:
-        rank = self.ranks[field]
-        return any(self.ranks[other] > rank and not _is_blank(v) for other, v in item.items())
 
     def compare(self, account: Account, is_listed: bool) -> None:
         nothing: list[Item] = []

@@ -76,7 +76,7 @@ class Workspace:
         if not copy.holds(reached):
             if written not in self._command:
                 message = "this file is outside the checkout, and a preview must not write it"
-                remedy = f"Name it in the command too, or build to a file inside. {IN_PLACE}"
+                remedy = f"Build to a file inside it. {IN_PLACE}"
                 raise Stop.at("verify-failed", path, message, remedy)
             self._command = self._command.replace(written, location)
         if os.path.isdir(os.path.dirname(location.removeprefix(copy.root))):

@@ -59,9 +59,7 @@ class MapReader:
             entries, faults = self.maps[items]
         elif not is_empty(items):
             message = f"the resourcemap of {shown(record.name)} is not a list"
-            faults.append(
-                Finding("layout", document.source.place(written.start), message, _ENTRY_FORM)
-            )
+            faults.append(document.source.finding("layout", written.start, message, _ENTRY_FORM))
         word = fields["type"].value.lower() if "type" in fields else ""
         offset = _map_offset(record)
         return Resource(

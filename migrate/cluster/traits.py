@@ -9,13 +9,21 @@ from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import Traits
 from migrate.cluster.ranges import hosts_if_range, stem
 from migrate.cluster.records import Record
-from migrate.cluster.values import flag, possible_numbers
-from migrate.vocabulary import CLIENT_GROUP, GROUP_FIELDS, PROSE, plain, says_hardware
+from migrate.cluster.values import flag
+from migrate.vocabulary import (
+    CLIENT_GROUP,
+    GROUP_FIELDS,
+    NOT_IN_SERVICE,
+    PROSE,
+    plain,
+    says_hardware,
+)
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Node, is_null
 from migrate.yamltext.paths import last_key, walk
 
-_NUMBER_OR_ADDRESS = re.compile(r"[\d./@]")
+# What starts with a digit, an address, or a code such as `a100` that has no word in it.
+_NUMBER_OR_ADDRESS = re.compile(r"\A\W?\d|[./@]|\A(?!.*[a-zA-Z]{4}).*\d")
 
 
 def read_traits(file: HostsFile, groups: dict[str, list[str]]) -> Traits:
@@ -111,10 +119,9 @@ class _Words:
             return False
         is_role = mark_kind(keys[-1]) == "role"
         if says_hardware(keys[-1]):
-            # As in LSF, `type` may give the architecture, which then has a number in it.
-            return is_role and not _NUMBER_OR_ADDRESS.search(text)
-        if is_role:
-            return not possible_numbers(text)
+            return is_role and text.isalpha()  # as in LSF, `type` may give the architecture
+        if is_role or re.search(NOT_IN_SERVICE, keys[-1]):
+            return True
         if text in ("0", "1"):
             return keys[-1] not in self._amounts
         return not _NUMBER_OR_ADDRESS.search(text)

@@ -5,12 +5,11 @@ from functools import partial
 
 from migrate.capnp_child import Child
 from migrate.options import Options
-from migrate.pipeline.closing import with_closing_advice
+from migrate.pipeline.closing import with_closing_advice, write_changes
 from migrate.pipeline.planning import plan_cluster, plan_migration
 from migrate.pipeline.reporting import describe
 from migrate.pipeline.survey import locate, read_files
 from migrate.pipeline.verification import verified_migration
-from migrate.pipeline.writing import write_changes
 from migrate.reports.report import Report
 from migrate.repository.files import Repository
 from migrate.repository.writer import locked

@@ -7,10 +7,9 @@ from migrate.drift.snapshot import snapshot_diff
 from migrate.findings import FAILURE, FATAL, worst
 from migrate.options import Options
 from migrate.pipeline.blockers import writes_outside
-from migrate.pipeline.closing import with_closing_advice
+from migrate.pipeline.closing import with_closing_advice, write_changes
 from migrate.pipeline.remembering import recorded_options, snapshots
 from migrate.pipeline.survey import locate, read_files
-from migrate.pipeline.writing import write_changes
 from migrate.plan.decision import Outcome
 from migrate.reports.report import BaselineSummary, Report
 from migrate.repository.files import Repository
@@ -38,12 +37,15 @@ def update_baseline(repository: Repository, options: Options) -> Report:
             "Not accepted, as they would fold, are blocked or are empty": refused,
             "Waiting to be folded": waiting,
         }
+        moves = ("-", old.lines - new), ("+", new - old.lines)
         report = Report(
             findings,
             changes=changes,
             patch=patch_of(changes),
             baseline=BaselineSummary.between(old.source.path, old.lines, new),
-            accepted=sorted(map(accepted_line, (new - old.lines).elements())),
+            accepted=[
+                f"{mark} {accepted_line(each)}" for mark, own in moves for each in own.elements()
+            ],
             diffs=list(map(snapshot_diff, values)),
             notes=[f"{note}: {names_listed(names)}." for note, names in notes.items() if names],
         )

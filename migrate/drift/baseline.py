@@ -6,11 +6,8 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from migrate.cluster import ranges
-from migrate.cluster.model import Entry, Resource
-from migrate.cluster.values import meaning
 from migrate.findings import Finding, Stop
-from migrate.options import DECLARED, Options
+from migrate.options import CHOICES, DECLARED, RECORDED, Options
 from migrate.repository.discovery import baseline_path
 from migrate.repository.files import Repository
 from migrate.repository.listing import Listing
@@ -41,6 +38,11 @@ class Accepted(NamedTuple):
     field: str = ""
     option: str = ""
 
+    @property
+    def name(self) -> str:
+        """The option's name as a field of `Options`."""
+        return self.option.replace("-", "_")
+
     def line(self) -> str:
         fields = {name: getattr(self, name) for name in _FIELDS[self.kind]}
         text = json.dumps(fields | {"kind": self.kind}, ensure_ascii=False)
@@ -49,31 +51,6 @@ class Accepted(NamedTuple):
 
 # Counted, because a second pool that equals the first is still a new pool.
 Baseline = Counter[Accepted]
-
-
-def entry_line(resource: Resource, entry: Entry, kind: str, location: tuple[str, ...]) -> Accepted:
-    value = entry.value and meaning(entry.value, resource.own_type)
-    return Accepted(kind, resource.source.path, resource.name, value, location)
-
-
-def entry_lines(resource: Resource, kind: str) -> list[Accepted]:
-    return [entry_line(resource, e, kind, canonical(e.location)) for e in resource.entries]
-
-
-def skip_line(resource: Resource) -> Accepted:
-    return Accepted(SKIP, resource.source.path, resource.name)
-
-
-def waiting_line(resource: Resource) -> Accepted:
-    """The line that lets a map wait although it is empty or malformed."""
-    return Accepted(PENDING, resource.source.path, resource.name)
-
-
-def canonical(names: tuple[str, ...]) -> tuple[str, ...]:
-    """A location in a spelling that depends only on its set of names."""
-    if len(names) == 1 and "[" not in names[0]:
-        return (names[0].lower(),)
-    return tuple(ranges.in_brief({host.lower() for name in names for host in ranges.expand(name)}))
 
 
 def write_baseline(baseline: Baseline) -> str:
@@ -132,9 +109,9 @@ def _is_well_formed(item: Any) -> bool:
     )
 
 
-def _is_recordable(name: str, value: str) -> bool:
-    option = DECLARED.get(name.replace("-", "_"))
-    return bool(option and option.recorded and value and value in (option.choices or [value]))
+def _is_recordable(option: str, value: str) -> bool:
+    name = option.replace("-", "_")
+    return name in RECORDED and value != "" and value in CHOICES.get(name, [value])
 
 
 class BaselineFile(NamedTuple):
@@ -180,7 +157,7 @@ def _moved(line: Accepted, path: Callable[[str], str], glob: Callable[[str], str
     line = line._replace(file=line.file and path(line.file))
     if line.option == "exclude":
         return line._replace(value=glob(str(line.value)))
-    is_path = line.option and DECLARED[line.option.replace("-", "_")].is_path
+    is_path = line.option and DECLARED[line.name].is_path
     return line._replace(value=path(str(line.value))) if is_path else line
 
 

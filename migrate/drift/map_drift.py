@@ -5,18 +5,14 @@ from collections.abc import Iterable, Iterator
 from migrate.allow_list.script import AllowList
 from migrate.cluster.model import Entry
 from migrate.drift.baseline import (
-    OPTION,
     PENDING,
     RULE,
-    SKIP,
     WIRE_FIELD,
     Accepted,
     Baseline,
     BaselineFile,
-    canonical,
-    entry_line,
 )
-from migrate.drift.ratchet import Match
+from migrate.drift.ratchet import Match, canonical, entry_line
 from migrate.findings import Finding, Place
 from migrate.options import Options
 from migrate.plan.classify import Kind
@@ -24,8 +20,10 @@ from migrate.plan.decision import Decision, Outcome
 from migrate.vocabulary import ALLOW_LIST
 from migrate.wording import names_listed, option, shown
 
+_Changed = dict[tuple[str, Entry], Accepted]
 
-def changed_entries(matches: Iterable[Match], stale: Baseline) -> dict[tuple[str, Entry], Accepted]:
+
+def changed_entries(matches: Iterable[Match], stale: Baseline) -> _Changed:
     """For a new entry, by resource, the stale line that it was: with its hosts, or its value."""
     by_hosts = {line._replace(kind="", value=None): line for line in stale if line.location}
     by_value = {line._replace(kind="", location=()): line for line in stale if line.location}
@@ -41,50 +39,39 @@ def changed_entries(matches: Iterable[Match], stale: Baseline) -> dict[tuple[str
 
 
 def map_drift(
-    decision: Decision,
-    new: list[Entry],
-    changed: dict[tuple[str, Entry], Accepted],
-    baseline: Baseline,
-    options: Options,
-) -> list[Finding]:
-    resource = decision.resource
-    name, place = shown(resource.name), resource.source.place
+    decision: Decision, new: list[Entry], changed: _Changed, baseline: Baseline, options: Options
+) -> Iterator[Finding]:
+    resource, outcome = decision.resource, decision.outcome
     accept = f"accept it with `{options.command('update-baseline')}`"
-    if resource.faults and decision.outcome is Outcome.BLOCKED:
-        return list(resource.faults)
+    if resource.faults and outcome is Outcome.BLOCKED:
+        yield from resource.faults
+        return
     if not resource.entries:
-        remedy = (
-            f"It is skipped: {accept}." if decision.outcome is Outcome.SKIPPED else "Remove it."
-        )
-        message = f"{name}: the resourcemap is empty"
-        return [Finding("empty-map", place(resource.offset), message, remedy, resource.name)]
+        remedy = f"It is skipped: {accept}." if outcome is Outcome.SKIPPED else "Remove it."
+        yield resource.finding("empty-map", resource.offset, "the resourcemap is empty", remedy)
+
     # The suggested command must not fold the maps that wait for their turn.
     only = [resource.name] if any(line.kind == PENDING for line in baseline) else []
-    if decision.outcome is Outcome.FOLDS:
+    kind = "skipped" if outcome is Outcome.SKIPPED else decision.kind
+    code, why, remedy = "new-leftover", f"is new in a {kind} map", f"Undo it, or {accept}."
+    if outcome is Outcome.FOLDS:
         code, why = "unfolded-entry", "belongs in hosts.yaml"
         remedy = f"Fold it with `{options.command(only=only)}`."
-    elif decision.outcome is Outcome.BLOCKED:
+    elif outcome is Outcome.BLOCKED:
         code, why = "blocked-entry", "is in a map that cannot fold"
-        cause = decision.findings[0].message.removeprefix(f"{name}: ")
+        cause = decision.findings[0].message.removeprefix(f"{shown(resource.name)}: ")
         remedy = (
             f"Remove it, or resolve what `{options.command('dry-run', only=only)}` shows: {cause}."
         )
-    else:
-        kind = "skipped" if decision.outcome is Outcome.SKIPPED else decision.kind
-        code, why, remedy = "new-leftover", f"is new in a {kind} map", f"Undo it, or {accept}."
-        if kind is Kind.SHARED:
-            each = options.command(only=only, per_host=[resource.name])
-            remedy = (
-                f"If each host has that much, fold it with `{each}`. If not, undo it, or {accept}."
-            )
-    findings = []
+    elif kind is Kind.SHARED:
+        each = options.command(only=only, per_host=[resource.name])
+        remedy = f"If each host has that much, fold it with `{each}`. Else undo it, or {accept}."
     for entry in new:
-        message = f"{name}: {_described(entry)} has no effect, and {why}"
+        what = f"{entry.value or 'the entry'} on {names_listed(entry.location, 3)}"
+        problem = f"{what} has no effect, and {why}"
         if old := changed.get((resource.name, entry)):
-            was = f"{described_line(old)} was changed to {_described(entry)}"
-            message = f"{name}: {was}, which has no effect and {why}"
-        findings.append(Finding(code, place(entry.offset), message, remedy, resource.name))
-    return findings
+            problem = f"{described_line(old)} was changed to {what}, which has no effect and {why}"
+        yield resource.finding(code, entry.offset, problem, remedy)
 
 
 def described_line(line: Accepted, most: int = 3) -> str:
@@ -94,23 +81,19 @@ def described_line(line: Accepted, most: int = 3) -> str:
 
 def accepted_line(line: Accepted) -> str:
     """What a line of the baseline accepts, in words."""
-    if line.kind == OPTION:
+    if line.option:
         return option(f"--{line.option}", str(line.value)) + f" for {line.file}" * bool(line.file)
-    if line.kind == WIRE_FIELD:
+    if line.field:
         return f"{line.field} is live in the schema"
     what = described_line(line, len(line.location)) if line.location else "its map"
     return f"{shown(line.resource)}: {what} ({line.kind}, in {line.file})"
-
-
-def _described(entry: Entry) -> str:
-    return f"{entry.value or 'the entry'} on {names_listed(entry.location, 3)}"
 
 
 def allow_list_drift(script: AllowList, options: Options) -> Iterator[Finding]:
     message = f'no resourcemap is left, but {ALLOW_LIST} still allows "resourcemap"'
     remedy = "Remove it by hand." if script.computed else f"Remove it with `{options.command()}`."
     for offset in script.offsets:
-        yield Finding("stale-allow-list", script.source.place(offset), message, remedy)
+        yield script.source.finding("stale-allow-list", offset, message, remedy)
 
 
 def missing_key_notice(script: AllowList) -> Iterator[Finding]:
@@ -118,7 +101,7 @@ def missing_key_notice(script: AllowList) -> Iterator[Finding]:
         message = f'a resourcemap is left, but {ALLOW_LIST} does not list "resourcemap"'
         remedy = "If the build rejects the map, remove or park it, or list the key again."
         offset = script.source.text.find(ALLOW_LIST)
-        yield Finding("key-not-allowed", script.source.place(offset), message, remedy)
+        yield script.source.finding("key-not-allowed", offset, message, remedy)
 
 
 def wire_drift(fields: dict[str, Place], baseline: Baseline, options: Options) -> Iterator[Finding]:
@@ -129,26 +112,17 @@ def wire_drift(fields: dict[str, Place], baseline: Baseline, options: Options) -
             yield Finding("live-wire-field", place, message, remedy)
 
 
-def stale_notices(stale: Baseline, file: BaselineFile, options: Options) -> Iterator[Finding]:
+def stale_notices(
+    stale: Baseline, file: BaselineFile, read: set[str], options: Options
+) -> Iterator[Finding]:
     source = file.source
     starts = source.line_starts if stale else ()
     offsets = {source.text[at : source.line_end(at)].strip(" ,"): at for at in starts}
-    remedy = f"Delete the line, or prune with `{options.command('update-baseline')}`."
+    remedy = f"Correct or delete the line, or prune with `{options.command('update-baseline')}`."
     for line in stale:
-        if stale[line] < file.lines[line]:
-            message = f"{shown(line.resource or line.field or line.option)}: this line is doubled"
-        elif line.kind == WIRE_FIELD:
-            message = f"{shown(line.field)} is accepted, but is no longer in the schema"
-        elif line.kind == OPTION:
-            message = f"--{line.option} is recorded for {line.file}, which is no longer a cluster's"
-        elif line.kind == SKIP:
-            message = f"{shown(line.resource)} is skipped, but no longer has a map in {line.file}"
-        elif line.kind == RULE:
-            message = (
-                f"{shown(line.resource)} has a rule, but is no longer a resource in {line.file}"
-            )
-        else:
-            where = names_listed(line.location, 3) or "its map"
-            message = f"{shown(line.resource)}: the line for {where} matches nothing in {line.file}"
+        problem = "is doubled" if stale[line] < file.lines[line] else "matches nothing"
+        message = f"{accepted_line(line)}: this line {problem}"
         place = source.place(offsets.get(file.as_written(line).line(), 0))
-        yield Finding("stale-baseline", place, message, remedy, line.resource or None)
+        # Its cluster may have moved, and its hosts would then be left unwatched.
+        code = "broken-rule" if line.kind == RULE and line.file not in read else "stale-baseline"
+        yield Finding(code, place, message, remedy, line.resource or None)

@@ -5,26 +5,44 @@ from typing import NamedTuple
 
 from migrate.cluster import ranges
 from migrate.cluster.model import Entry, Resource
+from migrate.cluster.values import meaning
 from migrate.drift.baseline import (
     ENTRY,
-    OPTION,
     PENDING,
     RULE,
+    SKIP,
     SKIPPED_ENTRY,
     WIRE_FIELD,
     Accepted,
     Baseline,
     BaselineFile,
-    canonical,
-    entry_line,
-    entry_lines,
-    skip_line,
-    waiting_line,
 )
+from migrate.drift.recorded import with_lines
 from migrate.findings import Place
 from migrate.plan.decision import Decision, Outcome
 
 _KINDS = {Outcome.STAYS: ENTRY, Outcome.SKIPPED: SKIPPED_ENTRY, Outcome.PENDING: PENDING}
+
+
+def entry_line(resource: Resource, entry: Entry, kind: str, location: tuple[str, ...]) -> Accepted:
+    value = entry.value and meaning(entry.value, resource.own_type)
+    return Accepted(kind, resource.source.path, resource.name, value, location)
+
+
+def skip_line(resource: Resource) -> Accepted:
+    return Accepted(SKIP, resource.source.path, resource.name)
+
+
+def waiting_line(resource: Resource) -> Accepted:
+    """The line that lets a map wait although it is empty or malformed."""
+    return Accepted(PENDING, resource.source.path, resource.name)
+
+
+def canonical(names: tuple[str, ...]) -> tuple[str, ...]:
+    """A location in a spelling that depends only on its set of names."""
+    if len(names) == 1 and "[" not in names[0]:
+        return (names[0].lower(),)
+    return tuple(ranges.in_brief({host.lower() for name in names for host in ranges.expand(name)}))
 
 
 class Match(NamedTuple):
@@ -87,16 +105,14 @@ def _field_lines(present: Present) -> Baseline:
     return Baseline(Accepted(WIRE_FIELD, field=name) for name in present.fields or ())
 
 
-def _once(decisions: Iterable[Decision]) -> Iterable[Decision]:
-    """Each map's decision once, even if two clusters share its file."""
-    return {skip_line(decision.resource): decision for decision in decisions}.values()
-
-
 def _staying_lines(decisions: Iterable[Decision]) -> Baseline:
     lines = Baseline()
-    for decision in _once(decisions):
+    # Each map counts once, even if two clusters share its file.
+    for decision in {skip_line(each.resource): each for each in decisions}.values():
         resource, kind = decision.resource, _KINDS.get(decision.outcome)
-        lines.update(entry_lines(resource, kind) if kind else ())
+        lines.update(
+            entry_line(resource, e, kind, canonical(e.location)) for e in resource.entries if kind
+        )
         if kind == SKIPPED_ENTRY:
             lines[skip_line(resource)] = 1
         elif kind == PENDING and (resource.faults or not resource.entries):
@@ -104,39 +120,17 @@ def _staying_lines(decisions: Iterable[Decision]) -> Baseline:
     return lines
 
 
-def _with_rules(baseline: Baseline, decisions: list[Decision]) -> Baseline:
-    """The baseline with each folded rule, which replaces an earlier one for the same hosts."""
-    rules = Baseline(
-        {
-            entry_line(d.resource, entry, RULE, tuple(sorted(location))): 1
-            for d in decisions
-            for entry, location in d.fold.rules.items()
-        }
-    )
-    renewed = {rule._replace(value=None) for rule in rules}
-    old = [line for line in baseline if line.kind == RULE and line._replace(value=None) in renewed]
-    return baseline - Baseline(old) | rules
-
-
 def stale_lines(baseline: Baseline, matches: Iterable[Match], present: Present) -> Baseline:
     """The lines that match nothing."""
     standing = _field_lines(present)
     for each in {skip_line(each.resource): each for each in matches}.values():
         standing.update(each.lines)
-    standing.update(
-        line
-        for line in baseline
-        if (line.kind == RULE and (line.file, line.resource) in present.declared)
-        or (line.kind == OPTION and (not line.file or line.file in present.read))
-    )
-    return Baseline(
-        {
-            line: count
-            for line, count in (baseline - standing).items()
-            if line.file not in present.unread
-            and (line.kind != WIRE_FIELD or present.fields is not None)
-        }
-    )
+    for line, count in baseline.items():
+        is_unknown = line.file in present.unread or (line.field and present.fields is None)
+        is_rule = line.kind == RULE and (line.file, line.resource) in present.declared
+        is_option = line.option and (not line.file or line.file in present.read)
+        standing[line] += count if is_unknown else bool(is_rule or is_option)
+    return baseline - standing
 
 
 def _pruned(baseline: Baseline, maps: Iterable[Resource], present: Present) -> Baseline:
@@ -144,15 +138,16 @@ def _pruned(baseline: Baseline, maps: Iterable[Resource], present: Present) -> B
 
 
 def after_migration(file: BaselineFile, decisions: list[Decision], present: Present) -> Baseline:
-    """The first migration accepts every map that stays; a later one only a new skip."""
-    if not file.exists:
-        return _with_rules(_staying_lines(decisions), decisions)
-    skipped = (decision for decision in decisions if decision.outcome is Outcome.SKIPPED)
-    grown = file.lines | _staying_lines(
-        d for d in skipped if skip_line(d.resource) not in file.lines
-    )
-    maps = (decision.resource for decision in decisions if not decision.map_goes)
-    return _pruned(_with_rules(grown, decisions), maps, present)
+    """The first migration accepts every map that stays; a later one only a new skip or rule."""
+    skipped = (each for each in decisions if each.outcome is Outcome.SKIPPED)
+    new = [each for each in skipped if skip_line(each.resource) not in file.lines]
+    rules = [
+        entry_line(each.resource, entry, RULE, tuple(sorted(location)))
+        for each in decisions
+        for entry, location in each.fold.rules.items()
+    ]
+    grown = with_lines(file.lines | _staying_lines(new if file.exists else decisions), rules)
+    return _pruned(grown, (each.resource for each in decisions if not each.map_goes), present)
 
 
 def after_update(file: BaselineFile, decisions: list[Decision], present: Present) -> Baseline:

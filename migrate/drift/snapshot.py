@@ -1,8 +1,9 @@
 """The snapshot: each host's effective values as sorted text, which only their meaning affects."""
 
+import os
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from migrate.cluster.styles import ValueBlock
 from migrate.cluster.values import Value, is_number, meaning
 from migrate.findings import Finding, Stop
 from migrate.options import Options
-from migrate.repository.files import Repository
+from migrate.repository.files import Repository, from_system
 from migrate.text.edits import Change, edits_between
 from migrate.text.patch import unified_diff
 from migrate.text.source import Source
@@ -36,24 +37,19 @@ class Part(NamedTuple):
     was: HostsFile | None = None
 
 
-def snapshot_changes(
-    repository: Repository, path: str, parts: list[Part], others: Sequence[str]
-) -> list[Change]:
-    """The change that brings these parts into the snapshot. The `others` keep theirs."""
+def snapshot_changes(repository: Repository, path: str, parts: list[Part]) -> list[Change]:
+    """The change that brings these parts into the snapshot. Other files that exist keep theirs."""
     path, exists = repository.real(path), repository.exists(path)
     old = repository.read(path) if exists else Source(path, "")
     if old.text.strip() and not old.text.startswith(_HEADER):
         remedy = "Name another file with --snapshot, or delete this one."
         raise Stop.at("usage", path, "this file is no snapshot, and would be overwritten", remedy)
 
-    def title(hosts: str) -> str:
-        return f"[{printable(posixpath.relpath('/' + hosts, '/' + posixpath.dirname(path)))}]"
-
-    had = _by_title(old.text)
-    is_migration = any(part.was for part in parts)
-    has = {name: had[name] for name in had if is_migration or name in map(title, others)}
+    folder, had = posixpath.dirname(path), _by_title(old.text)
+    has = {n: had[n] for n in had if repository.exists(posixpath.join(folder, n[1:-1]))}
     for file, was in parts:
-        name, facts = title(file.document.source.path), _facts(file)
+        hosts = os.path.relpath(*map(repository.locate, (file.document.source.path, folder)))
+        name, facts = f"[{printable(from_system(hosts))}]", _facts(file)
         if was and name in had:
             own = facts - _facts(was)
             replaced = {fact[:2] for fact in own}

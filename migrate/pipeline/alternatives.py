@@ -9,9 +9,9 @@ from migrate.builder.claim import Claim, Names
 from migrate.builder.difference import Account, Difference
 from migrate.builder.trials import Candidate, Choice, choose
 from migrate.builder.vouching import overlaps
-from migrate.cluster.inheritance import without_values
 from migrate.cluster.layout import Key
 from migrate.cluster.model import Evidence
+from migrate.cluster.strays import without_values
 from migrate.cluster.values import Value
 from migrate.findings import Finding, Place
 from migrate.layout.key_candidates import candidates

@@ -45,14 +45,15 @@ def computed_allow_lists(survey: Survey) -> Iterator[Finding]:
     remedy = "Write it as an element of the literal, or remove it by hand; then run again."
     for script in survey.scripts:
         for offset in script.computed:
-            yield Finding("computed-allow-list", script.source.place(offset), message, remedy)
+            yield script.source.finding("computed-allow-list", offset, message, remedy)
 
 
 def writes_outside(survey: Survey, changes: Iterable[Change]) -> Iterator[Finding]:
     """The changes outside the repository, where only a typed path may lead."""
     options = survey.options
     typed = [getattr(options, name) for name in options.typed if DECLARED[name].metavar == "PATH"]
-    typed += [survey.found.baseline] * bool(survey.baseline.prefix)
+    if survey.baseline.prefix:  # the checkout's own, and what that records
+        typed += filter(None, (survey.found.baseline, options.snapshot))
     allowed = set(map(survey.repository.real, typed))
     message = "this file is outside the repository, and a link or a setting leads to it"
     remedy = "Run in a folder that holds it, or name it on the command line."

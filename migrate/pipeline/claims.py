@@ -1,6 +1,7 @@
 """What the builder's message must hold for a cluster."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from migrate.builder.claim import Claim, Expected, Names
 from migrate.cluster.fields import read_value
@@ -33,14 +34,11 @@ def claim_of(
         return Claim(path, names, dict(_standing(cluster)))
     rules = (name for each in decisions for rule in each.fold.rules.values() for name in rule)
     reaches_all = not KEYWORDS.isdisjoint(rules)
-    return Claim(path, names, dict(_folded(decisions)), change, reaches_all, _with_zero(cluster))
-
-
-def _with_zero(cluster: Cluster) -> set[str]:
-    """The resources that a group, a profile or the defaults set to zero or false."""
-    values = [(stray.resource, stray.value) for stray in cluster.inventory.strays()]
-    values += [(name, live.value) for name, live in cluster.inventory.defaults.items()]
-    return {name for name, value in values if meaning(value, UNTYPED) in ("0", False)}
+    others = [(stray.resource, stray.value) for stray in cluster.inventory.strays()]
+    others += [(name, live.value) for name, live in cluster.inventory.defaults.items()]
+    zeros = {name for name, value in others if meaning(value, UNTYPED) in ("0", False)}
+    live = cache(lambda: dict(_standing(cluster)))
+    return Claim(path, names, dict(_folded(decisions)), change, reaches_all, zeros, live)
 
 
 def _folded(decisions: list[Decision]) -> _Expectations:

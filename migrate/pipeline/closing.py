@@ -1,14 +1,24 @@
-"""The command that a run ends with. One for CI is given only with what it was seen to do."""
+"""The last stages: writing, and a closing command, which for CI has been seen to work."""
 
-from migrate.findings import attempt
+from migrate.findings import Stop, attempt
 from migrate.options import Options
 from migrate.pipeline.drift_check import find_drift
 from migrate.pipeline.survey import locate, read_files
 from migrate.reports.report import Report
 from migrate.repository.files import Repository
 from migrate.repository.undo import save_patch
+from migrate.repository.writer import Writer
 from migrate.settings import with_settings
-from migrate.text.patch import patch_of
+
+
+def write_changes(repository: Repository, report: Report) -> Report:
+    """The report after writing. Whatever is written before a failure is a safe place to stop."""
+    writer = Writer(repository)
+    try:
+        writer.write(report.changes)
+    except (Stop, KeyboardInterrupt) as stop:
+        report = report.stopped_by(stop)
+    return report._replace(written=tuple(writer.written))
 
 
 def with_closing_advice(options: Options, report: Report) -> Report:
@@ -18,7 +28,7 @@ def with_closing_advice(options: Options, report: Report) -> Report:
         return report._replace(next_command=options.command())
     repository, bare = Repository(options.repo), options.bare_check()
     if report.uncommitted:
-        report = report._replace(undo_command=save_patch(repository, patch_of(report.written)))
+        report = report._replace(undo_command=save_patch(repository, report.written))
 
     def drift() -> list[str]:
         site = locate(repository, with_settings(bare, repository))

@@ -42,7 +42,7 @@ def _maps(survey: Survey) -> Iterator[Finding]:
             yield from (finding for finding in decision.findings if not finding.level)
             if not each.is_settled:
                 yield from map_drift(decision, each.new, changed, lines, options)
-    yield from stale_notices(stale - explained, survey.baseline, options)
+    yield from stale_notices(stale - explained, survey.baseline, survey.present().read, options)
 
 
 def _allow_lists(survey: Survey) -> Iterator[Finding]:

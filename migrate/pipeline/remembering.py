@@ -2,11 +2,12 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import Evidence
 from migrate.drift.baseline import Accepted
-from migrate.drift.recorded import Scope, told_lines
+from migrate.drift.recorded import FOR_EVERY_CLUSTER, option_line
 from migrate.drift.snapshot import Part, snapshot_changes
 from migrate.findings import Stop
 from migrate.pipeline.cluster_reading import Cluster
@@ -16,23 +17,23 @@ from migrate.wording import names_listed
 
 
 def recorded_options(survey: Survey) -> Iterator[Accepted]:
+    """A line for each typed option, and each cluster that it applied to."""
     clusters = {each.path: each for each in survey.clusters}
-    scopes = []
-    for paths in (each for each in survey.found.clusters if each.in_scope):
-        cluster, own = clusters.get(paths.resources), set()
-        for name, value in survey.given.told:
-            if name == "resources":
-                is_own = paths.is_named
-            elif name == "hosts":
-                beside = posixpath.join(posixpath.dirname(paths.resources), "hosts.yaml")
-                is_own = paths.hosts == (survey.repository.real(value),) != (beside,)
-            elif name == "client":
-                is_own = bool(cluster and cluster.hosts_named(value))
-            else:
-                is_own = bool(cluster and value in cluster.resources.types)
-            own |= {(name, value)} if is_own else set()
-        scopes.append(Scope(paths.resources, own))
-    return told_lines(survey.given, scopes, survey.found.is_narrowed)
+    for name, value in survey.given.told:
+        if name == "exclude" or (name in FOR_EVERY_CLUSTER and not survey.found.is_narrowed):
+            yield option_line("", name, value)
+            continue
+        for paths in survey.found.clusters:
+            cluster = clusters.get(paths.resources)
+            beside = posixpath.join(posixpath.dirname(paths.resources), "hosts.yaml")
+            applies = {
+                "resources": paths.is_named,
+                "hosts": paths.hosts == (survey.repository.real(value),) != (beside,),
+                "client": name == "client" and cluster and cluster.hosts_named(value),
+                "per_host": cluster and value in cluster.resources.types,
+            }
+            if paths.in_scope and applies.get(name, True):
+                yield option_line(paths.resources, name, value)
 
 
 def snapshots(
@@ -50,12 +51,8 @@ def snapshots(
         if path and (survey.given.snapshot or survey.repository.exists(path) or not is_migration):
             was = before[cluster.path] if is_migration else None
             parts.setdefault(path, []).append(Part(_with_settled_keys(cluster), was))
-    others = [path for each in survey.found.clusters for path in each.hosts]
-    return [
-        change
-        for path, own in parts.items()
-        for change in snapshot_changes(survey.repository, path, own, others)
-    ]
+    changes = (snapshot_changes(survey.repository, path, own) for path, own in parts.items())
+    return list(chain.from_iterable(changes))
 
 
 def _with_settled_keys(cluster: Cluster) -> HostsFile:

@@ -10,7 +10,7 @@ from migrate.plan.decision import Decision, Outcome
 from migrate.proofs.wire_values import NotUnderstood
 from migrate.reports import summary
 from migrate.reports.report import BaselineSummary, ClusterSummary, Proof, Report
-from migrate.repository.mentions import Mention, mentions_in
+from migrate.repository.other_maps import Mention, mentions_in
 from migrate.repository.schema import live_fields
 from migrate.repository.undo import uncommitted
 from migrate.text.patch import patch_of
@@ -27,7 +27,7 @@ def describe(survey: Survey, plan: Plan) -> Report:
     if report.exit_code:
         return report
     progress.step("looking for other mentions")
-    is_from_top = bool(baseline.prefix) and any(c.before is baseline.source for c in plan.changes)
+    is_from_top = bool(baseline.prefix) and any(c.before.path[:3] == "../" for c in plan.changes)
     pools = (each for each in plan.staying if each.outcome is Outcome.STAYS)
     can_park = not live_fields(survey.schema) and any(_is_news(survey, each) for each in pools)
     shows_patch = survey.options.mode == "dry-run" or survey.options.format != "text"

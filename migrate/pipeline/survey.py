@@ -19,7 +19,7 @@ from migrate.repository.listing import list_checkout
 from migrate.repository.other_maps import OtherMap, excluding, maps_out_of_reach, orphan_maps
 from migrate.repository.schema import Schema, live_fields, read_schema
 from migrate.vocabulary import ALLOW_LIST
-from migrate.wording import option, shown
+from migrate.wording import did_you_mean, option, shown
 from migrate.yamltext.parser import parse
 
 if TYPE_CHECKING:  # a check that finds nothing new does not import the reading of hosts
@@ -177,10 +177,7 @@ def _unknown_names(options: Options, read: list[_Resources]) -> Iterator[Finding
     known = {name for each in read if each.file for name in each.file.types}
     for listing in ("per_host", "skip", "only"):
         for name in sorted(set(getattr(options, listing)) - known):
-            from difflib import get_close_matches
-
-            close = get_close_matches(name, known, 1)
-            remedy = f"Did you mean {shown(close[0])}?" if close else "Check its spelling and case."
+            remedy = did_you_mean(name, known) or "Check its spelling and case."
             message = f"{flag(listing)}: no resource is called {shown(name)}"
             yield Finding("usage", None, message, remedy)
 

@@ -6,8 +6,7 @@ from contextlib import ExitStack, contextmanager
 from migrate import progress
 from migrate.builder.builds import Builder
 from migrate.builder.claim import Claim, Names
-from migrate.builder.judgement import judge
-from migrate.builder.vouching import vouch
+from migrate.builder.vouching import judge, vouch
 from migrate.builder.workspace import Recipe, open_workspace
 from migrate.capnp_child import Child
 from migrate.findings import Finding, Stop, attempt, worst

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Set
 
 from migrate.cluster import ranges
 from migrate.cluster.hosts_file import HostsFile
-from migrate.cluster.inheritance import related_by_name, unclear_heirs, without_values
 from migrate.cluster.model import Entry, Inventory, LiveValue, StrayValue
+from migrate.cluster.strays import related_by_name, unclear_heirs, without_values
 from migrate.cluster.values import equal
 from migrate.findings import Finding
 from migrate.plan.decision import Decision

@@ -2,15 +2,16 @@
 
 from migrate.cluster import ranges
 from migrate.cluster.model import KEYWORDS, Entry, Inventory, LiveValue, Resource
-from migrate.cluster.values import Value, equal
+from migrate.cluster.values import Value, agreed_number, equal, flag, possible_numbers
 from migrate.findings import Finding
 from migrate.options import Options
 from migrate.plan.classify import ParsedLocation, parse_location
 from migrate.plan.decision import Fold
 from migrate.plan.host_index import HostIndex
 from migrate.plan.reach import set_apart
-from migrate.plan.value_faults import value_fault
+from migrate.vocabulary import BOOLEAN, NUMERIC, UNTYPED
 from migrate.wording import listed, names_listed, option, shown
+from migrate.yamltext.scalars import may_be_typed
 
 _MOST_SUGGESTED = 6
 
@@ -225,3 +226,25 @@ class _Folding:
         message = f"the map gives {names} {entry.value}, but {has} {held.value} at {place}"
         remedy = "Make the two agree, keep the live value with `--prefer-hosts`"
         self.block(entry, "conflict", message, remedy)
+
+
+def value_fault(value: Value | None, type: str) -> tuple[str, str] | None:
+    """What is wrong with a value, and what to do about it."""
+    assert value
+    correct, numbers = "Correct the value", possible_numbers(value.text)
+    if not value.single:
+        return f"the value is {value}, but a host holds a single value", correct
+    if value.tag not in ("", "!", "!!str", "!!int", "!!float", "!!bool"):
+        return f"the value stands behind the tag {value.tag}", "Write the value itself"
+    if type == NUMERIC and not numbers:
+        return f"the resource is Numeric, but {value} is not a number", correct
+    if type == BOOLEAN and flag(value.text) is None:
+        return f"the resource is Boolean, but {value} is neither true nor false", correct
+    if type == NUMERIC or (type == UNTYPED and value.plain):
+        is_time = ":" in value.text and may_be_typed(value.text)
+        if is_time or (numbers and agreed_number(value.text) is None):
+            spellings = [f"{n:f}" for n in numbers]
+            spellings += [f'"{value.text}"'] * (type == UNTYPED)
+            message = f"YAML 1.1 and 1.2 read {value.text} differently"
+            return message, f"Write {' or '.join(spellings)}"
+    return None

@@ -18,6 +18,17 @@ class Sample(NamedTuple):
     boolean: bool | None
     number: Decimal | None
 
+    @property
+    def kind(self) -> str:
+        """Values of one kind share a field, however many fields a schema has for values."""
+        if self.number is None:
+            return "text" if self.boolean is None else "flag"
+        return "whole" if self.number == self.number.to_integral_value() else "fraction"
+
+    def __str__(self) -> str:
+        text = self.text if self.number is not None else f'"{self.text}"'
+        return text if self.boolean is None else spelled(self.boolean)
+
 
 class Trial(NamedTuple):
     """The field that samples were tried in, and the types that some of them do not fit."""

@@ -3,13 +3,12 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Callable
 from functools import cache
 from hashlib import sha256
 from typing import Any
 
 from migrate.cluster import ranges
-from migrate.findings import FAILURE, FATAL, NOTICE, Finding
+from migrate.findings import FAILURE, FATAL, NOTICE, Finding, Place
 from migrate.options import Options
 from migrate.reports.report import ClusterSummary, MessageSummary, Report, ResourceSummary
 from migrate.repository.listing import checkout_top
@@ -61,11 +60,18 @@ def _finding(finding: Finding) -> dict[str, Any]:
 
 
 def _message(message: MessageSummary) -> dict[str, Any]:
-    changes = [
-        {"hosts": ranges.in_brief(hosts), "values": [value._asdict() for value in values]}
-        for hosts, values in message.changes
-    ]
-    return _only(message, "file", "hosts_file", "unexplained", "other") | {"changes": changes}
+    """Hosts with the same changes stand together."""
+    by_host: dict[str, list[tuple[str | None, ...]]] = {}
+    for change in message.changes:
+        by_host.setdefault(change[0], []).append(change[1:])
+    alike: dict[tuple[Any, ...], list[str]] = {}
+    for host, own in by_host.items():
+        alike.setdefault(tuple(own), []).append(host)
+    changes = []
+    for values, hosts in alike.items():
+        named = [{"resource": name, "before": was, "after": now} for name, was, now in values]
+        changes.append({"hosts": ranges.in_brief(hosts), "values": named})
+    return message._asdict() | {"changes": changes}
 
 
 def _cluster(cluster: ClusterSummary) -> dict[str, Any]:
@@ -81,24 +87,22 @@ def _resource(resource: ResourceSummary) -> dict[str, Any]:
 
 
 def render_github(report: Report, options: Options) -> str:
-    lines = []
+    lines, repo = [], os.path.abspath(options.repo)
     for finding in report.sorted_findings():
         properties = {"title": f"resourcemap-migrate ({finding.code})"}
         message = _sentence(finding)
         if finding.place:
-            place = finding.place._replace(
-                path=_from_top(os.path.abspath(options.repo), finding.place.path)
-            )
+            path = _from_top(repo, finding.place.path)
+            place = finding.place._replace(path=path)
             properties = {
-                "file": place.path,
+                "file": path,
                 "line": str(place.line),
                 "col": str(place.column),
             } | properties
             message = f"{printable(str(place))}: {message}"  # logs show the message alone
         listed = ",".join(f"{name}={_github_property(value)}" for name, value in properties.items())
-        lines.append(
-            f"::{'error' if finding.level else 'notice'} {listed}::{_github_text(message)}\n"
-        )
+        level = "error" if finding.level else "notice"
+        lines.append(f"::{level} {listed}::{_github_text(message)}\n")
     return "".join(lines)
 
 
@@ -111,27 +115,22 @@ def _github_property(text: str) -> str:
 
 
 def render_gitlab(report: Report, options: Options) -> str:
-    issues = []
+    issues, repo = [], os.path.abspath(options.repo)
     repeats: Counter[str] = Counter()
     for finding in report.sorted_findings():
-        path = _from_top(
-            os.path.abspath(options.repo), finding.place.path if finding.place else "."
-        )
+        place = finding.place or Place(".")
+        path = _from_top(repo, place.path)
         # No line number goes in, so that an entry that only moved is not reported as new.
         identity = ascii((finding.code, path, finding.message))
         repeats[identity] += 1
-        issues.append(
-            {
-                "description": _sentence(finding),
-                "check_name": finding.code,
-                "fingerprint": sha256(f"{identity} {repeats[identity]}".encode()).hexdigest(),
-                "severity": _GITLAB_SEVERITIES[finding.level],
-                "location": {
-                    "path": path,
-                    "lines": {"begin": finding.place.line if finding.place else 1},
-                },
-            }
-        )
+        issue = {
+            "description": _sentence(finding),
+            "check_name": finding.code,
+            "fingerprint": sha256(f"{identity} {repeats[identity]}".encode()).hexdigest(),
+            "severity": _GITLAB_SEVERITIES[finding.level],
+            "location": {"path": path, "lines": {"begin": place.line}},
+        }
+        issues.append(issue)
     return json.dumps(issues) + "\n"
 
 
@@ -148,8 +147,4 @@ def _from_top(repo: str, path: str) -> str:
     return path if relative.startswith("../") else relative
 
 
-RENDERERS: dict[str, Callable[[Report, Options], str]] = {
-    "json": render_json,
-    "github": render_github,
-    "gitlab": render_gitlab,
-}
+RENDERERS = {"json": render_json, "github": render_github, "gitlab": render_gitlab}

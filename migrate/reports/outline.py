@@ -23,7 +23,7 @@ _MOST_PER_CODE = 50
 
 def outline(report: Report, options: Options) -> Outline:
     if options.mode == "check":
-        parts = Outline([], [*_problems(report), _proofs(report) + _check_verdict(report)], [])
+        parts = Outline([], list(_problems(report)), [_proofs(report) + _check_verdict(report)])
     elif report.exit_code:
         parts = _failure(report)
     elif options.mode in MIGRATING:
@@ -118,7 +118,7 @@ def _undoing(report: Report) -> Section:
     if not report.undo_command:
         return [Sentence(text)]
     return [
-        Sentence(f"{text} To undo just this run, in the repository's folder:"),
+        Sentence(f"{text} To undo just this run:"),
         Command(report.undo_command),
     ]
 
@@ -134,7 +134,7 @@ def _ci(report: Report, lead: str) -> Section:
 
 def _accepted(report: Report) -> Iterator[Section]:
     if report.accepted:
-        yield [Heading("Accepted into the baseline"), Verbatim(list(report.accepted))]
+        yield [Heading("Changed in the baseline"), Verbatim(list(report.accepted))]
     for diff in report.diffs:
         yield [Heading("Accepted into the snapshot"), Verbatim(diff.split("\n"))]
 

@@ -6,7 +6,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from migrate.findings import Finding, Stop, worst
-from migrate.repository.mentions import Mention
+from migrate.repository.other_maps import Mention
 from migrate.text.edits import Change
 
 _SIGINT = 2
@@ -48,29 +48,18 @@ class ClusterSummary(NamedTuple):
     notes: list[str]
 
 
-class ValueChange(NamedTuple):
-    resource: str
-    before: str | None
-    after: str | None
-
-
-class HostChange(NamedTuple):
-    hosts: list[str]
-    values: list[ValueChange]
-
-
 class MessageSummary(NamedTuple):
     """How a built message changes. `other` has the differences that are no host's value.
 
-    It `is_plan` if hosts gain exactly the planned values.
+    Each of the `changes` is a host, a resource, and its value before and after. They are left out
+    of a report for people if they are just the plan.
     """
 
     file: str
     hosts_file: str
-    changes: list[HostChange]
+    changes: list[tuple[str, str, str | None, str | None]]
     unexplained: list[str]
     other: list[str]
-    is_plan: bool
 
 
 class Proof(NamedTuple):

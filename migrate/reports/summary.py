@@ -21,8 +21,8 @@ from migrate.wording import counted, listed, names_listed, option, shown
 from migrate.yamltext.paths import WHOLE, patterns
 from migrate.yamltext.scalars import may_be_typed
 
-_GIVEN_DEFAULTS = "Also given a copy of the default values, right whether the builder merges or not"
-_GIVEN_PROFILE = "Given their own copy of inherited values, which later edits to those do not reach"
+_GIVEN_DEFAULTS = "Also given a copy of the default values, in case the builder replaces them"
+_GIVEN_PROFILE = "Given a copy of inherited values, and so not reached by later edits to those"
 
 
 class Advice(NamedTuple):

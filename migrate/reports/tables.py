@@ -5,18 +5,25 @@ import re
 from collections.abc import Iterator, Sequence
 
 from migrate.cluster import ranges
-from migrate.reports.blocks import Block, Fact, Heading, Remark, Section, Sentence, Table, Verbatim
-from migrate.reports.report import ClusterSummary, MessageSummary, ResourceSummary, ValueChange
-from migrate.repository.mentions import Mention
+from migrate.reports.blocks import (
+    Block,
+    Fact,
+    Heading,
+    Remark,
+    Section,
+    Sentence,
+    Table,
+    Verbatim,
+)
+from migrate.reports.report import ClusterSummary, MessageSummary, ResourceSummary
+from migrate.repository.other_maps import Mention
 from migrate.wording import counted, listed, names_listed, shown
 
 _MOST_VALUES = 8
 _MOST_PARTS = 24
 _MOST_RANGES = 6
-_MOST_EFFECTS = 8
 _MOST_DIFFERENCES = 50
 _MOST_MENTIONS = 12
-_WIDEST_HOSTS = 36
 
 
 def staying(cluster: ClusterSummary) -> Section:
@@ -55,20 +62,12 @@ def effects(message: MessageSummary) -> Section:
     """How the message changes. Where that is the plan, what goes live has said it."""
     other = f"Also differs in {message.file}, and is no host's value: {listed(message.other, 4)}."
     remarks: Section = [Remark(other)] * bool(message.other)
-    if message.is_plan or not (message.changes or message.unexplained):
-        return remarks
-    rows = [
-        ((_hosts_in_brief(hosts),), list(map(_effect, values)))
-        for hosts, values in message.changes[:_MOST_EFFECTS]
-    ]
-    section: Section = [Heading(f"What changes for the controller, in {message.file}")]
-    section += [Table(("Host", "Change"), list(rows))] * bool(rows)
-    if more := sum(len(hosts) for hosts, _ in message.changes[_MOST_EFFECTS:]):
-        section.append(Remark(f"And {counted(more, 'more host')}; --format json lists them all."))
-    section += [Verbatim(message.unexplained[:_MOST_DIFFERENCES])] * bool(message.unexplained)
-    if more := len(message.unexplained[_MOST_DIFFERENCES:]):
-        section.append(Remark(f"And {more:,} more; --format json lists them all."))
-    return section + remarks
+    lines = [f"{host}: + {name} = {value}" for host, name, _, value in message.changes]
+    lines = message.unexplained + lines
+    if more := len(lines[_MOST_DIFFERENCES:]):
+        remarks.append(Remark(f"And {more:,} more; --format json lists them all."))
+    heading = Heading(f"What changes for the controller, in {message.file}")
+    return [heading, Verbatim(lines[:_MOST_DIFFERENCES]), *remarks] if lines else remarks
 
 
 def mentions(found: Sequence[Mention]) -> Section:
@@ -90,25 +89,6 @@ def mentions(found: Sequence[Mention]) -> Section:
         text = f"{'More in' if chosen else 'In'} {files}, such as {such_as}; see --format json."
         section.append(Remark(text) if chosen else Fact("Mentions", text))
     return section
-
-
-def _hosts_in_brief(hosts: list[str]) -> str:
-    names = ranges.folded(hosts)
-    whole = names_listed(names, len(names))
-    return (
-        whole
-        if len(whole) <= _WIDEST_HOSTS
-        else f"{shown(hosts[0])} and {counted(len(hosts) - 1, 'other host')}"
-        if hosts[1:]
-        else whole
-    )
-
-
-def _effect(change: ValueChange) -> str:
-    name = shown(change.resource)
-    if change.before is None or change.after is None:
-        return f"{'-' if change.before else '+'} {name} = {change.before or change.after}"
-    return f"~ {name} = {change.before} -> {change.after}"
 
 
 def _remarks(resources: list[ResourceSummary]) -> Iterator[Block]:

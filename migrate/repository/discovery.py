@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 from collections import defaultdict
+from itertools import filterfalse
 from typing import NamedTuple
 
 from migrate.findings import Stop
@@ -16,13 +17,7 @@ from migrate.wording import listed
 _MAP_FIELD = re.compile(rf"""(?im)^[^#\n]*{MAP_WORD}["']?\s*:""".encode())
 YAML = (".yaml", ".yml")
 
-_ROLES = {
-    "resources.yaml": "resources",
-    "resources.yml": "resources",
-    "hosts.yaml": "hosts",
-    "hosts.yml": "hosts",
-    "controller.capnp": "schema",
-}
+_ROLE = re.compile(r"(?i)(?:\A|/)(?:(resources|hosts)\.ya?ml|(controller)\.capnp)\Z")
 _DEFINITION = rf"{ALLOW_LIST}\s*(?:=(?!=)|:[^\n]*=|[|+]=)"
 
 
@@ -79,15 +74,11 @@ def discover(
 ) -> Found:
     """The files. `named` has the resources files that the baseline records, with their hosts."""
     listing = list_files(repository.root, checkout, options.exclude)
-    by_ending: dict[str, list[str]] = {ending: [] for ending in ("yaml", "yml", "py", "capnp")}
-    for path in listing.files:
-        if (ending := path.rpartition(".")[2].lower()) in by_ending:
-            by_ending[ending].append(path)
-    yaml = sorted(by_ending["yaml"] + by_ending["yml"])
-    by_role: dict[str, list[str]] = defaultdict(list)
-    for path in (*yaml, *by_ending["capnp"]):
-        if (role := role_of(path)) and not is_for_tests(path) and repository.exists(path):
-            by_role[role].append(path)
+    suffixed = [path for path in listing.files if path.lower().endswith((*YAML, ".py", ".capnp"))]
+    by_role: dict[str | None, list[str]] = defaultdict(list)
+    for path in filterfalse(is_for_tests, suffixed):
+        if not role_of(path) or repository.exists(path):
+            by_role[role_of(path) or path.rpartition(".")[2]].append(path)
 
     def tracked(found: list[str]) -> list[str]:
         return [path for path in found if path not in listing.untracked] or found
@@ -96,7 +87,7 @@ def discover(
         return list(dict.fromkeys(map(repository.real, [named] if named else tracked(found))))
 
     def holding(ending: str, word: str, pattern: str) -> list[str]:
-        read = ((p, repository.peek(p)) for p in by_ending[ending] if not is_for_tests(p))
+        read = ((p, repository.peek(p)) for p in by_role[ending])
         return [
             p for p, data in read if word.encode() in data and re.search(pattern.encode(), data)
         ]
@@ -110,7 +101,12 @@ def discover(
         *others, chosen = _with_named(repository, clusters, options.resources, options.hosts)
         clusters = [chosen, *(each._replace(in_scope=False) for each in others)]
     elif options.hosts:
-        clusters = _with_named_hosts(repository, clusters, options.hosts)
+        mapped = [c.resources for c in clusters if _MAP_FIELD.search(repository.peek(c.resources))]
+        if len(mapped) > 1:
+            message = f"--hosts could go with any of {listed(mapped)}"
+            raise Stop.at("usage", None, message, "Name one of them with --resources.")
+        for path in mapped or [each.resources for each in clusters if len(clusters) == 1]:
+            clusters = _with_named(repository, clusters, path, options.hosts)
     if not clusters:
         message = f"found no resources.yaml in {options.repo}"
         remedy = (
@@ -120,7 +116,7 @@ def discover(
         raise Stop.at("not-found", None, message, remedy)
 
     scripts = [] if options.build else holding("py", ALLOW_LIST, _DEFINITION)
-    schemas = by_role["schema"] or holding("capnp", ROOT_STRUCT, rf"struct\s+{ROOT_STRUCT}\b")
+    schemas = by_role["controller"] or holding("capnp", ROOT_STRUCT, rf"struct\s+{ROOT_STRUCT}\b")
     taken = {each.resources for each in clusters}
     return Found(
         listing,
@@ -128,13 +124,14 @@ def discover(
         named_or_found(options.build, scripts),
         named_or_found(options.schema, schemas),
         baseline_path(repository, options, checkout),
-        yaml,
+        [path for path in suffixed if path.lower().endswith(YAML)],
         [path for path in by_role["resources"] if repository.real(path) not in taken],
     )
 
 
 def role_of(path: str) -> str | None:
-    return _ROLES.get(path.rpartition("/")[2].lower())
+    found = _ROLE.search(path)
+    return (found[1] or found[2]).lower() if found else None
 
 
 def is_for_tests(path: str) -> bool:
@@ -166,24 +163,11 @@ def _with_named(
     return [*(each for each in clusters if each not in same), named]
 
 
-def _with_named_hosts(
-    repository: Repository, clusters: list[ClusterPaths], hosts: str
-) -> list[ClusterPaths]:
-    """The clusters, with these hosts given to the one that has a map."""
-    chosen = [each for each in clusters if _MAP_FIELD.search(repository.peek(each.resources))]
-    chosen = chosen or clusters[:1] * (len(clusters) == 1)
-    if len(chosen) > 1:
-        message = f"--hosts could go with any of {listed([each.resources for each in chosen])}"
-        raise Stop.at("usage", None, message, "Name one of them with --resources.")
-    named = (repository.real(hosts),)
-    return [each._replace(hosts=named) if each in chosen else each for each in clusters]
-
-
 def _hosts_beside(repository: Repository, resources: str) -> tuple[str, ...]:
     folder = posixpath.dirname(resources)
     try:
         names = sorted(os.listdir(repository.locate(folder)))
     except OSError:
         return ()  # reading the named file will say why
-    found = (posixpath.join(folder, name) for name in names if _ROLES.get(name.lower()) == "hosts")
+    found = (posixpath.join(folder, name) for name in names if role_of(name) == "hosts")
     return tuple(dict.fromkeys(map(repository.real, found)))

@@ -1,9 +1,9 @@
-"""Maps outside the clusters that are migrated. They are found by content, so none is overlooked."""
+"""Maps outside the migrated clusters, and mere mentions of the word. Both are found by content."""
 
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -11,7 +11,14 @@ from migrate.findings import Finding, Stop
 from migrate.options import Options
 from migrate.repository.discovery import YAML, Found, is_for_tests, role_of
 from migrate.repository.files import Repository, says_map, to_system
-from migrate.repository.listing import git, list_checkout, list_files, matcher, nested_files
+from migrate.repository.listing import (
+    git,
+    list_checkout,
+    list_files,
+    matcher,
+    nested_files,
+    walk_folder,
+)
 from migrate.text.source import Source
 from migrate.vocabulary import MAP_KEY, MAP_WORD, PROSE_FILE
 from migrate.wording import option
@@ -23,11 +30,14 @@ _REMARK = r"""(?xms)
     ^[ \t]*r?(\"{3}|'{3}).*?\1 | ("(?:[^"\\\n]|\\.)*"|'[^'\n]*')
     | (?<!\S)(?:\#|//)[^\n]* | (?<!\S)/\*.*?\*/ | <!--.*?--> | \{\#.*?\#\}
 """
-# The key, then anything but a mapping, with the key `location` soon after.
+# The key, then anything but a mapping, with the key `location` soon after. Or an alias.
 _MAP = rf"""(?ixs)
     {MAP_WORD} (?: \\?["']? (?: \]? \s* (?:=>|[:=]) (?!\s*\{{\s*["'\w]) | \]\] ) | \s*[>({{] )
-    .{{0,1000}}? \blocation \\?["']? \s* [:=>]
+    .{{0,1000}}? \blocation \\?["']? \s* [:=>] | {MAP_WORD} \s* : \s* \*\w
 """
+# Not this tool's own name, which stands in settings and CI files.
+_MENTION = rb"(?i)(?<![a-z0-9])resourcemap(?![a-z0-9]|-migrate|-baseline)"
+_COMMENT = rb"\s*(?:#|//|/\*|\*|<!--)"
 
 
 class OtherMap(NamedTuple):
@@ -56,11 +66,9 @@ def orphan_maps(repository: Repository, options: Options, found: Found) -> Itera
 def maps_out_of_reach(repository: Repository, options: Options, found: Found) -> Iterator[OtherMap]:
     """Maps that this run does not migrate, and places that it cannot look into."""
     root, listing, top = repository.root, found.listing, found.listing.top
-    if listing.prefix is None:
-        paths = list_files(root, None, options.exclude, with_hidden=True).files
-    else:
-        ignored = filterfalse(matcher(options.exclude), _ignored_beside(repository, found))
-        paths = [*listing.files, *ignored]
+    checkout = listing if listing.prefix is not None else None
+    paths = list_files(root, checkout, options.exclude, with_hidden=True).files
+    paths += filterfalse(matcher(options.exclude), _beside(repository, found))
     if listing.prefix:
         root = os.path.realpath(repository.locate(top))
         listing = list_files(root, list_checkout(root), options.exclude)
@@ -87,14 +95,11 @@ def maps_out_of_reach(repository: Repository, options: Options, found: Found) ->
                 yield OtherMap(f"{path}, outside the sparse checkout", release)
 
 
-def _ignored_beside(repository: Repository, found: Found) -> list[str]:
-    """The files that git ignores in the clusters' folders. The top's subfolders are passed over."""
-    ignored: list[str] = []
-    for folder in {posixpath.dirname(each.resources) for each in found.clusters}:
-        if not folder.startswith(".."):
-            where = [f":(literal){to_system(folder)}"] if folder else ["--directory"]
-            ignored += git(repository.root, "ls-files", "-zoi", "--exclude-standard", *where)
-    return sorted(ignored)
+def _beside(repository: Repository, found: Found) -> Iterator[str]:
+    """The files in the clusters' folders, even if git ignores them."""
+    for folder in sorted({posixpath.dirname(each.resources) for each in found.clusters}):
+        inside = walk_folder(repository.locate(folder), lambda _: True)
+        yield from sorted(posixpath.join(folder, path) for path in inside)
 
 
 def excluding(path: str) -> str:
@@ -120,3 +125,22 @@ def _first_map(path: str, data: bytes) -> tuple[Source, int] | None:
     code = re.sub(_REMARK, lambda found: found[2] or " " * len(found[0]), source.text)
     found = None if re.search(PROSE_FILE, path) else re.search(_MAP, code)
     return (source, found.start()) if found else None
+
+
+class Mention(NamedTuple):
+    """A line that says the word. Mentions sort as they matter: code first, and prose last."""
+
+    is_excluded: bool
+    is_prose: bool
+    path: str
+    line: int
+    text: str
+
+
+def mentions_in(path: str, data: bytes, is_excluded: bool = False) -> Iterable[Mention]:
+    is_prose = re.search(PROSE_FILE, path) is not None
+    for number, line in enumerate(data.split(b"\n") if data else (), 1):
+        if found := re.search(_MENTION, line):
+            text = line[max(found.start() - 60, 0) : found.end() + 60].decode(errors="replace")
+            is_comment = re.match(_COMMENT, line) is not None
+            yield Mention(is_excluded, is_prose or is_comment, path, number, text.strip())

@@ -1,10 +1,12 @@
 """Undoing a migration of files that had uncommitted changes, which `git restore` would lose."""
 
-import os
 from collections.abc import Sequence
+from contextlib import suppress
 
-from migrate.repository.files import Repository, from_system, to_system
+from migrate.repository.files import Repository, to_system
 from migrate.repository.listing import git
+from migrate.text.edits import Change
+from migrate.text.patch import patch_of
 from migrate.wording import shell_word
 
 
@@ -17,14 +19,12 @@ def uncommitted(repository: Repository, paths: Sequence[str]) -> list[str]:
     return [path for path in paths if any(f"/{row[3:]}".endswith(f"/{path}") for row in rows)]
 
 
-def save_patch(repository: Repository, patch: str) -> str | None:
+def save_patch(repository: Repository, changes: Sequence[Change]) -> str:
     """Keep the patch among git's own files, and give the command that takes it back."""
-    folder = git(repository.root, "rev-parse", "--absolute-git-dir", whole=True)[0].rstrip("\n")
-    location = os.path.join(to_system(folder), "resourcemap-migrate.patch")
-    try:
-        with open(location, "wb") as file:
-            file.write(patch.encode(errors="surrogateescape"))
-    except OSError:
-        return None
-    path = from_system(os.path.relpath(location, repository.root))
-    return f"patch -R -p1 --binary -i {shell_word(path)}"
+    asking = "rev-parse", "--show-toplevel", "--show-prefix", "--absolute-git-dir"
+    top, prefix, folder = git(repository.root, *asking, whole=True)[0].split("\n")[:3]
+    location = f"{folder}/resourcemap-migrate.patch"
+    with suppress(OSError), open(to_system(location), "wb") as file:
+        file.write(patch_of(changes, prefix).encode(errors="surrogateescape"))
+        return f"patch -R -p1 --binary -d {shell_word(top)} -i {shell_word(location)}"
+    return ""

@@ -1,16 +1,23 @@
-"""What each host gains, spelled for hosts.yaml and with the comments that travel."""
+"""What each host gains: in which style, how it is spelled, and with which comments."""
 
 from collections import defaultdict
 
 from migrate.cluster.hosts_file import HostsFile
+from migrate.cluster.layout import Key
+from migrate.cluster.records import Record
 from migrate.cluster.spelling import spell_name, spell_value
-from migrate.cluster.styles import Gain
+from migrate.cluster.styles import STYLES, Appearance, Gain, Style, ValueBlock
+from migrate.cluster.tokens import separator_in
 from migrate.cluster.values import Value
 from migrate.findings import Stop
 from migrate.plan.decision import Decision
 from migrate.rewrite.entry_comments import EntryComments
+from migrate.wording import names_listed, printable, shown
 from migrate.yamltext.comments import usual_gap
 from migrate.yamltext.drafts import Item
+from migrate.yamltext.nodes import Document, Node, Sequence
+
+_TRY = "Let the builder find it with `--verify COMMAND`"
 
 
 def gains_by_host(
@@ -42,3 +49,62 @@ def gains_by_host(
                 gain = gain._replace(pair=gain.pair._replace(above=above, beside=beside))
             gains[host].append(gain)
     return dict(gains)
+
+
+class StyleChooser:
+    """A host's own style, else the layout's usual one. `used` has the names of those chosen."""
+
+    def __init__(self, document: Document, key: Key) -> None:
+        self._document = document
+        self._key = key
+        self._appearances: dict[Node, Appearance] = {}
+        self.used: dict[str, None] = {}
+
+    def choose(self, record: Record, block: ValueBlock | None) -> tuple[Style, Appearance]:
+        key = self._key
+        if key.rivals:
+            problem = f"hosts could hold it under {names_listed([str(key), *key.rivals])}"
+            raise self._stop(record, problem, f"{_TRY}, or name the one that it reads with --key.")
+        if key.objection:
+            problem = f"hosts hold values under {shown(str(key))}, and {key.objection}"
+            raise self._stop(record, problem, f"{_TRY}, or name the one that it reads with --key.")
+        if block and block.style and block.values and key.styles:
+            style = block.style
+            if block.node not in self._appearances:
+                self._appearances[block.node] = style.appearance(self._document, block)
+            appearance = self._appearances[block.node]
+        else:
+            # Bare names must stay what they are: items of a list, or words in a string.
+            shape = block.shape if block and block.values and key.styles else None
+            if shape not in key.styles:
+                raise self._no_style(record, shape)
+            style, appearance = key.styles[shape]
+        if style.has_records and not key.fields:
+            problem = f"the records under {shown(str(key))} do not show which fields it needs"
+            raise self._stop(record, problem, f"{_TRY}, or give one host such a value by hand.")
+        self.used[style.name] = None
+        return style, appearance
+
+    def with_separator(
+        self, record: Record, appearance: Appearance, base: Node | None, gains: int
+    ) -> Appearance:
+        """The appearance of a string, which needs a separator once it has two tokens."""
+        is_open = not (base and separator_in(base.value)) and (base or not appearance.parentheses)
+        if is_open and (base or gains > 1) and not self._key.separator:
+            problem = f"nothing shows what separates two tokens under {shown(str(self._key))}"
+            raise self._stop(record, problem, f"{_TRY}, or give it, as in `--separator ,`.")
+        return appearance._replace(separator=self._key.separator if is_open else " ")
+
+    def _no_style(self, record: Record, shape: type[Node] | None) -> Stop:
+        choices = "".join(
+            f"\n  --style {style.name:<8} {printable(str(self._key))}: {style.example}"
+            for style in STYLES.values()
+            if shape in (None, style.shape)
+        )
+        where = "a list" if shape is Sequence else "a host"
+        remedy = f"{_TRY}, or choose the form that it reads, and if need be its --key:{choices}"
+        return self._stop(record, f"nothing shows how {where} holds one", remedy)
+
+    def _stop(self, record: Record, problem: str, remedy: str) -> Stop:
+        message = f"{shown(record.name)} must gain a value, but {problem}"
+        return self._document.stop("no-style", record.name_node.start, message, remedy)

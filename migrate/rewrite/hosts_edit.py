@@ -12,9 +12,8 @@ from migrate.findings import Finding, Stop
 from migrate.plan.decision import Decision
 from migrate.rewrite.entry_comments import EntryComments
 from migrate.rewrite.file_draft import FileDraft, merging, set_field
-from migrate.rewrite.gains import gains_by_host
+from migrate.rewrite.gains import StyleChooser, gains_by_host
 from migrate.rewrite.obstacles import Obstacles
-from migrate.rewrite.style_choice import StyleChooser
 from migrate.text.edits import Change
 from migrate.vocabulary import BOOLEAN
 from migrate.wording import shown

@@ -198,7 +198,7 @@
   hosts: |
     nodes:
       - {name: node01, enabled: true, state: up, max_jobs: 8, resources: {slots: 8}}
-      - {name: node02, enabled: yes, state: UP, max_jobs: 0, rack: east, bmc: node02.ipmi}
+      - {name: node02, enabled: yes, state: UP, max_jobs: 0, rack: east, serial: AB12, bmc: node02.ipmi}
       - {name: a, enabled: false}
       - {name: b, compute: 0}
       - {name: c, state: drained}
@@ -207,11 +207,13 @@
       - {name: f, role: login2}
       - {name: g, server: true, role: client}
       - {name: h, role: submit, resources: {slots: 1}}
+      - {name: k, state: down-2024}
+      - {name: l, decommissioned: 2024-01-01}
       - {name: i, groups: [viz]}
     workers:
       - {name: j}
   exit: 1
-  says: [10 problems, not node02]
+  says: [12 problems, not node02]
 
 - name: with no evident server, what all hosts share sets none apart
   resources: *default
@@ -291,7 +293,15 @@
     extra/site.xml: '<resourcemap><entry value="5" location="all"/></resourcemap>'
     extra/more.py: 'item["resourcemap"] = [dict(value=5, location=["all"])]'
     extra/url.json: '{"doc": "see // and #", "resourcemap": [{"location": []}]}'
-  says: [extra/more.py, extra/site.xml, and 1 more]
+    extra/y.inc: "m: &m [{value: 5, location: [all]}]\nresourcemap: *m\n"
+  says: [extra/more.py, extra/site.xml, and 2 more]
+
+- name: and so does one in an ignored folder beside a cluster at the top
+  paths: {hosts: hosts.yaml, resources: resources.yaml}
+  build: *allows
+  files: {.gitignore: "local/\n", local/more.yaml: *pool}
+  setup: git init -q
+  says: [local/more.yaml]
 
 - name: a saved patch and code that only reads maps do not
   build: *allows
