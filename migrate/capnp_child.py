@@ -62,13 +62,9 @@ class Child:
         if found := re.search(_COMPILE_ERROR, self._end()):
             # pycapnp cuts the path short, and counts lines from zero.
             own = (path for path in paths if path.endswith(os.path.basename(found["path"])))
-            place, problem = (
-                Place(next(own, found["path"]), int(found["line"]) + 1),
-                found["message"],
-            )
-        remedy = (
-            "Correct it, give its imports with --schema-include DIR, or skip it with --no-wire."
-        )
+            place = Place(next(own, found["path"]), int(found["line"]) + 1)
+            problem = found["message"]
+        remedy = "Correct it, give its imports with --schema-include DIR, or use --no-wire."
         raise Stop(Finding("bad-schema", place, f"the schema does not compile: {problem}", remedy))
 
     def _end(self) -> str:

@@ -1,6 +1,7 @@
 """The one diagnostic type, which feeds every output format and the exit code."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, ParamSpec, TypeVar
 
 _P = ParamSpec("_P")
@@ -88,6 +89,15 @@ class Stop(Exception):
     def at(cls, code: str, path: str | None, message: str, remedy: str) -> "Stop":
         """A stop for one reason, which concerns a whole file or none."""
         return cls(Finding(code, Place(path) if path else None, message, remedy))
+
+
+@contextmanager
+def failing_as(code: str, path: str | None, action: str, remedy: str) -> Iterator[None]:
+    """Stop if a system call fails in this block."""
+    try:
+        yield
+    except OSError as error:
+        raise Stop.at(code, path, f"cannot {action}: {error.strerror}", remedy) from None
 
 
 def worst(findings: Iterable[Finding]) -> int:

@@ -89,7 +89,7 @@ def test_aliases_are_never_expanded(repo, files):
 def test_parking_does_not_write_out_a_doubling_alias(repo):
     repo.write(resources=doubling("[x]", "[@, @]") + entry("{value: *a80, location: all}"))
     result = repo.spawn("--park", preexec_fn=cap)
-    assert (result.code, result.says("expands beyond the limit")) == (2, True)
+    assert (result.code, result.says("expands too far")) == (2, True)
 
 
 def test_running_out_of_memory_is_a_limit(repo):

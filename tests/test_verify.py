@@ -54,7 +54,7 @@ def test_a_builder_that_exits_0_but_does_not_send_the_values_fails(example, old,
     before = example.files()
     result = example.run(BUILT, 1)
     assert result.says(message)
-    assert result.says("Whatever the --verify command itself wrote is not")
+    assert result.says("What else the command wrote is not")
     assert without_output(example) == before
     assert example.path("cluster.bin").exists()
 

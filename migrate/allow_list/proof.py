@@ -5,12 +5,10 @@ import io
 import tokenize
 from collections import Counter
 
-from migrate.allow_list.script import WORD, AllowList, parse_python, read_allow_list
+from migrate.allow_list.script import CONSTRUCTORS, WORD, AllowList, parse_python, read_allow_list
 from migrate.findings import attempt
 from migrate.proofs.meaning import proof_failure
 from migrate.text.source import Source
-
-_CONSTRUCTORS = ("set", "frozenset", "list", "tuple", "dict")
 
 
 def prove_allow_list(old: AllowList, new: Source) -> None:
@@ -48,7 +46,7 @@ def _outline(tree: ast.AST) -> str:
         def visit_Call(self, node: ast.Call) -> ast.AST:
             self.generic_visit(node)
             name = node.func.id if isinstance(node.func, ast.Name) else ""
-            if name in _CONSTRUCTORS and not node.keywords and all(map(_is_empty, node.args)):
+            if name in CONSTRUCTORS and not node.keywords and all(map(_is_empty, node.args)):
                 return ast.Set([]) if name == "set" else ast.Call(node.func, [], [])
             return node
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from migrate.text.source import Source
 from migrate.vocabulary import ALLOW_LIST, MAP_KEY, MAP_WORD, is_host_list, plain, says_resource
 
-_WRAPPERS = frozenset({"set", "frozenset", "list", "tuple", "dict", "sorted", "MappingProxyType"})
+CONSTRUCTORS = frozenset({"set", "frozenset", "list", "tuple", "dict"})
+_WRAPPERS = CONSTRUCTORS | {"sorted", "MappingProxyType"}
 _COMBINERS = frozenset({"union", "update", "extend"})
 WORD = re.compile(rf"\b{MAP_WORD}\b", re.IGNORECASE)
 _ELEMENT = re.compile(rf"(?:[\w*.\[\]-]+[./:])?{MAP_WORD}", re.IGNORECASE)
@@ -146,25 +147,18 @@ class _Search:
         self.computed: set[int] = set()
 
     def literal(self, node: ast.expr, call: ast.Call | None = None) -> None:
-        if isinstance(node, ast.Set | ast.List | ast.Tuple):
-            for index, element in enumerate(node.elts):
-                if _is_element(element):
-                    self.listings.append(
-                        Listing(span(self.source, element)[0], node, call or node, index)
-                    )
-                elif isinstance(element, ast.Starred):
-                    self.literal(element.value)
-                elif not _is_text(element):
-                    self.anywhere(element)
-        elif isinstance(node, ast.Dict):
-            for index, (key, value) in enumerate(zip(node.keys, node.values, strict=True)):
+        if isinstance(node, ast.Set | ast.List | ast.Tuple | ast.Dict):
+            keys = node.keys if isinstance(node, ast.Dict) else node.elts
+            for index, key in enumerate(keys):
                 if key and _is_element(key):
-                    self.listings.append(
-                        Listing(span(self.source, key)[0], node, call or node, index)
-                    )
-                elif _is_word(value) or not _is_text(value):  # other text is a reason
-                    self.literal(value)
-                if key and not (_is_text(key) or _is_element(key)):
+                    offset = span(self.source, key)[0]
+                    self.listings.append(Listing(offset, node, call or node, index))
+                    continue
+                if isinstance(node, ast.Dict):
+                    self.value(node.values[index])
+                if isinstance(key, ast.Starred):
+                    self.literal(key.value)
+                elif key and not _is_text(key):
                     self.anywhere(key)
         elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr | ast.Add):
             self.literal(node.left)
@@ -174,6 +168,10 @@ class _Search:
         else:
             self.anywhere(node)
 
+    def value(self, node: ast.expr) -> None:
+        if _is_word(node) or not _is_text(node):  # other text is a reason
+            self.literal(node)
+
     def call(self, node: ast.Call) -> None:
         if node.keywords and (node.args or _variable(node.func) != "dict"):
             self.anywhere(node)
@@ -181,8 +179,8 @@ class _Search:
             for keyword in node.keywords:
                 if plain(keyword.arg or "") == MAP_KEY:
                     self.computed.add(span(self.source, keyword)[0])
-                elif _is_word(keyword.value) or not _is_text(keyword.value):
-                    self.literal(keyword.value)
+                else:
+                    self.value(keyword.value)
         elif _variable(node.func) in _WRAPPERS and len(node.args) == 1:
             self.literal(node.args[0], node)
         elif isinstance(node.func, ast.Attribute) and node.func.attr in _COMBINERS:

@@ -88,15 +88,12 @@ class Reader:
 
     def _values_shown(self, columns: list[Column]) -> int:
         expected = self._claim.expected
-        return len(
-            {
-                owner[1:]
-                for column in columns
-                for owner, items in column.cells[self._last].items()
-                if (wanted := expected.get(owner[1:]))
-                if not items[0] or any(matches(wanted.sample, v) for v in items[0].values())
-            }
-        )
+        shown = set()
+        for owner, items in chain(*(column.cells[self._last].items() for column in columns)):
+            wanted, values = expected.get(owner[1:]), items[0].values() or [True]
+            if wanted and any(matches(wanted.sample, value) for value in values):
+                shown.add(owner[1:])
+        return len(shown)
 
     def _named(
         self, place: _Place, items: Items, around: list[Owner], namings: list[Naming]

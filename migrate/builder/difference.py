@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from migrate.builder.cells import Column, Owner, Reader
-from migrate.builder.claim import Claim
+from migrate.builder.claim import Claim, Expected
 from migrate.builder.naming import HOST, Item, Messages
 from migrate.cluster.tokens import NO_VALUES
 from migrate.cluster.values import flag
@@ -114,24 +114,27 @@ class _Cells:
         self._dense: dict[str, bool] = {}
 
     @cached_property
-    def _known(self) -> list[tuple[Sample, Item]]:
+    def _known(self) -> list[tuple[Expected, Item]]:
         """The items whose value is known from the files."""
         known = self.claim.live() | self.claim.expected
-        return [(known[o[1:]].sample, own[0]) for o, own in self.after.items() if o[1:] in known]
+        return [(known[o[1:]], own[0]) for o, own in self.after.items() if o[1:] in known]
 
     @cached_property
     def _constant(self) -> set[str]:
         """The fields that are the same whatever the value, and so are not it."""
-        if len({sample[1:] for sample, _ in self._known}) < 2:
+        if len({each.sample[1:] for each, _ in self._known}) < 2:
             return set()
         first = self._known[0][1]
         return {f for f in first if all(item.get(f, ()) == first[f] for _, item in self._known)}
 
     @cached_property
     def _ranks(self) -> Counter[tuple[str, str]]:
-        """How many values of each kind each field has."""
-        pairs = ((sample, *pair) for sample, item in self._known for pair in item.items())
-        return Counter((sample.kind, f) for sample, f, value in pairs if matches(sample, value))
+        """How many values of each kind each field has. A live one outweighs all that are new."""
+        ranks: Counter[tuple[str, str]] = Counter()
+        for (sample, *_, is_new), item in self._known:
+            for field in (field for field, value in item.items() if matches(sample, value)):
+                ranks[sample.kind, field] += 1 if is_new else len(self._known)
+        return ranks
 
     def standing(self, sought: set[_Value], instead: dict[_Value, str]) -> Iterator[_Value]:
         """Each sought value that is here. What stands in the place of another goes to `instead`."""
@@ -169,9 +172,8 @@ class _Cells:
                 account.listed.extend(_differences(owner, *stamps))
             old, new = ([_without(item, noise) for item in items] for items in (old, new))
             gone, come = _less(old, new), _less(new, old)
-            if len(old) == len(gone) == len(come) == 1 and self._fills(
-                account, owner, *gone, *come
-            ):
+            is_one_item = len(old) == len(gone) == len(come) == 1
+            if is_one_item and self._fills(account, owner, *gone, *come):
                 continue
             if self.column.slots and not (old and new):
                 gone, come = ([i for i in items if not _is_empty(i)] for items in (gone, come))

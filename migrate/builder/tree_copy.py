@@ -40,7 +40,7 @@ class TreeCopy:
 
     def holds(self, path: str) -> bool:
         """Whether a path leads to somewhere in the copy."""
-        return is_inside(os.path.realpath(path), self.root)
+        return os.path.realpath(path).startswith(self.root + os.sep)
 
     def redirected(self, text: str, path: str = "") -> str:
         """The text as the copy has it, if need be in the file at this path."""
@@ -157,10 +157,6 @@ class TreeCopy:
         os.makedirs(f"{self.root}{path}/info")
         with open(f"{self.root}{path}/info/alternates", "wb") as file:
             file.write(os.fsencode(path) + b"\n")
-
-
-def is_inside(path: str, folder: str) -> bool:
-    return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)
 
 
 def _is_git_folder(folder: str) -> bool:

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO, NamedTuple
 
-from migrate.builder.tree_copy import TreeCopy, is_inside
-from migrate.findings import Stop
+from migrate.builder.tree_copy import TreeCopy
+from migrate.findings import Stop, failing_as
 from migrate.repository import outputs
 from migrate.repository.files import Repository, from_system, to_system
 from migrate.repository.listing import Listing, environment_for_git, git
@@ -83,9 +83,8 @@ class Workspace:
             os.makedirs(os.path.dirname(location), exist_ok=True)
 
     def write(self, changes: Sequence[Change]) -> None:
-        self.writer.write(
-            [self._as_copied(self.copy, c) for c in changes] if self.copy else changes
-        )
+        copy = self.copy
+        self.writer.write([self._as_copied(copy, each) for each in changes] if copy else changes)
 
     def _as_copied(self, copy: TreeCopy, change: Change) -> Change:
         path, location = change.before.path, self._original.locate(change.before.path)
@@ -208,11 +207,8 @@ def _copied(repository: Repository, listing: Listing, scratch: str) -> TreeCopy:
         tracked = git(top, "ls-files", "-z", "--recurse-submodules")
         verbatim.update(os.path.join(top, to_system(path)) for path in tracked)
     copy = TreeCopy(top, scratch, verbatim)
-    try:
-        for location in (top, *(each for each in read.values() if not is_inside(each, top))):
+    remedy = "Set TMPDIR to a folder with more room, or let the migration prove it in place."
+    with failing_as("unwritable", None, f"copy the repository to {scratch}", remedy):
+        for location in (top, *read.values()):
             copy.add(location)
-    except OSError as error:
-        remedy = "Set TMPDIR to a folder with more room, or let the migration prove it in place."
-        message = f"cannot copy the repository to {scratch}: {error.strerror}"
-        raise Stop.at("unwritable", None, message, remedy) from None
     return copy

@@ -3,19 +3,13 @@
 import re
 from functools import cache
 
+from migrate import vocabulary
 from migrate.cluster import ranges
 from migrate.cluster.groups import group_label, names_in, outside_hosts
 from migrate.cluster.records import Record
 from migrate.cluster.roster import Roster
 from migrate.cluster.values import flag
-from migrate.vocabulary import (
-    AROUND_MARKS,
-    CLIENT_ROLES,
-    MARK_KEYS,
-    SERVER_ROLES,
-    TEMPLATE_BLOCKS,
-    plain,
-)
+from migrate.vocabulary import plain
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Mapping, Node, is_null, resolve
 from migrate.yamltext.paths import Path, follow
@@ -27,7 +21,7 @@ Marks = dict[str, bool | None]
 @cache
 def mark_kind(key: str) -> str | None:
     """Whether a key is a flag for a "server" or a "client", or gives a "role"."""
-    found = re.fullmatch(MARK_KEYS, key)
+    found = re.fullmatch(vocabulary.MARK_KEYS, key)
     return found.lastgroup if found else None
 
 
@@ -42,16 +36,15 @@ class MarkReader:
     def __init__(self, roster: Roster, groups: dict[str, list[str]]) -> None:
         self._roster = roster
         top = mappings.peek(roster.document.root)
-        blocks = (mappings.peek(top[key]) for key in TEMPLATE_BLOCKS & top.keys())
+        blocks = (mappings.peek(top[key]) for key in vocabulary.TEMPLATE_BLOCKS & top.keys())
         self._profiles = {name: node for block in blocks for name, node in block.items()}
         self._around = cache(self._marks_around)
         self._defaults = _marks(roster.default_fields)
         self._by_group: dict[str, Marks] = {}
         self._by_member: dict[str, Marks] = {}
         for path, node in outside_hosts(roster, ()) if groups else ():
-            if (label := group_label(path, node)) in groups and (
-                marks := _marks(mappings.peek(node))
-            ):
+            label, marks = group_label(path, node), _marks(mappings.peek(node))
+            if marks and label in groups:
                 self._by_group[label] = marks
                 for member in groups[label]:
                     for host in ranges.hosts_if_range(member):
@@ -78,16 +71,16 @@ class MarkReader:
 
 def _marks(fields: dict[str, Node], has_values: bool = False) -> Marks:
     marks: Marks = {}
-    for key in AROUND_MARKS.intersection(fields):
+    for key in vocabulary.AROUND_MARKS.intersection(fields):
         fields = mappings.peek(fields[key]) | fields
     for key, node in fields.items():
         kind = mark_kind(key)
         if kind == "role":
             roles = set(map(plain, names_in(node) if type(resolve(node)) is not Mapping else ()))
             # A host may submit and run jobs both, and values are a sign that it does.
-            is_clear = roles <= CLIENT_ROLES and not has_values
-            if roles & (SERVER_ROLES | CLIENT_ROLES):
-                is_server = bool(roles & SERVER_ROLES)
+            is_clear = roles <= vocabulary.CLIENT_ROLES and not has_values
+            if roles & (vocabulary.SERVER_ROLES | vocabulary.CLIENT_ROLES):
+                is_server = bool(roles & vocabulary.SERVER_ROLES)
                 text = f"{key}: {', '.join(names_in(node))}"
                 marks[text] = is_server if is_server or is_clear else None
         elif kind and node.value and not is_null(node):

@@ -1,17 +1,10 @@
 """What a resource's fields declare: its type, and whether it is dynamic or a pool."""
 
+from migrate import vocabulary
 from migrate.cluster.records import Record
 from migrate.cluster.tokens import NO_VALUES
 from migrate.cluster.values import flag, possible_numbers
-from migrate.vocabulary import (
-    HOST_NATURES,
-    NATURE_FIELDS,
-    POOL_NATURES,
-    RESOURCE_FIELDS,
-    RESOURCE_LISTS,
-    TYPES,
-    UNTYPED,
-)
+from migrate.vocabulary import UNTYPED
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Collection, Node, is_null, resolve
 from migrate.yamltext.paths import last_key
@@ -20,19 +13,21 @@ from migrate.yamltext.paths import last_key
 def type_in(fields: dict[str, Node]) -> str:
     """The type that a resource's fields give it, under a key such as `type` or `valueType`."""
     words = (node.value.lower() for key, node in fields.items() if "type" in key or key == "kind")
-    return next((TYPES[word] for word in words if word in TYPES), UNTYPED)
+    return next((vocabulary.TYPES[word] for word in words if word in vocabulary.TYPES), UNTYPED)
 
 
 def _section_word(record: Record) -> str:
     """What the key over a resource says of it, as `numeric_resources` does."""
     key = last_key(record.path)
-    is_silent = key in RESOURCE_LISTS or key == "items"
+    is_silent = key in vocabulary.RESOURCE_LISTS or key == "items"
     return "" if is_silent else key.removesuffix("resources").removesuffix("s")
 
 
 def type_of(record: Record, defaults: dict[str, Node]) -> str:
     """The resource's own type, else that of a section such as `numeric`, else the default."""
-    return type_in(record.fields) or TYPES.get(_section_word(record)) or type_in(defaults)
+    return (
+        type_in(record.fields) or vocabulary.TYPES.get(_section_word(record)) or type_in(defaults)
+    )
 
 
 def _has_interval(fields: dict[str, Node]) -> bool:
@@ -52,7 +47,7 @@ def is_dynamic(record: Record, defaults: dict[str, Node]) -> bool:
     return (
         any(flag(words.get(key, "no")) is not False for key in ("dynamic", "isdynamic"))
         or any(not flag(words.get(key, "yes")) for key in ("static", "isstatic"))
-        or "dynamic" in (_section_word(record), *map(words.get, NATURE_FIELDS))
+        or "dynamic" in (_section_word(record), *map(words.get, vocabulary.NATURE_FIELDS))
         or _has_interval(fields)
     )
 
@@ -62,7 +57,9 @@ def is_pool(fields: dict[str, Node]) -> bool:
     words = {key: node.value.lower() for key, node in fields.items()}
     is_per_host = (flag(words.get(key, "")) for key in ("hostbased", "perhost"))
     is_shared = flag(words.get("shared", "")) or False in is_per_host
-    return is_shared or not POOL_NATURES.isdisjoint(map(words.get, NATURE_FIELDS))
+    return is_shared or not vocabulary.POOL_NATURES.isdisjoint(
+        map(words.get, vocabulary.NATURE_FIELDS)
+    )
 
 
 def unknown_fields(
@@ -72,13 +69,28 @@ def unknown_fields(
     unknown = []
     for key, node in (defaults | record.fields).items():
         word = node.value.lower()
-        is_nature = key in NATURE_FIELDS or key in ("shared", "hostbased", "perhost", "consumable")
-        if is_nature and not (is_empty(node) or word in HOST_NATURES or flag(word) is not None):
+        is_nature = key in vocabulary.NATURE_FIELDS or key in (
+            "shared",
+            "hostbased",
+            "perhost",
+            "consumable",
+        )
+        if is_nature and not (
+            is_empty(node) or word in vocabulary.HOST_NATURES or flag(word) is not None
+        ):
             unknown.append(f"{key}: {node.value}")
-        elif key not in RESOURCE_FIELDS and "interval" not in key and not type_in({key: node}):
+        elif (
+            key not in vocabulary.RESOURCE_FIELDS
+            and "interval" not in key
+            and not type_in({key: node})
+        ):
             is_own = key in record.fields
             unknown.append(mappings.key_of(record.node, key).value if is_own else key)
-    if (section := _section_word(record)) and has_sections and section not in HOST_NATURES:
+    if (
+        (section := _section_word(record))
+        and has_sections
+        and section not in vocabulary.HOST_NATURES
+    ):
         unknown.append(f"the section {record.path[-1]}")
     return tuple(unknown)
 

@@ -5,15 +5,7 @@ import zlib
 from migrate.cluster import ranges
 from migrate.cluster.values import Value
 from migrate.wording import shown
-from migrate.yamltext.nodes import (
-    Collection,
-    Document,
-    FullScalar,
-    Mapping,
-    Node,
-    Scalar,
-    resolve,
-)
+from migrate.yamltext.nodes import Collection, Document, FullScalar, Mapping, Node, Scalar, resolve
 from migrate.yamltext.scalars import spelling_of
 
 

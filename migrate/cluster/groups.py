@@ -5,17 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterator
 from functools import cache
 
+from migrate import vocabulary
 from migrate.cluster import ranges
 from migrate.cluster.records import name_field
 from migrate.cluster.roster import Roster
-from migrate.vocabulary import (
-    GROUP_FIELDS,
-    GROUP_NAME_FIELDS,
-    GROUP_SECTION,
-    HOST_LISTS,
-    MEMBER_LISTS,
-    is_host_list,
-)
+from migrate.vocabulary import is_host_list
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Mapping, Node, Sequence, is_null, resolve
 from migrate.yamltext.paths import Path, last_key, walk
@@ -55,14 +49,18 @@ def outside_hosts(
 def group_label(path: Path, node: Node) -> str:
     """What a group at this path would be called: its name, else its key, in lower case."""
     fields = mappings.peek(node)
-    named = next((fields[key].value for key in GROUP_NAME_FIELDS if key in fields), "")
+    named = next((fields[key].value for key in vocabulary.GROUP_NAME_FIELDS if key in fields), "")
     return (named or (path[-1] if path and isinstance(path[-1], str) else "")).lower()
 
 
 def _is_list(path: Path) -> bool:
     """Whether this top-level key lists some of the hosts, as `gpu_hosts` or `clients` does."""
     key = last_key(path)
-    return len(path) == 1 and key not in HOST_LISTS and (is_host_list(key) or key == "clients")
+    return (
+        len(path) == 1
+        and key not in vocabulary.HOST_LISTS
+        and (is_host_list(key) or key == "clients")
+    )
 
 
 def read_groups(roster: Roster, ignored: Container[str]) -> dict[str, list[str]]:
@@ -72,17 +70,17 @@ def read_groups(roster: Roster, ignored: Container[str]) -> dict[str, list[str]]
     for path, node in outside_hosts(roster, ignored):
         fields = mappings.peek(node)
         label = labels[path] = group_label(path, node)
-        if label and (lists := MEMBER_LISTS & fields.keys()):
+        if label and (lists := vocabulary.MEMBER_LISTS & fields.keys()):
             groups[label] += [name for each in sorted(lists) for name in names_in(fields[each])]
         elif (
             last_key(path)
             and not fields
-            and (re.search(GROUP_SECTION, last_key(path[:-1])) or _is_list(path))
+            and (re.search(vocabulary.GROUP_SECTION, last_key(path[:-1])) or _is_list(path))
         ):
             groups[label] += names_in(node)
     for section in roster.sections:
         around = {labels.get(section.path[:end], "") for end in range(1, len(section.path) + 1)}
-        for label in around - HOST_LISTS - {""}:
+        for label in around - vocabulary.HOST_LISTS - {""}:
             groups[label] += [record.name for record in section.records]
     return dict(groups)
 
@@ -90,8 +88,12 @@ def read_groups(roster: Roster, ignored: Container[str]) -> dict[str, list[str]]
 def groups_named(fields: dict[str, Node]) -> tuple[str, ...]:
     """A host's type, its model and the groups that it names, in lower case."""
     names = [fields[key].value for key in ("type", "model") if key in fields]
-    if not GROUP_FIELDS.isdisjoint(fields):
-        names += [name for key in GROUP_FIELDS & fields.keys() for name in names_in(fields[key])]
+    if not vocabulary.GROUP_FIELDS.isdisjoint(fields):
+        names += [
+            name
+            for key in vocabulary.GROUP_FIELDS & fields.keys()
+            for name in names_in(fields[key])
+        ]
     return _lower(*names)
 
 

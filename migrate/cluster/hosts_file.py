@@ -44,12 +44,8 @@ class HostsFile(NamedTuple):
 
 def read_hosts(roster: Roster, layout: Layout, reader: BlockReader) -> HostsFile:
     paths = dict.fromkeys(key.plain_path for key in layout.keys.values())
-    return HostsFile(
-        roster,
-        layout,
-        reader,
-        {p: _column(roster, p, reader, layout.inherits_defaults) for p in paths},
-    )
+    columns = {path: _column(roster, path, reader, layout.inherits_defaults) for path in paths}
+    return HostsFile(roster, layout, reader, columns)
 
 
 def _column(

@@ -10,14 +10,13 @@ from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import Host, Inventory, LiveValue, Resource
 from migrate.cluster.roster import Roster
 from migrate.cluster.strays import find_strays
-from migrate.cluster.styles import ValueBlock
 from migrate.cluster.traits import read_traits
 from migrate.cluster.value_blocks import TEMPLATE, hidden_parents
 from migrate.findings import Finding
 from migrate.vocabulary import INCLUDES, plain
 from migrate.wording import option
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import Document, has_local_tag, resolve
+from migrate.yamltext.nodes import has_local_tag, resolve
 
 
 def take_inventory(
@@ -28,26 +27,23 @@ def take_inventory(
     live: dict[str, dict[str, LiveValue]] = {name: {} for name in resources}
     defaults: dict[str, LiveValue] = {}
     for column in file.columns.values():
-        defaults |= _live(document, column.default, resources) if column.default else {}
-        for names, block in zip(roster.names, column.blocks, strict=True):
-            if block and not resources.isdisjoint(block.values):
-                for resource, value in _live(document, block, resources).items():
-                    for name in names:
-                        if block is not column.default or name not in live[resource]:
-                            live[resource][name] = value
+        for names, block in (
+            (None, column.default),
+            *zip(roster.names, column.blocks, strict=True),
+        ):
+            for resource in resources & block.values.keys() if block else ():
+                assert block
+                node = block.values[resource]
+                value = LiveValue(read_value(document, node), node.start)
+                defaults |= {resource: value} if names is None else {}
+                for name in names or ():
+                    if block is not column.default or name not in live[resource]:
+                        live[resource][name] = value
     groups = read_groups(roster, file.layout.ignored)
     hosts = _hosts(file, MarkReader(roster, groups))
     unread = list(_unread(roster, file.layout.ignored))
     lazy = unsure, cache(partial(read_traits, file, groups)), cache(partial(find_strays, file))
     return Inventory(hosts, live, defaults, document.source, groups, unread, *lazy, maps)
-
-
-def _live(document: Document, block: ValueBlock, resources: Set[str]) -> dict[str, LiveValue]:
-    return {
-        name: LiveValue(read_value(document, node), node.start)
-        for name, node in block.values.items()
-        if name in resources
-    }
 
 
 def _hosts(file: HostsFile, reader: MarkReader) -> list[Host]:
@@ -59,14 +55,13 @@ def _hosts(file: HostsFile, reader: MarkReader) -> list[Host]:
         marks, groups = reader.own(record, False), groups_named(fields)
         if is_client(marks):
             marks = reader.own(record, file.has_own_values(index))
+        offset = record.name_node.start
         for name in names:
             server = not is_client(marks or reader.inherited(record, name, groups))
             if other := hosts.get(name):
-                hosts[name] = Host(
-                    name, server and other.server, other.groups + groups, other.offset
-                )
+                hosts[name] = Host(name, server and other.server, other.groups + groups, offset)
             else:
-                hosts[name] = Host(name, server, groups, record.name_node.start)
+                hosts[name] = Host(name, server, groups, offset)
     return list(hosts.values())
 
 

@@ -18,9 +18,6 @@ class Key(NamedTuple):
     `shown` says that hosts have values here. `separator` is for a string that shows none itself.
     """
 
-    path: tuple[str, ...]
-    evidence: Evidence
-    rivals: tuple[str, ...]
     shown: bool
     shows_numbers: bool
     styles: dict[type[Node] | None, tuple[Style, Appearance]]
@@ -28,6 +25,9 @@ class Key(NamedTuple):
     fields: RecordFields | None
     conventions: Conventions
     separator: str | None
+    path: tuple[str, ...] = ()
+    evidence: Evidence = Evidence.NONE
+    rivals: tuple[str, ...] = ()
     objection: str = ""
 
     @property

@@ -1,4 +1,4 @@
-"""Host ranges such as `node[01-16,20]`, on ClusterShell's sets, but in their written order."""
+"""Host ranges such as `node[01-16,20]`, in their written order."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -82,13 +82,10 @@ def _is_sound(name: str) -> bool:
 
 
 def _numbers(part: str) -> list[str]:
-    from ClusterShell.RangeSet import RangeSet
-
-    low, _, high = part.replace(":", "-").partition("-")
-    if not high:
-        return [low]
-    # RangeSet refuses `01-100`, which schedulers accept, so it is padded here.
-    return [number.zfill(len(low)) for number in RangeSet(f"{int(low)}-{high.lstrip('0') or 0}")]
+    found = _PART.fullmatch(part)
+    assert found
+    numbers = range(int(found[1]), int(found[2] or found[1]) + 1, int(found[3] or 1))
+    return [str(number).zfill(len(found[1])) for number in numbers]
 
 
 def runs(names: list[str]) -> Iterator[tuple[str, list[str]]]:
@@ -133,12 +130,8 @@ def written_runs(names: Iterable[str]) -> list[str]:
         for start in expand(before) if bracket else ():
             for part in inside.replace(":", "-").replace(" ", "").split(","):
                 low, _, high = part.partition("-")
-                found.append(
-                    (
-                        start + low + after,
-                        f"{start}[{part}]{after}" if high else start + low + after,
-                    )
-                )
+                first = start + low + after
+                found.append((first, f"{start}[{part}]{after}" if high else first))
         found += [] if bracket else [(name, name)]
     return [run for first, run in sorted(found, key=lambda pair: (len(pair[0]), pair[0]))]
 

@@ -11,12 +11,7 @@ from migrate.findings import Stop, attempt_each
 from migrate.vocabulary import DEFAULTS, MAP_KEY, plain
 from migrate.wording import shown
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import (
-    Collection,
-    Document,
-    Mapping,
-    resolve,
-)
+from migrate.yamltext.nodes import Collection, Document, Mapping, resolve
 from migrate.yamltext.paths import Path, has_key, last_key, walk
 
 
@@ -59,19 +54,14 @@ def read_resources(document: Document, located: Located) -> ResourcesFile:
     loose = [] if faults else list(_loose_maps(document, sections, records))
     remedy = "Make it a field of a resource, or remove it."
     message = "this resourcemap belongs to no resource"
-    faults += [
-        document.source.finding("layout", at, message, remedy)
-        for at, is_template in loose
-        if not is_template
-    ]
+    strays = [at for at, is_template in loose if not is_template]
+    faults += [document.source.finding("layout", at, message, remedy) for at in strays]
     if faults:
         raise Stop(*faults, *(fault for resource in mapped.values() for fault in resource.faults))
     types = {record.name: type_of(record, defaults) for record in records}
     dynamic = {r.name for r in records if is_dynamic(r, defaults)}
-    template_maps = [at for at, _ in loose]
-    return ResourcesFile(
-        document, located, sections, records, types, dynamic, mapped, template_maps
-    )
+    templates = [at for at, _ in loose]
+    return ResourcesFile(document, located, sections, records, types, dynamic, mapped, templates)
 
 
 def _loose_maps(

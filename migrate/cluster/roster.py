@@ -52,9 +52,7 @@ def read_roster(document: Document, paths: list[Path], ignored: Container[str]) 
 
 
 def _is_defaults(record: Record) -> bool:
-    return record.name.lower() in ("default", "defaults") or (
-        not record.path and plain(record.name) in DEFAULTS
-    )
+    return plain(record.name) in (("default", "defaults") if record.path else DEFAULTS)
 
 
 def _names(document: Document, records: list[Record]) -> list[list[str]]:

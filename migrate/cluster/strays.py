@@ -4,22 +4,13 @@ from collections.abc import Iterator, Set
 from functools import cached_property
 from itertools import chain
 
+from migrate import vocabulary
 from migrate.cluster.fields import BareName, read_value
 from migrate.cluster.groups import outside_hosts
 from migrate.cluster.hosts_file import Column, HostsFile
 from migrate.cluster.model import StrayValue
 from migrate.cluster.roster import Roster
-from migrate.vocabulary import (
-    BOOLEAN,
-    GROUP_FIELDS,
-    INCLUDES,
-    MEMBER_LISTS,
-    PROSE,
-    UNTYPED,
-    plain,
-    says_hardware,
-    says_limit,
-)
+from migrate.vocabulary import BOOLEAN, UNTYPED, plain, says_hardware, says_limit
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Alias, Node, Scalar, Sequence, is_null, resolve
 from migrate.yamltext.paths import Path, follow, last_key, walk
@@ -44,7 +35,7 @@ class _Search:
         self.found: dict[tuple[str, Node], list[tuple[str, Node]]] = {}
 
     def holds_none(self, key: str) -> bool:
-        return key in PROSE or key in self.file.layout.ignored or says_limit(key)
+        return key in vocabulary.PROSE or key in self.file.layout.ignored or says_limit(key)
 
     def in_record(
         self, fields: dict[str, Node], name_field: str | None, hosts: tuple[str, ...]
@@ -52,7 +43,7 @@ class _Search:
         strays = []
         for key, node in fields.items():
             is_word = node.value and "=" not in node.value and key not in self.by_plain_name
-            if is_word or key in self.heads or key == name_field or key in GROUP_FIELDS:
+            if is_word or key in self.heads or key == name_field or key in vocabulary.GROUP_FIELDS:
                 continue
             if self.holds_none(key):
                 continue
@@ -106,7 +97,7 @@ class _Search:
             return False
         parent = follow(self.file.document.root, path[:1])
         keys = mappings.peek(node).keys() | mappings.peek(parent or node).keys()
-        return MEMBER_LISTS.isdisjoint(keys) and self.words_of_hosts.isdisjoint(path)
+        return vocabulary.MEMBER_LISTS.isdisjoint(keys) and self.words_of_hosts.isdisjoint(path)
 
     @cached_property
     def words_of_hosts(self) -> set[str]:
@@ -132,7 +123,7 @@ class _Search:
     def is_value(self, name: str, node: Node) -> bool:
         if type(node) is BareName:
             return self.declared.get(name, UNTYPED) in (BOOLEAN, UNTYPED)
-        return not is_null(node) and MEMBER_LISTS.isdisjoint(mappings.peek(node))
+        return not is_null(node) and vocabulary.MEMBER_LISTS.isdisjoint(mappings.peek(node))
 
     def stray(self, name: str, node: Node, key: str | None, hosts: tuple[str, ...]) -> StrayValue:
         return StrayValue(name, read_value(self.file.document, node), node.start, key, hosts)
@@ -140,13 +131,17 @@ class _Search:
 
 def related_by_name(file: HostsFile, gaining: Set[str]) -> dict[str, int]:
     """The hosts that name a file, or another host with values, and those that they name."""
-    roster, silent = file.roster, PROSE | GROUP_FIELDS | file.layout.ignored
+    roster, silent = file.roster, vocabulary.PROSE | vocabulary.GROUP_FIELDS | file.layout.ignored
     indexes = {name: index for index, names in enumerate(roster.names) for name in names}
     related: dict[str, int] = {}
     for index, record in enumerate(roster.records):
         for key, node in record.fields.items():
             other = indexes.get(node.value, index)
-            if (other == index and key not in INCLUDES) or key in silent or says_hardware(key):
+            if (
+                (other == index and key not in vocabulary.INCLUDES)
+                or key in silent
+                or says_hardware(key)
+            ):
                 continue
             if other == index or node.value in gaining or file.has_own_values(other):
                 related |= dict.fromkeys([*roster.names[index], node.value], node.start)

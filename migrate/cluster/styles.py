@@ -120,11 +120,8 @@ class RecordsStyle(Style):
     def item(self, gain: Gain, appearance: Appearance) -> Item:
         name, value, above, beside = gain.pair
         assert name and gain.fields
-        fields = [
-            Item(gain.fields.name, name),
-            *gain.fields.constant,
-            Item(gain.fields.value, value),
-        ]
+        key, value_key, constant = gain.fields
+        fields = [Item(key, name), *constant, Item(value_key, value)]
         return Item(None, Draft(True, appearance.item_form, fields), above, beside)
 
 

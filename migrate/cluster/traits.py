@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from migrate import vocabulary
 from migrate.cluster.clients import MarkReader, is_client, mark_kind
 from migrate.cluster.groups import group_label, groups_named, names_in, outside_hosts
 from migrate.cluster.hosts_file import HostsFile
@@ -10,14 +11,7 @@ from migrate.cluster.model import Traits
 from migrate.cluster.ranges import hosts_if_range, stem
 from migrate.cluster.records import Record
 from migrate.cluster.values import flag
-from migrate.vocabulary import (
-    CLIENT_GROUP,
-    GROUP_FIELDS,
-    NOT_IN_SERVICE,
-    PROSE,
-    plain,
-    says_hardware,
-)
+from migrate.vocabulary import plain, says_hardware
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Node, is_null
 from migrate.yamltext.paths import last_key, walk
@@ -40,7 +34,7 @@ def read_traits(file: HostsFile, groups: dict[str, list[str]]) -> Traits:
         marks, own = reader.own(record, has_values), dict(words.of(record))
         if section := last_key(record.path):
             own[stem(section)] = f"the section {record.path[-1]}"
-        fields = (record.fields[key] for key in GROUP_FIELDS & record.fields.keys())
+        fields = (record.fields[key] for key in vocabulary.GROUP_FIELDS & record.fields.keys())
         named = [name.lower() for field in fields for name in names_in(field)]
         refers = {node.value.lower() for node in record.fields.values()}
         for host in names:
@@ -54,7 +48,7 @@ def read_traits(file: HostsFile, groups: dict[str, list[str]]) -> Traits:
                 continue
             elif has_values or marks or not with_values.isdisjoint((*joined, *refers)):
                 traits.evident.add(host)
-            elif clients := [g for g in joined if re.fullmatch(CLIENT_GROUP, plain(g))]:
+            elif clients := [g for g in joined if re.fullmatch(vocabulary.CLIENT_GROUP, plain(g))]:
                 traits.questioned[host] = f"the group {clients[0]}"
     return traits
 
@@ -88,7 +82,7 @@ class _Words:
 
     def __init__(self, file: HostsFile) -> None:
         self._declared = file.reader.declared
-        self._silent = PROSE | GROUP_FIELDS | file.layout.ignored
+        self._silent = vocabulary.PROSE | vocabulary.GROUP_FIELDS | file.layout.ignored
         self._heads = {path[0] for path in file.columns if path}
         # Under these keys some host has another number, so a 0 or a 1 is no flag there.
         self._amounts = {
@@ -107,10 +101,8 @@ class _Words:
                 if node.value and self._silent.isdisjoint(keys) and self._tells(keys, node):
                     known = flag(node.value)
                     word = stem(node.value.lower()) if known is None else known
-                    written = (
-                        mappings.key_of(record.node, head).value,
-                        *(s for s in path[1:] if isinstance(s, str)),
-                    )
+                    inner = (step for step in path[1:] if isinstance(step, str))
+                    written = mappings.key_of(record.node, head).value, *inner
                     yield f"{keys}: {word}", f"{'.'.join(written)}: {node.value}"
 
     def _tells(self, keys: list[str], node: Node) -> bool:
@@ -120,7 +112,7 @@ class _Words:
         is_role = mark_kind(keys[-1]) == "role"
         if says_hardware(keys[-1]):
             return is_role and text.isalpha()  # as in LSF, `type` may give the architecture
-        if is_role or re.search(NOT_IN_SERVICE, keys[-1]):
+        if is_role or re.search(vocabulary.NOT_IN_SERVICE, keys[-1]):
             return True
         if text in ("0", "1"):
             return keys[-1] not in self._amounts

@@ -86,9 +86,8 @@ class BlockReader:
             return ValueBlock(node, MAPPING, values, unclear)
         is_nested = all(type(resolve(value)) is Mapping for value in values.values())
         values = values | {item.resource: item.value for item in items}
-        return ValueBlock(
-            node, NESTED if is_nested else MAPPING, values, unclear or _unclear(items)
-        )
+        style = NESTED if is_nested else MAPPING
+        return ValueBlock(node, style, values, unclear or _unclear(items))
 
     def _list(self, node: Sequence) -> ValueBlock:
         style: Style | None = None
@@ -114,9 +113,8 @@ class BlockReader:
                 pairs = self._mapping(item)
                 found += pairs.values.items()
                 style, unclear = style or PAIRS, unclear or pairs.unclear
-                if pairs.style is NESTED or (
-                    len(pairs.values) > 1 and not pairs.values.keys() <= self.declared.keys()
-                ):
+                is_mixed = len(pairs.values) > 1 and pairs.values.keys() - self.declared.keys()
+                if pairs.style is NESTED or is_mixed:
                     unclear = item, "include a record whose name and value are not evident"
         return ValueBlock(node, style, self._by_name(found), unclear)
 

@@ -55,38 +55,27 @@ Baseline = Counter[Accepted]
 
 def write_baseline(baseline: Baseline) -> str:
     """The file's text. A closing null gives every line a comma, so any can be deleted or merged."""
-    lines = "".join(
-        f"    {line},\n" for line in sorted(each.line() for each in baseline.elements())
-    )
+    lines = "".join(sorted(f"    {each.line()},\n" for each in baseline.elements()))
     return f'{{\n  "version": {VERSION},\n  "accepted": [\n{lines}    null\n  ]\n}}\n'
 
 
 def read_baseline(source: Source) -> Baseline:
     def damaged(offset: int, cause: str) -> Stop:
-        remedy = (
-            "Repair it or restore it from version control; or delete it and use --update-baseline."
-        )
+        remedy = "Repair it, restore it from version control, or delete it and --update-baseline."
         return source.stop("bad-baseline", offset, f"the baseline is damaged: {cause}", remedy)
 
     try:
         data = json.loads(source.text)
     except json.JSONDecodeError as error:
         in_merge = source.text.startswith(("<<<<<<<", "======="), error.pos)
-        raise damaged(
-            error.pos, "an unresolved merge conflict" if in_merge else error.msg
-        ) from None
+        cause = "an unresolved merge conflict" if in_merge else error.msg
+        raise damaged(error.pos, cause) from None
     version = data.get("version") if isinstance(data, dict) else None
     if type(version) is int and version > VERSION:
-        message = (
-            f"the baseline has format version {version}, and this release reads up to {VERSION}"
-        )
+        message = f"the baseline has format version {version}; this release reads up to {VERSION}"
         raise source.stop("bad-baseline", 0, message, "Upgrade resourcemap-migrate.")
-    if (
-        type(version) is not int
-        or version < 1
-        or set(data) != {"version", "accepted"}
-        or not isinstance(data["accepted"], list)
-    ):
+    is_whole = type(version) is int and version > 0 and set(data) == {"version", "accepted"}
+    if not (is_whole and isinstance(data["accepted"], list)):
         raise damaged(0, 'it must have a "version" and an "accepted" list, and nothing else')
     baseline = Baseline()
     for number, item in enumerate(data["accepted"]):

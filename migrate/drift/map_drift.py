@@ -4,14 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from migrate.allow_list.script import AllowList
 from migrate.cluster.model import Entry
-from migrate.drift.baseline import (
-    PENDING,
-    RULE,
-    WIRE_FIELD,
-    Accepted,
-    Baseline,
-    BaselineFile,
-)
+from migrate.drift.baseline import PENDING, RULE, WIRE_FIELD, Accepted, Baseline, BaselineFile
 from migrate.drift.ratchet import Match, canonical, entry_line
 from migrate.findings import Finding, Place
 from migrate.options import Options
@@ -60,9 +53,8 @@ def map_drift(
     elif outcome is Outcome.BLOCKED:
         code, why = "blocked-entry", "is in a map that cannot fold"
         cause = decision.findings[0].message.removeprefix(f"{shown(resource.name)}: ")
-        remedy = (
-            f"Remove it, or resolve what `{options.command('dry-run', only=only)}` shows: {cause}."
-        )
+        preview = options.command("dry-run", only=only)
+        remedy = f"Remove it, or resolve what `{preview}` shows: {cause}."
     elif kind is Kind.SHARED:
         each = options.command(only=only, per_host=[resource.name])
         remedy = f"If each host has that much, fold it with `{each}`. Else undo it, or {accept}."

@@ -28,9 +28,8 @@ def rule_drift(
 
         lacking = set(index.servers if location.keywords else ())
         lacking.update(*(index.members(group)[0] for group in location.groups))
-        lacking.difference_update(
-            inventory.live[name], *(index.hosts_of(x)[0] for x in location.excluded)
-        )
+        excluded = (index.hosts_of(each)[0] for each in location.excluded)
+        lacking.difference_update(inventory.live[name], *excluded)
         for stray in inventory.strays() if lacking else ():  # under whatever key of the host
             lacking.difference_update(stray.hosts if stray.resource == name else ())
         if not lacking or name in inventory.defaults:
@@ -41,9 +40,7 @@ def rule_drift(
             by_record.setdefault(index.by_name[host].offset, []).append(host)
         for offset, hosts in by_record.items():
             names = ranges.folded(hosts)
-            message = (
-                f"{shown(name)}: there is no value for {names_listed(names)}, which {which} reaches"
-            )
+            message = f"{shown(name)}: {names_listed(names)} has no value, and {which} reaches it"
             passing = options.command("update-baseline", client=names[:6])
             remedy = f"Give it any value; if it runs no jobs, say so with `{passing}`; or {ending}"
             yield Finding("missing-value", source.place(offset), message, remedy, name)

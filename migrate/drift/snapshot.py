@@ -55,9 +55,8 @@ def snapshot_changes(repository: Repository, path: str, parts: list[Part]) -> li
             replaced = {fact[:2] for fact in own}
             facts = own | {fact for fact in _parsed(had[name]) if fact[:2] not in replaced}
         has[name] = had[name] if was and name in had and not own else list(_lines(facts))
-    if exists and {n: set(own) for n, own in has.items()} == {
-        n: set(own) for n, own in had.items()
-    }:
+    was_there, is_there = ({name: set(own[name]) for name in own} for own in (had, has))
+    if exists and was_there == is_there:
         return []
     text = "\n\n".join([_HEADER, *("\n".join([name, *has[name]]) for name in sorted(has))]) + "\n"
     edits = edits_between(old.text, text.replace("\n", old.newline_at(0)))
@@ -112,19 +111,12 @@ def _lines(facts: set[_Fact]) -> Iterator[str]:
     hosts: dict[tuple[str, str], list[str]] = {}
     for resource, host, value in facts:
         hosts.setdefault((resource, value), []).append(host)
-    runs = [
-        (
-            resource.strip('"'),
-            len(members[0]) * (run != _DEFAULTS),
-            members[0],
-            run,
-            value,
-            resource,
-        )
-        for (resource, value), names in hosts.items()
-        for run, members in ranges.runs(sorted(sorted(names), key=len))
-    ]
-    return (f"{resource} on {run} = {value}" for *_, run, value, resource in sorted(runs))
+    lines = []
+    for (resource, value), names in hosts.items():
+        for run, (first, *_) in ranges.runs(sorted(sorted(names), key=len)):
+            order = resource.strip('"'), len(first) * (run != _DEFAULTS), first
+            lines.append((order, f"{resource} on {run} = {value}"))
+    return (line for _, line in sorted(lines))
 
 
 def _values(file: HostsFile, block: ValueBlock) -> Iterator[tuple[str, str]]:

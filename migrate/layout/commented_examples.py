@@ -7,6 +7,7 @@ from itertools import islice
 from textwrap import dedent
 from typing import NamedTuple
 
+from migrate import vocabulary
 from migrate.cluster.fields import BareName
 from migrate.cluster.records import name_field
 from migrate.cluster.roster import Roster
@@ -14,15 +15,7 @@ from migrate.cluster.styles import ValueBlock
 from migrate.cluster.value_blocks import BlockReader
 from migrate.findings import attempt
 from migrate.text.source import Source
-from migrate.vocabulary import (
-    EXAMPLE_LABEL,
-    LABELS,
-    PROSE,
-    is_host_list,
-    plain,
-    says_limit,
-    says_resource,
-)
+from migrate.vocabulary import is_host_list, plain, says_limit, says_resource
 from migrate.yamltext import mappings
 from migrate.yamltext.comments import comments_in
 from migrate.yamltext.nodes import Document, Mapping, Node, is_null
@@ -121,7 +114,13 @@ def _examples_in(roster: Roster, reader: BlockReader, around: Path) -> Iterator[
 
 
 def _is_no_key(key: str) -> bool:
-    return key in PROSE or key in LABELS or says_limit(key) or "group" in key or "queue" in key
+    return (
+        key in vocabulary.PROSE
+        or key in vocabulary.LABELS
+        or says_limit(key)
+        or "group" in key
+        or "queue" in key
+    )
 
 
 def _key_in_host(roster: Roster, root: Node, path: Path, around: Path) -> tuple[str, ...]:
@@ -135,7 +134,9 @@ def _key_in_host(roster: Roster, root: Node, path: Path, around: Path) -> tuple[
         if is_host:
             return tuple(map(str, path[depth:]))
     steps = [step for step in path if isinstance(step, str)]
-    while steps and (re.fullmatch(EXAMPLE_LABEL, plain(steps[0])) or is_host_list(plain(steps[0]))):
+    while steps and (
+        re.fullmatch(vocabulary.EXAMPLE_LABEL, plain(steps[0])) or is_host_list(plain(steps[0]))
+    ):
         del steps[0]
     is_by_name = not around and type(roster.sections[0].node) is Mapping
     if is_by_name and steps and plain(steps[0]) not in known and not says_resource(plain(steps[0])):

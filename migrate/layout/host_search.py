@@ -3,21 +3,14 @@
 from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
 
+from migrate import vocabulary
 from migrate.cluster.fields import BareName
 from migrate.cluster.groups import names_in
 from migrate.cluster.model import KEYWORDS, Evidence, Located, Resource
 from migrate.cluster.ranges import first_label, stem
 from migrate.cluster.records import has_fields, is_template, name_field
 from migrate.cluster.value_blocks import BlockReader
-from migrate.vocabulary import (
-    HOST_LISTS,
-    HOST_NAME_FIELDS,
-    MEMBER_LISTS,
-    NO_HOST_LISTS,
-    is_host_list,
-    plain,
-    says_limit,
-)
+from migrate.vocabulary import is_host_list, plain, says_limit
 from migrate.wording import shown
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Collection, Mapping, Node, Sequence, is_null, resolve
@@ -50,9 +43,8 @@ class Clues:
 
     def is_like_host(self, record: Node) -> bool:
         """Whether a record shows by its content that it is a host."""
-        return not {"hostname", "fqdn"}.isdisjoint(mappings.peek(record)) or self.holds_values(
-            record
-        )
+        has_address = not {"hostname", "fqdn"}.isdisjoint(mappings.peek(record))
+        return has_address or self.holds_values(record)
 
     def holds_values(self, record: Node) -> bool:
         """Whether one of this record's fields gives a value to a declared resource."""
@@ -87,7 +79,9 @@ def find_hosts(clues: Clues, pattern: str | None) -> Located:
         return Located(paths, Evidence.NAME)
     if located := _by_content(clues):
         return located
-    if paths := [path for path in under_keys if last_key(path) in HOST_LISTS] or list(under_keys):
+    if paths := [path for path in under_keys if last_key(path) in vocabulary.HOST_LISTS] or list(
+        under_keys
+    ):
         return Located(paths, Evidence.NAME)
     if type(root) is Mapping and root.children and not records_in(root, among_others=True):
         message = "nothing shows where the hosts are in this file"
@@ -110,10 +104,14 @@ def records_in(written: Node, among_others: bool = False) -> dict[str, Node]:
 def _is_aside(clues: Clues, path: Path, node: Node) -> bool:
     key = last_key(path)
     return (
-        key in NO_HOST_LISTS
+        key in vocabulary.NO_HOST_LISTS
         or key in clues.ignored
         or bool(path and is_template(str(path[-1]), node, False))
     )
+
+
+def _entries(clues: Clues, node: Node) -> list[tuple[str | int, Node]]:
+    return [(step, each) for step, each in children_of(node) if not _is_aside(clues, (step,), each)]
 
 
 def _under_host_keys(clues: Clues, start: Path, root: Node) -> Iterator[tuple[Path, Node]]:
@@ -129,7 +127,7 @@ def _under_host_keys(clues: Clues, start: Path, root: Node) -> Iterator[tuple[Pa
         key = last_key(path)
         if key == "items":  # as in `kind: HostList`
             key = plain(mappings.peek(_at(clues, path[:-1])).get("kind", node).value)
-        if not is_host_list(key) or not MEMBER_LISTS.isdisjoint(mappings.peek(node)):
+        if not is_host_list(key) or not vocabulary.MEMBER_LISTS.isdisjoint(mappings.peek(node)):
             continue  # a group may be called `gpu_nodes`
         if type(resolve(node)) is Sequence or records_in(node) or _are_groups(clues, node):
             found.add(path)
@@ -140,11 +138,7 @@ def _opened(clues: Clues, path: Path, written: Node) -> list[Path]:
     """The collection itself, or the collections inside it if its entries are racks or groups."""
     if _is_plainly_hosts(written):
         return [path]
-    entries = [
-        ((*path, step), entry)
-        for step, entry in children_of(written)
-        if not _is_aside(clues, (step,), entry)
-    ]
+    entries = [((*path, step), entry) for step, entry in _entries(clues, written)]
     if entries and all(_lists_members(clues, entry) for _, entry in entries):
         found = [at for start, entry in entries for at, _ in _under_host_keys(clues, start, entry)]
         found += [
@@ -163,7 +157,7 @@ def _is_plainly_hosts(written: Node) -> bool:
     """Whether the last item of a list settles it, as it nearly always does."""
     node = resolve(written)
     fields = mappings.peek(node.children[-1]) if type(node) is Sequence and node.children else {}
-    return bool(name_field(fields, "hosts")) and MEMBER_LISTS.isdisjoint(fields)
+    return bool(name_field(fields, "hosts")) and vocabulary.MEMBER_LISTS.isdisjoint(fields)
 
 
 def _lists_members(clues: Clues, record: Node) -> bool:
@@ -173,7 +167,7 @@ def _lists_members(clues: Clues, record: Node) -> bool:
         isinstance(resolve(fields[key]), Collection)
         and (records_in(fields[key]) or not clues.holds_values(record))
         and not any(name.isdigit() for name in names_in(fields[key]))
-        for key in MEMBER_LISTS.intersection(fields)
+        for key in vocabulary.MEMBER_LISTS.intersection(fields)
     )
 
 
@@ -182,9 +176,7 @@ def _are_groups(clues: Clues, written: Node) -> bool:
     node = resolve(written)
     if type(node) is Sequence:  # `- node01: {...}`
         return bool(node.children) and all(_is_one_record(item) for item in node.children)
-    entries = [
-        resolve(entry) for step, entry in children_of(node) if not _is_aside(clues, (step,), entry)
-    ]
+    entries = [resolve(entry) for _, entry in _entries(clues, node)]
     if not entries or not all(isinstance(entry, Collection) for entry in entries):
         return False
     if all(type(entry) is Sequence for entry in entries):
@@ -194,12 +186,10 @@ def _are_groups(clues: Clues, written: Node) -> bool:
     if not all(map(records_in, entries)):
         return False
     inside = [pair for entry in entries for pair in records_in(entry).items()]
-    return any(
-        clues.is_named(name) and name not in clues.reader.declared for name, _ in inside
-    ) or (
-        all(any(char.isdigit() for char in name) for name, _ in inside)
-        and any(clues.holds_values(record) for _, record in inside)
-    )
+    if any(clues.is_named(name) and name not in clues.reader.declared for name, _ in inside):
+        return True
+    are_numbered = all(any(map(str.isdigit, name)) for name, _ in inside)
+    return are_numbered and any(clues.holds_values(record) for _, record in inside)
 
 
 def _is_one_record(item: Node) -> bool:
@@ -207,7 +197,10 @@ def _is_one_record(item: Node) -> bool:
     if type(node) is not Mapping or len(node.children) != 2:
         return False
     key, value = node.children
-    is_field = plain(key.value) in HOST_NAME_FIELDS or plain(key.value) in MEMBER_LISTS
+    is_field = (
+        plain(key.value) in vocabulary.HOST_NAME_FIELDS
+        or plain(key.value) in vocabulary.MEMBER_LISTS
+    )
     return not is_field and key.value != mappings.MERGE and has_fields(value)
 
 
@@ -226,7 +219,7 @@ def _by_content(clues: Clues) -> Located | None:
         records = {
             name: record
             for name, record in records_in(node, among_others=not path).items()
-            if MEMBER_LISTS.isdisjoint(mappings.peek(record))
+            if vocabulary.MEMBER_LISTS.isdisjoint(mappings.peek(record))
         }
         if any(map(clues.is_named, records)):
             named.append(path)
@@ -244,7 +237,7 @@ def _by_content(clues: Clues) -> Located | None:
     )
     if len(likely) == 1 and not is_host_at_top:
         return Located(likely, Evidence.RECORDS)
-    is_membership = any(last_key(path) in MEMBER_LISTS for path in bare)
+    is_membership = any(last_key(path) in vocabulary.MEMBER_LISTS for path in bare)
     return Located(bare, Evidence.MAPS) if bare and not (is_membership or is_host_at_top) else None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Set
 from functools import cached_property
 from typing import NamedTuple
 
+from migrate import vocabulary
 from migrate.cluster.fields import BareName
 from migrate.cluster.layout import Key
 from migrate.cluster.model import Evidence
@@ -16,10 +17,7 @@ from migrate.layout.value_format import KeyChoice, describe_key
 from migrate.repository.schema import SchemaField, host_fields, value_lists
 from migrate.vocabulary import (
     BOOLEAN,
-    GROUP_FIELDS,
-    LABELS,
     NUMERIC,
-    PROSE,
     STRING,
     UNTYPED,
     plain,
@@ -108,12 +106,12 @@ class KeyFinder:
 
     def open_candidates(self) -> list[Candidate]:
         """Those that nothing rules out."""
-        ruled_out = PROSE | GROUP_FIELDS | self.ignored
+        ruled_out = vocabulary.PROSE | vocabulary.GROUP_FIELDS | self.ignored
         return [
             each
             for each in self.candidates.values()
             if not any(key in ruled_out or says_limit(key) for key in each.path)
-            and (each.path[-1] not in LABELS or self._is_pure(each))
+            and (each.path[-1] not in vocabulary.LABELS or self._is_pure(each))
         ]
 
     def keys(self, choice: KeyChoice) -> dict[str, Key]:
@@ -251,10 +249,8 @@ class KeyFinder:
 
     def _refuse_second_key(self, path: _Path, evident: list[Candidate]) -> None:
         if evident and path and _plain(path) not in self.candidates:
-            real = shown(".".join(self.spelled(evident[0].path)))
-            message = (
-                f"no host has the key {shown('.'.join(path))}, and they hold values under {real}"
-            )
+            typed, real = ".".join(path), shown(".".join(self.spelled(evident[0].path)))
+            message = f"no host has the key {shown(typed)}, and they hold values under {real}"
             remedy = f"Leave out --key, or say with --ignore-key that {real} holds no values."
             at = evident[0].blocks[0].node.start
             raise self.roster.document.stop("usage", at, message, remedy)

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from migrate import vocabulary
 from migrate.cluster import ranges
 from migrate.cluster.groups import names_in, outside_hosts
 from migrate.cluster.model import Evidence, Located
@@ -15,14 +16,7 @@ from migrate.cluster.records import Record, Section
 from migrate.cluster.roster import Roster
 from migrate.findings import Finding
 from migrate.layout.host_search import WAYS_OUT, Clues, records_in
-from migrate.vocabulary import (
-    MEMBER_LISTS,
-    NOT_IN_SERVICE,
-    SETTINGS_NAME,
-    is_host_list,
-    plain,
-    says_resource,
-)
+from migrate.vocabulary import is_host_list, plain, says_resource
 from migrate.wording import names_listed, option, shown
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Mapping, Node, Sequence, resolve
@@ -36,15 +30,12 @@ def unsure_of_hosts(roster: Roster, located: Located, clues: Clues) -> list[Find
     by_name = [r for s in roster.sections if type(s.node) is Mapping for r in s.records]
     likeness = _Likeness([record for record in by_name if id(record) in hosts], clues)
     doubted = [record for record in roster.records if not likeness.is_host(record)]
-    findings = [
-        _finding(
-            roster,
-            r.name_node,
-            f"{shown(r.name)} is not evidently a host",
-            None if r.name_field else r.name,
+    findings = []
+    for record in doubted:
+        problem, key = f"{shown(record.name)} is not evidently a host", record.name
+        findings.append(
+            _finding(roster, record.name_node, problem, "" if record.name_field else key)
         )
-        for r in doubted
-    ]
     if located.evidence is not Evidence.OPTION:
         findings += _out_of_service(roster)
         findings += _left_out(roster, located, clues)
@@ -71,15 +62,15 @@ class _Likeness:
 
     def is_host(self, record: Record) -> bool:
         fields = record.fields
-        members = (names_in(fields[key]) for key in MEMBER_LISTS.intersection(fields))
+        members = (names_in(fields[key]) for key in vocabulary.MEMBER_LISTS.intersection(fields))
         if any(not name.isdigit() for names in members for name in names):
             return False
         kinds = (plain(fields[key].value) for key in ("kind", "type") if key in fields)
-        if any(re.search(NOT_IN_SERVICE, kind) for kind in kinds):
+        if any(re.search(vocabulary.NOT_IN_SERVICE, kind) for kind in kinds):
             return False
         if (record.name_field or record.node is record.name_node) and not record.node.anchor:
             return True
-        if re.fullmatch(SETTINGS_NAME, plain(record.name)):
+        if re.fullmatch(vocabulary.SETTINGS_NAME, plain(record.name)):
             return self.clues.is_named(record.name)
         if record.name_field or record.node is record.name_node:
             return True
@@ -100,7 +91,7 @@ def _out_of_service(roster: Roster) -> Iterator[Finding]:
     """The collections whose key speaks against them, which not even --per-host confirms."""
     for section in roster.sections if len(roster.sections) > 1 else ():
         for key in section.path if section.records else ():
-            if isinstance(key, str) and re.search(NOT_IN_SERVICE, plain(key)):
+            if isinstance(key, str) and re.search(vocabulary.NOT_IN_SERVICE, plain(key)):
                 problem = f"what stands under {shown(key)} is not evidently a server"
                 yield _finding(roster, section.records[0].name_node, problem, key)
 

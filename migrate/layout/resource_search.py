@@ -2,20 +2,13 @@
 
 from collections.abc import Set
 
+from migrate import vocabulary
 from migrate.cluster.declarations import type_in
 from migrate.cluster.model import Evidence, Located
 from migrate.cluster.records import has_fields, is_template, name_field
 from migrate.cluster.resources_file import ResourcesFile, read_resources
 from migrate.text.source import Source
-from migrate.vocabulary import (
-    DEFAULTS,
-    MAP_KEY,
-    RESOURCE_LISTS,
-    RESOURCE_SECTIONS,
-    TEMPLATE_BLOCKS,
-    plain,
-    says_resource,
-)
+from migrate.vocabulary import MAP_KEY, plain, says_resource
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Collection, Document, Mapping, Node, Sequence, resolve
 from migrate.yamltext.parser import parse
@@ -34,27 +27,35 @@ def find_resources(document: Document, known: Set[str]) -> Located:
 
     def is_closed(path: Path, node: Node) -> bool:
         key = last_key(path)
-        is_aside = key in DEFAULTS | TEMPLATE_BLOCKS or key == MAP_KEY
+        is_aside = key in vocabulary.DEFAULTS | vocabulary.TEMPLATE_BLOCKS or key == MAP_KEY
         return path in evident or is_aside or bool(path and is_template(str(path[-1]), node, False))
 
     for path, node in walk(document.root, is_closed):
         if isinstance(resolve(node), Collection) and not is_closed(path, node):
-            is_known = last_key(path) in RESOURCE_SECTIONS or (known and _has_record(node, known))
+            is_known = last_key(path) in vocabulary.RESOURCE_SECTIONS or (
+                known and _has_record(node, known)
+            )
             if is_known or _holds_resources(path, resolve(node)):
                 evident[path] = node
-            elif last_key(path) in RESOURCE_LISTS or _is_usually_placed(path, resolve(node)):
+            elif last_key(path) in vocabulary.RESOURCE_LISTS or _is_usually_placed(
+                path, resolve(node)
+            ):
                 usual.append(path)
     # A collection that is defined elsewhere and aliased under the usual key counts there alone.
-    named = {resolve(node) for path, node in evident.items() if last_key(path) in RESOURCE_LISTS}
+    named = {
+        resolve(node)
+        for path, node in evident.items()
+        if last_key(path) in vocabulary.RESOURCE_LISTS
+    }
     paths = [
         path
         for path, node in evident.items()
-        if last_key(path) in RESOURCE_LISTS
+        if last_key(path) in vocabulary.RESOURCE_LISTS
         or not (node.anchor and (node in named or usual or named))
     ]
     if paths:
         return Located(paths, Evidence.NAME if named else Evidence.RECORDS)
-    first = [path for path in usual if last_key(path) in RESOURCE_LISTS][:1]
+    first = [path for path in usual if last_key(path) in vocabulary.RESOURCE_LISTS][:1]
     return Located(first or usual or [()], Evidence.NAME)
 
 
@@ -86,7 +87,7 @@ def _holds_resources(path: Path, node: Node) -> bool:
         return any(map(_is_resource, node.children))
     assert type(node) is Mapping
     entries = {str(name): entry for name, entry in children_of(node)}
-    if last_key(path) not in RESOURCE_LISTS:
+    if last_key(path) not in vocabulary.RESOURCE_LISTS:
         is_record = path and name_field(
             [plain(k) for k, v in entries.items() if v.value], "resources"
         )
@@ -97,13 +98,13 @@ def _holds_resources(path: Path, node: Node) -> bool:
     return any(
         _is_resource(entry)
         for name, entry in entries.items()
-        if not (plain(name) in DEFAULTS or is_template(name, entry, not path))
+        if not (plain(name) in vocabulary.DEFAULTS or is_template(name, entry, not path))
     )
 
 
 def _leads_to_resources(name: str, written: Node) -> bool:
     """Whether this entry makes its mapping a wrapper, which is no collection itself."""
     node = resolve(written)
-    if plain(name) in RESOURCE_LISTS:
+    if plain(name) in vocabulary.RESOURCE_LISTS:
         return not node.value and not _is_resource(node)
     return type(node) is Sequence and any(map(_is_resource, node.children))

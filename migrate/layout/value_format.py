@@ -6,6 +6,7 @@ from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
+from migrate import vocabulary
 from migrate.cluster.fields import BareName, TokenValue, read_value
 from migrate.cluster.layout import Key
 from migrate.cluster.model import Evidence
@@ -26,15 +27,7 @@ from migrate.cluster.tokens import separator_in
 from migrate.cluster.value_blocks import BlockReader, RecordItem
 from migrate.cluster.values import Value, agreed_number, as_boolean
 from migrate.options import Options
-from migrate.vocabulary import (
-    ANNOTATIONS,
-    BOOLEAN,
-    NUMERIC,
-    TYPES,
-    UNTYPED,
-    VALUE_FIELDS,
-    type_of_field,
-)
+from migrate.vocabulary import BOOLEAN, NUMERIC, UNTYPED, type_of_field
 from migrate.yamltext import mappings
 from migrate.yamltext.drafts import Item
 from migrate.yamltext.nodes import Mapping, Node, Scalar, resolve
@@ -100,18 +93,7 @@ def describe_key(
     evidence = evidence if styles else Evidence.NONE
     strings = (block.node.value for block in blocks if block.shape is Scalar and block.values)
     separator = next(filter(None, map(separator_in, strings)), choice.separator)
-    return Key(
-        (),
-        Evidence.NONE,
-        (),
-        shown,
-        shows_numbers,
-        styles,
-        evidence,
-        fields,
-        conventions,
-        separator,
-    )
+    return Key(shown, shows_numbers, styles, evidence, fields, conventions, separator)
 
 
 def _is_value(node: Node) -> bool:
@@ -142,10 +124,8 @@ def _conventions(reader: BlockReader, blocks: list[ValueBlock]) -> Conventions:
                 quotes[node.style] += 1
             elif as_boolean(value := read_value(reader.document, node), type) is not None:
                 booleans[value] += 1
-    conventions = (
-        Conventions().with_boolean(booleans.most_common(1)[0][0]) if booleans else Conventions()
-    )
-    return conventions._replace(number_quote=quotes.most_common(1)[0][0] if quotes else None)
+    conventions = Conventions(quotes.most_common(1)[0][0] if quotes else None)
+    return conventions.with_boolean(booleans.most_common(1)[0][0]) if booleans else conventions
 
 
 def _record_fields(
@@ -158,9 +138,8 @@ def _record_fields(
     """The fields of a new record, or None if those that hosts have do not show them."""
     as_json = reader.document.is_json
     if choice.fields:
-        return RecordFields(
-            spell_name(choice.fields[0], as_json), spell_name(choice.fields[1], as_json)
-        )
+        name, value_key = (spell_name(key, as_json) for key in choice.fields)
+        return RecordFields(name, value_key)
     records = list(_records(reader, blocks))
     valued = [(item, node) for item, node in records if item.value_field]
     if not valued:
@@ -179,16 +158,16 @@ def _record_fields(
         return None
     item, node = (own or general)[0]
     field = item.value_field or ""
-    is_known = field in VALUE_FIELDS or field in schema_names or type_of_field(field)
+    is_known = field in vocabulary.VALUE_FIELDS or field in schema_names or type_of_field(field)
     if not is_known and sum(other.value_field == field for other, _ in valued) < 2:
         return None
     constant = []
     for key, value in mappings.peek(node).items():
         if key in (item.name_field, field) or not all(key in mappings.peek(n) for _, n in valued):
             continue
-        if TYPES.get(value.value.lower()) == type:
+        if vocabulary.TYPES.get(value.value.lower()) == type:
             constant.append(Item(mappings.key_of(node, key), value))
-        elif value.value.lower() in TYPES or key not in ANNOTATIONS:
+        elif value.value.lower() in vocabulary.TYPES or key not in vocabulary.ANNOTATIONS:
             return None  # the builder may need it, and nothing says what it should be
     keys = (mappings.key_of(node, key).value for key in (item.name_field or field, field))
     name, value_key = (spell_name(key, as_json) for key in keys)

@@ -84,12 +84,8 @@ def _candidates(
 ) -> Iterator[Candidate[ClusterPlan]]:
     """The plan as it is, then each way to hold a value that gives another hosts.yaml."""
     cluster, key = plan.cluster, _open_key(plan)
-    layouts = (
-        (choice, cluster.hosts.layout._replace(keys=cluster.finder.keys(choice)))
-        for choice in (
-            candidates(cluster.finder, key, KeyChoice.of(cluster.options)) if key else ()
-        )
-    )
+    choices = candidates(cluster.finder, key, KeyChoice.of(cluster.options)) if key else ()
+    layouts = ((c, cluster.hosts.layout._replace(keys=cluster.finder.keys(c))) for c in choices)
     others = ((choice, replan(cluster.laid_out(layout))) for choice, layout in layouts)
     labels: dict[str, str] = {}
     by_layout: dict[object, str] = {}
@@ -145,9 +141,7 @@ def _nowhere(plan: ClusterPlan, choice: Choice[ClusterPlan]) -> Finding:
     names = [decision.resource.name for decision in plan.decisions if decision.fold.gains]
     skips = " ".join(option("--skip", name) for name in names)
     if choice.passed_along:
-        message = (
-            "the builder only passes these values along as text, which shows no way to hold them"
-        )
+        message = "the builder only passes these values along as text, which shows nothing"
         way_out = "Say how the controller reads them with --key, --style or --separator"
     else:
         ways = counted(choice.tried, "way")

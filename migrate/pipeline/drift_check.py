@@ -28,9 +28,7 @@ def find_drift(survey: Survey) -> list[Finding]:
 def _maps(survey: Survey) -> Iterator[Finding]:
     """The entries that the baseline lacks, and its lines that match nothing."""
     lines, options = survey.baseline.lines, survey.options
-    matches = [
-        [match(each, lines) for each in c.resources.mapped.values()] for c in survey.clusters
-    ]
+    matches = [[match(each, lines) for each in c.inventory.maps] for c in survey.clusters]
     settled = [match(each, lines) for file in survey.settled for each in file.mapped.values()]
     stale = stale_lines(lines, chain(settled, *matches), survey.present())
     explained = Baseline()

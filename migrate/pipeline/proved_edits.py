@@ -72,6 +72,5 @@ def _rereading(change: Change) -> Iterator[None]:
         yield
     except Stop as stop:
         fault = stop.findings[0]
-        raise proof_failure(
-            change.before, 0, f"the new text has a fault at {fault.place}: {fault.message}"
-        ) from None
+        problem = f"the new text has a fault at {fault.place}: {fault.message}"
+        raise proof_failure(change.before, 0, problem) from None

@@ -202,7 +202,5 @@ def _cluster(site: Survey, read: _Resources) -> "Cluster | None":
         document = parse(site.repository.read(read.paths.hosts_file()))
         return file and read_cluster(file, document, around, options, ruled)
     except Stop as stop:
-        maps = (
-            each for each in (file.mapped.values() if file else ()) if each.name not in options.skip
-        )
+        maps = [file.mapped[name] for name in file.mapped.keys() - options.skip] if file else []
         raise Stop(*stop.findings, *(fault for each in maps for fault in each.faults)) from None

@@ -110,14 +110,11 @@ class _Folding:
         confirm = f"`{option('--per-host', resource.name)}`"
         if resource.unknown_fields:
             message = f"it has {listed(resource.unknown_fields)}, so `default` may mean one pool"
-            self.block(
-                rules[0], "unconfirmed", message, f"If each host has that much, use {confirm}"
-            )
+            remedy = f"If each host has that much, use {confirm}"
+            self.block(rules[0], "unconfirmed", message, remedy)
         names = ranges.folded([host for hosts in apart.values() for host in hosts])
         passing = " ".join(option("--client", name) for name in names[:_MOST_SUGGESTED])
-        remedy = (
-            f"Pass by those that run no jobs, as in `{passing}`, give all the value with {confirm}"
-        )
+        remedy = f"Pass by those that run no jobs with `{passing}`, confirm them all with {confirm}"
         for reason, hosts in apart.items():
             which = names_listed(ranges.folded(hosts))
             message = f"`default` may not be meant for {which}, set apart by {reason}"
@@ -130,9 +127,7 @@ class _Folding:
             host = self.match(entry, name)
             if host and not self.index.by_name[host].server:
                 message = f"{shown(host)} is a client, which offers no resources"
-                self.block(
-                    entry, "unknown-host", message, "Remove this entry, make the host a server"
-                )
+                self.block(entry, "unknown-host", message, "Remove this entry, make it a server")
             elif host:
                 hosts.append(host)
         pools = {group: self.members(entry, group) for group in location.groups}
@@ -149,9 +144,7 @@ class _Folding:
     def members(self, entry: Entry, group: str) -> list[str]:
         servers, unknown = self.index.members(group)
         if unknown:
-            message = (
-                f"the group {shown(group)} has members that are no host: {names_listed(unknown)}"
-            )
+            message = f"these members of {shown(group)} are no host: {names_listed(unknown)}"
             self.block(entry, "unknown-host", message, "Name its hosts in the entry")
         return servers
 

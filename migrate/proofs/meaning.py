@@ -1,7 +1,7 @@
 """The meaning proof: the new text, parsed afresh, says what the old one said plus the plan."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from migrate.cluster.fields import TokenValue, read_value
 from migrate.cluster.hosts_file import HostsFile
@@ -22,6 +22,7 @@ from migrate.yamltext.nodes import Document, Mapping, Node, Scalar, Sequence, is
 from migrate.yamltext.scalars import may_be_typed
 
 _Planned = list[tuple[Resource, Value | None]]
+_ValueCheck = Callable[[Node, Value, str], bool]
 _Path = tuple[str, ...]
 
 
@@ -108,7 +109,7 @@ def _prove_values(
                 planned[host].append((decision.resource, entry.value))
     old_blocks, new_blocks = old.columns[path].blocks, new.columns[path].blocks
     compared = None
-    is_value = _ValueCheck(new)
+    is_value = _value_check(new)
     for name, before, after in pairs:
         was, now, record = old_blocks[before], new_blocks[after], old.roster.records[before]
         if compared != (before, after) and not _keeps(was, now, same):
@@ -142,7 +143,7 @@ def _keeps(old: ValueBlock | None, new: ValueBlock | None, same: Comparison) -> 
 
 
 def _gains_exactly(
-    old: ValueBlock | None, new: ValueBlock | None, planned: _Planned, is_value: "_ValueCheck"
+    old: ValueBlock | None, new: ValueBlock | None, planned: _Planned, is_value: _ValueCheck
 ) -> bool:
     had = old.values if old else {}
     if not new:
@@ -154,20 +155,17 @@ def _gains_exactly(
     return len(new.values) == len(had) + len(planned)
 
 
-class _ValueCheck:
+def _value_check(file: HostsFile) -> _ValueCheck:
     """`_is_value`, asked once for each plain word."""
+    known: dict[object, bool] = {}
 
-    def __init__(self, file: HostsFile) -> None:
-        self._file = file
-        self._known: dict[tuple[str, Value, str], bool] = {}
+    def is_value(node: Node, value: Value, resource_type: str) -> bool:
+        key = node.value if type(node) is Scalar else node, value, resource_type
+        if key not in known:
+            known[key] = _is_value(node, value, resource_type, file)
+        return known[key]
 
-    def __call__(self, node: Node, value: Value, resource_type: str) -> bool:
-        if type(node) is not Scalar:
-            return _is_value(node, value, resource_type, self._file)
-        key = node.value, value, resource_type
-        if key not in self._known:
-            self._known[key] = _is_value(node, value, resource_type, self._file)
-        return self._known[key]
+    return is_value
 
 
 def _is_value(node: Node, value: Value, type: str, file: HostsFile) -> bool:
@@ -214,9 +212,8 @@ def prove_comments(hosts: tuple[Document, Document], resources: tuple[Document, 
     ):
         for remark in remarks:
             offset = max(document.text.find(remark), 0)
-            raise proof_failure(
-                document.source, offset, f'the comment "# {remark}" would be {problem}'
-            )
+            problem = f'the comment "# {remark}" would be {problem}'
+            raise proof_failure(document.source, offset, problem)
 
 
 def _remarks(document: Document) -> Counter[str]:

@@ -7,13 +7,7 @@ from typing import Any
 import capnp
 
 from migrate.cluster.tokens import split_token
-from migrate.proofs.wire_shape import (
-    Member,
-    Shape,
-    find_shape,
-    load_structs,
-    open_list,
-)
+from migrate.proofs.wire_shape import Member, Shape, find_shape, load_structs, open_list
 from migrate.proofs.wire_values import NotUnderstood, Received, Sample, SchemaFiles, Trial, matches
 
 _NO_LIMIT = 2**62

@@ -7,11 +7,9 @@ from typing import Any, NamedTuple
 
 import capnp
 
+from migrate import vocabulary
 from migrate.proofs.wire_values import NotUnderstood, SchemaFiles
 from migrate.vocabulary import (
-    ANNOTATIONS,
-    HOST_NAME_FIELDS,
-    NAME_FIELDS,
     ROOT_STRUCT,
     is_host_list,
     plain,
@@ -150,7 +148,10 @@ def _is_side_table(step: Step) -> bool:
     if step.type != "list of struct" or says_limit(key := plain(step.name)):
         return False
     fields = [plain(name) for name in step.schema.fieldnames]
-    has_host = any(field in HOST_NAME_FIELDS and field not in NAME_FIELDS for field in fields)
+    has_host = any(
+        field in vocabulary.HOST_NAME_FIELDS and field not in vocabulary.NAME_FIELDS
+        for field in fields
+    )
     return has_host and (says_resource(key) or any(map(says_resource, fields)))
 
 
@@ -159,12 +160,9 @@ def _named(structs: list[Any], field: str) -> Shape:
     for root, way in ways:
         if plain(_spelled(root, way)) == plain(field):
             return _shape(root, way)
-    fields = [
-        way[-1].name for root, way in ways if _spelled(root, way[:-1]) == field.rpartition(".")[0]
-    ]
-    raise NotUnderstood(
-        f"the schema has no {field}; there it has: {', '.join(fields) or 'nothing'}", False
-    )
+    outer = field.rpartition(".")[0]
+    fields = ", ".join(way[-1].name for root, way in ways if _spelled(root, way[:-1]) == outer)
+    raise NotUnderstood(f"the schema has no {field}, only: {fields or 'nothing there'}", False)
 
 
 def _shape(root: Any, way: tuple[Step, ...]) -> Shape:
@@ -175,12 +173,13 @@ def _shape(root: Any, way: tuple[Step, ...]) -> Shape:
         return Shape(root, way, None, [Member((), "text")])
     if way[-1].type != "list of struct":
         is_single = not (way[-1].schema or way[-1].type.startswith("list"))
-        raise NotUnderstood(
-            f"{_spelled(root, way)} is a {way[-1].type}, with no names", not is_single
-        )
+        reason = f"{_spelled(root, way)} is a {way[-1].type}, with no names"
+        raise NotUnderstood(reason, not is_single)
     item = open_list(root.new_message(), way, 1)[0]
     texts = [name for name in item.schema.non_union_fields if _type(item, name) == "text"]
-    name = next((text for word in NAME_FIELDS for text in texts if plain(text) == word), None)
+    name = next(
+        (text for word in vocabulary.NAME_FIELDS for text in texts if plain(text) == word), None
+    )
     members = _members(item, (), name) if name else []
     if not members:
         raise NotUnderstood(f"the items of {_spelled(root, way)} have no evident name and value")
@@ -205,11 +204,11 @@ def _type(item: Any, name: str) -> str:
 
 
 def _members(item: Any, path: tuple[str, ...], name_field: str | None = None) -> list[Member]:
-    union = [name for name in item.schema.union_fields if plain(name) not in ANNOTATIONS]
+    union = [name for name in item.schema.union_fields if plain(name) not in vocabulary.ANNOTATIONS]
     others = [
         name
         for name in item.schema.non_union_fields
-        if name != name_field and plain(name) not in HOST_NAME_FIELDS
+        if name != name_field and plain(name) not in vocabulary.HOST_NAME_FIELDS
     ]
     members = []
     for name in [*value_fields(others, by_elimination=not union), *union]:

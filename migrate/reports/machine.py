@@ -89,17 +89,14 @@ def _resource(resource: ResourceSummary) -> dict[str, Any]:
 def render_github(report: Report, options: Options) -> str:
     lines, repo = [], os.path.abspath(options.repo)
     for finding in report.sorted_findings():
-        properties = {"title": f"resourcemap-migrate ({finding.code})"}
+        properties: dict[str, str] = {}
         message = _sentence(finding)
         if finding.place:
             path = _from_top(repo, finding.place.path)
             place = finding.place._replace(path=path)
-            properties = {
-                "file": path,
-                "line": str(place.line),
-                "col": str(place.column),
-            } | properties
+            properties |= {"file": path, "line": str(place.line), "col": str(place.column)}
             message = f"{printable(str(place))}: {message}"  # logs show the message alone
+        properties["title"] = f"resourcemap-migrate ({finding.code})"
         listed = ",".join(f"{name}={_github_property(value)}" for name, value in properties.items())
         level = "error" if finding.level else "notice"
         lines.append(f"::{level} {listed}::{_github_text(message)}\n")

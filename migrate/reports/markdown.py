@@ -1,6 +1,7 @@
 """The summary for a pull request. Users' text goes into code spans, where nothing acts on it."""
 
 import re
+from typing import Any
 
 from migrate.options import Options
 from migrate.reports.blocks import (
@@ -40,11 +41,8 @@ def render_markdown(report: Report, options: Options) -> str:
         if _size(text) <= _MOST_BYTES_OF_SUMMARY:
             break
     patch = report.patch
-    return (
-        text + _folded_patch(patch, len(report.changes), _MOST_BYTES - _size(text))
-        if patch
-        else text
-    )
+    room = _MOST_BYTES - _size(text)
+    return text + (_folded_patch(patch, len(report.changes), room) if patch else "")
 
 
 def _size(text: str) -> int:
@@ -52,26 +50,21 @@ def _size(text: str) -> int:
 
 
 def _sections(sections: list[Section], most: int) -> str:
-    return "\n\n".join(_section(each, most) for each in _shortened(sections, most)) + "\n"
+    shown = _shortened(sections, most, [Remark("More is left out here.")])
+    return "\n\n".join(_section(each, most) for each in shown) + "\n"
 
 
 def _folded(title: str, body: str) -> str:
     return f"\n<details>\n<summary>{title}</summary>\n\n{body}\n</details>\n"
 
 
-def _shortened(sections: list[Section], most: int) -> list[Section]:
-    """The sections, less those in the middle if there are too many. The last ones matter most."""
-    if len(sections) <= 2 * most + 1:
-        return sections
-    return [*sections[:most], [Remark("More is left out here.")], *sections[-most:]]
+def _shortened(items: list[Any], most: int, gap: Any) -> list[Any]:
+    """The items, less those in the middle if there are too many."""
+    return items if len(items) <= 2 * most + 1 else [*items[:most], gap, *items[-most:]]
 
 
 def _section(section: Section, most: int) -> str:
-    shown = (
-        section
-        if len(section) <= most + 6
-        else [*section[: most + 4], Remark("And more."), section[-1]]
-    )
+    shown = _shortened(section, most + 2, Remark("And more."))
     parts = [_block(block, most) for block in shown]
     return re.sub(r"(?m)^(- .*)\n\n(?=- )", r"\1\n", "\n\n".join(parts))
 

@@ -29,9 +29,8 @@ def outline(report: Report, options: Options) -> Outline:
     elif options.mode in MIGRATING:
         parts = _migration(report, options)
     else:
-        parts = Outline(
-            [], [*_problems(report), *_accepted(report), _facts(report)], [_ci(report, "")]
-        )
+        sections = [*_problems(report), *_accepted(report), _facts(report)]
+        parts = Outline([], sections, [_ci(report, "")])
     return Outline(*([section for section in part if section] for part in parts))
 
 
@@ -71,9 +70,7 @@ def _failure(report: Report) -> Outline:
         written = listed([change.before.path for change in report.written])
         ending = f"Stopped after writing {written}. Nothing is lost: run again to finish."
     elif report.restored:
-        ending = (
-            "The migration's files are restored. Whatever the --verify command itself wrote is not."
-        )
+        ending = "The files and the old message are restored. What else the command wrote is not."
     else:
         verdict = "Blocked by" if report.exit_code == FAILURE else "Could not run:"
         ending = f"{verdict} {_how_many(report)}. Nothing was written."
@@ -112,23 +109,17 @@ def _undoing(report: Report) -> Section:
     if not report.uncommitted:
         return []
     had = "had" if report.written else "has" if len(report.uncommitted) == 1 else "have"
-    text = (
-        f"{listed(report.uncommitted)} {had} uncommitted changes, which `git restore` would lose."
-    )
+    files = listed(report.uncommitted)
+    text = f"{files} {had} uncommitted changes, which `git restore` would lose."
     if not report.undo_command:
         return [Sentence(text)]
-    return [
-        Sentence(f"{text} To undo just this run:"),
-        Command(report.undo_command),
-    ]
+    return [Sentence(f"{text} To undo just this run:"), Command(report.undo_command)]
 
 
 def _ci(report: Report, lead: str) -> Section:
     advice = "Run this in CI:"
     if report.check_fails_on:
-        advice = (
-            f"CI will fail on {listed(report.check_fails_on)} until you settle what this shows:"
-        )
+        advice = f"CI will fail on {listed(report.check_fails_on)} until you settle this:"
     return [Sentence(f"{lead} {advice}".strip()), Command(report.next_command or "")]
 
 

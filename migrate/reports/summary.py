@@ -47,10 +47,7 @@ def summarize(
     clients = [host.name for host in inventory.hosts if not host.server] if has_rules else []
     about = {"Taken for clients, which no rule reaches": clients}
     if rewrite:
-        about[_GIVEN_DEFAULTS], about[_GIVEN_PROFILE] = (
-            rewrite.given_defaults,
-            rewrite.given_profile,
-        )
+        about |= {_GIVEN_DEFAULTS: rewrite.given_defaults, _GIVEN_PROFILE: rewrite.given_profile}
     notes = [f"{note}: {_hosts(set(hosts))}." for note, hosts in about.items() if hosts]
     if rewrite and rewrite.split:
         notes.append(f"Split, as their hosts gain different values: {names_listed(rewrite.split)}.")
@@ -157,9 +154,7 @@ def _fold_notes(decision: Decision) -> list[str]:
     if fold.present:
         notes.append(f"Already in hosts.yaml, with an equal value: {_hosts(fold.present)}.")
     if fold.kept:
-        notes.append(
-            f"Keeping the value that they have, in place of `default`: {_hosts(fold.kept)}."
-        )
+        notes.append(f"Keeping their own value, in place of `default`: {_hosts(fold.kept)}.")
     dropped: dict[tuple[Value | None, Value], list[str]] = {}
     for host, (entry, held) in fold.dropped.items():
         dropped.setdefault((entry.value, held.value), []).append(host)

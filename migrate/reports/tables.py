@@ -5,16 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from migrate.cluster import ranges
-from migrate.reports.blocks import (
-    Block,
-    Fact,
-    Heading,
-    Remark,
-    Section,
-    Sentence,
-    Table,
-    Verbatim,
-)
+from migrate.reports.blocks import Block, Fact, Heading, Remark, Section, Sentence, Table, Verbatim
 from migrate.reports.report import ClusterSummary, MessageSummary, ResourceSummary
 from migrate.repository.other_maps import Mention
 from migrate.wording import counted, listed, names_listed, shown
@@ -47,12 +38,10 @@ def going_live(cluster: ClusterSummary, is_blocked: bool) -> Section:
     if not folding:
         return []
     hosts = [placement.hosts for resource in folding for placement in resource.placements]
-    count = (
-        f"{counted(sum(map(len, hosts)), 'value')} on {counted(len(set().union(*hosts)), 'host')}"
-    )
-    heading = Heading(
-        f"{'Would go' if is_blocked else 'Goes'} live in {cluster.hosts_file}: {count}"
-    )
+    values, having = sum(map(len, hosts)), len(set().union(*hosts))
+    count = f"{counted(values, 'value')} on {counted(having, 'host')}"
+    verb = "Would go" if is_blocked else "Goes"
+    heading = Heading(f"{verb} live in {cluster.hosts_file}: {count}")
     rows = [((shown(each.name), _total(each)), _values(each)) for each in folding]
     table = Table(("Resource", "Total", "Value on hosts"), list(rows))
     return [heading, table, *_remarks(folding), *map(Remark, cluster.notes)]

@@ -4,7 +4,7 @@ import os
 import stat
 from contextlib import suppress
 
-from migrate.findings import Stop
+from migrate.findings import Stop, failing_as
 from migrate.text.source import Source
 
 MAX_BYTES = 64 * 1024 * 1024
@@ -47,19 +47,16 @@ class Repository:
         return os.path.lexists(self.locate(path))
 
     def read_bytes(self, path: str) -> bytes:
-        try:
-            if not stat.S_ISREG(os.stat(self.locate(path)).st_mode):
+        remedy = "Check its name, its permissions and any link that leads to it."
+        with failing_as("unreadable", path, "read it", remedy):
+            status = os.stat(self.locate(path))
+            if not stat.S_ISREG(status.st_mode):
                 raise Stop.at("unreadable", path, "not a regular file", "Name a file.")
+            if status.st_size > MAX_BYTES:
+                remedy = "Split it, or leave it out with --exclude."
+                raise Stop.at("limit", path, "the file is over the limit of 64 MiB", remedy)
             with open(self.locate(path), "rb") as file:
-                too_large = os.fstat(file.fileno()).st_size > MAX_BYTES
-                data = b"" if too_large else file.read()
-        except OSError as error:
-            remedy = "Check its name, its permissions and any link that leads to it."
-            raise Stop.at("unreadable", path, f"cannot read it: {error.strerror}", remedy) from None
-        if too_large:
-            remedy = "Split it, or leave it out with --exclude."
-            raise Stop.at("limit", path, "the file is over the limit of 64 MiB", remedy)
-        return data
+                return file.read()
 
     def peek(self, path: str) -> bytes:
         """The file's bytes, or none if it is gone or is no file."""

@@ -41,9 +41,8 @@ def list_checkout(root: str) -> Listing | None:
         return None
     paths = {row[2:] for row in rows}
     absent = {row[2:] for row in rows if row[0] == "S" and not os.path.lexists(_at(root, row[2:]))}
-    prefix = (
-        "" if top == root else from_system(os.path.relpath(root, top)).replace(os.sep, "/") + "/"
-    )
+    prefix = from_system(os.path.join(root, "").removeprefix(os.path.join(top, "")))
+    prefix = prefix.replace(os.sep, "/")
     modules = {path.removeprefix(prefix) for path in _submodules(top) if path.startswith(prefix)}
     nested = {row[2:] for row in rows if row[-1] == "/"} | {path + "/" for path in modules & paths}
     untracked = {row[2:] for row in rows if row[0] == "?"}

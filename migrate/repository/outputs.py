@@ -6,11 +6,12 @@ They wait in the repository's top folder under their own path, so a later run ca
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from urllib.parse import quote, unquote
 
-from migrate.findings import Stop
+from migrate.findings import failing_as
 
+_REMEDY = "Check the permissions of its folder, and of the repository's."
 _ENDING = ".resourcemap-migrate.old"
 
 
@@ -20,7 +21,7 @@ def move_aside(root: str, location: str) -> None:
     name = quote(os.path.relpath(location, root), safe="", errors="surrogateescape")
     aside = os.path.join(root, f".{name}{_ENDING}")
     if os.path.isfile(location):
-        with _moving(location):
+        with failing_as("unwritable", None, f"move {location} aside", _REMEDY):
             if os.path.exists(aside):
                 os.unlink(location)
             else:
@@ -29,7 +30,7 @@ def move_aside(root: str, location: str) -> None:
 
 def put_back(root: str) -> None:
     for aside, location in _waiting(root):
-        with _moving(location):
+        with failing_as("unwritable", None, f"put {location} back", _REMEDY):
             os.makedirs(os.path.dirname(location), exist_ok=True)
             shutil.move(aside, location)
 
@@ -47,12 +48,3 @@ def _waiting(root: str) -> Iterator[tuple[str, str]]:
         if name.startswith(".") and name.endswith(_ENDING):
             path = unquote(name[1:].removesuffix(_ENDING), errors="surrogateescape")
             yield os.path.join(root, name), os.path.join(root, path)
-
-
-@contextmanager
-def _moving(location: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        message = f"cannot move the build's output {location}: {error.strerror}"
-        raise Stop.at("unwritable", None, message, "Check its folder's permissions.") from None

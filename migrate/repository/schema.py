@@ -7,16 +7,14 @@ from functools import cache, partial
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from migrate import vocabulary
 from migrate.findings import Place, Stop
 from migrate.options import MIGRATING, Options
 from migrate.repository.files import Repository, from_system
 from migrate.repository.listing import Listing, nested_files
 from migrate.text.source import Source
 from migrate.vocabulary import (
-    LABELS,
-    NAME_FIELDS,
     ROOT_STRUCT,
-    VALUE_FIELDS,
     is_host_list,
     plain,
     says_limit,
@@ -130,8 +128,8 @@ def value_lists(fields: list[SchemaField]) -> list[SchemaField]:
     pairs = {
         struct
         for struct, keys in structs.items()
-        if any(key in NAME_FIELDS for key in keys)
-        and any(key in VALUE_FIELDS or type_of_field(key) for key in keys)
+        if any(key in vocabulary.NAME_FIELDS for key in keys)
+        and any(key in vocabulary.VALUE_FIELDS or type_of_field(key) for key in keys)
     }
     roots = {f.struct for f in fields if is_host_list(plain(f.name)) and f.type[:1] == ("List",)}
     return [
@@ -139,7 +137,7 @@ def value_lists(fields: list[SchemaField]) -> list[SchemaField]:
         for field in fields
         if field.type[:1] in (("List",), ("Map",))
         and field.struct not in roots
-        and not (says_limit(key := plain(field.name)) or key in LABELS)
+        and not (says_limit(key := plain(field.name)) or key in vocabulary.LABELS)
         and (says_resource(key) or field.type[0] == "Map" or not pairs.isdisjoint(field.type))
     ]
 

@@ -5,9 +5,9 @@ import os
 import signal
 import stat
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
-from migrate.findings import Finding, Place, Stop
+from migrate.findings import Finding, Place, Stop, failing_as
 from migrate.repository.files import Repository
 from migrate.repository.outputs import put_back
 from migrate.text.edits import Change
@@ -49,10 +49,8 @@ def _lock(folder: str) -> int:
         if descriptor is not None:
             os.close(descriptor)
         if isinstance(error, BlockingIOError):
-            message, remedy = (
-                "another run is writing to this repository",
-                "Let it finish, then run again.",
-            )
+            message = "another run is writing to this repository"
+            remedy = "Let it finish, then run again."
         else:
             message = "this system or file system has no file locks, which writing needs"
             remedy = "Apply the patch of --dry-run, or migrate a clone on a local POSIX disk."
@@ -71,35 +69,31 @@ class Writer:
     def write(self, changes: Sequence[Change]) -> None:
         """Write in order. Every prefix must leave a repository that builds and has lost nothing."""
         paths = [change.before.path for change in changes]
-        path, done = "", len(self.written)
+        done, remedy = len(self.written), "Check the folder's permissions and free space."
         try:
             self._discard_staged([*self._repository.seen, *paths])  # those of a killed run
-            for change in changes:
-                path = change.before.path
-                self._stage(path, change.after.encode())
+            for path, change in zip(paths, changes, strict=True):
+                with failing_as("unwritable", path, "write it", remedy):
+                    self._stage(path, change.after.encode())
             self._check_unchanged(changes)
-            for change in changes:
-                path = change.before.path
-                with _uninterrupted():
-                    os.replace(self._staged(path), self._repository.locate(path))
-                    self.written.append(change)
-                    self.has_written = True
-                self._sync_folder(path)
-        except OSError as error:
-            remedy = "Check the folder's permissions and free space, then run again."
-            raise Stop.at(
-                "unwritable", path, f"cannot write it: {error.strerror}", remedy
-            ) from None
+            for path, change in zip(paths, changes, strict=True):
+                with failing_as("unwritable", path, "write it", remedy):
+                    with _uninterrupted():
+                        os.replace(self._staged(path), self._repository.locate(path))
+                        self.written.append(change)
+                        self.has_written = True
+                    self._sync_folder(path)
         finally:
             self._discard_staged(paths[len(self.written) - done :])
 
     def restore(self) -> None:
         """Undo in reverse order, so that the repository builds at every step of the way back."""
+        remedy = "Restore it from version control, or run again to finish."
         with _uninterrupted():
-            while self.written:
-                change = self.written[-1]
+            for change in self.written[::-1]:
                 path = change.before.path
-                try:
+                with failing_as("unwritable", path, "restore it", remedy), ExitStack() as stack:
+                    stack.callback(self._discard_staged, [path])
                     if change.created:
                         with suppress(FileNotFoundError):
                             os.unlink(self._repository.locate(path))
@@ -108,12 +102,6 @@ class Writer:
                         os.replace(self._staged(path), self._repository.locate(path))
                     self.written.pop()
                     self._sync_folder(path)
-                except OSError as error:
-                    self._discard_staged([path])
-                    remedy = "Restore it from version control, or run again to finish."
-                    raise Stop.at(
-                        "unwritable", path, f"cannot restore it: {error.strerror}", remedy
-                    ) from None
 
     def _staged(self, path: str) -> str:
         folder, name = os.path.split(self._repository.locate(path))

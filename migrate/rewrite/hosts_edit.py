@@ -56,14 +56,8 @@ def rewrite_hosts(
         models = (record.node for record, *own in blocks if any(b and b.style for b in own))
         formatting = learn_formatting(file.document, list(islice(models, _MODELS)))
         change = rewriter.draft.change(formatting)
-    return HostsRewrite(
-        change,
-        list(rewriter.blockers.values()),
-        {type: list(each.used) for type, each in rewriter.choosers.items() if each.used},
-        rewriter.given_defaults,
-        rewriter.given_profile,
-        rewriter.split,
-    )
+    styles = {type: list(each.used) for type, each in rewriter.choosers.items() if each.used}
+    return HostsRewrite(change, list(rewriter.blockers.values()), styles, *rewriter.remarks)
 
 
 class _Rewriter:
@@ -83,6 +77,7 @@ class _Rewriter:
         self.given_defaults: list[str] = []
         self.given_profile: list[str] = []
         self.split: list[str] = []
+        self.remarks = self.given_defaults, self.given_profile, self.split
 
     def rewrite(self, index: int, gains: dict[str, list[Gain]]) -> None:
         record, names = self.roster.records[index], self.roster.names[index]
@@ -162,11 +157,7 @@ class _Rewriter:
         """The gains for each key, under the type whose style they take."""
         by_type: dict[str, list[Gain]] = {}
         for path in self.file.columns if gains else ():
-            own = (
-                gains
-                if len(self.file.columns) == 1
-                else [g for g in gains if self.columns[g.type].path == path]
-            )
+            own = [gain for gain in gains if self.columns[gain.type].path == path]
             for gain in own:
                 # A Boolean needs no style beside bare names, so it does not choose for the others.
                 if gain.type != BOOLEAN or gain is own[-1]:
@@ -215,9 +206,8 @@ class _Rewriter:
         if head in record.fields:
             drafts[()].added.append(Item(mappings.key_of(record.node, head), record.fields[head]))
         elif head in self.roster.default_fields:
-            drafts[()].added.append(
-                Item(self.name(self.keys[type], 0), self.roster.default_fields[head])
-            )
+            inherited = self.roster.default_fields[head]
+            drafts[()].added.append(Item(self.name(self.keys[type], 0), inherited))
         else:
             style, appearance = self.choosers[type].choose(record, None)
             self.place(index, drafts, type, style.extend(self.document, None, [], appearance))

@@ -66,11 +66,8 @@ class Obstacles:
             if ranges.RANGE.search(node.value):
                 problem = "only for some of its hosts, and this field counts along with the range"
                 raise self._stop(node.start, index, problem, remedy)
-            if (
-                key
-                and re.search(r"\d", node.value)
-                and not self._can_be_shared(key, node.value, is_item)
-            ):
+            has_number = key and re.search(r"\d", node.value)
+            if has_number and not self._can_be_shared(key, node.value, is_item):
                 problem = f"only for some of its hosts, and {shown(key)} may differ among them"
                 remedy = f"If it is the same on each, use `{option('--ignore-key', key)}`. {remedy}"
                 raise self._stop(node.start, index, problem, remedy)

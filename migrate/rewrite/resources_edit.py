@@ -82,12 +82,8 @@ class _Rewriter:
             draft.removed = mappings.own_index(mapping, MAP_KEY)
             if inherits and mappings.merge_sources(mapping):
                 maps = [name for name in mappings.pairs(mapping) if plain(name) == MAP_KEY]
-                write_out_merge(
-                    self.document,
-                    draft,
-                    {name: [] for name in maps},
-                    is_in_place(self.file, record),
-                )
+                in_place = is_in_place(self.file, record)
+                write_out_merge(self.document, draft, {name: [] for name in maps}, in_place)
         if decision.outcome is Outcome.PARKED:
             draft.remarks += (_WHY_PARKED[decision.kind], *self.parked(record))
         else:
@@ -123,9 +119,8 @@ class _Rewriter:
             claimed.update(comments)
             arrived = self.moved.found(record.name, entry_comments)
             if texts := [comment.text for comment in comments if comment not in arrived]:
-                label = printable(
-                    f"# {entry_comments.entry.value} on {_where(entry_comments.entry)}:"
-                )
+                entry = entry_comments.entry
+                label = printable(f"# {entry.value} on {_where(entry)}:")
                 labelled += [f"{label}  {texts[0]}"] if len(texts) == 1 else [label, *texts]
         own = [each.text for each in map_comments(self.file, record) if each not in claimed]
         return own + labelled
@@ -143,9 +138,8 @@ class _Rewriter:
                 return _commented([head, *(margin.sub("", line, count=1) for line in rest)])
         emitter = Emitter(document, self.formatting, None)
         emitter.offset = record.name_node.start
-        text = emitter.block(
-            [Item(mappings.key_of(record.node, MAP_KEY), record.fields[MAP_KEY])], 0
-        )
+        pair = Item(mappings.key_of(record.node, MAP_KEY), record.fields[MAP_KEY])
+        text = emitter.block([pair], 0)
         comments = [comment.text for comment in map_comments(self.file, record)]
         return comments + _commented(_ANY_BREAK.split(text)[1:])
 

@@ -18,9 +18,8 @@ class Anchors:
     def __init__(self, document: Document, root: Draft, tracking_aliases: Set[Alias]) -> None:
         self._document = document
         self._tracking_aliases = tracking_aliases
-        self.mending = (
-            False  # a copy that mends an alias needs the old meaning of tracking_aliases too
-        )
+        # A copy that mends an alias needs the old meaning of the tracking ones too.
+        self.mending = False
         self._edited: set[Node] = set()
         self._gone: list[Node] = []
         if document.aliases:

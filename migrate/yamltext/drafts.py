@@ -46,17 +46,6 @@ class Draft:
     in `origin.children`. `remarks` are comment lines, left where the removed pair stood.
     """
 
-    __slots__ = (
-        "added",
-        "form",
-        "inserted",
-        "is_mapping",
-        "origin",
-        "remarks",
-        "removed",
-        "replaced",
-    )
-
     def __init__(
         self, is_mapping: bool, form: Form, added: list[Item], origin: Collection | None = None
     ) -> None:

@@ -55,11 +55,7 @@ class Emitter:
         if after_dash:
             step = self._formatting.dash_width
         else:
-            step = (
-                self._formatting.mapping_indent
-                if shape.is_mapping
-                else self._formatting.sequence_indent
-            )
+            step = self._formatting.indents[shape.is_mapping]
         self._descend()
         below = self.block(items, indent + step)
         self._depth -= 1
@@ -97,11 +93,7 @@ class Emitter:
             body = ",".join(f"\n{inner}{self.flow_item(item, inner)}" for item in items)
             body += "\n" + margin
         else:
-            gap = (
-                self._formatting.brace_padding
-                if draft.is_mapping
-                else self._formatting.bracket_padding
-            )
+            gap = self._formatting.paddings[opening]
             body = gap + ", ".join([self.flow_item(item, None) for item in items]) + gap
         self._depth -= 1
         return opening + body + closing
@@ -140,9 +132,6 @@ class Emitter:
     def _descend(self) -> None:
         self._depth += 1
         if self._depth > MAX_DEPTH or self._written_out > _MAX_ALIASES_WRITTEN_OUT:
-            raise self._document.stop(
-                "limit",
-                self.offset,
-                "an alias here must be written out, but it is circular or expands beyond the limit",
-                "Replace the alias with what it should mean.",
-            )
+            message = "an alias here must be written out, but is circular or expands too far"
+            remedy = "Replace the alias with what it should mean."
+            raise self._document.stop("limit", self.offset, message, remedy)

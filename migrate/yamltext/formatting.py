@@ -11,12 +11,12 @@ _SAMPLE = 2000
 
 
 class Formatting(NamedTuple):
-    mapping_indent: int
-    sequence_indent: int
+    """`indents` has that of a sequence, then that of a mapping. `paddings` are by the bracket."""
+
+    indents: tuple[int, int]
     dash_width: int
     spread_indent: str
-    brace_padding: str
-    bracket_padding: str
+    paddings: dict[str, str]
 
 
 def learn_formatting(document: Document, models: Sequence[Node]) -> Formatting:
@@ -41,12 +41,10 @@ def learn_formatting(document: Document, models: Sequence[Node]) -> Formatting:
                 spaces.setdefault(text[start], " " if text[start + 1] == " " else "")
     mapping = widths.get("mapping") or widths.get("sequence") or 2
     return Formatting(
-        mapping_indent=mapping,
-        sequence_indent=widths.get("sequence", mapping),
+        indents=(widths.get("sequence", mapping), mapping),
         dash_width=widths.get("dash", 2),
         spread_indent=spaces.get("spread", " " * mapping),
-        brace_padding=spaces.get("{", ""),
-        bracket_padding=spaces.get("[", ""),
+        paddings={bracket: spaces.get(bracket, "") for bracket in "{["},
     )
 
 

@@ -87,12 +87,8 @@ def refuse_odd_spaces(document: Document) -> None:
     checked = None
     for found in re.finditer(_ODD_SPACE, document.text):
         node = document.leaf_before(found.end())
-        if (
-            node is checked
-            or not isinstance(node, Scalar)
-            or node.style
-            or found.start() >= node.end
-        ):
+        is_in_plain = isinstance(node, Scalar) and not node.style and found.start() < node.end
+        if node is checked or not is_in_plain:
             continue
         checked = node
         if re.search(_ODD_SPACE_AS_SYNTAX, node.value):

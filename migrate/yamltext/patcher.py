@@ -10,15 +10,7 @@ from migrate.yamltext.comments import LINE_TAIL, comments_in, end_with_deeper_co
 from migrate.yamltext.drafts import Content, Draft, ExtendedString, Item
 from migrate.yamltext.emitter import Emitter
 from migrate.yamltext.formatting import Formatting
-from migrate.yamltext.nodes import (
-    TRIVIA,
-    Alias,
-    Collection,
-    Document,
-    Mapping,
-    Node,
-    is_block_text,
-)
+from migrate.yamltext.nodes import TRIVIA, Alias, Collection, Document, Mapping, Node, is_block_text
 from migrate.yamltext.removal import place_remarks, remove_pair
 
 _SPACES = re.compile(r"[ \t]*")

@@ -109,12 +109,9 @@ class TreeBuilder:
 
     def document_start(self, start: Any, *_: Any, **__: Any) -> None:
         if self._siblings:
-            raise self._document.stop(
-                "syntax",
-                skip(TRIVIA, self._document.text, start.index),
-                "a second YAML document starts here, and the file must hold only one",
-                "Join the documents, or remove this `---`.",
-            )
+            offset = skip(TRIVIA, self._document.text, start.index)
+            message = "a second YAML document starts here, and the file must hold only one"
+            raise self._document.stop("syntax", offset, message, "Join them, or remove the `---`.")
 
     def _name(self, node: FullScalar | Collection, anchor: str | None, tag: str | None) -> None:
         node.anchor, node.tag = anchor and self._anchor(anchor), tag

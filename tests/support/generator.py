@@ -355,7 +355,7 @@ class Generator:
         for name in ["gpus", "room", "big"][: self.pick.randint(1, 3)]:
             type = {"gpus": "Numeric", "room": "String", "big": "Boolean"}[name]
             fields = [("type", type)] * (type == "String" or self.chance(0.7))
-            fields += [("limit", self.pick.choice(scalars))] if scalars else []
+            fields += [("note", self.pick.choice(scalars))] if scalars else []
             fields += [("description", Text(*self.pick.choice(TEXTS)))] * self.chance(0.25)
             fields += [("name", name)] * (not by_name)
             fields.append(("resourcemap", self.resource_map(name, type, servers, scalars)[0]))

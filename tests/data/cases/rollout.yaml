@@ -108,7 +108,7 @@
     - {replace: {hosts: [xeon, EPYC]}, exit: 1, says: [missing-value, node02]}
     - {args: --update-baseline, has: {baseline: rule}}
     - {exit: 1}
-    - {write: {resources: "resources:\n  - name: slots\n"}, says: [no longer a resource]}
+    - {write: {resources: "resources:\n  - name: slots\n"}, says: [matches nothing]}
 
 - name: a rule spares the hosts that it excludes
   resources: "resources:\n  - name: ports\n    resourcemap:\n      - {value: 2, location: [all, ~node02]}\n"
