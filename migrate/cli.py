@@ -10,7 +10,7 @@ from typing import NoReturn, TextIO
 from migrate import progress
 from migrate.arguments import parse_arguments, requested_format
 from migrate.findings import Finding, Stop
-from migrate.options import Options
+from migrate.options import MIGRATING, Options
 from migrate.reports.report import Report
 from migrate.repository.files import Repository, from_system
 from migrate.settings import with_settings
@@ -28,18 +28,18 @@ def main() -> NoReturn:
     gc.disable()
     is_module = os.path.basename(sys.argv[0]) == "__main__.py"
     program = "python -m migrate" if is_module else "resourcemap-migrate"
-    status = run(program, [from_system(argument) for argument in sys.argv[1:]])
+    status = run(program, list(map(from_system, sys.argv[1:])), is_eager=True)
     gc.freeze()  # or Python would collect once more on its way out
     sys.exit(status)
 
 
-def run(program: str, arguments: Sequence[str]) -> int:
+def run(program: str, arguments: Sequence[str], is_eager: bool = False) -> int:
     options = Options(program, {}, mode="", format=requested_format(arguments))
     try:
         options = parse_arguments(program, arguments)
         repository = Repository(options.repo)
         options = with_settings(options, repository)
-        report = _dispatch(repository, options)
+        report = _dispatch(repository, options, is_eager)
     except (Stop, KeyboardInterrupt) as stop:
         report = Report().stopped_by(stop)
     except MemoryError as error:
@@ -55,15 +55,24 @@ def run(program: str, arguments: Sequence[str]) -> int:
     return 128 + report.signal if report.signal else report.exit_code if written else 2
 
 
-def _dispatch(repository: Repository, options: Options) -> Report:
+def _dispatch(repository: Repository, options: Options, is_eager: bool) -> Report:
     # Each mode imports only what it needs: --check runs on every commit.
     if options.mode == "check":
-        from migrate.commands.check import check as command
-    elif options.mode in ("update-baseline", "freeze"):
-        from migrate.commands.update_baseline import update_baseline as command
-    else:
-        from migrate.commands.migration import migrate as command
-    return command(repository, options)
+        from migrate.commands.check import check
+
+        return check(repository, options)
+    if options.mode not in MIGRATING:
+        from migrate.commands.update_baseline import update_baseline
+
+        return update_baseline(repository, options)
+    from migrate.child import WIRE, Child
+
+    with Child() as child:
+        if is_eager:
+            child.call(WIRE)  # pycapnp loads there while the rest of this program loads here
+        from migrate.commands.migration import migrate
+
+        return migrate(repository, options, child)
 
 
 def _render(report: Report, options: Options) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from migrate.builder.claim import Claim, Names
 from migrate.builder.difference import Account, account_for
 from migrate.builder.naming import Messages
 from migrate.builder.workspace import IN_PLACE, Build, Workspace
-from migrate.capnp_child import Child
+from migrate.child import Child
 from migrate.cluster.tokens import split_token, split_tokens
 from migrate.findings import Stop
 from migrate.repository.schema import Schema

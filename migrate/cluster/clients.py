@@ -11,7 +11,7 @@ from migrate.cluster.roster import Roster
 from migrate.cluster.values import flag
 from migrate.vocabulary import plain
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import Mapping, Node, is_null, resolve
+from migrate.yamltext.nodes import NULL_WORDS, Mapping, Node, resolve
 from migrate.yamltext.paths import Path, follow
 
 # By a field as written: whether it makes a server, or None if it leaves that open.
@@ -73,8 +73,8 @@ def _marks(fields: dict[str, Node], has_values: bool = False) -> Marks:
     marks: Marks = {}
     for key in vocabulary.AROUND_MARKS.intersection(fields):
         fields = mappings.peek(fields[key]) | fields
-    for key, node in fields.items():
-        kind = mark_kind(key)
+    for key in filter(mark_kind, fields):
+        kind, node = mark_kind(key), fields[key]
         if kind == "role":
             roles = set(map(plain, names_in(node) if type(resolve(node)) is not Mapping else ()))
             # A host may submit and run jobs both, and values are a sign that it does.
@@ -83,7 +83,7 @@ def _marks(fields: dict[str, Node], has_values: bool = False) -> Marks:
                 is_server = bool(roles & vocabulary.SERVER_ROLES)
                 text = f"{key}: {', '.join(names_in(node))}"
                 marks[text] = is_server if is_server or is_clear else None
-        elif kind and node.value and not is_null(node):
+        elif node.value not in NULL_WORDS:
             said = flag(node.value)
             if kind == "server" or said is not False:
                 marks[f"{key}: {node.value}"] = None if said is None else said and kind == "server"

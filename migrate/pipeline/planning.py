@@ -1,10 +1,11 @@
 """From a survey to every change of a migration, proved but not written."""
 
+from functools import partial
 from typing import NamedTuple
 
 from migrate.allow_list.proof import prove_allow_list
 from migrate.allow_list.script import AllowList
-from migrate.capnp_child import Child
+from migrate.child import CODEMOD, Child
 from migrate.cluster.layout import Key
 from migrate.cluster.model import Evidence
 from migrate.drift.baseline import RULE, Baseline
@@ -68,7 +69,7 @@ class Plan(NamedTuple):
     findings: list[Finding]
 
 
-def plan_migration(survey: Survey, clusters: list[ClusterPlan]) -> Plan:
+def plan_migration(survey: Survey, child: Child, clusters: list[ClusterPlan]) -> Plan:
     decisions = [decision for each in clusters for decision in each.decisions]
     staying = [decision for decision in decisions if not decision.map_goes]
     findings = [*survey.findings, *(finding for each in clusters for finding in each.findings)]
@@ -78,7 +79,8 @@ def plan_migration(survey: Survey, clusters: list[ClusterPlan]) -> Plan:
     scripts: list[Change] = []
     if not (staying or other_maps):
         findings += blockers.computed_allow_lists(survey)
-        scripts, faults = attempt_each(_without_key, (s for s in survey.scripts if s.listings))
+        listing = [each for each in survey.scripts if each.listings and not worst(findings)]
+        scripts, faults = attempt_each(partial(_without_key, child), listing)
         findings += faults
     hosts = [each.hosts.change for each in rewrites if each.hosts.change]
     resources = [each.resources for each in rewrites if each.resources]
@@ -111,22 +113,23 @@ def _snapshot(survey: Survey, plans: list[ClusterPlan], baseline: Baseline) -> l
     return snapshots(survey, clusters, is_migration=True)
 
 
-def _without_key(script: AllowList) -> Change:
-    from migrate.allow_list.codemod import remove_from_allow_list  # libcst is slow to import
-
-    change = Change(script.source, remove_from_allow_list(script.source))
+def _without_key(child: Child, script: AllowList) -> Change:
+    child.call(CODEMOD, "remove_from_allow_list", script.source)
+    change = Change(script.source, child.result([script.source.path]))
     prove_allow_list(script, change.after)
     return change
 
 
-def plan_cluster(survey: Survey, wire: Child | None, cluster: Cluster) -> ClusterPlan:
+def plan_cluster(survey: Survey, child: Child, cluster: Cluster) -> ClusterPlan:
     decisions = list(map(cluster.decide, cluster.inventory.maps))
     findings = [finding for decision in decisions for finding in decision.findings]
     proof, options, keys = None, cluster.options, cluster.hosts.layout.keys
     keyed = [(keys[each.resource.type], each) for each in decisions if each.fold.gains]
-    if wire and survey.schema and keyed and not options.no_wire:
-        proof = WireProof(wire, survey.schema, options.wire_field, keyed)
-        cluster = attempt(_quoting_for_wire, cluster, proof)[0] or cluster
+    if survey.schema and keyed and not options.no_wire:
+        proof = WireProof(child, survey.schema, options.wire_field, keyed)
+    if all(each.map_goes for each in decisions) and any(each.listings for each in survey.scripts):
+        child.call(CODEMOD)
+    cluster = (proof and attempt(_quoting_for_wire, cluster, proof)[0]) or cluster
     rewrite, faults = attempt(rewrite_cluster, cluster, decisions)
     findings += faults + (rewrite.hosts.blockers if rewrite else [])
     findings += blockers.parking_in_json(cluster, decisions)

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
 from migrate import progress
 from migrate.builder.builds import Builder
 from migrate.builder.claim import Claim, Names
 from migrate.builder.vouching import judge, vouch
 from migrate.builder.workspace import Recipe, open_workspace
-from migrate.capnp_child import Child
+from migrate.child import Child
 from migrate.findings import Finding, Stop, attempt, worst
-from migrate.pipeline.alternatives import Replan, needs_trials, run_trials
+from migrate.pipeline.alternatives import needs_trials, run_trials
 from migrate.pipeline.claims import claim_of, names_of
-from migrate.pipeline.planning import Plan, plan_migration
+from migrate.pipeline.planning import Plan, plan_cluster, plan_migration
 from migrate.pipeline.reporting import describe
 from migrate.pipeline.survey import Survey
 from migrate.reports import builder_verdict
@@ -22,19 +23,19 @@ from migrate.reports.report import Report
 _Claims = list[tuple[Claim, list[Finding]]]
 
 
-def verified_migration(survey: Survey, plan: Plan, wire: Child | None, replan: Replan) -> Report:
+def verified_migration(survey: Survey, child: Child, plan: Plan) -> Report:
     is_preview = survey.options.mode == "dry-run"
     names = list(map(names_of, survey.clusters))
     with ExitStack() as stack:
         builder = None
         if survey.reads_messages and needs_trials(plan):
-            builder = stack.enter_context(_open_builder(survey, wire, names, True))
-            plan = _after_trials(survey, plan, names, builder, replan)
+            builder = stack.enter_context(_open_builder(survey, child, names, True))
+            plan = _after_trials(survey, child, plan, names, builder)
         report = describe(survey, plan)
         if report.exit_code:
             return report
         if not (builder and is_preview):
-            builder = stack.enter_context(_open_builder(survey, wire, names, is_preview))
+            builder = stack.enter_context(_open_builder(survey, child, names, is_preview))
         claims = [
             (claim_of(each.cluster, own, each.decisions, each.hosts_change), each.doubts)
             for each, own in zip(plan.clusters, names, strict=True)
@@ -49,13 +50,13 @@ def verified_check(survey: Survey, report: Report) -> Report:
     names = list(map(names_of, survey.clusters))
     pairs = zip(survey.clusters, names, strict=True)
     claims: _Claims = [(claim_of(cluster, own, [], None), []) for cluster, own in pairs]
-    with Child() as wire, _open_builder(survey, wire, names, True) as builder:
+    with Child() as child, _open_builder(survey, child, names, True) as builder:
         return _with_proof(survey, report, builder, claims)
 
 
 @contextmanager
 def _open_builder(
-    survey: Survey, wire: Child | None, names: list[Names], in_copy: bool
+    survey: Survey, child: Child, names: list[Names], in_copy: bool
 ) -> Iterator[Builder]:
     options = survey.options
     assert options.verify
@@ -63,20 +64,21 @@ def _open_builder(
         progress.step("copying the repository")
     inputs = [cluster.inventory.source.path for cluster in survey.clusters]
     recipe = Recipe(options.verify, options.built, inputs)
-    decoder = (wire, survey.schema) if wire and survey.schema and survey.reads_messages else None
+    decoder = (child, survey.schema) if survey.schema and survey.reads_messages else None
     with open_workspace(survey.repository, survey.found.listing, recipe, in_copy) as workspace:
         yield Builder(workspace, options.built, decoder, names, survey.found.is_narrowed)
 
 
 def _after_trials(
-    survey: Survey, plan: Plan, names: list[Names], builder: Builder, replan: Replan
+    survey: Survey, child: Child, plan: Plan, names: list[Names], builder: Builder
 ) -> Plan:
+    replan = partial(plan_cluster, survey, child)
     result, faults = attempt(run_trials, plan, names, builder, replan)
     if not result:
         # If the copy cannot build, a style that the files suggest can still be proved in place.
         return plan._replace(findings=plan.findings + faults) if worst(plan.findings) else plan
     clusters, findings = result
-    rest = plan_migration(survey, clusters)
+    rest = plan_migration(survey, child, clusters)
     # That nothing passed says more than that nothing shows the style.
     others = [each for each in rest.findings if not (findings and each.code == "no-style")]
     return rest._replace(findings=others + findings)

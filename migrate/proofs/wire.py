@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache, cached_property
 
-from migrate.capnp_child import Child
+from migrate.child import WIRE, Child
 from migrate.cluster.layout import Key
 from migrate.cluster.values import Value, agreed_number, as_boolean, is_number
 from migrate.findings import Finding, Place
@@ -31,7 +31,7 @@ class WireProof:
             values = {entry.value for entry in fold.gains.values()}
             own = (sample_of(resource.name, resource.type, v) for v in values if v and v.single)
             samples.setdefault(str(key), []).extend(own)
-        child.call("migrate.proofs.wire_format", "try_values", schema.files, field, samples)
+        child.call(WIRE, "try_values", schema.files, field, samples)
 
     @cached_property
     def trials(self) -> dict[str, Trial | NotUnderstood]:

@@ -66,9 +66,9 @@ def orphan_maps(repository: Repository, options: Options, found: Found) -> Itera
 def maps_out_of_reach(repository: Repository, options: Options, found: Found) -> Iterator[OtherMap]:
     """Maps that this run does not migrate, and places that it cannot look into."""
     root, listing, top = repository.root, found.listing, found.listing.top
-    checkout = listing if listing.prefix is not None else None
-    paths = list_files(root, checkout, options.exclude, with_hidden=True).files
-    paths += filterfalse(matcher(options.exclude), _beside(repository, found))
+    paths = [*listing.files, *filterfalse(matcher(options.exclude), _beside(repository, found))]
+    if listing.prefix is None:
+        paths = list_files(root, None, options.exclude, with_hidden=True).files
     if listing.prefix:
         root = os.path.realpath(repository.locate(top))
         listing = list_files(root, list_checkout(root), options.exclude)
@@ -78,8 +78,8 @@ def maps_out_of_reach(repository: Repository, options: Options, found: Found) ->
 
     known = {found.baseline, *(each.resources for each in found.clusters)}
     for path in dict.fromkeys([*paths, *inside]):
-        has_map = _first_map(path, repository.if_it_says_map(path))
-        if has_map and repository.real(path) not in known:
+        data = b"" if path in known else repository.if_it_says_map(path)
+        if data and repository.real(path) not in known and _first_map(path, data):
             name = next((each for each in folders if path.startswith(each)), path)
             yield OtherMap(path, f"remove that map, or use `{excluding(name.removeprefix(top))}`")
     for folder in folders:

@@ -7,7 +7,6 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
-from urllib.parse import quote, unquote
 
 from migrate.findings import failing_as
 
@@ -18,7 +17,7 @@ _ENDING = ".resourcemap-migrate.old"
 def move_aside(root: str, location: str) -> None:
     """Clear the place of an output. The first file that stood there is the one that is kept."""
     location = os.path.realpath(location)
-    name = quote(os.path.relpath(location, root), safe="", errors="surrogateescape")
+    name = os.path.relpath(location, root).replace("%", "%25").replace("/", "%2F")
     aside = os.path.join(root, f".{name}{_ENDING}")
     if os.path.isfile(location):
         with failing_as("unwritable", None, f"move {location} aside", _REMEDY):
@@ -46,5 +45,5 @@ def discard(root: str) -> None:
 def _waiting(root: str) -> Iterator[tuple[str, str]]:
     for name in os.listdir(root):
         if name.startswith(".") and name.endswith(_ENDING):
-            path = unquote(name[1:].removesuffix(_ENDING), errors="surrogateescape")
+            path = name[1:].removesuffix(_ENDING).replace("%2F", "/").replace("%25", "%")
             yield os.path.join(root, name), os.path.join(root, path)

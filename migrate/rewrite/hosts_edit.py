@@ -157,7 +157,8 @@ class _Rewriter:
         """The gains for each key, under the type whose style they take."""
         by_type: dict[str, list[Gain]] = {}
         for path in self.file.columns if gains else ():
-            own = [gain for gain in gains if self.columns[gain.type].path == path]
+            is_all = len(self.file.columns) == 1
+            own = gains if is_all else [g for g in gains if self.columns[g.type].path == path]
             for gain in own:
                 # A Boolean needs no style beside bare names, so it does not choose for the others.
                 if gain.type != BOOLEAN or gain is own[-1]:
