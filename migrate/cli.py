@@ -70,9 +70,11 @@ def _dispatch(repository: Repository, options: Options, is_eager: bool) -> Repor
     with Child() as child:
         if is_eager:
             child.call(WIRE)  # pycapnp loads there while the rest of this program loads here
-        from migrate.commands.migration import migrate
-
-        return migrate(repository, options, child)
+        if options.mode == "dry-run":
+            from migrate.commands.dry_run import dry_run as command
+        else:
+            from migrate.commands.migration import migrate as command
+        return command(repository, options, child)
 
 
 def _render(report: Report, options: Options) -> tuple[str, str]:

@@ -96,6 +96,17 @@ def test_right_edits_pass_however_they_were_made(rewrite_as):
     assert repo.read("hosts") == RIGHT["hosts"]
 
 
+@pytest.mark.parametrize(("written", "code"), [('"12.10"', 0), ("12.10", 2), ('"12.1"', 2)])
+def test_text_must_be_text_for_every_loader(rewrite_as, written, code):
+    hosts, resources = (
+        "hosts:\n- {name: a, resources: {b: 1}}\n",
+        "resources:\n- name: c\n  type: String\n",
+    )
+    repo = rewrite_as({"hosts": hosts.replace("1}", f"1, c: {written}}}"), "resources": resources})
+    entry = "  resourcemap: [{value: 12.10, location: a}]\n"
+    repo.write(hosts=hosts, resources=resources + entry).look("--dry-run", code)
+
+
 @pytest.mark.parametrize(("file", "edits", "message"), WRONG.values(), ids=WRONG)
 def test_wrong_edits_are_refused(rewrite_as, file, edits, message):
     text = RIGHT[file]

@@ -20,6 +20,7 @@ from migrate.builder.naming import (
     Naming,
     items_of,
     joined,
+    repeated,
 )
 from migrate.cluster.tokens import split_token, split_tokens
 from migrate.proofs.wire_values import matches
@@ -118,20 +119,14 @@ class Reader:
         texts, lookup = naming.texts(items), self.namer.lookups[naming.kind]
         names = {text: lookup(text) for text in set(texts)}
         if any(len(each) > 1 for each in names.values()):
-            rows = [(i, t) for i, text in enumerate(texts) for t in names[text] or [text]]
-            picked = {
-                part: [getattr(items, part)[index] for index, _ in rows]
-                for part in ("items", "builds", "lists", "positions")
-            }
-            items, owners = items._replace(**picked), [owners[index] for index, _ in rows]  # type: ignore[arg-type]
-            texts = [text for _, text in rows]
+            counts = [len(names[text]) or 1 for text in texts]
+            items, owners = items.repeated(counts), repeated(owners, counts)
+            texts = [each for text in texts for each in (names[text][1:] and names[text]) or [text]]
         name = {text: "".join(lookup(text)) for text in set(texts)}
         pairs = zip(owners, texts, strict=True)
         if naming.kind == HOST:
-            return items, [
-                (f"{trail}[{t}]", name[t], resource) for (trail, _, resource), t in pairs
-            ]
-        return items, [(f"{trail}[{t}]", host, name[t]) for (trail, host, _), t in pairs]
+            return items, [(f"{at}[{text}]", name[text], own) for (at, _, own), text in pairs]
+        return items, [(f"{at}[{text}]", own, name[text]) for (at, own, _), text in pairs]
 
     def _structs(
         self, place: _Place, items: Items, owners: list[Owner], used: set[str]
@@ -162,9 +157,9 @@ class Reader:
     def _column(
         self, place: _Place, items: Items, owners: list[Owner], fields: list[str], prefix: str = ""
     ) -> Column:
+        names = [(field, field.removeprefix(prefix).lstrip(".")) for field in fields]
         contents: list[Item] = [{} for _ in items.items]
-        for field in fields:
-            name = field.removeprefix(prefix).lstrip(".")
+        for field, name in names:
             for content, item in zip(contents, items.items, strict=True):
                 if field in item:
                     content[name] = item[field]
@@ -201,7 +196,7 @@ class Reader:
 
         for field in fields:
             if items.types[field] is list:
-                column = items.column(field, [])
+                column = items.column(field)
                 first = next(chain.from_iterable(column), None)
                 texts = set(chain.from_iterable(column)) if type(first) is str else ()
                 tokens = {text: as_item(text) for text in texts}

@@ -19,7 +19,7 @@ class Names:
         self.index = hosts
         self._resources = set(resources)
         self._by_plain_name = {plain(name): name for name in sorted(self._resources)}
-        self.hosts = cache(self._hosts)
+        self.hosts, self.resources = cache(self._hosts), cache(self._named)
 
     def _hosts(self, text: str) -> tuple[str, ...]:
         if text in self.index.by_name:
@@ -28,7 +28,7 @@ class Names:
         hosts = tuple(match[0] if len(match) == 1 else "" for match in matches)
         return hosts if all(hosts) else ()
 
-    def resources(self, text: str) -> tuple[str, ...]:
+    def _named(self, text: str) -> tuple[str, ...]:
         # A field of a schema cannot have `_` or `-`, so those do not count either.
         name = text if text in self._resources else self._by_plain_name.get(plain(text))
         return (name,) if name else ()

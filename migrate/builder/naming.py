@@ -1,7 +1,7 @@
 """The ways in which the items of a list may say whose they are. No field's name is used."""
 
 from collections.abc import Callable, Iterator
-from itertools import chain, product
+from itertools import chain, product, repeat
 from typing import Any, NamedTuple
 
 from migrate.builder.claim import Names
@@ -28,12 +28,21 @@ class Items(NamedTuple):
     lists: list[int]
     positions: list[int]
     lengths: set[tuple[int, int]]
+    columns: dict[str, list[Any]]
 
-    def column(self, field: str, absent: Any = "") -> list[Any]:
-        return [item.get(field, absent) for item in self.items]
+    def column(self, field: str) -> list[Any]:
+        absent = self.types[field]()  # as the wire has it: 0, no text, or an empty list
+        if field not in self.columns:
+            self.columns[field] = list(map(dict.get, self.items, repeat(field), repeat(absent)))
+        return self.columns[field]
 
     def fields(self, wanted: type) -> list[str]:
         return [field for field, type in self.types.items() if type is wanted]
+
+    def repeated(self, counts: list[int]) -> "Items":
+        parts = self.items, self.builds, self.lists, self.positions
+        items, builds, lists, positions = (repeated(part, counts) for part in parts)
+        return Items(items, self.types, builds, lists, positions, self.lengths, {})
 
     def is_unique(self, field: str) -> bool:
         return len(set(zip(self.lists, self.column(field), strict=True))) == len(self.items)
@@ -62,6 +71,10 @@ class NameList(NamedTuple):
     path: str
     positions: list[dict[int, str]]
     numbers: list[list[dict[int, str]]]
+
+
+def repeated(items: list[Any], counts: list[int]) -> list[Any]:
+    return list(chain.from_iterable(map(repeat, items, counts)))
 
 
 def types_of(items: list[Item]) -> dict[str, type]:
@@ -94,7 +107,7 @@ def items_of(lists: list[list[Any]], builds: list[int]) -> Items:
     numbers = [number for number, each in enumerate(lists) for _ in each]
     positions = list(chain.from_iterable(map(range, map(len, lists))))
     lengths = {pair for pair in zip(builds, map(len, lists), strict=True) if pair[1]}
-    return Items(items, types, [builds[n] for n in numbers], numbers, positions, lengths)
+    return Items(items, types, [builds[n] for n in numbers], numbers, positions, lengths, {})
 
 
 class Namer:
@@ -163,7 +176,7 @@ class Namer:
     def _by_number(self, items: Items, kind: str) -> Iterator[Naming]:
         for name_list in self.name_lists[kind]:
             for field in items.fields(int):
-                used = set(zip(items.builds, items.column(field, 0), strict=True))
+                used = set(zip(items.builds, items.column(field), strict=True))
                 for tables in (name_list.positions, *name_list.numbers):
                     if all(number in tables[build] for build, number in used):
                         yield Naming(kind, field, tables)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import product
 from math import prod
 
@@ -143,6 +144,11 @@ def in_brief(names: Iterable[str]) -> list[str]:
 
 def folded(names: Iterable[str]) -> list[str]:
     """Hosts as briefly as is quick, for people to read."""
+    return _folded(frozenset(names))
+
+
+@lru_cache(maxsize=4)  # resources are often on the same hosts
+def _folded(names: frozenset[str]) -> list[str]:
     short = in_brief(names)
     if not 1 < len(short) <= _MOST_RUNS_TO_FOLD or not all(map(_NO_OPERATORS.fullmatch, short)):
         return short

@@ -137,13 +137,10 @@ def related_by_name(file: HostsFile, gaining: Set[str]) -> dict[str, int]:
     for index, record in enumerate(roster.records):
         for key, node in record.fields.items():
             other = indexes.get(node.value, index)
-            if (
-                (other == index and key not in vocabulary.INCLUDES)
-                or key in silent
-                or says_hardware(key)
-            ):
+            if other == index and key not in vocabulary.INCLUDES:
                 continue
-            if other == index or node.value in gaining or file.has_own_values(other):
+            passes_on = other == index or node.value in gaining or file.has_own_values(other)
+            if passes_on and not (key in silent or says_hardware(key)):
                 related |= dict.fromkeys([*roster.names[index], node.value], node.start)
     return related
 

@@ -27,11 +27,12 @@ def read_traits(file: HostsFile, groups: dict[str, list[str]]) -> Traits:
     with_values.discard("")
     places = {group_label(p, node) for p, node in outside if says_hardware(last_key(p[:-1]))}
     member_of = _memberships(groups)
-    words = _Words(file)
+    # Where every host has values, none needs comparing with another.
+    words = None if all(map(file.has_own_values, range(len(roster.records)))) else _Words(file)
     traits = Traits({}, set(), {})
     for index, (record, names) in enumerate(zip(roster.records, roster.names, strict=True)):
         has_values = file.has_own_values(index)
-        marks, own = reader.own(record, has_values), dict(words.of(record))
+        marks, own = reader.own(record, has_values), dict(words.of(record) if words else ())
         if section := last_key(record.path):
             own[stem(section)] = f"the section {record.path[-1]}"
         fields = (record.fields[key] for key in vocabulary.GROUP_FIELDS & record.fields.keys())

@@ -74,6 +74,7 @@ def is_number(value: Value, type: str) -> bool:
     return value.plain or bool(value.tag) or meaning(value, NUMERIC) == value.text
 
 
+@lru_cache(maxsize=4096)
 def flag(text: str) -> bool | None:
     word = text.lower()
     if word in TRUE_WORDS or word == "1":

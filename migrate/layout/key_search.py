@@ -27,7 +27,7 @@ from migrate.vocabulary import (
 )
 from migrate.wording import names_listed, shown
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import Mapping, Node, Scalar, is_null, resolve
+from migrate.yamltext.nodes import Mapping, Node, is_null, resolve
 from migrate.yamltext.paths import WHOLE, Path, walk
 
 USUAL_KEY = ("resources",)
@@ -168,7 +168,7 @@ class KeyFinder:
         blocks = candidate.blocks if candidate and evidence is not Evidence.NONE else []
         key = describe_key(self.reader, blocks, type, choice, self.fixed_names, flat=not path)
         is_open = not (key.shown or choice.style)
-        is_string = any(block.style and block.shape is Scalar for block in blocks)
+        is_string = any(block.node.value and block.style for block in blocks)
         example = self._example if is_open or (is_string and not key.separator) else None
         if example and _plain(example.path) == _plain(path):
             shows = describe_key(example.reader, [example.block], type, choice, self.fixed_names)

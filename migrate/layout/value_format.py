@@ -91,7 +91,7 @@ def describe_key(
         conventions = conventions._replace(number_quote=choice.number_quote)
     fields = _record_fields(reader, styled, type, choice, schema_names)
     evidence = evidence if styles else Evidence.NONE
-    strings = (block.node.value for block in blocks if block.shape is Scalar and block.values)
+    strings = (block.node.value for block in blocks if block.node.value and block.values)
     separator = next(filter(None, map(separator_in, strings)), choice.separator)
     return Key(shown, shows_numbers, styles, evidence, fields, conventions, separator)
 

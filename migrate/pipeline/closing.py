@@ -24,8 +24,6 @@ def write_changes(repository: Repository, report: Report) -> Report:
 def with_closing_advice(options: Options, report: Report) -> Report:
     if report.exit_code:
         return report
-    if options.mode == "dry-run" and report.changes:
-        return report._replace(next_command=options.command())
     repository, bare = Repository(options.repo), options.bare_check()
     if report.uncommitted:
         report = report._replace(undo_command=save_patch(repository, report.written))

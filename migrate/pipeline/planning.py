@@ -14,15 +14,17 @@ from migrate.drift.recorded import option_line, with_lines
 from migrate.findings import Finding, attempt, attempt_each, worst
 from migrate.layout.resource_search import read_declarations
 from migrate.layout.value_format import KeyChoice
+from migrate.options import Options
 from migrate.pipeline import blockers
 from migrate.pipeline.cluster_reading import Cluster, read_cluster
 from migrate.pipeline.proved_edits import ClusterRewrite, rewrite_cluster
 from migrate.pipeline.remembering import recorded_options, snapshots
-from migrate.pipeline.survey import Survey, template_maps
+from migrate.pipeline.survey import Survey, locate, read_files, template_maps
 from migrate.plan.decision import Decision
 from migrate.plan.doubts import find_doubts
 from migrate.proofs.wire import WireProof
 from migrate.proofs.wire_values import NotUnderstood, Trial
+from migrate.repository.files import Repository
 from migrate.repository.other_maps import OtherMap
 from migrate.text.edits import Change
 
@@ -67,6 +69,15 @@ class Plan(NamedTuple):
     baseline: Baseline
     changes: list[Change]
     findings: list[Finding]
+
+
+def plan_repository(repository: Repository, options: Options, child: Child) -> tuple[Survey, Plan]:
+    survey = read_files(locate(repository, options))
+    plan = plan_migration(survey, child, [plan_cluster(survey, child, c) for c in survey.clusters])
+    # Freeing a large run's trees node by node is slow, and nothing frees a cycle before exit.
+    kept: list[object] = [survey, plan]
+    kept.append(kept)
+    return survey, plan
 
 
 def plan_migration(survey: Survey, child: Child, clusters: list[ClusterPlan]) -> Plan:

@@ -131,7 +131,7 @@ def _keeps(old: ValueBlock | None, new: ValueBlock | None, same: Comparison) -> 
         return bool(new and same.nodes(old.node, new.node))
     if not (old and old.values):
         return not (new and new.unclear)
-    if not new or old.shape is not new.shape:
+    if not new or (type(old.node) is not type(new.node) and old.shape is not new.shape):
         return False
     # A record may hold more than a name and a value.
     if type(old.node) is Sequence and type(new.node) is Sequence:

@@ -117,10 +117,12 @@ def _undoing(report: Report) -> Section:
 
 
 def _ci(report: Report, lead: str) -> Section:
+    if not report.next_command:
+        return [Sentence(lead)]
     advice = "Run this in CI:"
     if report.check_fails_on:
         advice = f"CI will fail on {listed(report.check_fails_on)} until you settle this:"
-    return [Sentence(f"{lead} {advice}".strip()), Command(report.next_command or "")]
+    return [Sentence(f"{lead} {advice}".strip()), Command(report.next_command)]
 
 
 def _accepted(report: Report) -> Iterator[Section]:

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from migrate.findings import Finding, Stop, worst
-from migrate.repository.other_maps import Mention
 from migrate.text.edits import Change
+
+if TYPE_CHECKING:  # which would import the YAML parser before the child has started
+    from migrate.repository.other_maps import Mention
 
 _SIGINT = 2
 
@@ -103,7 +105,7 @@ class Report(NamedTuple):
     proofs: Mapping[str, Proof] = MappingProxyType({})
     messages: Sequence[MessageSummary] = ()
     unproved: Sequence[str] = ()
-    mentions: Sequence[Mention] = ()
+    mentions: Sequence["Mention"] = ()
     accepted: Sequence[str] = ()
     diffs: Sequence[str] = ()
     uncommitted: Sequence[str] = ()

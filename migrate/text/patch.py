@@ -82,6 +82,8 @@ def _whole_lines(text: str, edits: list[Edit]) -> Iterator[tuple[int, int, str]]
 
 def _trimmed(text: str, start: int, end: int, new: str) -> tuple[int, int, str]:
     """The replacement, without the lines at either end that stay as they are."""
+    if text[end - 1 : end] == "\n" and new.startswith(text[start:end]):
+        return end, end, new[end - start :]  # as when lines are only added
     low, high = 0, len(new)
     while (stop := text.find("\n", start, end) + 1) and new.startswith(text[start:stop], low):
         start, low = stop, low + stop - start

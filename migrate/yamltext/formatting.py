@@ -7,7 +7,7 @@ from typing import NamedTuple
 from migrate.yamltext.drafts import Form, form_of
 from migrate.yamltext.nodes import Collection, Document, Mapping, Node
 
-_SAMPLE = 2000
+_SAMPLE = 300
 
 
 class Formatting(NamedTuple):
@@ -31,7 +31,8 @@ def learn_formatting(document: Document, models: Sequence[Node]) -> Formatting:
             if form is Form.BLOCK:
                 measure = "mapping" if is_mapping else "sequence"
                 measure = measure if type(parent) is Mapping else "dash"
-                widths.setdefault(measure, document.indent(node) - document.indent(parent))
+                if measure not in widths:
+                    widths[measure] = document.indent(node) - document.indent(parent)
             elif form is Form.SPREAD and "spread" not in spaces:
                 first = node.children[0].start
                 outer = text[source.line_start(start) : start]

@@ -437,3 +437,24 @@
     extra/gpu.inc: "resourcemap:\n  - {value: 1, location: [a]}\n"
     resources.d/gpu.json: '{"name": "gpus", "resourcemap": [{"value": 1, "location": ["a"]}]}'
   says: [extra/inline.toml, extra/table.toml, extra/gpu.inc, resources.d/gpu.json]
+
+- name: an anchored template among hosts by name is no host
+  hosts: |
+    hosts:
+      .base: &base
+        model: epyc
+      x-big: &big
+        model: xeon
+      node01:
+        <<: *base
+        resources:
+          slots: 8
+      node03:
+        <<: *big
+  resources: *everywhere
+  hosts_after: |
+    hosts:
+      .base: {model: epyc}
+      x-big: {model: xeon}
+      node01: {model: epyc, resources: {slots: 8, gpus: 4}}
+      node03: {model: xeon, resources: {gpus: 4}}
