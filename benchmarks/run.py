@@ -17,6 +17,7 @@ import migrate
 
 HERE = Path(__file__).resolve().parent
 MIGRATE = [sys.executable, "-m", "migrate"]
+BUILD = f"{sys.executable} build.py"
 HOSTS = 10_000
 SIZES = (300, HOSTS, 100_000)
 
@@ -127,43 +128,60 @@ def check(scratch, rounds):
     table(["Command", "Milliseconds", "Times the import"], rows)
 
 
+def builder(scratch, rounds):
+    """What a proof costs beyond its builds, and its copy beside `cp -a` and `rm -r`."""
+    hosts, files = generate("mapping", HOSTS, scratch), generate("files", 50_000, scratch)
+    migrated, copy = shutil.copytree(hosts, scratch / "migrated"), scratch / "copied"
+    once([*MIGRATE, migrated])
+    times = race(
+        {
+            "plain": ([*MIGRATE, hosts, "--dry-run"],),
+            "proved": ([*MIGRATE, hosts, "--dry-run", "--verify", BUILD],),
+            "builds": (["sh", "-c", f"cd {hosts} && {BUILD} && cd {migrated} && {BUILD}"],),
+            "listed": ([*MIGRATE, files, "--dry-run", "--no-wire"],),
+            "copied": ([*MIGRATE, files, "--dry-run", "--no-wire", "--verify", "true"],),
+            "cp": (["sh", "-c", f"cp -a {files} {copy} && rm -r {copy}"],),
+        },
+        rounds,
+    )
+    plain, proved, builds, listed, copied, cp = (seconds for seconds, _ in times.values())
+    pairs = {
+        "A preview with the builder less its two builds, and a plain one": (proved - builds, plain),
+        "The copy of 50,000 files, and `cp -a` with `rm -r`": (copied - listed, cp),
+    }
+    rows = [[name, f"{a:.2f}", f"{b:.2f}", f"{a / b:.2f}"] for name, (a, b) in pairs.items()]
+    table(["Measure and baseline", "Seconds", "Baseline", "Ratio"], rows)
+
+
 def other_shapes(scratch, rounds):
-    builder = ["--verify", f"{sys.executable} build.py", "--built", "cluster.bin"]
+    verify = ["--dry-run", "--verify", BUILD]
+    lossy = ["--dry-run", "--verify", f"sed s/+v/2*v/ build.py | {sys.executable} -"]
     variants = [(shape, ["--dry-run"], int(shape == "unknown")) for shape in shapes.SHAPES]
     variants += [
+        ("roles", ["--dry-run", "--client", "node[000001-000009]"], 0),
         ("groups", ["--dry-run", "--per-host", "gpus"], 0),
-        ("mapping", ["--dry-run", "--format", "json"], 0),
         ("mapping", ["--dry-run", "--format", "markdown"], 0),
         ("mapping", ["--dry-run", "--snapshot", "values.txt"], 0),
-        ("mapping", ["--dry-run", *builder], 0),
-        ("mapping", None, 0),
-        ("files", ["--dry-run", *builder], 0),
+        ("mapping", verify, 0),
+        ("mapping", lossy, 1),
+        ("files", verify, 0),
         ("files", ["--check"], 1),
         ("mapping", ["--check"], 1),
-        ("mapping", ["--check", "--format", "gitlab"], 1),
     ]
     rows = []
     for shape, options, status in variants:
         folders = [generate(shape, count, scratch) for count in SIZES]
-        jobs = {
-            folder: ([*MIGRATE, folder, *options], status)
-            if options
-            else (["sh", "-c", f"cd {folder} && {builder[1]}"],)
-            for folder in folders
-        }
+        jobs = {folder: ([*MIGRATE, folder, *options], status) for folder in folders}
         times = [seconds for seconds, _ in race(jobs, rounds).values()]
-        label = (
-            f"`{' '.join(options).replace(' '.join(builder), '--verify --built')}`"
-            if options
-            else "One build alone"
-        )
+        words = options[:2] if "--verify" in options else options
+        label = f"`{' '.join(words)}`" + ", every value doubled" * (options is lossy)
         rows.append([shape, label, *(f"{seconds:.2f}" for seconds in times)])
     table(["Shape", "Options", *(f"Seconds at {count:,}" for count in SIZES)], rows)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help="peers, check, shapes (default: all)")
+    parser.add_argument("parts", nargs="*", help="peers, check, builder, shapes (default: all)")
     parser.add_argument("--yq", default="yq", help="mikefarah's yq, version 4")
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
@@ -172,6 +190,7 @@ def main():
         parts = {
             "peers": lambda: peers(Path(folder), options.yq, options.rounds),
             "check": lambda: check(Path(folder), options.rounds),
+            "builder": lambda: builder(Path(folder), options.rounds),
             "shapes": lambda: other_shapes(Path(folder), max(options.rounds // 3, 1)),
         }
         for part in options.parts or parts:

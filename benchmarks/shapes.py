@@ -20,7 +20,7 @@ HOLDERS = {
 SHAPES = (
     *HOLDERS,
     *("json", "profile", "comments", "colon", "anchor", "default", "split", "unknown", "files"),
-    *("racks", "groups", "doubts"),
+    *("racks", "groups", "doubts", "roles"),
 )
 # It reads with the C loader, so that the builder proof's own time shows beside it.
 BUILDER = """\
@@ -47,6 +47,12 @@ def hosts_text(shape, names, pick):
     holder = HOLDERS.get(shape, HOLDERS["mapping"])
     # For `doubts`, every host has nested data that must be searched for stray values.
     extra = "    bmc: {port: 623, users: [root]}\n" * (shape == "doubts")
+    if shape == "roles":  # few have values, so the others must be compared with those
+        return "hosts:\n" + "".join(
+            f"  - name: {name}\n    duty: {pick.choice(['batch', 'debug'])}\n"
+            + "    resources: {slots: 8}\n" * (number % 10 == 0)
+            for number, name in enumerate(names)
+        )
     records = [
         f"  # rack {number // 40}\n  - name: {name}\n    model: {pick.choice(['epyc', 'xeon'])}\n"
         f"    server: true\n{extra}    resources:{holder.format(pick.choice([32, 64, 128]))}\n\n"
@@ -68,6 +74,7 @@ def hosts_text(shape, names, pick):
 def resources_text(shape, names, pick):
     locations = {
         "default": ["default"],
+        "roles": ["default"],
         "split": names[::3],
         "groups": [f"g{number}" for number in range(0, len(names), 4)],
         "unknown": [name.replace("node", "nod") for name in names],

@@ -174,3 +174,12 @@ def test_any_run_after_a_kill_puts_the_old_output_back(example, tmp_path):
         run.kill()
     example.run()
     assert example.files() == undisturbed.files()
+
+
+def test_a_step_that_trusts_dates_sees_the_hosts_as_new(example):
+    stale = "src/configs/hosts.yaml -nt step.bin"
+    script = f"if [ {stale} ]; then {BUILD} && cp cluster.bin step.bin; fi; cp step.bin cluster.bin"
+    example.write({"make.sh": script, "step.bin": "from another branch"})
+    os.utime(example.path("hosts"), (1, 1))
+    os.utime(example.path("step.bin"), (2, 2))
+    assert preview(example, "sh make.sh").says(PROVED)

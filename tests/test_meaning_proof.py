@@ -107,6 +107,30 @@ def test_text_must_be_text_for_every_loader(rewrite_as, written, code):
     repo.write(hosts=hosts, resources=resources + entry).look("--dry-run", code)
 
 
+DEFAULT = "hosts:\n- {name: DEFAULT, rack: 1}\n- {name: a, resources: {b: 1}}\n"
+RECORDS = "hosts:\n- {name: a, resources: [{name: b, value: 1, unit: GB}]}\n"
+RECORDS += "- {name: z, resources: [{name: b, value: 1}]}\n"
+TWICE = "hosts:\n  r: {hosts: {a: {resources: {b: 1}}}}\n  s: {hosts: {a: {}}}\n"
+
+
+@pytest.mark.parametrize(
+    ("hosts", "gain", "fault", "message"),
+    [
+        (DEFAULT, ("b: 1", "b: 1, c: 2"), ("rack: 1", "rack: 2"), "data outside the hosts"),
+        (RECORDS, ("GB}", "GB}, {name: c, value: 2}"), ("GB", "MB"), "a would lose a value"),
+        (TWICE, ("b: 1", "b: 1, c: 2"), (", c: 2", " "), "a would gain nothing"),
+    ],
+)
+def test_a_right_edit_with_one_fault_is_refused(rewrite_as, hosts, gain, fault, message):
+    resources = "resources:\n- name: b\n- name: c\n"
+    texts = {"resources": resources, hosts.partition(":")[0]: hosts.replace(*gain)}
+    repo = rewrite_as(texts)
+    repo.write(hosts=hosts, resources=resources + "  resourcemap: [{value: 2, location: a}]\n")
+    repo.look("--dry-run")
+    texts[hosts.partition(":")[0]] = hosts.replace(*gain).replace(*fault)
+    assert repo.look("--dry-run", 2).says(message)
+
+
 @pytest.mark.parametrize(("file", "edits", "message"), WRONG.values(), ids=WRONG)
 def test_wrong_edits_are_refused(rewrite_as, file, edits, message):
     text = RIGHT[file]

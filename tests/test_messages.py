@@ -246,6 +246,9 @@ def item(name, **fields):
     return {"x": [{"k": name, **fields}]}
 
 
+FALSE = {"ssd": False, "gpus": 4}
+
+
 @pytest.mark.parametrize(
     ("before", "after", "gains", "is_proved"),
     [
@@ -254,8 +257,10 @@ def item(name, **fields):
         ({}, item("ssd", v="no"), {"ssd": True}, False),
         ({}, item("ssd", v=False), {"ssd": True}, False),
         ({"ssd": ""}, {"ssd": "", **item("gpus", v=4)}, {"ssd": True, "gpus": 4}, False),
-        ({}, item("gpus", v=4), {"ssd": False, "gpus": 4}, True),
+        ({}, item("gpus", v=4), FALSE, True),
         ({}, item("ssd", v=0.0, flag=True), {"ssd": False}, False),
+        (item("ssd", v=True), item("ssd", v=True) | {"y": item("gpus", v=4)["x"]}, FALSE, False),
+        ({}, {"x": [{"k": "gpus", "v": 4}, {"k": "ssd"}]}, {"gpus": 4}, False),
         ({}, item("gpus", v=0), {"gpus": 0}, True),
         ({}, item("gpus", v="12.1"), {"gpus": "12.10"}, False),
         ({"y": 0}, {"y": 4}, {"gpus": 4}, False),
@@ -314,6 +319,16 @@ def test_a_number_is_a_count_only_if_it_counts_on_every_host():
 def test_a_host_with_no_values_must_not_vanish():
     before, after = BEFORE | {"d": {}}, {host: AFTER[host] for host in "abc"}
     assert verdict(PAIRS(before), PAIRS(after)) != "proved"
+
+
+def test_a_false_boolean_may_be_absent_but_its_host_may_not():
+    claim = claim_for({"a": {"gpus": 4}, "b": {"ssd": False}})
+    assert verdict(PAIRS({"a": {}}), PAIRS({"a": {"gpus": 4}}), claim=claim) == "fails"
+
+
+def test_a_new_name_is_explained_only_by_a_value_under_it():
+    before, after = (PAIRS(values) | {"t": []} for values in (BEFORE, AFTER))
+    assert verdict(before, after | {"t": [{"host": "d"}]}) != "proved"
 
 
 def test_an_equal_value_elsewhere_in_the_host_is_no_evidence():

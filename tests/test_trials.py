@@ -53,6 +53,7 @@ def test_a_string_that_is_passed_along_shows_no_separator(repo):
     assert '"slots:8,gpus:4"' in repo.read("hosts")
 
 
+BARE = "hosts:\n  - {name: node01}\n  - {name: node03}\n"
 FLAGS = "hosts:\n  - {name: node01, resources: [ssd]}\n  - {name: node03}\n"
 PASSING = 'resources=[f for f in host.get("resources", [])]'
 
@@ -66,6 +67,15 @@ def test_and_not_where_it_has_one_whose_key_is_not_found(repo):
     fields = f'{PASSING}, amounts=items(host.get("unguessable", {{}}))'
     building(repo, fields, "resources @1 :List(Text); amounts @2 :List(Item);", hosts=FLAGS)
     assert repo.look(VERIFY, 1).says("only passes these values along")
+
+
+def test_a_number_that_arrives_as_one_beats_one_in_text(repo):
+    words = f"resources=[dict(name=n, value=str(v)) for n, v in {OWN}.items()]"
+    schema = "struct Word { name @0 :Text; value @1 :Text; } "
+    schema += "resources @1 :List(Word); amounts @2 :List(Item);"
+    building(repo, f'{words}, amounts=items(host.get("amounts", {{}}))', schema, hosts=BARE)
+    assert repo.run(VERIFY).says("Builder Proved")
+    assert oracle.load(repo.read("hosts"))["hosts"][0]["amounts"] == {"gpus": 4}
 
 
 GROUPS = """\
@@ -120,15 +130,20 @@ def test_a_code_outlasts_a_stamp(repo):
     assert not report["proofs"]["builder"]["proved"]
 
 
+def test_a_stamp_that_counts_seconds_is_noise(repo):
+    building(repo, f"resources=items({OWN}), seen=int(time.time())", ITEMS + "seen @2 :UInt64;")
+    # Only the first build runs into the next second.
+    wait = 'if "gpus" not in str(data): time.sleep(1 - time.time() % 1)\n'
+    repo.write({"make.py": repo.read("make.py") + wait})
+    assert repo.look([*VERIFY, "--dry-run"]).says("Builder Proved")
+
+
 def test_a_value_that_fits_only_once_it_is_converted_can_be_approved(repo):
     fields = f"resources=[dict(name=n, value=int(10 * v)) for n, v in {OWN}.items()]"
     building(repo, fields).replace("schema", "Float64", "UInt32")
     repo.replace("resources", "value: 4", "value: 1.5")
     assert repo.look("--dry-run", 1).says("wire-misfit")
     assert repo.run([*VERIFY, "--approve", offered(repo)]).says("Wire Not proved")
-
-
-BARE = "hosts:\n  - {name: node01}\n  - {name: node03}\n"
 
 
 def test_an_approval_settles_a_trial_only_if_one_candidate_changes_the_message(repo):

@@ -310,3 +310,45 @@
   files:
     migration.patch: "-    resourcemap:\n-      - {value: 5, location: [all]}\n"
     tools/sum.py: 'for entry in item.get("resourcemap", []):\n    print(entry["location"])'
+
+- name: the usual key needs the builder too if the schema has only another field
+  schema: |
+    @0xd1c3f2a47b9e8605;
+    struct Value { name @0 :Text; value @1 :Float64; }
+    struct Host { name @0 :Text; capacities @1 :List(Value); }
+    struct ClusterConfig { hosts @0 :List(Host); }
+  exit: stop
+  says: [capacities, --verify]
+
+- name: a group of clients raises the question even with a server in it
+  resources: *default
+  hosts: |
+    hosts:
+      - name: node01
+        groups: [clients]
+        resources:
+          slots: 8
+      - name: node02
+        groups: [clients]
+  exit: 1
+  says: [node02, the group clients]
+
+- name: with no known server, only what all hosts share is usual
+  resources: *default
+  hosts: |
+    hosts:
+      - {name: node01, duty: crunching}
+      - {name: door1, duty: gateway}
+  args: --style mapping
+  exit: 1
+  says: ["duty: gateway"]
+
+- name: a host's numbered nodes are not its members
+  hosts: |
+    hosts:
+      - name: node01
+        nodes: [0]
+      - name: node03
+        nodes: [0, 1]
+  args: --style mapping
+  gains: {node01: {gpus: 4}, node03: {gpus: 2}}
