@@ -18,7 +18,7 @@ def block(language, number=0):
 def test_the_readmes_summary_is_the_examples(example):
     command = block("sh", 1).splitlines()[1].replace("tests/example/", "")
     summary = example.look(command.removeprefix("python -m migrate")).err
-    assert "What changes for the controller" in block("text")
+    assert "Builder     Proved" in block("text")
     assert block("text") in summary
 
 
