@@ -57,11 +57,10 @@ POOL_NATURES = frozenset({"cluster", "global", "shared"})
 SENSED_VALUES = frozenset({"auto", "dynamic"})
 
 # Is a value on `default` each host's own? Another field, or another nature, stops the run.
+SHARING_FLAGS = ("shared", "hostbased", "perhost", "consumable")
 RESOURCE_FIELDS = ANNOTATIONS.union(
-    NAME_FIELDS,
-    NATURE_FIELDS,
-    (MAP_KEY, "dynamic", "isdynamic", "static", "isstatic", "shared", "hostbased", "perhost"),
-    ("consumable", "increasing", "release", "builtin", "shortcut"),
+    (*NAME_FIELDS, *NATURE_FIELDS, *SHARING_FLAGS, MAP_KEY),
+    ("dynamic", "isdynamic", "static", "isstatic", "increasing", "release", "builtin", "shortcut"),
 )
 HOST_NATURES = frozenset({*TYPES, "static", "host", "perhost", "long", "size", "memory"})
 

@@ -6,7 +6,7 @@ from migrate.cluster.tokens import NO_VALUES
 from migrate.cluster.values import flag, possible_numbers
 from migrate.vocabulary import UNTYPED
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import Collection, Node, is_null, resolve
+from migrate.yamltext.nodes import Node, is_null, resolve
 from migrate.yamltext.paths import last_key
 
 
@@ -69,33 +69,17 @@ def unknown_fields(
     unknown = []
     for key, node in (defaults | record.fields).items():
         word = node.value.lower()
-        is_nature = key in vocabulary.NATURE_FIELDS or key in (
-            "shared",
-            "hostbased",
-            "perhost",
-            "consumable",
-        )
-        if is_nature and not (
-            is_empty(node) or word in vocabulary.HOST_NATURES or flag(word) is not None
-        ):
+        is_plain = is_empty(node) or word in vocabulary.HOST_NATURES or flag(word) is not None
+        is_known = key in vocabulary.RESOURCE_FIELDS or "interval" in key or type_in({key: node})
+        if key in (*vocabulary.NATURE_FIELDS, *vocabulary.SHARING_FLAGS) and not is_plain:
             unknown.append(f"{key}: {node.value}")
-        elif (
-            key not in vocabulary.RESOURCE_FIELDS
-            and "interval" not in key
-            and not type_in({key: node})
-        ):
-            is_own = key in record.fields
-            unknown.append(mappings.key_of(record.node, key).value if is_own else key)
-    if (
-        (section := _section_word(record))
-        and has_sections
-        and section not in vocabulary.HOST_NATURES
-    ):
+        elif not is_known:
+            unknown.append(mappings.key_of(record.node, key).value if key in record.fields else key)
+    section = _section_word(record)
+    if section and has_sections and section not in vocabulary.HOST_NATURES:
         unknown.append(f"the section {record.path[-1]}")
     return tuple(unknown)
 
 
 def is_empty(node: Node) -> bool:
-    if isinstance(node, Collection):
-        return not node.children
-    return not node.value or is_null(node)
+    return not (node.children or node.value) or is_null(node)

@@ -5,7 +5,7 @@ import zlib
 from migrate.cluster import ranges
 from migrate.cluster.values import Value
 from migrate.wording import shown
-from migrate.yamltext.nodes import Collection, Document, FullScalar, Mapping, Node, Scalar, resolve
+from migrate.yamltext.nodes import Document, FullScalar, Mapping, Node, Scalar, resolve
 from migrate.yamltext.scalars import spelling_of
 
 
@@ -36,7 +36,7 @@ def _checksum(root: Node) -> int:
     while waiting:
         node = resolve(waiting.pop())
         checksum = zlib.crc32(ascii(node.value).encode(), checksum)
-        if isinstance(node, Collection) and node not in seen:
+        if node not in seen:
             seen.add(node)
             waiting += node.children
     return checksum

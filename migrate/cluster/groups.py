@@ -53,14 +53,12 @@ def group_label(path: Path, node: Node) -> str:
     return (named or (path[-1] if path and isinstance(path[-1], str) else "")).lower()
 
 
-def _is_list(path: Path) -> bool:
-    """Whether this top-level key lists some of the hosts, as `gpu_hosts` or `clients` does."""
+def _lists_hosts(path: Path) -> bool:
+    """Whether the key is in a section of groups, or at the top and like `gpu_hosts`."""
     key = last_key(path)
-    return (
-        len(path) == 1
-        and key not in vocabulary.HOST_LISTS
-        and (is_host_list(key) or key == "clients")
-    )
+    if len(path) > 1:
+        return bool(key and re.search(vocabulary.GROUP_SECTION, last_key(path[:-1])))
+    return key not in vocabulary.HOST_LISTS and (is_host_list(key) or key == "clients")
 
 
 def read_groups(roster: Roster, ignored: Container[str]) -> dict[str, list[str]]:
@@ -72,11 +70,7 @@ def read_groups(roster: Roster, ignored: Container[str]) -> dict[str, list[str]]
         label = labels[path] = group_label(path, node)
         if label and (lists := vocabulary.MEMBER_LISTS & fields.keys()):
             groups[label] += [name for each in sorted(lists) for name in names_in(fields[each])]
-        elif (
-            last_key(path)
-            and not fields
-            and (re.search(vocabulary.GROUP_SECTION, last_key(path[:-1])) or _is_list(path))
-        ):
+        elif not fields and _lists_hosts(path):
             groups[label] += names_in(node)
     for section in roster.sections:
         around = {labels.get(section.path[:end], "") for end in range(1, len(section.path) + 1)}
@@ -88,12 +82,8 @@ def read_groups(roster: Roster, ignored: Container[str]) -> dict[str, list[str]]
 def groups_named(fields: dict[str, Node]) -> tuple[str, ...]:
     """A host's type, its model and the groups that it names, in lower case."""
     names = [fields[key].value for key in ("type", "model") if key in fields]
-    if not vocabulary.GROUP_FIELDS.isdisjoint(fields):
-        names += [
-            name
-            for key in vocabulary.GROUP_FIELDS & fields.keys()
-            for name in names_in(fields[key])
-        ]
+    for key in vocabulary.GROUP_FIELDS.intersection(fields):
+        names += names_in(fields[key])
     return _lower(*names)
 
 

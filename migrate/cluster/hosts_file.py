@@ -65,7 +65,7 @@ def _column(
             node = mappings.peek(node).get(step) if node else None
         return reader.read(node) if node else None
 
-    every = [roster.default_fields, *(record.fields for record in roster.records)]
+    every = roster.all_fields()
     read, faults = attempt_each(block_in, every)
     if faults:
         raise Stop(*faults)

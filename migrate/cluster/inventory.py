@@ -27,10 +27,8 @@ def take_inventory(
     live: dict[str, dict[str, LiveValue]] = {name: {} for name in resources}
     defaults: dict[str, LiveValue] = {}
     for column in file.columns.values():
-        for names, block in (
-            (None, column.default),
-            *zip(roster.names, column.blocks, strict=True),
-        ):
+        rows = zip(roster.names, column.blocks, strict=True)
+        for names, block in ((None, column.default), *rows):
             for resource in resources & block.values.keys() if block else ():
                 assert block
                 node = block.values[resource]

@@ -155,6 +155,6 @@ def _names(text: str) -> list[str]:
 
 
 def _map_offset(record: Record) -> int:
-    if type(record.node) is Mapping and (index := mappings.own_index(record.node, MAP_KEY)):
+    if index := mappings.own_index(record.node, MAP_KEY):
         return record.node.children[index - 1].start
     return record.name_node.start

@@ -41,9 +41,7 @@ class Record(NamedTuple):
     @property
     def parents(self) -> list[Node]:
         """Where it inherits from, strongest first."""
-        if type(self.node) is Mapping:
-            return mappings.merge_sources(self.node)
-        return [self.node] if type(self.node) is Alias else []
+        return [self.node] if type(self.node) is Alias else mappings.merge_sources(self.node)
 
 
 class Section(NamedTuple):

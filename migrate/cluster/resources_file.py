@@ -11,7 +11,7 @@ from migrate.findings import Stop, attempt_each
 from migrate.vocabulary import DEFAULTS, MAP_KEY, plain
 from migrate.wording import shown
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import Collection, Document, Mapping, resolve
+from migrate.yamltext.nodes import Collection, Document, resolve
 from migrate.yamltext.paths import Path, has_key, last_key, walk
 
 
@@ -81,7 +81,7 @@ def _loose_maps(
         is_template = node in merged or bool(node.anchor and not in_record)
         in_template = (in_template or is_template) and node not in collections and node not in nodes
         within[path] = in_record or node in nodes, in_template
-        index = mappings.own_index(node, MAP_KEY) if type(node) is Mapping else None
+        index = mappings.own_index(node, MAP_KEY)
         is_loose = index and node is written and node not in nodes
         if index and is_loose and (node in merged or has_key(node.children[index], "location")):
             yield node.children[index - 1].start, in_template

@@ -29,6 +29,14 @@ class Roster(NamedTuple):
     defaults: list[Node]
     default_fields: dict[str, Node]
 
+    def all_fields(self) -> list[dict[str, Node]]:
+        """The defaults' fields, then each record's."""
+        return [self.default_fields, *(record.fields for record in self.records)]
+
+    def ways(self) -> set[Path]:
+        """The paths from the top to the collections of hosts, and every part of the way."""
+        return {each.path[:end] for each in self.sections for end in range(len(each.path) + 1)}
+
 
 def read_roster(document: Document, paths: list[Path], ignored: Container[str]) -> Roster:
     sections = [read_section(document, path, "hosts", ignored) for path in paths]

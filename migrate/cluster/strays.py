@@ -43,9 +43,8 @@ class _Search:
         strays = []
         for key, node in fields.items():
             is_word = node.value and "=" not in node.value and key not in self.by_plain_name
-            if is_word or key in self.heads or key == name_field or key in vocabulary.GROUP_FIELDS:
-                continue
-            if self.holds_none(key):
+            is_understood = key in self.heads or key == name_field or key in vocabulary.GROUP_FIELDS
+            if is_word or is_understood or self.holds_none(key):
                 continue
             if key in self.by_plain_name and not is_null(node):
                 found = [(self.by_plain_name[key], node)]
@@ -69,7 +68,7 @@ class _Search:
     def around_hosts(self) -> Iterator[StrayValue]:
         roster = self.file.roster
         understood = {*roster.defaults, *(section.node for section in roster.sections)}
-        ways = {s.path[:end] for s in roster.sections for end in range(len(s.path) + 1)}
+        ways = roster.ways()
 
         def is_closed(path: Path, node: Node) -> bool:
             if path in ways:
@@ -83,9 +82,7 @@ class _Search:
                 keys = (k for end, k in enumerate(path, 1) if path[:end] not in ways)
                 key = next((k for k in keys if isinstance(k, str)), None)
                 is_in_use = any(plain(key or "") in each for each in self.file.columns)
-                is_as_hosts_do = any(
-                    last_key(path) == each[-1] for each in self.file.columns if each
-                )
+                is_as_hosts_do = any((last_key(path),) == each[-1:] for each in self.file.columns)
                 for name, value in self.values_in(node, is_as_hosts_do and len(path) > 1):
                     yield self.stray(name, value, None if is_in_use else key or name, ())
 
@@ -102,8 +99,7 @@ class _Search:
     @cached_property
     def words_of_hosts(self) -> set[str]:
         """Whatever hosts say that could be the name of a profile."""
-        roster = self.file.roster
-        every = (roster.default_fields, *(record.fields for record in roster.records))
+        every = self.file.roster.all_fields()
         nodes = {resolve(node) for fields in every for node in fields.values()}
         lists = (node.children for node in nodes if type(node) is Sequence)
         return {node.value for node in chain(nodes, *lists)}

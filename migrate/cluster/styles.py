@@ -2,7 +2,6 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from migrate.cluster.spelling import number_text
@@ -71,7 +70,6 @@ class Style(ABC):
     has_tokens = False
 
     def appearance(self, document: Document, block: ValueBlock) -> Appearance:
-        assert isinstance(block.node, Collection)
         return _APPEARANCE_OF_FORM[form_of(document, block.node)]
 
     def plain_appearance(self, document: Document) -> Appearance:
@@ -106,8 +104,7 @@ class RecordsStyle(Style):
     shape: type[Node] = Sequence
 
     def appearance(self, document: Document, block: ValueBlock) -> Appearance:
-        assert isinstance(block.node, Collection)
-        items = list(mapping_items(block))
+        items = mapping_items(block)
         return Appearance(
             form_of(document, block.node),
             form_of(document, items[-1]) if items else Form.BLOCK,
@@ -151,7 +148,6 @@ class TokensStyle(Style):
     unspellable = re.compile(r"[\r\n]|\A\s|\s\Z|\{\{|\{%|\$[{(]|<%|%\(")
 
     def appearance(self, document: Document, block: ValueBlock) -> Appearance:
-        assert isinstance(block.node, Collection)
         tokens = [item for item in block.node.children if isinstance(item, Scalar)]
         quotes = {item.style for item in tokens}
         quote = quotes.pop() if quotes in ({"'"}, {'"'}) else '"' * document.is_json
@@ -188,7 +184,6 @@ class StringStyle(TokensStyle):
 
     def appearance(self, document: Document, block: ValueBlock) -> Appearance:
         node, text = block.node, block.node.value.strip()
-        assert isinstance(node, Scalar)
         return Appearance(
             quote=node.style if node.style in "'\"" else '"',
             parentheses=text.startswith("("),
@@ -230,9 +225,8 @@ def _closing_at(text: str) -> int:
     return len(text.rstrip().removesuffix(")").rstrip())
 
 
-def mapping_items(block: ValueBlock) -> Iterator[Mapping]:
-    assert isinstance(block.node, Collection)
-    return (item for item in map(resolve, block.node.children) if type(item) is Mapping)
+def mapping_items(block: ValueBlock) -> list[Mapping]:
+    return [item for item in map(resolve, block.node.children) if type(item) is Mapping]
 
 
 MAPPING, RECORDS, PAIRS, NESTED = MappingStyle(), RecordsStyle(), PairsStyle(), NestedStyle()

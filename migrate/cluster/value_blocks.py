@@ -188,5 +188,5 @@ def _unclear(items: list[RecordItem]) -> tuple[Node, str] | None:
 
 def hidden_parents(node: Node) -> list[Node]:
     """What a mapping merges that is not in this file, as in `<<: !include base.yaml`."""
-    sources = mappings.merge_sources(node) if type(node) is Mapping else []
+    sources = mappings.merge_sources(node)
     return [source for source in sources if type(resolve(source)) is not Mapping]

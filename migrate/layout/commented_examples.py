@@ -85,9 +85,8 @@ def _keys_around(roster: Roster, offset: int, column: int) -> Path:
     source = roster.document.source
     earlier = [record.node for record in roster.records if record.node.start < offset]
     node: Node | None = max(earlier, key=lambda each: each.start, default=None)
-    if node is None or re.search(
-        r"(?m)^[ \t]*[^#\s]", source.text[source.next_line(node.end) : offset]
-    ):
+    between = source.text[source.next_line(node.end) : offset] if node else ""
+    if re.search(r"(?m)^[ \t]*[^#\s]", between):
         return ()
     keys: list[str] = []
     while type(node) is Mapping and not node.flow:
@@ -114,13 +113,8 @@ def _examples_in(roster: Roster, reader: BlockReader, around: Path) -> Iterator[
 
 
 def _is_no_key(key: str) -> bool:
-    return (
-        key in vocabulary.PROSE
-        or key in vocabulary.LABELS
-        or says_limit(key)
-        or "group" in key
-        or "queue" in key
-    )
+    is_other_data = key in vocabulary.PROSE | vocabulary.LABELS or says_limit(key)
+    return is_other_data or "group" in key or "queue" in key
 
 
 def _key_in_host(roster: Roster, root: Node, path: Path, around: Path) -> tuple[str, ...]:

@@ -79,9 +79,8 @@ def find_hosts(clues: Clues, pattern: str | None) -> Located:
         return Located(paths, Evidence.NAME)
     if located := _by_content(clues):
         return located
-    if paths := [path for path in under_keys if last_key(path) in vocabulary.HOST_LISTS] or list(
-        under_keys
-    ):
+    usual = [path for path in under_keys if last_key(path) in vocabulary.HOST_LISTS]
+    if paths := usual or list(under_keys):
         return Located(paths, Evidence.NAME)
     if type(root) is Mapping and root.children and not records_in(root, among_others=True):
         message = "nothing shows where the hosts are in this file"
@@ -197,10 +196,7 @@ def _is_one_record(item: Node) -> bool:
     if type(node) is not Mapping or len(node.children) != 2:
         return False
     key, value = node.children
-    is_field = (
-        plain(key.value) in vocabulary.HOST_NAME_FIELDS
-        or plain(key.value) in vocabulary.MEMBER_LISTS
-    )
+    is_field = plain(key.value) in (*vocabulary.HOST_NAME_FIELDS, *vocabulary.MEMBER_LISTS)
     return not is_field and key.value != mappings.MERGE and has_fields(value)
 
 

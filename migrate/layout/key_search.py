@@ -77,8 +77,7 @@ class KeyFinder:
         self.fixed_names = {plain(field.name) for field in self.schema}
         self.ignored = ignored
         self.tolerated = around.tolerated or set()
-        every = [roster.default_fields, *(record.fields for record in roster.records)]
-        self.candidates = {each.path: each for each in self._scan((), every)}
+        self.candidates = {each.path: each for each in self._scan((), roster.all_fields())}
 
     def _scan(self, above: _Path, every: list[dict[str, Node]]) -> Iterator[Candidate]:
         """The keys of these mappings that could hold values, and those nested in them."""

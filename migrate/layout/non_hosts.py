@@ -6,6 +6,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from migrate import vocabulary
 from migrate.cluster import ranges
@@ -29,13 +30,11 @@ def unsure_of_hosts(roster: Roster, located: Located, clues: Clues) -> list[Find
     hosts = set(map(id, roster.records))
     by_name = [r for s in roster.sections if type(s.node) is Mapping for r in s.records]
     likeness = _Likeness([record for record in by_name if id(record) in hosts], clues)
-    doubted = [record for record in roster.records if not likeness.is_host(record)]
     findings = []
-    for record in doubted:
-        problem, key = f"{shown(record.name)} is not evidently a host", record.name
-        findings.append(
-            _finding(roster, record.name_node, problem, "" if record.name_field else key)
-        )
+    for record in filterfalse(likeness.is_host, roster.records):
+        problem = f"{shown(record.name)} is not evidently a host"
+        key = "" if record.name_field else record.name
+        findings.append(_finding(roster, record.name_node, problem, key))
     if located.evidence is not Evidence.OPTION:
         findings += _out_of_service(roster)
         findings += _left_out(roster, located, clues)
@@ -104,7 +103,7 @@ def _left_out(roster: Roster, located: Located, clues: Clues) -> Iterator[Findin
     """The places around the hosts that seem to have more of them."""
     known = {name for names in roster.names for name in names} | {r.name for r in roster.records}
     sections = {section.node for section in roster.sections}
-    ways = {s.path[:end] for s in roster.sections for end in range(len(s.path) + 1)}
+    ways = roster.ways()
     is_alone = located.paths == [located.paths[0][:1]] and last_key(located.paths[0]) == "hosts"
     stems = {stem(record.name) for record in roster.records if not record.path}
     for path, node in outside_hosts(roster, clues.ignored):

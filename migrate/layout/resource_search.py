@@ -10,7 +10,7 @@ from migrate.cluster.resources_file import ResourcesFile, read_resources
 from migrate.text.source import Source
 from migrate.vocabulary import MAP_KEY, plain, says_resource
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import Collection, Document, Mapping, Node, Sequence, resolve
+from migrate.yamltext.nodes import Collection, Document, Node, Sequence, resolve
 from migrate.yamltext.parser import parse
 from migrate.yamltext.paths import Path, children_of, last_key, walk
 
@@ -30,33 +30,23 @@ def find_resources(document: Document, known: Set[str]) -> Located:
         is_aside = key in vocabulary.DEFAULTS | vocabulary.TEMPLATE_BLOCKS or key == MAP_KEY
         return path in evident or is_aside or bool(path and is_template(str(path[-1]), node, False))
 
-    for path, node in walk(document.root, is_closed):
-        if isinstance(resolve(node), Collection) and not is_closed(path, node):
-            is_known = last_key(path) in vocabulary.RESOURCE_SECTIONS or (
-                known and _has_record(node, known)
-            )
-            if is_known or _holds_resources(path, resolve(node)):
-                evident[path] = node
-            elif last_key(path) in vocabulary.RESOURCE_LISTS or _is_usually_placed(
-                path, resolve(node)
-            ):
+    for path, written in walk(document.root, is_closed):
+        if isinstance(node := resolve(written), Collection) and not is_closed(path, written):
+            is_section = last_key(path) in vocabulary.RESOURCE_SECTIONS
+            if is_section or (known and _has_record(node, known)) or _holds_resources(path, node):
+                evident[path] = written
+            elif _is_named(path) or _is_usually_placed(path, node):
                 usual.append(path)
     # A collection that is defined elsewhere and aliased under the usual key counts there alone.
-    named = {
-        resolve(node)
-        for path, node in evident.items()
-        if last_key(path) in vocabulary.RESOURCE_LISTS
-    }
-    paths = [
-        path
-        for path, node in evident.items()
-        if last_key(path) in vocabulary.RESOURCE_LISTS
-        or not (node.anchor and (node in named or usual or named))
-    ]
-    if paths:
-        return Located(paths, Evidence.NAME if named else Evidence.RECORDS)
-    first = [path for path in usual if last_key(path) in vocabulary.RESOURCE_LISTS][:1]
-    return Located(first or usual or [()], Evidence.NAME)
+    has_name = any(map(_is_named, evident))
+    anchored = {path for path, node in evident.items() if node.anchor and (usual or has_name)}
+    if paths := [path for path in evident if _is_named(path) or path not in anchored]:
+        return Located(paths, Evidence.NAME if has_name else Evidence.RECORDS)
+    return Located(list(filter(_is_named, usual))[:1] or usual or [()], Evidence.NAME)
+
+
+def _is_named(path: Path) -> bool:
+    return last_key(path) in vocabulary.RESOURCE_LISTS
 
 
 def _is_resource(node: Node) -> bool:
@@ -85,12 +75,10 @@ def _is_usually_placed(path: Path, node: Node) -> bool:
 def _holds_resources(path: Path, node: Node) -> bool:
     if type(node) is Sequence:
         return any(map(_is_resource, node.children))
-    assert type(node) is Mapping
     entries = {str(name): entry for name, entry in children_of(node)}
-    if last_key(path) not in vocabulary.RESOURCE_LISTS:
-        is_record = path and name_field(
-            [plain(k) for k, v in entries.items() if v.value], "resources"
-        )
+    if not _is_named(path):
+        words = [plain(name) for name, entry in entries.items() if entry.value]
+        is_record = path and name_field(words, "resources")
         if is_record or any(_leads_to_resources(name, entry) for name, entry in entries.items()):
             return False
         if path and not all(map(has_fields, entries.values())):

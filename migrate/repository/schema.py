@@ -120,6 +120,10 @@ def _fields(source: Source) -> Iterator[SchemaField]:
             yield SchemaField(scopes[-1], word, type, source, tokens[index].start())
 
 
+def _host_lists(fields: list[SchemaField]) -> list[SchemaField]:
+    return [each for each in fields if is_host_list(plain(each.name)) and "List" in each.type[:1]]
+
+
 def value_lists(fields: list[SchemaField]) -> list[SchemaField]:
     """The fields that could be a host's values: by their name, or as lists of named values."""
     structs: dict[str, list[str]] = {}
@@ -131,7 +135,7 @@ def value_lists(fields: list[SchemaField]) -> list[SchemaField]:
         if any(key in vocabulary.NAME_FIELDS for key in keys)
         and any(key in vocabulary.VALUE_FIELDS or type_of_field(key) for key in keys)
     }
-    roots = {f.struct for f in fields if is_host_list(plain(f.name)) and f.type[:1] == ("List",)}
+    roots = {field.struct for field in _host_lists(fields)}
     return [
         field
         for field in fields
@@ -144,9 +148,7 @@ def value_lists(fields: list[SchemaField]) -> list[SchemaField]:
 
 def host_fields(fields: list[SchemaField]) -> list[SchemaField]:
     """The fields of a host's struct, and of the structs in it that stand in no list."""
-    structs = {
-        f.type[-1] for f in fields if is_host_list(plain(f.name)) and f.type[:1] == ("List",)
-    }
+    structs = {field.type[-1] for field in _host_lists(fields)}
     own = [field for field in fields if field.struct in structs]
     nested = {field.type[-1] for field in own if field.type and field.type[0] != "List"}
     return own + [field for field in fields if field.struct in nested - structs]

@@ -12,7 +12,7 @@ from migrate.cluster.records import Record
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.cluster.styles import ValueBlock
 from migrate.plan.decision import Decision, Outcome
-from migrate.vocabulary import MAP_KEY, plain
+from migrate.vocabulary import MAP_KEY
 from migrate.yamltext import mappings
 from migrate.yamltext.comments import (
     Comment,
@@ -41,32 +41,19 @@ class EntryComments(NamedTuple):
 
 def is_in_place(file: ResourcesFile, record: Record) -> bool:
     """Whether the record's text is its own to edit, and not reached through an alias."""
-    node: Node | None = file.document.root
-    for step in record.path:
-        if type(node) is Mapping:
-            index = mappings.own_index(node, plain(str(step)))
-            node = node.children[index] if index else None
-        else:
-            node = node.children[int(step)] if type(node) is Sequence else None
-    if not isinstance(node, Collection):
-        return False
-    return type(record.node) is Mapping and record.position is not None
+    is_own = isinstance(mappings.own_at(file.document.root, record.path), Collection)
+    return is_own and type(record.node) is Mapping and record.position is not None
 
 
 def own_map_index(file: ResourcesFile, record: Record) -> int | None:
     """Where the map stands in its record, unless the record has it through an alias."""
-    if type(record.node) is not Mapping or not is_in_place(file, record):
-        return None
-    return mappings.own_index(record.node, MAP_KEY)
+    return mappings.own_index(record.node, MAP_KEY) if is_in_place(file, record) else None
 
 
 def map_comments(file: ResourcesFile, record: Record) -> list[Comment]:
     """The comments that would go if the map were simply deleted."""
-    index = own_map_index(file, record)
-    if index is None:
-        return []
-    assert type(record.node) is Mapping
-    return comments_in(file.document, *pair_extent(file.document, record.node, index))
+    document, index = file.document, own_map_index(file, record)
+    return comments_in(document, *pair_extent(document, record.node, index)) if index else []
 
 
 def find_entry_comments(
@@ -76,12 +63,9 @@ def find_entry_comments(
     folding = {d.resource.name: d for d in decisions if d.outcome is Outcome.FOLDS}
     by_entry = {}
     for record in file.records:
-        if record.name in folding and (comments := map_comments(file, record)):
-            items = record.fields[MAP_KEY]
-            if type(items) is Sequence:
-                by_entry[record.name] = _of_map(
-                    file.document, items, comments, folding[record.name]
-                )
+        decision, items = folding.get(record.name), record.fields.get(MAP_KEY)
+        if decision and type(items) is Sequence and (comments := map_comments(file, record)):
+            by_entry[record.name] = _of_map(file.document, items, comments, decision)
     return by_entry
 
 
@@ -175,7 +159,7 @@ class MovedComments:
 
     def _extent(self, block: ValueBlock, value_node: Node) -> tuple[int, int]:
         start, end, node = value_node.start, value_node.end, block.node
-        if isinstance(node, Collection) and node.start <= start <= node.end:
+        if node.children and node.start <= start <= node.end:
             index = bisect_left(node.children, start + 1, key=start_of) - 1
             end = node.children[index].end
             start = self._document.item_start(node, max(index - (type(node) is Mapping), 0))

@@ -10,7 +10,7 @@ from migrate.yamltext import mappings
 from migrate.yamltext.comments import comments_in
 from migrate.yamltext.drafts import Content, Draft, Form, Item, form_of, revise
 from migrate.yamltext.formatting import Formatting
-from migrate.yamltext.nodes import Alias, Collection, Document, Mapping, Node, is_null, resolve
+from migrate.yamltext.nodes import Alias, Document, Mapping, Node, is_null, resolve
 from migrate.yamltext.patcher import edits_for
 from migrate.yamltext.paths import Path, follow
 from migrate.yamltext.removal import pair_extent
@@ -36,7 +36,7 @@ class FileDraft:
         draft = self._drafts.get(path)
         if draft is None:
             node = follow(self.document.root, path)
-            assert isinstance(node, Collection)
+            assert node
             draft = self._drafts[path] = revise(self.document, node)
             if path:
                 self._join(path[:-1], path[-1], draft)
@@ -110,7 +110,7 @@ class FileDraft:
 
 def set_field(draft: Draft, field: str, key: Content, value: Content) -> None:
     """Replace the mapping's own value for a field, or add one, which overrides an inherited one."""
-    index = mappings.own_index(draft.origin, field) if type(draft.origin) is Mapping else None
+    index = mappings.own_index(draft.origin, field) if draft.origin else None
     if index is None:
         draft.added.append(Item(key, value))
     else:
@@ -122,7 +122,7 @@ def write_out_merge(
 ) -> None:
     """Replace `<<` by the pairs that it gives, since no override can take an inherited key away."""
     mapping = draft.origin
-    assert type(mapping) is Mapping
+    assert mapping
     index = mappings.own_index(mapping, mappings.MERGE)
     assert index
     own = {key.value for key in mapping.children[::2]}
@@ -145,7 +145,7 @@ def write_out_merge(
         draft.replaced[index] = Draft(True, Form.FLOW, [])
 
 
-def merging(document: Document, anchored: Mapping, items: list[Item]) -> Draft:
+def merging(document: Document, anchored: Node, items: list[Item]) -> Draft:
     """A new mapping that merges an anchored one and adds to it."""
     alias = Alias(anchored.end, anchored.end, anchored, anchored)
     return Draft(True, form_of(document, anchored), [Item(MERGE_KEY, alias), *items])

@@ -4,7 +4,7 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from migrate.cluster import ranges
-from migrate.cluster.hosts_file import Column, HostsFile
+from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.layout import Key
 from migrate.cluster.spelling import spell_name
 from migrate.cluster.styles import Gain, Style
@@ -108,7 +108,6 @@ class _Rewriter:
     def split_up(self, index: int, parts: list[tuple[list[str], list[Gain]]]) -> list[Item]:
         record = self.roster.records[index]
         written = resolve(record.name_node)
-        assert isinstance(written, Scalar)
         quote = written.style if written.style in "'\"" else ""
         items = []
         for names, gains in parts:
@@ -202,7 +201,7 @@ class _Rewriter:
             remedy = "Move the shared fields to a template, or use --skip."
             raise self.document.stop("layout", record.name_node.start, message, remedy)
         head = column.path[0]
-        if (head,) in set_already or _own_child(record.node, head):
+        if (head,) in set_already or mappings.own_index(record.node, head):
             return False
         if head in record.fields:
             drafts[()].added.append(Item(mappings.key_of(record.node, head), record.fields[head]))
@@ -225,19 +224,18 @@ class _Rewriter:
             return record.node
         if style.shape is Scalar:
             appearance = self.choosers[type].with_separator(record, appearance, base, len(gains))
-        if base and _is_own(record.node, column, base):
+        if base and mappings.own_at(record.node, column.path) is base:
             if base.anchor:
                 self.extended.add(base)
         elif base and block is column.default:
             self.given_defaults += names
-        elif self.can_merge(base):
-            assert isinstance(base, Mapping)
+        elif base and self.can_merge(base):
             return merging(self.document, base, style.items(gains, appearance))
         elif base:
             self.given_profile += names
         return style.extend(self.document, base, gains, appearance)
 
-    def can_merge(self, base: Node | None) -> bool:
+    def can_merge(self, base: Node) -> bool:
         is_anchored = type(base) is Mapping and base.anchor and base not in self.extended
         return bool(is_anchored) and self.document.has_merge_keys
 
@@ -250,19 +248,6 @@ class _Rewriter:
                 finding = resource.blocker("bad-value", entry, message, "Change or remove it")
                 self.blockers.setdefault((resource.name, entry.offset), finding)
         return not reasons
-
-
-def _own_child(node: Node, field: str) -> Node | None:
-    index = mappings.own_index(node, field) if type(node) is Mapping else None
-    return node.children[index] if index and type(node) is Mapping else None
-
-
-def _is_own(record: Node, column: Column, block: Node) -> bool:
-    """Whether the block's text stands in this record, with no alias or merge key on the way."""
-    node: Node | None = record
-    for field in column.path:
-        node = node and _own_child(node, field)
-    return node is block
 
 
 def _alike(names: list[str], gains: dict[str, list[Gain]]) -> list[tuple[list[str], list[Gain]]]:

@@ -26,7 +26,7 @@ from migrate.yamltext.comments import Comment
 from migrate.yamltext.drafts import Draft, Item, revise
 from migrate.yamltext.emitter import Emitter
 from migrate.yamltext.formatting import learn_formatting
-from migrate.yamltext.nodes import Alias, Mapping, Node, resolve, start_of
+from migrate.yamltext.nodes import Alias, Node, resolve, start_of
 from migrate.yamltext.removal import pair_extent
 from migrate.yamltext.scalars import spell_copy, spell_text
 
@@ -73,7 +73,6 @@ class _Rewriter:
 
     def remove_map(self, record: Record, decision: Decision) -> None:
         mapping = resolve(record.node)
-        assert type(mapping) is Mapping
         inherits = any(self.will_give_map(parent) for parent in record.parents)
         if type(record.node) is Alias and not inherits and self.document.has_merge_keys:
             draft = self.draft.open(record)
@@ -96,15 +95,12 @@ class _Rewriter:
         self.draft.put(record, [Item(None, draft)])
 
     def will_give_map(self, parent: Node) -> bool:
-        mapping = resolve(parent)
-        if type(mapping) is not Mapping or mapping in self.without_map:
-            return False
-        return any(plain(name) == MAP_KEY for name in mappings.pairs(mapping))
+        return resolve(parent) not in self.without_map and MAP_KEY in mappings.peek(parent)
 
     def keep_map(self, record: Record) -> None:
         """Give a map of its own to a resource that inherits from one that loses its map."""
         draft: Draft = self.draft.open(record)
-        owns = type(record.node) is Mapping and mappings.own_index(record.node, MAP_KEY)
+        owns = mappings.own_index(record.node, MAP_KEY)
         if MAP_KEY in record.fields and not owns:
             set_field(draft, MAP_KEY, mappings.key_of(record.node, MAP_KEY), record.fields[MAP_KEY])
         self.draft.put(record, [Item(None, draft)])
@@ -128,7 +124,7 @@ class _Rewriter:
     def parked(self, record: Record) -> list[str]:
         """The map as comment lines: as it was typed, unless that leans on text elsewhere."""
         index, document = own_map_index(self.file, record), self.document
-        if index and type(record.node) is Mapping:
+        if index:
             start, end = pair_extent(document, record.node, index)
             text = document.text[start:end]
             first, last = (bisect_left(document.aliases, at, key=start_of) for at in (start, end))

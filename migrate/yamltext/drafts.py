@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
-from migrate.yamltext.nodes import Collection, Document, Mapping, Node
+from migrate.yamltext.nodes import Document, Mapping, Node
 from migrate.yamltext.scalars import Spelling
 
 
@@ -47,7 +47,7 @@ class Draft:
     """
 
     def __init__(
-        self, is_mapping: bool, form: Form, added: list[Item], origin: Collection | None = None
+        self, is_mapping: bool, form: Form, added: list[Item], origin: Node | None = None
     ) -> None:
         self.is_mapping = is_mapping
         self.form = form
@@ -68,12 +68,12 @@ class Draft:
         yield from self.added
 
 
-def form_of(document: Document, node: Collection) -> Form:
+def form_of(document: Document, node: Node) -> Form:
     if not node.flow:
         return Form.BLOCK
     spread = node.children and document.source.starts_line(node.children[0].start)
     return Form.SPREAD if spread and node.children[0].start > node.start else Form.FLOW
 
 
-def revise(document: Document, node: Collection, added: list[Item] | None = None) -> Draft:
+def revise(document: Document, node: Node, added: list[Item] | None = None) -> Draft:
     return Draft(type(node) is Mapping, form_of(document, node), added or [], node)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from migrate.yamltext.anchors import Anchors
 from migrate.yamltext.drafts import Content, Draft, ExtendedString, Form, Item, revise
 from migrate.yamltext.formatting import Formatting
-from migrate.yamltext.nodes import MAX_DEPTH, Alias, Collection, Document, Node, Scalar
+from migrate.yamltext.nodes import MAX_DEPTH, Alias, Document, Node, Scalar
 from migrate.yamltext.scalars import Spelling, spell_copy, spelling_of
 
 _MAX_ALIASES_WRITTEN_OUT = 100_000
@@ -109,7 +109,6 @@ class Emitter:
         if isinstance(content, Alias):
             return self._open_alias(content)
         if isinstance(content, Node):
-            assert isinstance(content, Collection)
             content = revise(self._document, content)
         self.remarks += content.remarks
         if content.origin and content.origin.tag:

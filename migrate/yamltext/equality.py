@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from migrate.yamltext.nodes import NULL_WORDS, Collection, Node, Scalar, resolve
+from migrate.yamltext.nodes import NULL_WORDS, Node, Scalar, resolve
 from migrate.yamltext.paths import Path, children_of
 from migrate.yamltext.scalars import may_be_typed
 
@@ -63,10 +63,8 @@ class Comparison:
                     return False
             elif (old, new) not in self._met:
                 self._met.add((old, new))
-                if type(old) is not type(new) or old.tag != new.tag:
-                    return False
-                assert isinstance(old, Collection) and isinstance(new, Collection)
-                if len(old.children) != len(new.children):
+                is_alike = type(old) is type(new) and old.tag == new.tag
+                if not is_alike or len(old.children) != len(new.children):
                     return False
                 waiting += zip(old.children, new.children, strict=True)
         return True

@@ -49,10 +49,9 @@ def learn_formatting(document: Document, models: Sequence[Node]) -> Formatting:
     )
 
 
-def _nested(parent: Node) -> Iterator[tuple[Collection, Collection]]:
+def _nested(parent: Node) -> Iterator[tuple[Node, Node]]:
     """Each collection with its parent, last first: those are nearest to what is appended."""
-    if isinstance(parent, Collection):
-        for child in reversed(parent.children):
-            if isinstance(child, Collection):
-                yield parent, child
-                yield from _nested(child)
+    for child in reversed(parent.children):
+        if isinstance(child, Collection):
+            yield parent, child
+            yield from _nested(child)

@@ -1,5 +1,7 @@
 """Looking into a mapping as a YAML loader would: merge keys resolved, duplicates refused."""
 
+from collections.abc import Iterable
+
 from migrate.vocabulary import plain
 from migrate.wording import shown
 from migrate.yamltext.nodes import Document, Mapping, Node, Sequence, resolve
@@ -50,25 +52,34 @@ def refuse_duplicates(document: Document, keys: list[Node], any_case: bool = Fal
             raise document.stop("duplicate", key.start, message, "Keep one of the two.")
 
 
-def own_index(mapping: Mapping, field: str) -> int | None:
+def own_index(node: Node, field: str) -> int | None:
     """The position among the children of this field's value, unless it is absent or inherited."""
-    children = mapping.children
+    children = node.children if type(node) is Mapping else ()
     for index in range(len(children) - 2, -1, -2):
         if plain(children[index].value) == field:
             return index + 1
     return None
 
 
+def own_at(node: Node, path: Iterable[str | int]) -> Node | None:
+    """The node at a path, if no alias or merge key is on the way."""
+    for step in path:
+        index = step if isinstance(step, int) else own_index(node, plain(step))
+        if index is None or not node.children:
+            return None
+        node = node.children[index]
+    return node
+
+
 def key_of(node: Node, field: str) -> Node:
     """A field's key as the mapping, or one that it merges, spells it."""
-    mapping = resolve(node)
-    assert type(mapping) is Mapping
-    if index := own_index(mapping, field):
-        return mapping.children[index - 1]
-    return next(key for name, (key, _) in pairs(mapping).items() if plain(name) == field)
+    node = resolve(node)
+    if index := own_index(node, field):
+        return node.children[index - 1]
+    return next(key for name, (key, _) in pairs(node).items() if plain(name) == field)
 
 
-def merge_sources(mapping: Mapping) -> list[Node]:
+def merge_sources(mapping: Node) -> list[Node]:
     """What `<<` names, as written, strongest first."""
     index = own_index(mapping, MERGE)
     if index is None:
@@ -78,11 +89,13 @@ def merge_sources(mapping: Mapping) -> list[Node]:
     return named.children if type(named) is Sequence else [written]
 
 
-def pairs(mapping: Mapping) -> Pairs:
+def pairs(node: Node) -> Pairs:
     """Each key and value by name, the inherited ones first."""
-    if not hasattr(mapping, "merged"):
-        mapping.merged = _merge(mapping)
-    return mapping.merged
+    if type(node) is not Mapping:
+        return {}
+    if not hasattr(node, "merged"):
+        node.merged = _merge(node)
+    return node.merged
 
 
 def _merge(mapping: Mapping) -> Pairs:

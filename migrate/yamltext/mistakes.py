@@ -64,10 +64,9 @@ def explain(source: Source, error: YAMLError) -> Stop:
     context = min(error.context_mark.index, len(text)) if error.context_mark else offset
     line = source.line_start(offset)
     for near in (offset, context, max(line - 1, 0)):
+        span = source.line_start(near), source.line_end(near)
         for pattern, message, remedy in _NEARBY:
-            if found := re.compile(pattern).search(
-                text, source.line_start(near), source.line_end(near)
-            ):
+            if found := re.compile(pattern).search(text, *span):
                 return source.stop("syntax", found.start(), message, remedy)
     message = f"not valid YAML: {error.problem}"
     if error.context:
@@ -82,7 +81,7 @@ def refuse_odd_spaces(document: Document) -> None:
         return
     for found in re.finditer(_ODD_BREAK, document.text):
         node = document.leaf_before(found.end())
-        if not (isinstance(node, Scalar) and node.style in ("'", '"') and found.start() < node.end):
+        if not (node.style in ("'", '"') and found.start() < node.end):
             raise document.stop("syntax", found.start(), *_ODD_BREAK_ADVICE)
     checked = None
     for found in re.finditer(_ODD_SPACE, document.text):

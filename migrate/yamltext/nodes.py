@@ -21,6 +21,7 @@ class Node:
     """A piece of a document. `start` includes its anchor and tag; `end` is just past it.
 
     `value` is a scalar's content, also through an alias; on a collection it is empty.
+    `children` are a collection's. `style` is empty unless it is a scalar's quote, `|` or `>`.
     """
 
     __slots__ = ("start",)
@@ -29,16 +30,15 @@ class Node:
     value: str = ""
     anchor: str | None = None
     tag: str | None = None
+    children: list["Node"] = []  # noqa: RUF012
+    style = ""
+    flow = False
 
 
 class Scalar(Node):
-    """A scalar. `style` is empty if it is plain, else a quote, `|` or `>`.
-
-    Most scalars are one plain word, and this class itself holds those in half the memory.
-    """
+    """A scalar. Most are one plain word, and this class itself holds those in half the memory."""
 
     __slots__ = ("value",)
-    style = ""
     end = property(lambda self: self.start + len(self.value))
 
 
@@ -56,7 +56,7 @@ class FullScalar(Scalar):
 class Alias(Node):
     __slots__ = ("end", "index", "name", "parent", "target", "value")
 
-    def __init__(self, start: int, end: int, target: Node, parent: "Collection") -> None:
+    def __init__(self, start: int, end: int, target: Node, parent: Node) -> None:
         self.start = start
         self.end = end
         self.value = target.value
@@ -68,8 +68,6 @@ class Alias(Node):
 
 class Collection(Node):
     __slots__ = ("anchor", "children", "end", "flow", "tag")
-    children: list[Node]
-    flow: bool
 
 
 class Sequence(Collection):
@@ -88,7 +86,7 @@ def resolve(node: Node) -> Node:
 
 
 def is_block_text(node: Node) -> bool:
-    return isinstance(node, Scalar) and node.style in ("|", ">")
+    return node.style in ("|", ">")
 
 
 def has_local_tag(node: Node) -> bool:
@@ -121,7 +119,7 @@ class Document:
 
     @cached_property
     def is_json(self) -> bool:
-        if not (isinstance(self.root, Collection) and self.root.flow):
+        if not self.root.flow:
             return False
         try:
             json.loads(self.text)
@@ -145,10 +143,10 @@ class Document:
             return node.start
         return min(skip(TRIVIA, self.text, self.properties(node)[-1].end()), node.end)
 
-    def indent(self, block: Collection) -> int:
+    def indent(self, block: Node) -> int:
         return self.source.column(self.content_start(block))
 
-    def item_start(self, collection: Collection, index: int) -> int:
+    def item_start(self, collection: Node, index: int) -> int:
         """Where a child begins, counting its dash in a block sequence, or a key's `?`."""
         if collection.flow or type(collection) is Mapping:
             start = collection.children[index].start
@@ -160,9 +158,6 @@ class Document:
     def leaf_before(self, offset: int) -> Node:
         """The innermost of the last nodes that begin before `offset`."""
         node = self.root
-        while isinstance(node, Collection):
-            index = bisect_left(node.children, offset, key=start_of)
-            if not index:
-                break
+        while index := bisect_left(node.children, offset, key=start_of):
             node = node.children[index - 1]
         return node

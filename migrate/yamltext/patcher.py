@@ -10,7 +10,7 @@ from migrate.yamltext.comments import LINE_TAIL, comments_in, end_with_deeper_co
 from migrate.yamltext.drafts import Content, Draft, ExtendedString, Item
 from migrate.yamltext.emitter import Emitter
 from migrate.yamltext.formatting import Formatting
-from migrate.yamltext.nodes import TRIVIA, Alias, Collection, Document, Mapping, Node, is_block_text
+from migrate.yamltext.nodes import TRIVIA, Alias, Document, Mapping, Node, is_block_text
 from migrate.yamltext.removal import place_remarks, remove_pair
 
 _SPACES = re.compile(r"[ \t]*")
@@ -29,12 +29,16 @@ def edits_for(
     edits = patcher.edits + place_remarks(document, patcher.remarks, patcher.edits)
     if "\r" not in document.text:
         return edits
+    newline_at = document.source.newline_at
     return [
-        edit._replace(text=edit.text.replace("\n", document.source.newline_at(edit.start)))
-        if "\n" in edit.text
-        else edit
-        for edit in edits
+        Edit(start, end, text.replace("\n", newline_at(start)) if "\n" in text else text)
+        for start, end, text in edits
     ]
+
+
+def _has_room(node: Node) -> bool:
+    """Whether it can be edited in place. The mapping in `[name: a]` has room for one pair."""
+    return not (node.flow and node.children and node.children[-1].end == node.end)
 
 
 class _Patcher:
@@ -58,7 +62,7 @@ class _Patcher:
                 self.anchors.mending = False
         self.emitter.offset = offset
 
-    def revise(self, draft: Draft, parent: Collection | None, position: int) -> None:
+    def revise(self, draft: Draft, parent: Node | None, position: int) -> None:
         node = draft.origin
         assert node
         if node.anchor and self.anchors.leaves(node):
@@ -71,11 +75,9 @@ class _Patcher:
                 self._mark_empty(node, parent, position)
         elif draft.remarks:
             self.remarks.append((node.start, draft.remarks))
-        for index in sorted(
-            {*draft.replaced, *draft.inserted} if draft.inserted else draft.replaced
-        ):
+        for index in sorted({*draft.replaced, *draft.inserted}):
             child, content = node.children[index], draft.replaced.get(index)
-            if type(content) is Draft and content.origin is child and self._can_revise(content):
+            if type(content) is Draft and content.origin is child and _has_room(child):
                 self.revise(content, node, index)
             elif content is not None:
                 self.move_to(child.start)
@@ -88,20 +90,11 @@ class _Patcher:
                 last -= 2
             self._insert(node, last, draft.added)
 
-    def _can_revise(self, draft: Draft) -> bool:
-        """Whether it can be edited in place. The mapping in `[name: a]` has room for one pair."""
-        node = draft.origin
-        assert node
-        return not (node.flow and node.children and node.children[-1].end == node.end)
-
     def _ends_in_open_text(self, node: Node) -> bool:
         """Whether it ends the file in block text, which would gain a newline from a next line."""
-        if node.end < len(self.text):
-            return False
-        leaf = self.document.leaf_before(node.end)
-        return is_block_text(leaf)
+        return node.end >= len(self.text) and is_block_text(self.document.leaf_before(node.end))
 
-    def _insert(self, node: Collection, index: int, items: list[Item]) -> None:
+    def _insert(self, node: Node, index: int, items: list[Item]) -> None:
         if node.flow:
             self._insert_in_flow(node, index, items)
             return
@@ -116,7 +109,7 @@ class _Patcher:
             text = self.emitter.block(items, indent)
         self.edits.append(Edit(end, end, text))
 
-    def _is_set_apart(self, node: Collection, index: int, end: int) -> bool:
+    def _is_set_apart(self, node: Node, index: int, end: int) -> bool:
         """Whether this child is one of several alike that have blank lines between them."""
         child = node.children[index]
         step = 2 if type(node) is Mapping else 1
@@ -137,7 +130,7 @@ class _Patcher:
             if edit not in self.edits[-4:]:
                 self.edits.append(edit)
 
-    def _insert_in_flow(self, node: Collection, index: int, items: list[Item]) -> None:
+    def _insert_in_flow(self, node: Node, index: int, items: list[Item]) -> None:
         end = node.children[index].end if node.children else self.document.content_start(node) + 1
         self.move_to(end)
         start = node.children[index - (type(node) is Mapping)].start if node.children else end
@@ -166,7 +159,7 @@ class _Patcher:
         end = end_with_deeper_comments(self.document, end, len(margin))
         self.edits.append(Edit(end, end, text))
 
-    def _replace(self, parent: Collection, index: int, content: Content) -> None:
+    def _replace(self, parent: Node, index: int, content: Content) -> None:
         old, in_mapping = parent.children[index], type(parent) is Mapping
         if type(content) is ExtendedString and content.origin is old:
             self.edits.append(Edit(content.offset, content.offset, content.addition))
@@ -187,7 +180,7 @@ class _Patcher:
             self.remarks.append((old.start, self.emitter.remarks))
             self.emitter.remarks = []
 
-    def _replace_in_block(self, parent: Collection, index: int, content: Content) -> None:
+    def _replace_in_block(self, parent: Node, index: int, content: Content) -> None:
         old, indent = parent.children[index], self.document.indent(parent)
         inline, below = self.emitter.in_block(content, indent, type(parent) is not Mapping)
         if type(parent) is Mapping and old.end == parent.children[index - 1].end:  # `? key` alone
@@ -209,18 +202,18 @@ class _Patcher:
     def _comments_within(self, start: int, end: int) -> list[str]:
         return [comment.text for comment in comments_in(self.document, start, end)]
 
-    def _past_indicator(self, parent: Collection, index: int) -> int:
+    def _past_indicator(self, parent: Node, index: int) -> int:
         """Just past the colon or dash that leads to this child."""
         if type(parent) is Mapping:
             return skip(TRIVIA, self.text, parent.children[index - 1].end) + 1
         return self.document.item_start(parent, index) + 1
 
-    def _mark_empty(self, node: Collection, parent: Collection, position: int) -> None:
+    def _mark_empty(self, node: Node, parent: Node, position: int) -> None:
         properties = self.document.properties(node)
         end = properties[-1].end() if properties else self._past_indicator(parent, position)
         self.edits.append(Edit(end, end, " {}"))
 
-    def _drop_anchor(self, node: Collection) -> None:
+    def _drop_anchor(self, node: Node) -> None:
         anchor = next(found for found in self.document.properties(node) if found[0][0] == "&")
         start, end = anchor.span()
         before = self.text[self.source.line_start(start) : start]

@@ -15,14 +15,14 @@ def children_of(node: Node) -> Iterable[tuple[str | int, Node]]:
     node = resolve(node)
     if type(node) is Mapping:
         return [(name, value) for name, (_, value) in mappings.pairs(node).items()]
-    return enumerate(node.children) if type(node) is Sequence else ()
+    return enumerate(node.children)
 
 
 def follow(node: Node, path: Path) -> Node | None:
     """The node at the end of a path, past any alias."""
     for step in path:
         node = resolve(node)
-        if type(node) is Mapping and isinstance(step, str) and step in mappings.pairs(node):
+        if isinstance(step, str) and step in mappings.pairs(node):
             node = mappings.pairs(node)[step][1]
         elif type(node) is Sequence and isinstance(step, int) and step < len(node.children):
             node = node.children[step]
@@ -49,9 +49,12 @@ def walk(
         path, written = waiting.pop()
         yield path, written
         node = resolve(written)
-        if not isinstance(node, Collection) or node in entered or len(path) > MAX_DEPTH:
-            continue
-        if is_closed(path, written):
+        if (
+            not node.children
+            or node in entered
+            or len(path) > MAX_DEPTH
+            or is_closed(path, written)
+        ):
             continue
         entered.add(node)
         inside: list[tuple[Path, Node]] = []

@@ -7,13 +7,20 @@ from collections.abc import Sequence
 from migrate.text.edits import Edit
 from migrate.text.source import skip
 from migrate.yamltext.comments import LINE_TAIL, comments_in, end_with_comment
-from migrate.yamltext.nodes import KEEP_HEADER, TRIVIA, Collection, Document, Scalar, is_block_text
+from migrate.yamltext.nodes import (
+    KEEP_HEADER,
+    TRIVIA,
+    Document,
+    Node,
+    Scalar,
+    is_block_text,
+)
 
 _SPACES = re.compile(r"[ \t]*")
 _BLANK_LINES = re.compile(r"(?:(?:\r\n?|\n)[ \t]*(?=[\r\n]))*")
 
 
-def pair_extent(document: Document, mapping: Collection, index: int) -> tuple[int, int]:
+def pair_extent(document: Document, mapping: Node, index: int) -> tuple[int, int]:
     """The text that goes with the pair whose value is child `index`, comments included."""
     start, end = document.item_start(mapping, index - 1), mapping.children[index].end
     if not mapping.flow or document.source.starts_line(start):
@@ -22,7 +29,7 @@ def pair_extent(document: Document, mapping: Collection, index: int) -> tuple[in
 
 
 def remove_pair(
-    document: Document, mapping: Collection, index: int, remarks: Sequence[str]
+    document: Document, mapping: Node, index: int, remarks: Sequence[str]
 ) -> tuple[list[Edit], Sequence[str]]:
     """The edits, and the remarks that found no lines of their own to take over."""
     source = document.source
@@ -83,7 +90,7 @@ def _remove_lines(document: Document, start: int, end: int, remarks: Sequence[st
     return [Edit(len(text[:line].rstrip("\r\n")), end, "")]
 
 
-def _last_comma(document: Document, mapping: Collection, index: int) -> list[Edit]:
+def _last_comma(document: Document, mapping: Node, index: int) -> list[Edit]:
     """The removal of a comma that would follow the last pair, which JSON forbids."""
     if not document.is_json or index == 1 or index + 1 < len(mapping.children):
         return []
@@ -91,7 +98,7 @@ def _last_comma(document: Document, mapping: Collection, index: int) -> list[Edi
     return [Edit(comma, comma + 1, "")]
 
 
-def _remove_inline(document: Document, mapping: Collection, index: int) -> list[Edit]:
+def _remove_inline(document: Document, mapping: Node, index: int) -> list[Edit]:
     text, children = document.text, mapping.children
     start, end = document.item_start(mapping, index - 1), children[index].end
     following = skip(TRIVIA, text, end)
