@@ -71,7 +71,8 @@ class Repository:
             if os.path.isfile(location := self.locate(path)):
                 with suppress(OSError), open(location, "rb") as file:
                     data = file.read(8192)
-                    data += b"" if b"\0" in data else file.read(MAX_BYTES)
+                    # Asking for the most costs a large buffer, even where nothing is left.
+                    data += file.read(MAX_BYTES) if b"\0" not in data and file.peek(1) else b""
                     self._searched[path] = data if says_map(data) and b"\0" not in data else b""
         return self._searched[path]
 
