@@ -183,3 +183,23 @@ def test_a_step_that_trusts_dates_sees_the_hosts_as_new(example):
     os.utime(example.path("hosts"), (1, 1))
     os.utime(example.path("step.bin"), (2, 2))
     assert preview(example, "sh make.sh").says(PROVED)
+
+
+def test_a_build_that_writes_the_checkout_only_on_a_change_is_refused(example):
+    live = example.root / "live.bin"
+    example.spawn(command=["sh", "-c", BUILD.replace("cluster.bin", "live.bin")])
+    script = f"{BUILD} && (cmp -s cluster.bin {live} || cp cluster.bin {live})"
+    example.write({"make.sh": script}).commit()
+    result = example.run(["--dry-run", "--verify", "sh make.sh"], 1)
+    assert result.says("live.bin")
+    assert not result.says("Nothing was written")
+
+
+def test_a_message_that_the_command_puts_outside_gets_no_new_values(example, tmp_path):
+    outside, log = tmp_path / "live.bin", tmp_path / "log"
+    command = f"{BUILD.replace('cluster.bin', str(outside))} && date >{log}"
+    example.spawn(command=["sh", "-c", command])
+    today = outside.read_bytes()
+    assert example.look(["--dry-run", "--verify", command], 1).says(f"--built {outside}")
+    assert preview(example, command, str(outside)).says(PROVED)
+    assert outside.read_bytes() == today

@@ -182,3 +182,12 @@ def test_help_and_version(repo):
 
 def test_the_command_line_offers_every_style():
     assert tuple(STYLES) == STYLE_NAMES
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_a_map_in_utf_16_keeps_the_key(repo, encoding):
+    script = '_UNMAPPED_BUT_VALID_ITEM_KEYS = {"resourcemap"}\n'
+    site = '\ufeff[{"name": "a", "resourcemap": [{"value": 5, "location": ["all"]}]}]'
+    repo.write({"site.json": site.encode(encoding)}, build=script)
+    assert repo.run().says("site.json")
+    assert repo.read("build") == script

@@ -341,3 +341,14 @@ def test_a_range_that_is_sent_as_it_is_may_be_split():
     claim = claim_for({"n1": {"gpus": 4}})._replace(names=names)
     after = PAIRS({"n1": {"slots": 8, "gpus": 4}, "n[2-3]": {"slots": 8}})
     assert verdict(PAIRS({"n[1-3]": {"slots": 8}}), after, claim=claim) == "proved"
+
+
+def test_a_value_must_arrive_in_the_list_where_its_resource_travels():
+    def sent(field):
+        b = {"name": "b", "x": [], "y": []} | ({field: pairs({"gpus": 2})} if field else {})
+        return {"hosts": [{"name": "a", "x": pairs({"gpus": 4}), "y": []}, b]}
+
+    live = claim_for({"a": {"gpus": 4}}, is_new=False).expected
+    claim = claim_for({"b": {"gpus": 2}}, live=lambda: live)
+    assert verdict(sent(None), sent("x"), claim=claim) == "proved"
+    assert verdict(sent(None), sent("y"), claim=claim) != "proved"

@@ -14,7 +14,7 @@ from migrate.cluster.tokens import split_token, split_tokens
 from migrate.findings import Stop
 from migrate.repository.schema import Schema
 from migrate.text.edits import Change
-from migrate.wording import listed
+from migrate.wording import listed, option
 
 _LINES_SHOWN = 12
 _BEFORE = "before any change"
@@ -76,11 +76,21 @@ class Builder:
         if not self._wire:
             return self._build(when), {}
         self._announce(when)
+        self._refuse_messages_outside()
         build, written = self.workspace.build_and_watch()
-        decoded = {path: self._decoded(path) for path in (() if build.status else written)}
+        self._refuse_messages_outside()
+        written = [] if build.status else written
+        decoded = {path: self._decoded(path, self.workspace.read(path)) for path in written}
         built = {path: messages for path, (messages, names_host) in decoded.items() if names_host}
         self.paths, self.has_found = list(built), True
         return build, built
+
+    def _refuse_messages_outside(self) -> None:
+        for path, data in self.workspace.files_outside().items():
+            if self._decoded(path, data)[1]:
+                message = "this message is outside the copy, where a preview must not change it"
+                remedy = f"Add `{option('--built', path)}`, or leave it out of the command."
+                raise Stop.at("verify-failed", path, message, remedy)
 
     def _announce(self, when: str) -> None:
         progress.step(f"building {'a copy ' * bool(self.workspace.copy)}{when}")
@@ -113,13 +123,14 @@ class Builder:
         return Stop.at("verify-failed", None, f"the --verify command {how}{where} {when}", remedy)
 
     def _message(self, path: str) -> Messages:
-        messages, names_host = self._decoded(path)
+        data = self.workspace.read(path)
+        messages, names_host = self._decoded(path, data)
         if names_host or (messages and self.is_narrowed):
             return messages
         remedy = "Give --built the message that the controller receives."
         if messages:
             problem = "it names no host of any cluster"
-        elif self.workspace.read(path) is None:
+        elif data is None:
             problem = "the --verify command did not write this file, and an old one proves nothing"
             remedy = "Give --built the file that the command writes, relative to the repository."
             remedy += f" {IN_PLACE}" * bool(self.workspace.copy)
@@ -129,13 +140,12 @@ class Builder:
             remedy += " text, JSON, compression and any header cannot be read."
         raise Stop.at("verify-failed", path, problem, remedy)
 
-    def _decoded(self, path: str) -> tuple[Messages, bool]:
+    def _decoded(self, path: str, data: bytes | None) -> tuple[Messages, bool]:
         """The file's messages, and whether they name a host."""
         assert self._wire
         child, schema = self._wire
         progress.step(f"decoding {path}")
-        data = self.workspace.read(path) or b""
-        child.call("migrate.builder.decoding", "decode", schema.files, data)
+        child.call("migrate.builder.decoding", "decode", schema.files, data or b"")
         readings: list[Messages] = child.result(schema.paths)
         for messages in readings:
             if any(any(hosts_in(messages, names)) for names in self._names):

@@ -81,6 +81,8 @@ def account_for(builds: list[Messages], claim: Claim) -> Account:
     account = Account({}, [], {}, [], [], [], {}, [n for n in names if not claim.names.hosts(n)])
     columns = [_Cells(column, claim, last) for column in reader.columns()]
     for cells in columns if last else ():
+        beside = (each.carried for each in columns if each.parent == cells.parent)
+        cells.foreign = set().union(*beside) - cells.carried
         cells.compare(account, is_listed=cells is not columns[0])
     if any(each.after == _BARE for each in account.unexplained):
         # A new item that is only a name, and stands around a new value, came with that value.
@@ -105,13 +107,20 @@ def account_for(builds: list[Messages], claim: Claim) -> Account:
 
 
 class _Cells:
-    """One column beside the claim."""
+    """One column beside the claim. `foreign` resources travel in another list of its struct."""
 
     def __init__(self, column: Column, claim: Claim, last: int) -> None:
         self.column = column
         self.claim = claim
         self.before, self.after = column.cells[0], column.cells[last]
+        self.parent = column.path.rpartition(".")[0]
+        self.foreign: set[str] = set()
         self._dense: dict[str, bool] = {}
+
+    @cached_property
+    def carried(self) -> set[str]:
+        """The resources whose live values travel here."""
+        return {o[2] for o in self.before if o[2] and o[1:] in self.claim.live()}
 
     @cached_property
     def _known(self) -> list[tuple[Expected, Item]]:
@@ -192,7 +201,7 @@ class _Cells:
         if not (expected and expected.is_new) or value in account.arrived:
             return False
         field = self._field_with(expected.sample, item)
-        if field is None:
+        if field is None or owner[2] in self.foreign:
             return False
         account.arrived[value] = owner[0]
         is_text = expected.sample.boolean is None and type(item[field]) is str

@@ -1,6 +1,7 @@
 """Where the --verify command runs: in the repository itself, or in a throwaway copy of it."""
 
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -25,6 +26,7 @@ while read -r line; do group=$line; done
 rm -rf "$1" || { sleep 1; chmod -R u+rwX "$1"; rm -rf "$1"; }
 """
 _MOST_OUTPUT = 4096
+_ABSOLUTE_PATH = r"""(?<![\w.])/[^\s'";&|<>()]+"""
 
 
 class Build(NamedTuple):
@@ -97,9 +99,7 @@ class Workspace:
         return Change(old, edits_between(old.text, new.text))
 
     def read(self, path: str) -> bytes | None:
-        with suppress(OSError), open(self.locate(path), "rb") as file:
-            return file.read()
-        return None
+        return _content(self.locate(path))
 
     def build(self, paths: Sequence[str]) -> Build:
         """Run the command, with these outputs out of its way and its inputs newer than all else."""
@@ -110,8 +110,6 @@ class Workspace:
                 os.utime(self.locate(path))
         if not (self.copy and self.copy.still_names_original):
             return self._run()
-        # The first build has no new values, so it is the one that shows where it writes.
-        self.copy.still_names_original = False
         before = _versions(self.copy.original, self.copy.root)
         build = self._run()
         for location, _ in _versions(self.copy.original, self.copy.root).items() - before.items():
@@ -127,6 +125,12 @@ class Workspace:
         written = (location for location, _ in _versions(self._root).items() - before.items())
         paths = sorted(from_system(os.path.relpath(each, self._root)) for each in written)
         return build, [path for path in paths if path not in self._inputs]
+
+    def files_outside(self) -> dict[str, bytes | None]:
+        """What the files hold that the command names by an absolute path outside the copy."""
+        named = re.findall(_ABSOLUTE_PATH, self._command) if self.copy else []
+        outside = (path for path in named if self.copy and not self.copy.holds(path))
+        return {path: _content(path) for path in outside if not os.access(path, os.X_OK)}
 
     def keep(self) -> None:
         outputs.discard(self._root)
@@ -164,6 +168,13 @@ class Workspace:
                 self._janitor.write(b"\n")
             log.seek(max(log.seek(0, os.SEEK_END) - _MOST_OUTPUT, 0))
             return Build(status, log.read().decode(errors="replace"))
+
+
+def _content(location: str) -> bytes | None:
+    if os.path.isfile(location):
+        with suppress(OSError), open(location, "rb") as file:
+            return file.read()
+    return None
 
 
 def _versions(root: str, passing: str = "") -> dict[str, tuple[int, int]]:

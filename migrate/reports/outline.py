@@ -73,7 +73,9 @@ def _failure(report: Report) -> Outline:
         ending = "The files and the old message are restored. What else the command wrote is not."
     else:
         verdict = "Blocked by" if report.exit_code == FAILURE else "Could not run:"
-        ending = f"{verdict} {_how_many(report)}. Nothing was written."
+        has_built = any(finding.code == "verify-failed" for finding in report.findings)
+        outcome = "Nothing was migrated." if has_built else "Nothing was written."
+        ending = f"{verdict} {_how_many(report)}. {outcome}"
     return Outline(sections, list(_problems(report)), [[Heading(ending)]])
 
 

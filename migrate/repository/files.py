@@ -1,5 +1,6 @@
 """Reading files, which are told apart and named by their real paths."""
 
+import codecs
 import os
 import stat
 from contextlib import suppress
@@ -8,6 +9,7 @@ from migrate.findings import Stop, failing_as
 from migrate.text.source import Source
 
 MAX_BYTES = 64 * 1024 * 1024
+_UTF_16 = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 
 
 def from_system(name: str) -> str:
@@ -72,7 +74,10 @@ class Repository:
                 with suppress(OSError), open(location, "rb") as file:
                     data = file.read(8192)
                     # Asking for the most costs a large buffer, even where nothing is left.
-                    data += file.read(MAX_BYTES) if b"\0" not in data and file.peek(1) else b""
+                    if (data.startswith(_UTF_16) or b"\0" not in data) and file.peek(1):
+                        data += file.read(MAX_BYTES)
+                    if data.startswith(_UTF_16):
+                        data = data.decode("utf-16", "replace").encode()
                     self._searched[path] = data if says_map(data) and b"\0" not in data else b""
         return self._searched[path]
 
