@@ -12,7 +12,7 @@ from migrate.arguments import parse_arguments, requested_format
 from migrate.findings import Finding, Stop
 from migrate.options import MIGRATING, Options
 from migrate.reports.report import Report
-from migrate.repository.files import Repository, from_system
+from migrate.repository.files import Repository
 from migrate.settings import with_settings
 
 _OUT_OF_MEMORY = Stop.at(
@@ -24,11 +24,13 @@ _OUT_OF_MEMORY = Stop.at(
 
 
 def main() -> NoReturn:
+    if sys.getfilesystemencoding() != "utf-8":  # names and arguments are UTF-8 in any locale
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # A run is short and keeps what it builds, and collecting among millions of nodes is slow.
     gc.disable()
     is_module = os.path.basename(sys.argv[0]) == "__main__.py"
     program = "python -m migrate" if is_module else "resourcemap-migrate"
-    status = run(program, list(map(from_system, sys.argv[1:])), is_eager=True)
+    status = run(program, sys.argv[1:], is_eager=True)
     gc.freeze()  # or Python would collect once more on its way out
     sys.exit(status)
 

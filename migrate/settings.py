@@ -6,7 +6,7 @@ from typing import Any
 
 from migrate.findings import Finding, Stop
 from migrate.options import CHOICES, DECLARED, NO_SETTINGS, RECORDED, Options, kind_of
-from migrate.repository.files import Repository, from_system, to_system
+from migrate.repository.files import Repository
 from migrate.text.source import Source
 from migrate.wording import did_you_mean, names_listed, shown
 
@@ -34,14 +34,14 @@ def with_settings(options: Options, repository: Repository) -> Options:
 
 def _from_root(path: str, repository: Repository) -> str:
     """A typed path from the repository's root. It counts from here if only that names a file."""
-    here = os.path.abspath(to_system(path))
+    here = os.path.abspath(path)
     there = repository.locate(path)
     is_here = not os.path.lexists(there)
     if is_here and not os.path.lexists(here):
         is_here = os.path.isdir(os.path.dirname(here)) and not os.path.isdir(os.path.dirname(there))
     folder, name = os.path.split(here if is_here else there)
     relative = os.path.relpath(os.path.join(os.path.realpath(folder), name), repository.root)
-    return from_system(relative).replace(os.sep, "/")
+    return relative.replace(os.sep, "/")
 
 
 def _read_settings(repository: Repository) -> dict[str, Any]:

@@ -81,7 +81,7 @@ WRONG = {
 def rewrite_as(repo, monkeypatch):
     def arrange(texts):
         def change(draft, _):
-            source = draft.document.source
+            source = draft.document
             return Change(source, edits_between(source.text, texts[draft.records[0].path[0]]))
 
         monkeypatch.setattr(FileDraft, "change", change)

@@ -12,7 +12,7 @@ from typing import IO, NamedTuple
 from migrate.builder.tree_copy import TreeCopy
 from migrate.findings import Stop, failing_as
 from migrate.repository import outputs
-from migrate.repository.files import Repository, from_system, to_system
+from migrate.repository.files import Repository
 from migrate.repository.listing import Listing, environment_for_git, git
 from migrate.repository.writer import Writer
 from migrate.text.edits import Change, edits_between
@@ -53,10 +53,10 @@ class Workspace:
         self.copy = copy
         self._original = original
         self._root = copy.root + original.root if copy else original.root
-        self.writer = Writer(Repository(from_system(self._root)) if copy else original)
+        self.writer = Writer(Repository(self._root) if copy else original)
         self._janitor = janitor
         self._inputs = recipe.inputs
-        self._command = to_system(recipe.command)
+        self._command = recipe.command
         self._environment = environment_for_git()
         if copy:
             self._command = copy.redirected(self._command)
@@ -73,7 +73,7 @@ class Workspace:
 
     def _turn_to_copy(self, copy: TreeCopy, path: str) -> None:
         """Make sure that the command writes this output in the copy, or stop."""
-        written, location = to_system(path), self.locate(path)
+        written, location = path, self.locate(path)
         reached = copy.redirected(written) if os.path.isabs(written) else f"{self._root}/{written}"
         if not copy.holds(reached):
             if written not in self._command:
@@ -93,7 +93,7 @@ class Workspace:
         if not path.endswith(".py"):
             return change
         old, new = (
-            Source(path, each.bom + from_system(copy.redirected(to_system(each.text), location)))
+            Source(path, each.bom + copy.redirected(each.text, location))
             for each in (change.before, change.after)
         )
         return Change(old, edits_between(old.text, new.text))
@@ -114,7 +114,7 @@ class Workspace:
         build = self._run()
         for location, _ in _versions(self.copy.original, self.copy.root).items() - before.items():
             message = "the build in the copy wrote this file of the checkout, by its absolute path"
-            path = from_system(os.path.relpath(location, self._original.root))
+            path = os.path.relpath(location, self._original.root)
             raise Stop.at("verify-failed", path, message, f"Make that path relative. {IN_PLACE}")
         return build
 
@@ -123,7 +123,7 @@ class Workspace:
         before = _versions(self._root)
         build = self.build(())
         written = (location for location, _ in _versions(self._root).items() - before.items())
-        paths = sorted(from_system(os.path.relpath(each, self._root)) for each in written)
+        paths = sorted(os.path.relpath(each, self._root) for each in written)
         return build, [path for path in paths if path not in self._inputs]
 
     def files_outside(self) -> dict[str, bytes | None]:
@@ -216,7 +216,7 @@ def _copied(repository: Repository, listing: Listing, scratch: str) -> TreeCopy:
     verbatim = {location for path, location in read.items() if not path.endswith(".py")}
     if listing.prefix is not None:
         tracked = git(top, "ls-files", "-z", "--recurse-submodules")
-        verbatim.update(os.path.join(top, to_system(path)) for path in tracked)
+        verbatim.update(os.path.join(top, path) for path in tracked)
     copy = TreeCopy(top, scratch, verbatim)
     remedy = "Set TMPDIR to a folder with more room, or let the migration prove it in place."
     with failing_as("unwritable", None, f"copy the repository to {scratch}", remedy):

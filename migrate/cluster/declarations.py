@@ -6,7 +6,7 @@ from migrate.cluster.tokens import NO_VALUES
 from migrate.cluster.values import flag, possible_numbers
 from migrate.vocabulary import UNTYPED
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import Node, is_null, resolve
+from migrate.yamltext.nodes import Node, resolve
 from migrate.yamltext.paths import last_key
 
 
@@ -82,4 +82,4 @@ def unknown_fields(
 
 
 def is_empty(node: Node) -> bool:
-    return not (node.children or node.value) or is_null(node)
+    return not (node.children or node.value) or node.is_null()

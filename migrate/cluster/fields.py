@@ -12,13 +12,9 @@ from migrate.yamltext.scalars import spelling_of
 class TokenValue(FullScalar):
     """What follows the `=`. It is no node of the file, and stands where its token does."""
 
-    __slots__ = ()
-
 
 class BareName(TokenValue):
     """The value that a resource has by being named."""
-
-    __slots__ = ()
 
 
 def read_value(document: Document, node: Node) -> Value:

@@ -11,7 +11,7 @@ from migrate.cluster.records import name_field
 from migrate.cluster.roster import Roster
 from migrate.vocabulary import is_host_list
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import Mapping, Node, Sequence, is_null, resolve
+from migrate.yamltext.nodes import Mapping, Node, Sequence, resolve
 from migrate.yamltext.paths import Path, last_key, walk
 
 
@@ -24,7 +24,7 @@ def names_in(written: Node) -> list[str]:
     for item in node.children if type(node) is Sequence else [node]:
         fields = mappings.peek(item)
         named = fields.get(name_field(fields, "hosts") or "", item)
-        names += [] if is_null(named) else ranges.split_names(named.value.strip("()"))
+        names += [] if named.is_null() else ranges.split_names(named.value.strip("()"))
     return names
 
 

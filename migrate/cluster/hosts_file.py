@@ -8,7 +8,7 @@ from migrate.cluster.styles import MAPPING, ValueBlock
 from migrate.cluster.value_blocks import BlockReader
 from migrate.findings import Stop, attempt_each
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import Document, Mapping, Node, is_null, resolve
+from migrate.yamltext.nodes import Document, Mapping, Node, resolve
 
 
 class Column(NamedTuple):
@@ -60,7 +60,7 @@ def _column(
     def block_in(fields: dict[str, Node]) -> ValueBlock | None:
         node = fields.get(head)
         for step in tail:
-            if node and type(resolve(node)) is not Mapping and not is_null(node):
+            if node and type(resolve(node)) is not Mapping and not node.is_null():
                 return ValueBlock(node, None, {}, (node, "stand behind something not understood"))
             node = mappings.peek(node).get(step) if node else None
         return reader.read(node) if node else None

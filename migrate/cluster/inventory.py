@@ -16,7 +16,7 @@ from migrate.findings import Finding
 from migrate.vocabulary import INCLUDES, plain
 from migrate.wording import option
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import has_local_tag, resolve
+from migrate.yamltext.nodes import resolve
 
 
 def take_inventory(
@@ -41,7 +41,7 @@ def take_inventory(
     hosts = _hosts(file, MarkReader(roster, groups))
     unread = list(_unread(roster, file.layout.ignored))
     lazy = unsure, cache(partial(read_traits, file, groups)), cache(partial(find_strays, file))
-    return Inventory(hosts, live, defaults, document.source, groups, unread, *lazy, maps)
+    return Inventory(hosts, live, defaults, document, groups, unread, *lazy, maps)
 
 
 def _hosts(file: HostsFile, reader: MarkReader) -> list[Host]:
@@ -71,7 +71,7 @@ def _unread(roster: Roster, ignored: Set[str]) -> Iterator[Finding]:
     places = list(keys)
     for section in roster.sections:
         rest = (node for name, node in section.rest.items() if plain(name) not in ignored)
-        places += [node for node in rest if node.value and has_local_tag(node)]
+        places += [node for node in rest if node.value and node.has_local_tag()]
         places += hidden_parents(section.node) if section.node else []
     # An include beside a rack or a group is likely another one.
     above = {s.path[:end] for s in roster.sections for end in range(len(s.path) - 1)}
@@ -86,4 +86,4 @@ def _unread(roster: Roster, ignored: Set[str]) -> Iterator[Finding]:
             ignoring = option("--ignore-key", keys[node])
             remedy = f"If it brings no hosts, say so with `{ignoring}`. Otherwise: {remedy}"
         message = "this may stand for hosts that cannot be seen from here"
-        yield document.source.finding("layout", node.start, message, remedy)
+        yield document.finding("layout", node.start, message, remedy)

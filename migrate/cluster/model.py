@@ -1,6 +1,6 @@
 """What the two files say, free of how they say it. Offsets are into the `source` at hand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -40,7 +40,7 @@ class Entry(NamedTuple):
     `unsplit` has the location's items whole, if any has a space in it, as a host's name may.
     """
 
-    value: Value | None
+    value: Value
     location: tuple[str, ...]
     offset: int
     unknown_keys: tuple[str, ...] = ()
@@ -50,7 +50,8 @@ class Entry(NamedTuple):
 class Resource(NamedTuple):
     """A resource with a `resourcemap`.
 
-    `faults` say what in the map could not be understood, and `obstacles` why it cannot fold.
+    `faults` say what in the map could not be understood. `conditions` are the offsets of a
+    template's conditions in its comments, which would not travel with the values.
     `own_type` is from its own `type` field alone, which is how baselines spell its values.
     """
 
@@ -63,8 +64,8 @@ class Resource(NamedTuple):
     entries: list[Entry]
     source: Source
     offset: int
-    faults: tuple[Finding, ...] = ()
-    obstacles: tuple[Finding, ...] = ()
+    faults: Sequence[Finding] = ()
+    conditions: Sequence[int] = ()
 
     def finding(self, code: str, offset: int, problem: str, remedy: str) -> Finding:
         message = f"{shown(self.name)}: {problem}"

@@ -33,60 +33,52 @@ def stem(name: str) -> str:
     return common if "#" in common else name
 
 
+def has_brackets(name: str) -> bool:
+    return "[" in name or "]" in name
+
+
 def size(name: str) -> int:
     """How many hosts a name stands for, without listing them. Raises ValueError on a bad range."""
     pieces = _BRACKETS.split(name)
-    if any("[" in piece or "]" in piece for piece in pieces[::2]):
+    if any(map(has_brackets, pieces[::2])):
         raise ValueError("its brackets do not pair up")
-    return prod(sum(_part_size(part) for part in inside.split(",")) for inside in pieces[1::2])
+    return prod(sum(len(numbers) for numbers, _ in _parts(inside)) for inside in pieces[1::2])
 
 
-def _part_size(part: str) -> int:
-    found = _PART.fullmatch(part)
-    if not found:
-        raise ValueError(f'"{part}" is neither a number nor low-high')
-    low, high = found[1], found[2] or found[1]
-    if int(low) > int(high):
-        raise ValueError(f"{low} is above {high}")
-    if len(high) < len(low) or (high[0] == "0" and len(high) > len(low)):
-        raise ValueError(f"{low} and {high} are padded differently")
-    return (int(high) - int(low)) // int(found[3] or 1) + 1
+def _parts(inside: str) -> Iterator[tuple[range, int]]:
+    """The numbers of each part between two brackets, and their width."""
+    for part in inside.split(","):
+        found = _PART.fullmatch(part)
+        if not found:
+            raise ValueError(f'"{part}" is neither a number nor low-high')
+        low, high = found[1], found[2] or found[1]
+        if int(low) > int(high):
+            raise ValueError(f"{low} is above {high}")
+        if len(high) < len(low) or (high[0] == "0" and len(high) > len(low)):
+            raise ValueError(f"{low} and {high} are padded differently")
+        yield range(int(low), int(high) + 1, int(found[3] or 1)), len(low)
 
 
 def expand(name: str) -> list[str]:
     """The hosts of a name whose `size` has been checked."""
     if "[" not in name:
         return [name]
-    choices = [
-        [number for part in piece.split(",") for number in _numbers(part.strip())]
-        if index % 2
-        else [piece]
-        for index, piece in enumerate(_BRACKETS.split(name))
-    ]
+    choices = [[piece] for piece in _BRACKETS.split(name)]
+    for inside in choices[1::2]:
+        inside[:] = [str(n).zfill(width) for numbers, width in _parts(*inside) for n in numbers]
     return ["".join(pieces) for pieces in product(*choices)]
 
 
-def hosts_if_range(name: str) -> list[str]:
+def hosts_if_range(name: str, most: int = MAX_HOSTS) -> list[str]:
     """The hosts of a name that nobody has checked: itself, unless it is a sound range."""
-    return expand(name) if _is_sound(name) else [name]
+    return expand(name) if 0 < size_if_range(name, 0) <= most else [name]
 
 
-def size_if_range(name: str) -> int:
-    return size(name) if _is_sound(name) else 1
-
-
-def _is_sound(name: str) -> bool:
+def size_if_range(name: str, otherwise: int = 1) -> int:
     try:
-        return "[" in name and size(name) <= MAX_HOSTS
+        return size(name) if "[" in name else otherwise
     except ValueError:
-        return False
-
-
-def _numbers(part: str) -> list[str]:
-    found = _PART.fullmatch(part)
-    assert found
-    numbers = range(int(found[1]), int(found[2] or found[1]) + 1, int(found[3] or 1))
-    return [str(number).zfill(len(found[1])) for number in numbers]
+        return otherwise
 
 
 def runs(names: list[str]) -> Iterator[tuple[str, list[str]]]:

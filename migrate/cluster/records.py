@@ -7,17 +7,7 @@ from migrate.findings import Finding, attempt_each
 from migrate.vocabulary import DEFAULTS, HOST_NAME_FIELDS, NAME_FIELDS, TEMPLATE_BLOCKS, plain
 from migrate.wording import shown
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import (
-    Alias,
-    Collection,
-    Document,
-    Mapping,
-    Node,
-    Scalar,
-    has_local_tag,
-    is_null,
-    resolve,
-)
+from migrate.yamltext.nodes import Alias, Collection, Document, Mapping, Node, Scalar, resolve
 from migrate.yamltext.paths import Path, follow
 
 _NAME_FIELDS = {"hosts": HOST_NAME_FIELDS, "resources": NAME_FIELDS}
@@ -59,7 +49,7 @@ def read_section(
 ) -> Section:
     """The `hosts` or `resources` at a path, less the entries with an `ignored` key."""
     body = follow(document.root, path)
-    if body is None or is_null(body):
+    if body.is_null():
         return Section(path, None, [], {}, [])
     if not isinstance(body, Collection):
         message = f"expected a list of {what} or a mapping by name, but found text"
@@ -90,7 +80,7 @@ def read_section(
 
 def _is_hidden(node: Node) -> bool:
     """Whether this stands for records that are elsewhere, as `!include rack2.yaml` does."""
-    return isinstance(resolve(node), Scalar) and has_local_tag(node)
+    return isinstance(resolve(node), Scalar) and node.has_local_tag()
 
 
 def name_field(fields: Container[str], what: str) -> str | None:
@@ -104,7 +94,7 @@ def _listed(document: Document, what: str, written: Node, path: Path, index: int
         field = "name" if "name" in fields else name_field(fields, what)
         if field and (name := fields[field]).value:
             return Record(name.value, name, field, written, fields, path, index)
-    elif node.value and not is_null(node):
+    elif node.value and not node.is_null():
         return Record(node.value, written, None, written, {}, path, index)
     message = f"this item of the {what} has no name"
     raise document.stop("layout", written.start, message, "Add `name: ...` to it.")
@@ -126,7 +116,7 @@ def _by_name(
 
 def has_fields(node: Node) -> bool:
     """Whether this can follow a name in a mapping by name."""
-    return type(resolve(node)) is Mapping or is_null(node)
+    return type(resolve(node)) is Mapping or node.is_null()
 
 
 def is_template(name: str, node: Node, top_level: bool) -> bool:
@@ -143,7 +133,7 @@ def defaults_around(document: Document, paths: list[Path], ignored: Container[st
         if len({path[:depth] for path in paths}) > 1:
             break
         parent = follow(document.root, paths[0][:depth])
-        for key, node in mappings.peek(parent).items() if parent else ():
+        for key, node in mappings.peek(parent).items():
             if key in DEFAULTS and key not in ignored and type(resolve(node)) is Mapping:
                 blocks.append(resolve(node))
     return blocks

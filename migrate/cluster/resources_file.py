@@ -7,7 +7,7 @@ from migrate.cluster.declarations import is_dynamic, type_of
 from migrate.cluster.maps import MapReader
 from migrate.cluster.model import Located, Resource
 from migrate.cluster.records import Record, Section, defaults_around, read_section
-from migrate.findings import Stop, attempt_each
+from migrate.findings import Stop
 from migrate.vocabulary import DEFAULTS, MAP_KEY, plain
 from migrate.wording import shown
 from migrate.yamltext import mappings
@@ -39,23 +39,19 @@ def read_resources(document: Document, located: Located) -> ResourcesFile:
     blocks += [r.node for r in records if plain(r.name) in DEFAULTS and MAP_KEY not in r.fields]
     defaults = {key: node for block in blocks for key, node in mappings.peek(block).items()}
     reader = MapReader(document, defaults, len(sections) > 1)
-    first = {record.name: record for record in reversed(records)}
-
-    def resource(record: Record) -> Resource | None:
-        if first[record.name] is not record:
-            line = document.source.place(first[record.name].name_node.start).line
-            message = f"the resource {shown(record.name)} stands twice (first on line {line})"
-            raise document.stop("duplicate", record.name_node.start, message, "Join the two.")
-        return reader.resource(record) if MAP_KEY in record.fields else None
-
-    resources, faults = attempt_each(resource, records)
-    mapped = {each.name: each for each in resources if each}
-    faults = [fault for section in sections for fault in section.faults] + faults
+    faults = [fault for section in sections for fault in section.faults]
+    first: dict[str, Record] = {}
+    for record in records:
+        if first.setdefault(record.name, record) is not record:
+            starts = first[record.name].name_node.start, record.name_node.start
+            what = f"the resource {shown(record.name)}"
+            faults.append(document.twice(what, *starts, "Join the two."))
+    mapped = {name: reader.resource(r) for name, r in first.items() if MAP_KEY in r.fields}
     loose = [] if faults else list(_loose_maps(document, sections, records))
     remedy = "Make it a field of a resource, or remove it."
     message = "this resourcemap belongs to no resource"
     strays = [at for at, is_template in loose if not is_template]
-    faults += [document.source.finding("layout", at, message, remedy) for at in strays]
+    faults += [document.finding("layout", at, message, remedy) for at in strays]
     if faults:
         raise Stop(*faults, *(fault for resource in mapped.values() for fault in resource.faults))
     types = {record.name: type_of(record, defaults) for record in records}

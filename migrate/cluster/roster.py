@@ -1,6 +1,7 @@
 """Who the hosts are: their records, their names with ranges expanded, and their defaults."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container
+from itertools import pairwise
 from typing import NamedTuple
 
 from migrate.cluster import ranges
@@ -66,7 +67,7 @@ def _is_defaults(record: Record) -> bool:
 def _names(document: Document, records: list[Record]) -> list[list[str]]:
     """Each record's hosts. All are counted before any range is expanded."""
     expanded = [[record.name] for record in records]
-    with_ranges = [i for i, each in enumerate(records) if "[" in each.name or "]" in each.name]
+    with_ranges = [i for i, each in enumerate(records) if ranges.has_brackets(each.name)]
     count = len(records) - len(with_ranges)
     if count > ranges.MAX_HOSTS:
         count_hosts(document, records[-1].name, records[-1].name_node.start, count)
@@ -98,17 +99,13 @@ def _repeated(names: list[list[str]]) -> dict[str, list[int]]:
 
 def _duplicates(
     document: Document, records: list[Record], repeated: dict[str, list[int]]
-) -> Iterator[Finding]:
+) -> list[Finding]:
     """A fault for each record that has a host which its own collection has already."""
-    reported = set()
+    faults: dict[int, Finding] = {}
     for name, indexes in repeated.items():
-        first: dict[Path, Record] = {}
-        for index in indexes:
-            record = records[index]
-            if record.path in first and index not in reported:
-                reported.add(index)
-                line = document.source.place(first[record.path].name_node.start).line
-                message = f"the host {shown(name)} stands twice (first on line {line})"
-                place = document.source.place(record.name_node.start)
-                yield Finding("duplicate", place, message, "Join the two, or rename one.")
-            first.setdefault(record.path, record)
+        for one, other in pairwise(indexes):
+            if records[one].path == records[other].path and other not in faults:
+                starts = records[one].name_node.start, records[other].name_node.start
+                remedy = "Join the two, or rename one."
+                faults[other] = document.twice(f"the host {shown(name)}", *starts, remedy)
+    return list(faults.values())

@@ -12,7 +12,7 @@ from migrate.cluster.model import StrayValue
 from migrate.cluster.roster import Roster
 from migrate.vocabulary import BOOLEAN, UNTYPED, plain, says_hardware, says_limit
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import Alias, Node, Scalar, Sequence, is_null, resolve
+from migrate.yamltext.nodes import Alias, Node, Scalar, Sequence, resolve
 from migrate.yamltext.paths import Path, follow, last_key, walk
 
 
@@ -46,7 +46,7 @@ class _Search:
             is_understood = key in self.heads or key == name_field or key in vocabulary.GROUP_FIELDS
             if is_word or is_understood or self.holds_none(key):
                 continue
-            if key in self.by_plain_name and not is_null(node):
+            if key in self.by_plain_name and not node.is_null():
                 found = [(self.by_plain_name[key], node)]
             else:
                 found = self.under(key, resolve(node))
@@ -93,7 +93,7 @@ class _Search:
         if len(path) == 1 and (last_key(path),) in self.file.columns:
             return False
         parent = follow(self.file.document.root, path[:1])
-        keys = mappings.peek(node).keys() | mappings.peek(parent or node).keys()
+        keys = mappings.peek(node).keys() | mappings.peek(parent).keys()
         return vocabulary.MEMBER_LISTS.isdisjoint(keys) and self.words_of_hosts.isdisjoint(path)
 
     @cached_property
@@ -119,7 +119,7 @@ class _Search:
     def is_value(self, name: str, node: Node) -> bool:
         if type(node) is BareName:
             return self.declared.get(name, UNTYPED) in (BOOLEAN, UNTYPED)
-        return not is_null(node) and vocabulary.MEMBER_LISTS.isdisjoint(mappings.peek(node))
+        return not node.is_null() and vocabulary.MEMBER_LISTS.isdisjoint(mappings.peek(node))
 
     def stray(self, name: str, node: Node, key: str | None, hosts: tuple[str, ...]) -> StrayValue:
         return StrayValue(name, read_value(self.file.document, node), node.start, key, hosts)

@@ -13,7 +13,7 @@ from migrate.cluster.records import Record
 from migrate.cluster.values import flag
 from migrate.vocabulary import plain, says_hardware
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import Node, is_null
+from migrate.yamltext.nodes import Node
 from migrate.yamltext.paths import last_key, walk
 
 # What starts with a digit, an address, or a code such as `a100` that has no word in it.
@@ -108,7 +108,7 @@ class _Words:
 
     def _tells(self, keys: list[str], node: Node) -> bool:
         text = node.value
-        if is_null(node) or text in self._declared or keys[-1] in self._declared:
+        if node.is_null() or text in self._declared or keys[-1] in self._declared:
             return False
         is_role = mark_kind(keys[-1]) == "role"
         if says_hardware(keys[-1]):

@@ -20,16 +20,7 @@ from migrate.findings import Stop
 from migrate.vocabulary import INCLUDES, NAME_FIELDS, PROSE, type_of_field, value_fields
 from migrate.wording import shown
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import (
-    Document,
-    Mapping,
-    Node,
-    Scalar,
-    Sequence,
-    has_local_tag,
-    is_null,
-    resolve,
-)
+from migrate.yamltext.nodes import Document, Mapping, Node, Scalar, Sequence, resolve
 
 TEMPLATE = re.compile(r"\{\{|\{%|\$\{|\$\(|<%|%\(")
 
@@ -59,7 +50,7 @@ class BlockReader:
                 block = self._mapping(node)
             else:
                 block = self._list(node) if type(node) is Sequence else self._string(node)
-            if node.tag and has_local_tag(node):
+            if node.tag and node.has_local_tag():
                 block = block._replace(unclear=(node, f"stand behind the tag {node.tag}"))
             self._blocks[node] = block
         return block
@@ -94,7 +85,7 @@ class BlockReader:
         found: list[tuple[str, Node]] = []
         unclear = None
         for item in map(resolve, node.children):
-            if has_local_tag(item) or TEMPLATE.search(item.value):
+            if item.has_local_tag() or TEMPLATE.search(item.value):
                 unclear = item, "come in part from a tag or a template"
             elif item.value:
                 name, value = self._token(item.value, item)
@@ -120,7 +111,7 @@ class BlockReader:
 
     def _string(self, node: Node) -> ValueBlock:
         text = node.value.strip()
-        if is_null(node) or (text.lower() in NO_VALUES and text not in self.declared):
+        if node.is_null() or (text.lower() in NO_VALUES and text not in self.declared):
             return ValueBlock(node, None, {})
         if TEMPLATE.search(text):
             return ValueBlock(node, None, {}, (node, "come from a template"))
@@ -167,7 +158,7 @@ class BlockReader:
         """A resource's record. If its value is not evident, the whole record stands for it."""
         fields = mappings.peek(item)
         others = [key for key in fields if key != name_field]
-        candidates = value_fields([key for key in others if not is_null(fields[key])])
+        candidates = value_fields([key for key in others if not fields[key].is_null()])
         if len(candidates) > 1:
             wanted = self.declared.get(resource)
             candidates = [key for key in candidates if type_of_field(key) in (None, wanted)]

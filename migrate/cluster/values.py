@@ -45,6 +45,9 @@ class Value(NamedTuple):
         return shown(self.text) if self.plain else self.spelling
 
 
+NO_VALUE = Value("", "no value", single=False)
+
+
 @lru_cache(maxsize=65536)
 def possible_numbers(text: str) -> tuple[Decimal, ...]:
     """The numbers that this may be: none for text, two for `010`, which YAML 1.1 reads as 8."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from migrate.allow_list.script import AllowList
 from migrate.cluster.model import Entry
+from migrate.cluster.values import NO_VALUE
 from migrate.drift.baseline import PENDING, RULE, WIRE_FIELD, Accepted, Baseline, BaselineFile
 from migrate.drift.ratchet import Match, canonical, entry_line
 from migrate.findings import Finding, Place
@@ -59,7 +60,8 @@ def map_drift(
         each = options.command(only=only, per_host=[resource.name])
         remedy = f"If each host has that much, fold it with `{each}`. Else undo it, or {accept}."
     for entry in new:
-        what = f"{entry.value or 'the entry'} on {names_listed(entry.location, 3)}"
+        value = "the entry" if entry.value is NO_VALUE else entry.value
+        what = f"{value} on {names_listed(entry.location, 3)}"
         problem = f"{what} has no effect, and {why}"
         if old := changed.get((resource.name, entry)):
             problem = f"{described_line(old)} was changed to {what}, which has no effect and {why}"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from migrate.cluster import ranges
 from migrate.cluster.model import Entry, Resource
-from migrate.cluster.values import meaning
+from migrate.cluster.values import NO_VALUE, meaning
 from migrate.drift.baseline import (
     ENTRY,
     PENDING,
@@ -25,7 +25,7 @@ _KINDS = {Outcome.STAYS: ENTRY, Outcome.SKIPPED: SKIPPED_ENTRY, Outcome.PENDING:
 
 
 def entry_line(resource: Resource, entry: Entry, kind: str, location: tuple[str, ...]) -> Accepted:
-    value = entry.value and meaning(entry.value, resource.own_type)
+    value = None if entry.value is NO_VALUE else meaning(entry.value, resource.own_type)
     return Accepted(kind, resource.source.path, resource.name, value, location)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from migrate.cluster import ranges
 from migrate.cluster.model import Entry, Inventory
+from migrate.cluster.values import NO_VALUE
 from migrate.drift.baseline import Accepted
 from migrate.drift.map_drift import described_line
 from migrate.findings import Finding
@@ -20,7 +21,7 @@ def rule_drift(
     source, ending = inventory.source, f"end the rule by deleting its line in {baseline}."
     for rule in (each for each in rules if each.resource in inventory.live):
         name, which = rule.resource, f"the folded rule of {described_line(rule)}"
-        location = parse_location(Entry(None, rule.location, 0), index)
+        location = parse_location(Entry(NO_VALUE, rule.location, 0), index)
         if gone := [each for each in location.named if not index.hosts_of(each)[0]]:
             message = f"{shown(name)}: {which} names {names_listed(gone)}, which is gone"
             remedy = f"Give the rule the new name, or {ending}"

@@ -14,7 +14,7 @@ from migrate.cluster.styles import ValueBlock
 from migrate.cluster.values import Value, is_number, meaning
 from migrate.findings import Finding, Stop
 from migrate.options import Options
-from migrate.repository.files import Repository, from_system
+from migrate.repository.files import Repository
 from migrate.text.edits import Change, edits_between
 from migrate.text.patch import unified_diff
 from migrate.text.source import Source
@@ -48,8 +48,8 @@ def snapshot_changes(repository: Repository, path: str, parts: list[Part]) -> li
     folder, had = posixpath.dirname(path), _by_title(old.text)
     has = {n: had[n] for n in had if repository.exists(posixpath.join(folder, n[1:-1]))}
     for file, was in parts:
-        hosts = os.path.relpath(*map(repository.locate, (file.document.source.path, folder)))
-        name, facts = f"[{printable(from_system(hosts))}]", _facts(file)
+        hosts = os.path.relpath(*map(repository.locate, (file.document.path, folder)))
+        name, facts = f"[{printable(hosts)}]", _facts(file)
         if was and name in had:
             own = facts - _facts(was)
             replaced = {fact[:2] for fact in own}

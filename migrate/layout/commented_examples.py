@@ -18,7 +18,7 @@ from migrate.text.source import Source
 from migrate.vocabulary import is_host_list, plain, says_limit, says_resource
 from migrate.yamltext import mappings
 from migrate.yamltext.comments import comments_in
-from migrate.yamltext.nodes import Document, Mapping, Node, is_null
+from migrate.yamltext.nodes import Document, Mapping, Node
 from migrate.yamltext.parser import parse
 from migrate.yamltext.paths import Path, follow, walk
 
@@ -53,11 +53,12 @@ def _snippets(
     document: Document, declared: MappingOf[str, str]
 ) -> Iterator[tuple[int, int, int, str]]:
     """Each run of comment lines that starts as data does and names a resource, uncommented."""
-    source = document.source
     comments = [
-        c for c in comments_in(document, 0, len(document.text)) if source.starts_line(c.start)
+        c for c in comments_in(document, 0, len(document.text)) if document.starts_line(c.start)
     ]
-    lines = [" " * source.column(c.start) + c.text.lstrip("#").removeprefix(" ") for c in comments]
+    lines = [
+        " " * document.column(c.start) + c.text.lstrip("#").removeprefix(" ") for c in comments
+    ]
     indents = [len(line) - len(line.lstrip()) for line in lines]
     naming = [not declared.keys().isdisjoint(re.findall(r"[\w.-]+", line)) for line in lines]
     for first in range(len(lines)) if any(naming) else ():
@@ -65,7 +66,8 @@ def _snippets(
             continue
         last = first
         while last + 1 < min(len(lines), first + 40) and (
-            source.next_line(comments[last].start) == source.line_start(comments[last + 1].start)
+            document.next_line(comments[last].start)
+            == document.line_start(comments[last + 1].start)
             and indents[last + 1] >= indents[first]
             and (indents[last + 1] > indents[first] or _continues(lines[first], lines[last + 1]))
         ):
@@ -82,7 +84,7 @@ def _continues(first: str, line: str) -> bool:
 
 def _keys_around(roster: Roster, offset: int, column: int) -> Path:
     """The keys of a real host that a comment is indented under."""
-    source = roster.document.source
+    source = roster.document
     earlier = [record.node for record in roster.records if record.node.start < offset]
     node: Node | None = max(earlier, key=lambda each: each.start, default=None)
     between = source.text[source.next_line(node.end) : offset] if node else ""
@@ -92,7 +94,7 @@ def _keys_around(roster: Roster, offset: int, column: int) -> Path:
     while type(node) is Mapping and not node.flow:
         before = [at for at in range(0, len(node.children), 2) if node.children[at].start < offset]
         key, node = node.children[before[-1] : before[-1] + 2]
-        if source.column(key.start) >= column or not (type(node) is Mapping or is_null(node)):
+        if source.column(key.start) >= column or not (type(node) is Mapping or node.is_null()):
             break
         keys.append(key.value)
     return tuple(keys)
@@ -121,7 +123,7 @@ def _key_in_host(roster: Roster, root: Node, path: Path, around: Path) -> tuple[
     """The part of a path that is inside a host, or nothing if that is not evident."""
     known = {key for record in roster.records[:_MOST_TRIED] for key in record.fields}
     for depth in reversed(range(len(path))):
-        fields = mappings.peek(follow(root, path[:depth]) or root)
+        fields = mappings.peek(follow(root, path[:depth]))
         is_host = name_field(fields, "hosts") or (
             depth and not known.isdisjoint(fields.keys() - {plain(str(path[depth]))})
         )

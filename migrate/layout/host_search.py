@@ -13,7 +13,7 @@ from migrate.cluster.value_blocks import BlockReader
 from migrate.vocabulary import is_host_list, plain, says_limit
 from migrate.wording import shown
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import Collection, Mapping, Node, Sequence, is_null, resolve
+from migrate.yamltext.nodes import Collection, Mapping, Node, Sequence, resolve
 from migrate.yamltext.paths import Path, children_of, follow, last_key, matching, walk
 
 WAYS_OUT = "Give the path to the hosts with --hosts-at, as in `--hosts-at 'racks.*.machines'`"
@@ -125,12 +125,16 @@ def _under_host_keys(clues: Clues, start: Path, root: Node) -> Iterator[tuple[Pa
             continue
         key = last_key(path)
         if key == "items":  # as in `kind: HostList`
-            key = plain(mappings.peek(_at(clues, path[:-1])).get("kind", node).value)
+            key = plain(
+                mappings.peek(follow(clues.document.root, path[:-1])).get("kind", node).value
+            )
         if not is_host_list(key) or not vocabulary.MEMBER_LISTS.isdisjoint(mappings.peek(node)):
             continue  # a group may be called `gpu_nodes`
         if type(resolve(node)) is Sequence or records_in(node) or _are_groups(clues, node):
             found.add(path)
-            yield from ((each, _at(clues, each)) for each in _opened(clues, path, node))
+            yield from (
+                (each, follow(clues.document.root, each)) for each in _opened(clues, path, node)
+            )
 
 
 def _opened(clues: Clues, path: Path, written: Node) -> list[Path]:
@@ -224,10 +228,12 @@ def _by_content(clues: Clues) -> Located | None:
         elif path and "group" not in last_key(path):
             likely += [path] * any(clues.is_like_host(record) for record in records.values())
     if named:
-        paths = [at for path in named for at in _opened(clues, path, _at(clues, path))]
+        paths = [
+            at for path in named for at in _opened(clues, path, follow(clues.document.root, path))
+        ]
         return Located(paths, Evidence.MAPS)
     is_host_at_top = any(
-        clues.is_like_host(record) and not is_null(record)
+        clues.is_like_host(record) and not record.is_null()
         for name, record in records_in(clues.document.root, among_others=True).items()
         if not _is_aside(clues, (name,), record) and not records_in(record)
     )
@@ -235,9 +241,3 @@ def _by_content(clues: Clues) -> Located | None:
         return Located(likely, Evidence.RECORDS)
     is_membership = any(last_key(path) in vocabulary.MEMBER_LISTS for path in bare)
     return Located(bare, Evidence.MAPS) if bare and not (is_membership or is_host_at_top) else None
-
-
-def _at(clues: Clues, path: Path) -> Node:
-    node = follow(clues.document.root, path)
-    assert node
-    return node

@@ -27,7 +27,7 @@ from migrate.vocabulary import (
 )
 from migrate.wording import names_listed, shown
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import Mapping, Node, is_null, resolve
+from migrate.yamltext.nodes import Mapping, Node, resolve
 from migrate.yamltext.paths import WHOLE, Path, walk
 
 USUAL_KEY = ("resources",)
@@ -226,7 +226,7 @@ class KeyFinder:
             for name, node in candidate.values.items()
             if name in self.declared
             and (candidate.says_resource or name not in self.dynamic)
-            and (bare if type(node) is BareName else not is_null(node))
+            and (bare if type(node) is BareName else not node.is_null())
         }
 
     def _is_weak(self, candidate: Candidate, type: str) -> bool:

@@ -46,7 +46,7 @@ def _finding(roster: Roster, node: Node, problem: str, key: str | None) -> Findi
     remedy = f"{WAYS_OUT}; or name each host in the map."
     if key and not all(key in section.path for section in roster.sections):
         remedy = f"If it is none, say so with `{option('--ignore-key', key)}`. {remedy}"
-    return roster.document.source.finding("layout", node.start, message, remedy)
+    return roster.document.finding("layout", node.start, message, remedy)
 
 
 class _Likeness:

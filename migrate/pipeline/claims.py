@@ -12,7 +12,6 @@ from migrate.plan.decision import Decision
 from migrate.proofs.wire import sample_of
 from migrate.text.edits import Change
 from migrate.vocabulary import UNTYPED
-from migrate.yamltext.nodes import is_null
 
 _Expectations = Iterator[tuple[tuple[str, str], Expected]]
 
@@ -29,7 +28,7 @@ def claim_of(
     cluster: Cluster, names: Names, decisions: list[Decision], change: Change | None
 ) -> Claim:
     """The folded values, or with no edit of hosts.yaml, the values that it has."""
-    path = cluster.hosts.document.source.path
+    path = cluster.hosts.document.path
     if not change:
         return Claim(path, names, dict(_standing(cluster)))
     rules = (name for each in decisions for rule in each.fold.rules.values() for name in rule)
@@ -58,7 +57,7 @@ def _standing(cluster: Cluster) -> _Expectations:
             own = block.values if block and column.has_own_values(index) else {}
             for name, node in own.items():
                 value = read_value(file.document, node)
-                if name in static and value.single and not (value.tag or is_null(node)):
+                if name in static and value.single and not (value.tag or node.is_null()):
                     sample = sample_of(name, types[name], value)
-                    expected = Expected(sample, file.document.source, node.start, False)
+                    expected = Expected(sample, file.document, node.start, False)
                     yield from (((host, name), expected) for host in file.roster.names[index])

@@ -40,7 +40,7 @@ class Cluster(NamedTuple):
 
     @property
     def path(self) -> str:
-        return self.resources.document.source.path
+        return self.resources.document.path
 
     def decide(self, resource: Resource) -> Decision:
         return decide(resource, self.inventory, self.host_index, self.options)

@@ -117,7 +117,7 @@ def _snapshot(survey: Survey, plans: list[ClusterPlan], baseline: Baseline) -> l
         assert plan.rewrite
         old = plan.cluster
         ruled = survey.baseline._replace(lines=baseline).resources(RULE, old.path)
-        new = read_declarations(plan.rewrite.new_resources.document.source, ruled)
+        new = read_declarations(plan.rewrite.new_resources.document, ruled)
         options = old.options._replace(key=plan.found_key or old.options.key)
         document = plan.rewrite.new_hosts.document
         clusters.append(read_cluster(new, document, old.finder.around, options, set()))

@@ -108,7 +108,7 @@ def read_files(site: Survey) -> Survey:
 
 
 def template_maps(file: ResourcesFile) -> list[OtherMap]:
-    source = file.document.source
+    source = file.document
     places = (f"the template at {source.path}:{source.place(at).line}" for at in file.template_maps)
     return [OtherMap(place, "remove its map") for place in places]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from migrate.cluster import ranges
 from migrate.cluster.model import KEYWORDS, Entry, Resource
 from migrate.cluster.tokens import NO_VALUES
-from migrate.cluster.values import Value
+from migrate.cluster.values import NO_VALUE, Value
 from migrate.plan.host_index import HostIndex
 from migrate.vocabulary import NUMERIC, SENSED_VALUES
 
@@ -55,9 +55,7 @@ def parse_location(entry: Entry, index: HostIndex) -> ParsedLocation:
 
 def kind_of(entry: Entry, resource: Resource, index: HostIndex) -> Kind:
     """The entry's kind. The first test that matches decides."""
-    if resource.dynamic or entry.value is None:
-        return Kind.DYNAMIC
-    if _says_no_value(entry.value, resource.type):
+    if resource.dynamic or entry.value is NO_VALUE or _says_no_value(entry.value, resource.type):
         return Kind.DYNAMIC
     if entry.location in index.plain_servers:
         return Kind.PER_HOST

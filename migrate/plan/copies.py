@@ -29,7 +29,7 @@ def plan_copies(
     gains: dict[str, dict[str, Entry]] = {}
     for host, name, is_lost in losses:
         type = file.reader.declared.get(name, UNTYPED)
-        values = {e.value: e for e in shared.get(name, ()) if e.value and e.value.single}
+        values = {e.value: e for e in shared.get(name, ()) if e.value.single}
         # The builder may convert a value, and then only a lone one can be told.
         is_lone = len({meaning(value, type) for value in values}) == 1
         if found := [entry for value, entry in values.items() if is_lone or is_lost(value, type)]:
@@ -38,7 +38,7 @@ def plan_copies(
     copies = []
     for name in sorted(gains, key=lambda name: min(e.offset for e in gains[name].values())):
         type = file.reader.declared.get(name, UNTYPED)
-        resource = Resource(name, type, type, False, False, (), [], document.source, 0)
+        resource = Resource(name, type, type, False, False, (), [], document, 0)
         fold = Fold()
         fold.gains = gains[name]
         copies.append(Decision(resource, Kind.PER_HOST, [], Outcome.FOLDS, fold, []))

@@ -23,7 +23,9 @@ def plan_fold(
     folding.assign()
     folding.check_entries(options.park_unknown and not inventory.unread)
     folding.compare_with_hosts(options.prefer_hosts)
-    findings = list(resource.obstacles)
+    problem = "a template's condition stands in this map"
+    remedy = "Move these values by hand, or leave this map alone with --skip."
+    findings = [resource.finding("layout", at, problem, remedy) for at in resource.conditions[:1]]
     if rules := [entry for entry, names in folding.fold.rules.items() if KEYWORDS & {*names}]:
         findings += inventory.unread + inventory.unsure()
         folding.check_reach(rules, is_confirmed=resource.name in options.per_host)
@@ -80,7 +82,6 @@ class _Folding:
         used = set(self.assigned.values()) if park_unknown and self.unknown else ()
         for entry in entries:
             if fault := faults[entry.value]:
-                assert entry.value
                 is_parked = park_unknown and entry in self.unknown and entry not in used
                 if not (is_parked and entry.value.single):
                     self.block(entry, "bad-value", *fault)
@@ -181,14 +182,10 @@ class _Folding:
     def give(self, entry: Entry, hosts: list[str]) -> None:
         for host in hosts:
             first = self.assigned.setdefault(host, entry)
-            if first is not entry and not self.same(first.value, entry.value):
+            if first is not entry and not equal(first.value, entry.value, self.resource.type):
                 line = self.resource.source.place(first.offset).line
                 message = f"{shown(host)} gets {entry.value} here but {first.value} on line {line}"
                 self.block(entry, "duplicate-host", message, "Keep one of the two")
-
-    def same(self, one: Value | None, other: Value | None) -> bool:
-        assert one and other
-        return equal(one, other, self.resource.type)
 
     def compare_with_hosts(self, prefer_hosts: bool) -> None:
         live = self.inventory.live[self.resource.name]
@@ -202,7 +199,7 @@ class _Folding:
         for host, entry in self.assigned.items():
             held = live.get(host)
             other = held or default
-            if other is None or self.same(other.value, entry.value):
+            if other is None or equal(other.value, entry.value, self.resource.type):
                 (fold.present if held else fold.gains)[host] = entry
             elif held and host in self.by_default:
                 fold.kept[host] = held
@@ -221,9 +218,8 @@ class _Folding:
         self.block(entry, "conflict", message, remedy)
 
 
-def value_fault(value: Value | None, type: str) -> tuple[str, str] | None:
+def value_fault(value: Value, type: str) -> tuple[str, str] | None:
     """What is wrong with a value, and what to do about it."""
-    assert value
     correct, numbers = "Correct the value", possible_numbers(value.text)
     if not value.single:
         return f"the value is {value}, but a host holds a single value", correct

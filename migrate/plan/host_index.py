@@ -71,8 +71,7 @@ class HostIndex:
 
     def listed(self, name: str) -> list[str]:
         """The names in a range, unless they are far more than there are hosts."""
-        is_too_many = ranges.size_if_range(name) > 2 * len(self.by_name) + 1000
-        return [name] if is_too_many else ranges.hosts_if_range(name)
+        return ranges.hosts_if_range(name, min(2 * len(self.by_name) + 1000, ranges.MAX_HOSTS))
 
     def is_host(self, name: str) -> bool:
         """Whether a host has this whole name, in any case."""

@@ -18,10 +18,10 @@ from migrate.wording import shown
 from migrate.yamltext import mappings
 from migrate.yamltext.comments import comment_texts, remarks_in
 from migrate.yamltext.equality import Comparison, same_reading
-from migrate.yamltext.nodes import Document, Mapping, Node, Scalar, Sequence, is_null
+from migrate.yamltext.nodes import Document, Mapping, Node, Scalar, Sequence
 from migrate.yamltext.scalars import may_be_typed
 
-_Planned = list[tuple[Resource, Value | None]]
+_Planned = list[tuple[Resource, Value]]
 _ValueCheck = Callable[[Node, Value, str], bool]
 _Path = tuple[str, ...]
 
@@ -33,7 +33,7 @@ def proof_failure(source: Source, offset: int, problem: str) -> Stop:
 
 
 def prove_hosts(old: HostsFile, new: HostsFile, decisions: list[Decision]) -> None:
-    source = old.document.source
+    source = old.document
     names = [[name for each in file.roster.names for name in each] for file in (old, new)]
     if names[0] != names[1]:
         raise proof_failure(source, 0, "the list of hosts would change")
@@ -114,16 +114,16 @@ def _prove_values(
         was, now, record = old_blocks[before], new_blocks[after], old.roster.records[before]
         if compared != (before, after) and not _keeps(was, now, same):
             problem = f"{shown(name)} would lose a value"
-            raise proof_failure(old.document.source, record.node.start, problem)
+            raise proof_failure(old.document, record.node.start, problem)
         compared = before, after
         # Of a host's several records, one gains and the others stay as they are.
         if name in old.roster.repeated and _gains_exactly(was, now, [], is_value):
             continue
         if not _gains_exactly(was, now, planned.pop(name, []), is_value):
             problem = f"{shown(name)} would not gain exactly the planned values"
-            raise proof_failure(old.document.source, record.node.start, problem)
+            raise proof_failure(old.document, record.node.start, problem)
     for name in planned:
-        raise proof_failure(old.document.source, 0, f"{shown(name)} would gain nothing")
+        raise proof_failure(old.document, 0, f"{shown(name)} would gain nothing")
 
 
 def _keeps(old: ValueBlock | None, new: ValueBlock | None, same: Comparison) -> bool:
@@ -150,7 +150,7 @@ def _gains_exactly(
         return not (had or planned)
     for resource, value in planned:
         node = new.values.get(resource.name)
-        if not (node and value) or resource.name in had or not is_value(node, value, resource.type):
+        if not node or resource.name in had or not is_value(node, value, resource.type):
             return False
     return len(new.values) == len(had) + len(planned)
 
@@ -171,7 +171,7 @@ def _value_check(file: HostsFile) -> _ValueCheck:
 def _is_value(node: Node, value: Value, type: str, file: HostsFile) -> bool:
     """Whether the node has this value, and every loader reads it as the resource's type."""
     written = read_value(file.document, node)
-    if not (written.single and equal(written, value, type)) or is_null(node):
+    if not (written.single and equal(written, value, type)) or node.is_null():
         return False
     if isinstance(node, TokenValue) or type == BOOLEAN:
         return True
@@ -185,7 +185,7 @@ def _is_value(node: Node, value: Value, type: str, file: HostsFile) -> bool:
 
 
 def prove_resources(old: ResourcesFile, new: ResourcesFile, decisions: list[Decision]) -> None:
-    source = old.document.source
+    source = old.document
     if [record.name for record in old.records] != [record.name for record in new.records]:
         raise proof_failure(source, 0, "the list of resources would change")
     same = Comparison()
@@ -213,7 +213,7 @@ def prove_comments(hosts: tuple[Document, Document], resources: tuple[Document, 
         for remark in remarks:
             offset = max(document.text.find(remark), 0)
             problem = f'the comment "# {remark}" would be {problem}'
-            raise proof_failure(document.source, offset, problem)
+            raise proof_failure(document, offset, problem)
 
 
 def _remarks(document: Document) -> Counter[str]:

@@ -29,7 +29,7 @@ class WireProof:
         samples: dict[str, list[Sample]] = {}
         for key, (resource, *_, fold, _) in keyed:
             values = {entry.value for entry in fold.gains.values()}
-            own = (sample_of(resource.name, resource.type, v) for v in values if v and v.single)
+            own = (sample_of(resource.name, resource.type, v) for v in values if v.single)
             samples.setdefault(str(key), []).extend(own)
         child.call(WIRE, "try_values", schema.files, field, samples)
 

@@ -9,7 +9,7 @@ from migrate.allow_list.script import AllowList
 from migrate.cluster import ranges
 from migrate.cluster.layout import Key, Layout
 from migrate.cluster.model import Evidence, Inventory, Located, Resource
-from migrate.cluster.values import Value, possible_numbers
+from migrate.cluster.values import NO_VALUE, Value, possible_numbers
 from migrate.findings import Finding
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Outcome
@@ -107,7 +107,8 @@ def _resource(
         notes = _fold_notes(decision)
     else:
         placements = [
-            Placement(e.value and str(e.value), list(e.location)) for e in resource.entries
+            Placement(None if e.value is NO_VALUE else str(e.value), list(e.location))
+            for e in resource.entries
         ]
         notes = _why_not(decision, outcome, inventory, advice) if advice.is_news else []
     totals = _totals(resource, inventory, by_value)
@@ -116,24 +117,24 @@ def _resource(
     )
 
 
-def _as_its_type(value: Value | None, type: str) -> str:
-    is_text = value and type == STRING and value.plain and may_be_typed(value.text)
+def _as_its_type(value: Value, type: str) -> str:
+    is_text = type == STRING and value.plain and may_be_typed(value.text)
     return f'"{value}"' if is_text else str(value)
 
 
-def _by_value(decision: Decision) -> dict[Value | None, list[str]]:
-    by_value: dict[Value | None, list[str]] = {}
+def _by_value(decision: Decision) -> dict[Value, list[str]]:
+    by_value: dict[Value, list[str]] = {}
     for host, entry in decision.fold.gains.items():
         by_value.setdefault(entry.value, []).append(host)
     return by_value
 
 
 def _totals(
-    resource: Resource, inventory: Inventory, gains: dict[Value | None, list[str]]
+    resource: Resource, inventory: Inventory, gains: dict[Value, list[str]]
 ) -> tuple[str, str, bool]:
     """The cluster's total before and after, and whether those count hosts."""
     before = Counter([held.value for held in inventory.live[resource.name].values()])
-    after = before + Counter({value: len(names) for value, names in gains.items() if value})
+    after = before + Counter({value: len(names) for value, names in gains.items()})
     is_sum = resource.type not in (STRING, BOOLEAN) and all(possible_numbers(v.text) for v in after)
     was, now = (_sum(values) if is_sum else str(values.total()) for values in (before, after))
     return was, now, not is_sum
@@ -155,7 +156,7 @@ def _fold_notes(decision: Decision) -> list[str]:
         notes.append(f"Already in hosts.yaml, with an equal value: {_hosts(fold.present)}.")
     if fold.kept:
         notes.append(f"Keeping their own value, in place of `default`: {_hosts(fold.kept)}.")
-    dropped: dict[tuple[Value | None, Value], list[str]] = {}
+    dropped: dict[tuple[Value, Value], list[str]] = {}
     for host, (entry, held) in fold.dropped.items():
         dropped.setdefault((entry.value, held.value), []).append(host)
     for (lost, kept), names in dropped.items():

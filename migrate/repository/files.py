@@ -12,15 +12,6 @@ MAX_BYTES = 64 * 1024 * 1024
 _UTF_16 = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 
 
-def from_system(name: str) -> str:
-    """A file name or argument as UTF-8 text, whatever the locale is."""
-    return os.fsencode(name).decode(errors="surrogateescape")
-
-
-def to_system(name: str) -> str:
-    return os.fsdecode(name.encode(errors="surrogateescape"))
-
-
 def says_map(data: bytes) -> bool:
     lower = data.lower()
     return any(word in lower for word in (b"resourcemap", b"resource_map", b"resource-map"))
@@ -30,7 +21,7 @@ class Repository:
     """A folder of files, named from its root with forward slashes. `seen` has those read."""
 
     def __init__(self, root: str) -> None:
-        self.root = os.path.realpath(to_system(root))
+        self.root = os.path.realpath(root)
         self.seen: dict[str, Source] = {}
         self._searched: dict[str, bytes] = {}
         if not os.path.isdir(self.root):
@@ -38,12 +29,12 @@ class Repository:
             raise Stop.at("not-found", None, f"{root} is not a folder", remedy)
 
     def locate(self, path: str) -> str:
-        return os.path.join(self.root, to_system(path))
+        return os.path.join(self.root, path)
 
     def real(self, path: str) -> str:
         """The path with every link followed."""
         relative = os.path.relpath(os.path.realpath(self.locate(path)), self.root)
-        return from_system(relative).replace(os.sep, "/")
+        return relative.replace(os.sep, "/")
 
     def exists(self, path: str) -> bool:
         return os.path.lexists(self.locate(path))

@@ -7,7 +7,7 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from migrate.findings import Stop
-from migrate.repository.files import Repository, from_system, to_system
+from migrate.repository.files import Repository
 
 # A hook sets these, and git would then take the current folder for the checkout's top.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
@@ -40,8 +40,8 @@ def list_checkout(root: str) -> Listing | None:
     if not (top and rows):
         return None
     paths = {row[2:] for row in rows}
-    absent = {row[2:] for row in rows if row[0] == "S" and not os.path.lexists(_at(root, row[2:]))}
-    prefix = from_system(os.path.join(root, "").removeprefix(os.path.join(top, "")))
+    absent = {row[2:] for row in rows if row[0] == "S" and not os.path.lexists(f"{root}/{row[2:]}")}
+    prefix = os.path.join(root, "").removeprefix(os.path.join(top, ""))
     prefix = prefix.replace(os.sep, "/")
     modules = {path.removeprefix(prefix) for path in _submodules(top) if path.startswith(prefix)}
     nested = {row[2:] for row in rows if row[-1] == "/"} | {path + "/" for path in modules & paths}
@@ -69,10 +69,6 @@ def nested_files(repository: Repository, listing: Listing) -> Iterator[str]:
 
 def environment_for_git() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
-
-
-def _at(root: str, path: str) -> str:
-    return os.path.join(root, to_system(path))
 
 
 def _submodules(top: str) -> list[str]:
@@ -148,8 +144,7 @@ def walk_folder(
         if prefix and any(entry.name in ("pyvenv.cfg", "conda-meta") for entry in entries):
             continue
         for entry in entries:
-            name = entry.name if entry.name.isascii() else from_system(entry.name)
             if not entry.is_dir(follow_symlinks=False):
-                yield prefix + name
-            elif with_hidden or not name.startswith("."):
-                waiting.append((entry.path, f"{prefix}{name}/"))
+                yield prefix + entry.name
+            elif with_hidden or not entry.name.startswith("."):
+                waiting.append((entry.path, f"{prefix}{entry.name}/"))

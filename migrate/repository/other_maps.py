@@ -10,7 +10,7 @@ from typing import NamedTuple
 from migrate.findings import Finding, Stop
 from migrate.options import Options
 from migrate.repository.discovery import YAML, Found, is_for_tests, role_of
-from migrate.repository.files import Repository, says_map, to_system
+from migrate.repository.files import Repository, says_map
 from migrate.repository.listing import (
     git,
     list_checkout,
@@ -89,7 +89,7 @@ def maps_out_of_reach(repository: Repository, options: Options, found: Found) ->
     if listing.absent:
         hits = git(root, "grep", "--cached", "-lzIiE", MAP_WORD, passing=(0, 1))
         for path in sorted(set(hits) & set(listing.absent)):
-            text = git(root, "show", f":{to_system(path)}", whole=True)[0]
+            text = git(root, "show", f":{path}", whole=True)[0]
             if _first_map(path, text.encode(errors="replace")):
                 release = f"check it out, or use `{excluding(path)}`"
                 yield OtherMap(f"{path}, outside the sparse checkout", release)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from migrate import vocabulary
 from migrate.findings import Place, Stop
 from migrate.options import MIGRATING, Options
-from migrate.repository.files import Repository, from_system
+from migrate.repository.files import Repository
 from migrate.repository.listing import Listing, nested_files
 from migrate.text.source import Source
 from migrate.vocabulary import (
@@ -80,7 +80,7 @@ def read_schema(
     roots = [f.source.path for f in fields if f.struct == ROOT_STRUCT][:1]
 
     def located(paths: Iterable[str]) -> tuple[str, ...]:
-        return tuple(from_system(repository.locate(path)) for path in dict.fromkeys(paths))
+        return tuple(repository.locate(path) for path in dict.fromkeys(paths))
 
     files = located([paths[0], *roots]), located(options.schema_include), located([*folders, ""])
     return Schema([source.path for source in sources], files, fields)

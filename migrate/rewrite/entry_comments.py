@@ -83,17 +83,17 @@ def _only_hosts(decision: Decision) -> dict[int, str]:
 def _of_map(
     document: Document, items: Sequence, comments: list[Comment], decision: Decision
 ) -> dict[int, EntryComments]:
-    source, hosts, by_entry = document.source, _only_hosts(decision), {}
+    hosts, by_entry = _only_hosts(decision), {}
     for index, item in enumerate(items.children):
         start = document.item_start(items, index)
         above = _heading(document, items, index)
         end = item.end
-        if not index or source.starts_line(start):
+        if not index or document.starts_line(start):
             end = _end_of_entry(document, end)
         first, last = (bisect_left(comments, at, key=attrgetter("start")) for at in (start, end))
         beside: list[Comment] = []
         for comment in comments[first:last]:
-            stands_alone = source.starts_line(comment.start) and comment.start < item.end
+            stands_alone = document.starts_line(comment.start) and comment.start < item.end
             (above if stands_alone else beside).append(comment)
         if any(_DISABLED_ENTRY.match(comment.text) for comment in above):
             above = []  # an entry that was commented out means nothing in hosts.yaml
@@ -113,7 +113,7 @@ def _heading(document: Document, items: Sequence, index: int) -> list[Comment]:
     above = comments_above(document, start)
     if index and above:
         # Where the first entry's comments stand deeper than its dash, that is the file's way.
-        column = document.source.column
+        column = document.column
         deepest = max(
             column(c.start) for c in (Comment(start, ""), *_heading(document, items, 0)[-1:])
         )

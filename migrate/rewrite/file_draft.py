@@ -10,7 +10,7 @@ from migrate.yamltext import mappings
 from migrate.yamltext.comments import comments_in
 from migrate.yamltext.drafts import Content, Draft, Form, Item, form_of, revise
 from migrate.yamltext.formatting import Formatting
-from migrate.yamltext.nodes import Alias, Document, Mapping, Node, is_null, resolve
+from migrate.yamltext.nodes import Alias, Document, Mapping, Node, resolve
 from migrate.yamltext.patcher import edits_for
 from migrate.yamltext.paths import Path, follow
 from migrate.yamltext.removal import pair_extent
@@ -35,16 +35,13 @@ class FileDraft:
         """The draft of the collection at a path, which joins the drafts of those around it."""
         draft = self._drafts.get(path)
         if draft is None:
-            node = follow(self.document.root, path)
-            assert node
-            draft = self._drafts[path] = revise(self.document, node)
+            draft = self._drafts[path] = revise(self.document, follow(self.document.root, path))
             if path:
                 self._join(path[:-1], path[-1], draft)
         return draft
 
     def _join(self, path: Path, step: str | int, draft: Draft) -> None:
         parent = self.collection(path)
-        assert parent.origin
         if path not in self._positions and parent.is_mapping:
             keys = enumerate(parent.origin.children[::2])
             self._positions[path] = {key.value: 2 * number + 1 for number, key in keys}
@@ -62,7 +59,7 @@ class FileDraft:
         form = Form.BLOCK if self.collection(record.path).form is Form.BLOCK else Form.FLOW
         if type(mapping) is Mapping:
             return Draft(True, form, [Item(MERGE_KEY, node)])
-        return Draft(True, form, [] if is_null(node) else [Item(self._name_key, node)])
+        return Draft(True, form, [] if node.is_null() else [Item(self._name_key, node)])
 
     @cached_property
     def _name_key(self) -> Content:
@@ -105,12 +102,12 @@ class FileDraft:
         if not self._drafts:
             return None
         edits = edits_for(self.document, self._drafts[()], formatting, self.tracking_aliases)
-        return Change(self.document.source, edits)
+        return Change(self.document, edits)
 
 
 def set_field(draft: Draft, field: str, key: Content, value: Content) -> None:
     """Replace the mapping's own value for a field, or add one, which overrides an inherited one."""
-    index = mappings.own_index(draft.origin, field) if draft.origin else None
+    index = mappings.own_index(draft.origin, field)
     if index is None:
         draft.added.append(Item(key, value))
     else:
@@ -122,7 +119,6 @@ def write_out_merge(
 ) -> None:
     """Replace `<<` by the pairs that it gives, since no override can take an inherited key away."""
     mapping = draft.origin
-    assert mapping
     index = mappings.own_index(mapping, mappings.MERGE)
     assert index
     own = {key.value for key in mapping.children[::2]}

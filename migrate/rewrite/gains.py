@@ -30,11 +30,10 @@ def gains_by_host(
         resource = decision.resource
         key, name = file.layout.keys[resource.type], spell_name(resource.name, as_json)
         by_entry = comments.get(resource.name)
-        shared: dict[Value | None, Gain] = {}
+        shared: dict[Value, Gain] = {}
         for host, entry in decision.fold.gains.items():
             gain = shared.get(entry.value)
             if gain is None:
-                assert entry.value
                 spelled = spell_value(entry.value, resource.type, key.conventions, as_json)
                 if spelled is None:
                     message = f"{entry.value} has no spelling in JSON"

@@ -20,7 +20,7 @@ from migrate.wording import shown
 from migrate.yamltext import mappings
 from migrate.yamltext.drafts import Content, Draft, Form, Item, revise
 from migrate.yamltext.formatting import learn_formatting
-from migrate.yamltext.nodes import Mapping, Node, Scalar, is_null, resolve
+from migrate.yamltext.nodes import Mapping, Node, Scalar, resolve
 from migrate.yamltext.scalars import spell_text
 
 _MODELS = 20
@@ -114,7 +114,7 @@ class _Rewriter:
             for run, members in ranges.runs(names):
                 name = spell_text(ranges.spelled_like(run, record.name), quote)
                 if self.draft.collection(record.path).is_mapping:
-                    is_bare = is_null(record.node) and not gains
+                    is_bare = record.node.is_null() and not gains
                     content = record.node if is_bare else self.revised(index, members, gains)
                     items.append(Item(name, content))
                 elif record.name_field:

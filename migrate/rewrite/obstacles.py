@@ -10,12 +10,11 @@ from migrate.cluster.clients import mark_kind
 from migrate.cluster.hosts_file import Column, HostsFile
 from migrate.cluster.value_blocks import hidden_parents
 from migrate.findings import Stop
-from migrate.text.source import skip
 from migrate.vocabulary import GROUP_FIELDS, PROSE, plain, says_hardware, says_limit
 from migrate.wording import option, shown
 from migrate.yamltext import mappings
-from migrate.yamltext.comments import CONDITION, comments_in
-from migrate.yamltext.nodes import TRIVIA, Mapping, Node, resolve
+from migrate.yamltext.comments import CONDITION, conditions_in
+from migrate.yamltext.nodes import Mapping, Node, resolve
 from migrate.yamltext.paths import follow, walk
 
 _FRACTION = r"\d+\.\d+"
@@ -47,10 +46,8 @@ class Obstacles:
             problem = "the file has two sets of defaults, and it is not known which apply"
             raise self._stop(self._second_defaults.start, index, problem, remedy)
         if self._has_conditions:
-            end = skip(TRIVIA, document.text, record.node.end)
-            for comment in comments_in(document, record.node.start, end):
-                if CONDITION.match(comment.text):
-                    raise self._stop(comment.start, index, "a template's condition stands in it")
+            for at in conditions_in(document, record.node.start, record.node.end):
+                raise self._stop(at, index, "a template's condition stands in it")
 
     @cached_property
     def _second_defaults(self) -> Node | None:
@@ -112,7 +109,7 @@ class Obstacles:
                 return chosen[0]
             if chosen:
                 break
-        line = self._file.document.source.place(records[chosen[0]].name_node.start).line
+        line = self._file.document.place(records[chosen[0]].name_node.start).line
         problem = f"it also stands on line {line}, and it is not evident which record to edit"
         remedy = "Give one of them the key for values, or name its collection with --hosts-at."
         raise self._stop(records[chosen[1]].name_node.start, chosen[1], problem, remedy)

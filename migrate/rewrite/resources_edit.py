@@ -129,7 +129,7 @@ class _Rewriter:
             text = document.text[start:end]
             first, last = (bisect_left(document.aliases, at, key=start_of) for at in (start, end))
             if first == last:
-                margin = re.compile(f" {{0,{document.source.column(start)}}}")
+                margin = re.compile(f" {{0,{document.column(start)}}}")
                 head, *rest = _ANY_BREAK.split(text)
                 return _commented([head, *(margin.sub("", line, count=1) for line in rest)])
         emitter = Emitter(document, self.formatting, None)
@@ -145,7 +145,6 @@ def _commented(lines: list[str]) -> list[str]:
 
 
 def _parked_entry(entry: Entry, hosts: list[str]) -> str:
-    assert entry.value
     value = spell_copy(entry.value.text, entry.value.spelling).flow
     location = ", ".join(spell_text(name).flow for name in ranges.in_brief(hosts))
     return f"# - {{value: {value}, location: [{location}]}}"

@@ -8,6 +8,7 @@ from migrate.findings import Finding, Place, Stop
 
 BOM = "\ufeff"
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
+_SPACES = re.compile(r"[ \t]*")
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
@@ -41,6 +42,10 @@ class Source:
     def stop(self, code: str, offset: int, message: str, remedy: str) -> Stop:
         return Stop(self.finding(code, offset, message, remedy))
 
+    def twice(self, what: str, first: int, second: int, remedy: str) -> Finding:
+        message = f"{what} stands twice (first on line {self.place(first).line})"
+        return self.finding("duplicate", second, message, remedy)
+
     def line_start(self, offset: int) -> int:
         return self.text.rfind(self._break, 0, offset) + 1
 
@@ -51,6 +56,13 @@ class Source:
     def next_line(self, offset: int) -> int:
         end = self.line_end(offset)
         return min(end + 1 + self.text.startswith("\r\n", end), len(self.text))
+
+    def past_spaces(self, offset: int) -> int:
+        return skip(_SPACES, self.text, offset)
+
+    def margin(self, offset: int) -> str:
+        """What stands on the line before this."""
+        return self.text[self.line_start(offset) : offset]
 
     def column(self, offset: int) -> int:
         return offset - self.line_start(offset)

@@ -36,7 +36,6 @@ class Anchors:
         self._waiting = Counter(alias.target for alias in self.stale)
 
     def _survey(self, draft: Draft) -> None:
-        assert draft.origin
         self._edited.add(draft.origin)
         children = draft.origin.children
         if draft.removed is not None:

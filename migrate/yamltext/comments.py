@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import islice
 from typing import NamedTuple
 
-from migrate.yamltext.nodes import Document, is_block_text, start_of
+from migrate.yamltext.nodes import Document, start_of
 
 _COMMENT = re.compile("#[^\r\n\x85\u2028\u2029]*")
 _GAP = re.compile(r"(?<=\S)(  ?)#")
@@ -57,36 +57,38 @@ def _past_scalar(document: Document, offset: int) -> int:
     if not index or offset >= (scalar := document.scalars_with_hash[index - 1]).end:
         return 0
     body = document.content_start(scalar)
-    if is_block_text(scalar):
-        body = document.source.line_end(body)
+    if scalar.is_block_text():
+        body = document.line_end(body)
     return scalar.end if offset >= body else 0
 
 
 def comments_above(document: Document, offset: int) -> list[Comment]:
     """The unbroken block of comment lines over an item that starts its line."""
-    source, text = document.source, document.text
     block: list[Comment] = []
-    line = source.line_start(offset) if source.starts_line(offset) else 0
-    while line:
-        end, line = line, source.line_start(line - 1)
-        if not text[line:end].lstrip().startswith("#"):
-            break
-        found = comments_in(document, line, end)
-        if not found:
+    end = document.line_start(offset) if document.starts_line(offset) else 0
+    while end:
+        found = comments_in(document, line := document.line_start(end - 1), end)
+        if not (found and document.starts_line(found[0].start)):
             break
         block += found
+        end = line
     return block[::-1]
+
+
+def conditions_in(document: Document, start: int, end: int) -> list[int]:
+    """Where a template's condition stands in these comments, or in those just after them."""
+    comments = comments_in(document, start, document.next_token(end))
+    return [comment.start for comment in comments if CONDITION.match(comment.text)]
 
 
 def end_with_comment(document: Document, offset: int) -> int:
     """The end of the line, or of the lines onto which its comment is wrapped in one column."""
-    source = document.source
     tail = LINE_TAIL.match(document.text, offset)
     if not tail:
         return offset
     end = tail.end()
     if tail[1]:
-        column = source.column(tail.start(1))
+        column = document.column(tail.start(1))
         while (more := COMMENT_LINE.match(document.text, end)) and len(more[1]) == column:
             end = more.end()
     return end
@@ -94,7 +96,7 @@ def end_with_comment(document: Document, offset: int) -> int:
 
 def end_with_deeper_comments(document: Document, offset: int, indent: int) -> int:
     """The end of the line, or of the comments under it that are indented beyond `indent`."""
-    end = document.source.line_end(offset)
+    end = document.line_end(offset)
     while (more := COMMENT_LINE.match(document.text, end)) and len(more[1]) > indent:
         end = more.end()
     return end

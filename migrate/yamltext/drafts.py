@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
-from migrate.yamltext.nodes import Document, Mapping, Node
+from migrate.yamltext.nodes import NOTHING, Document, Mapping, Node
 from migrate.yamltext.scalars import Spelling
 
 
@@ -47,7 +47,7 @@ class Draft:
     """
 
     def __init__(
-        self, is_mapping: bool, form: Form, added: list[Item], origin: Node | None = None
+        self, is_mapping: bool, form: Form, added: list[Item], origin: Node = NOTHING
     ) -> None:
         self.is_mapping = is_mapping
         self.form = form
@@ -59,7 +59,7 @@ class Draft:
         self.remarks: tuple[str, ...] = ()
 
     def items(self) -> Iterator[Item]:
-        children = self.origin.children if self.origin else []
+        children = self.origin.children
         for index in range(self.is_mapping, len(children), 1 + self.is_mapping):
             if index != self.removed:
                 key = self.replaced.get(index - 1, children[index - 1]) if self.is_mapping else None
@@ -71,7 +71,7 @@ class Draft:
 def form_of(document: Document, node: Node) -> Form:
     if not node.flow:
         return Form.BLOCK
-    spread = node.children and document.source.starts_line(node.children[0].start)
+    spread = node.children and document.starts_line(node.children[0].start)
     return Form.SPREAD if spread and node.children[0].start > node.start else Form.FLOW
 
 

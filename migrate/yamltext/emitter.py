@@ -111,7 +111,7 @@ class Emitter:
         if isinstance(content, Node):
             content = revise(self._document, content)
         self.remarks += content.remarks
-        if content.origin and content.origin.tag:
+        if content.origin.tag:
             found = self._document.properties(content.origin)
             return "".join(tag[0] + " " for tag in found if tag[0][0] == "!"), content
         return "", content

@@ -21,7 +21,7 @@ class Formatting(NamedTuple):
 
 def learn_formatting(document: Document, models: Sequence[Node]) -> Formatting:
     """The formatting of the first examples in `models`, else in the rest of the file."""
-    source, text = document.source, document.text
+    text = document.text
     widths: dict[str, int] = {}
     spaces: dict[str, str] = {}
     for model in (*models, document.root):
@@ -34,9 +34,7 @@ def learn_formatting(document: Document, models: Sequence[Node]) -> Formatting:
                 if measure not in widths:
                     widths[measure] = document.indent(node) - document.indent(parent)
             elif form is Form.SPREAD and "spread" not in spaces:
-                first = node.children[0].start
-                outer = text[source.line_start(start) : start]
-                inner = text[source.line_start(first) : first]
+                outer, inner = document.margin(start), document.margin(node.children[0].start)
                 spaces["spread"] = inner[len(outer) - len(outer.lstrip()) :] or "  "
             elif node.children:
                 spaces.setdefault(text[start], " " if text[start + 1] == " " else "")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from migrate.findings import Stop
 from migrate.vocabulary import plain
 from migrate.wording import shown
 from migrate.yamltext.nodes import Document, Mapping, Node, Sequence, resolve
@@ -47,9 +48,8 @@ def refuse_duplicates(document: Document, keys: list[Node], any_case: bool = Fal
     for key in keys:
         first = seen.setdefault(plain(key.value) if any_case else key.value, key)
         if first is not key:
-            line = document.source.place(first.start).line
-            message = f"the key {shown(key.value)} stands twice (first on line {line})"
-            raise document.stop("duplicate", key.start, message, "Keep one of the two.")
+            what = f"the key {shown(key.value)}"
+            raise Stop(document.twice(what, first.start, key.start, "Keep one of the two."))
 
 
 def own_index(node: Node, field: str) -> int | None:

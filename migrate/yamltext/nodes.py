@@ -11,7 +11,7 @@ from migrate.text.source import Source, skip
 MAX_DEPTH = 100
 KEEP_HEADER = re.compile(r"\A[^|>]*[|>]\d?\+")
 NULL_WORDS = frozenset({"", "~", "null", "Null", "NULL"})
-TRIVIA = re.compile(r"(?:[ \t\r\n]+|#[^\r\n]*)*")
+_TRIVIA = re.compile(r"(?:[ \t\r\n]+|#[^\r\n]*)*")
 _PROPERTY = re.compile(r"!<[^>]*>|[&!][^\s,\[\]{}]*")
 _CORE_TAG = re.compile(r"!|tag:yaml\.org,2002:(?:str|int|float|bool|null|map|seq)")
 start_of = attrgetter("start")
@@ -34,6 +34,22 @@ class Node:
     style = ""
     flow = False
 
+    def is_block_text(self) -> bool:
+        return self.style in ("|", ">")
+
+    def has_local_tag(self) -> bool:
+        """Whether it has a tag such as `!include`, whose meaning only the builder knows."""
+        tag = resolve(self).tag
+        return tag is not None and not _CORE_TAG.fullmatch(tag)
+
+    def is_null(self) -> bool:
+        node = resolve(self)
+        if not isinstance(node, Scalar):
+            return False
+        if node.tag:
+            return node.tag.endswith(":null")
+        return not node.style and node.value in NULL_WORDS
+
 
 class Scalar(Node):
     """A scalar. Most are one plain word, and this class itself holds those in half the memory."""
@@ -51,6 +67,10 @@ class FullScalar(Scalar):
         self.value = value
         self.style = style
         self.anchor = self.tag = None
+
+
+# What stands where a file has nothing: a null with no children.
+NOTHING: Node = FullScalar(0, 0, "")
 
 
 class Alias(Node):
@@ -85,33 +105,12 @@ def resolve(node: Node) -> Node:
     return node.target if type(node) is Alias else node
 
 
-def is_block_text(node: Node) -> bool:
-    return node.style in ("|", ">")
-
-
-def has_local_tag(node: Node) -> bool:
-    """Whether it has a tag such as `!include`, whose meaning only the builder knows."""
-    tag = resolve(node).tag
-    return tag is not None and not _CORE_TAG.fullmatch(tag)
-
-
-def is_null(node: Node) -> bool:
-    node = resolve(node)
-    if not isinstance(node, Scalar):
-        return False
-    if node.tag:
-        return node.tag.endswith(":null")
-    return not node.style and node.value in NULL_WORDS
-
-
-class Document:
+class Document(Source):
     """A parsed file. In its `scalars_with_hash`, a `#` starts no comment."""
 
     def __init__(self, source: Source) -> None:
-        self.source = source
-        self.text = source.text
-        self.stop = source.stop
-        self.root: Node = FullScalar(0, 0, "")
+        super().__init__(source.path, source.bom + source.text)
+        self.root = NOTHING
         self.aliases: list[Alias] = []
         self.anchors: dict[str, list[Node]] = {}
         self.scalars_with_hash: list[Scalar] = []
@@ -127,12 +126,16 @@ class Document:
             return False
         return True
 
+    def next_token(self, offset: int) -> int:
+        """Past any spaces, line breaks and comments."""
+        return skip(_TRIVIA, self.text, offset)
+
     def properties(self, node: Node) -> list[re.Match[str]]:
         """Where the node's anchor and tag stand."""
         found: list[re.Match[str]] = []
         offset = node.start
         for _ in range(bool(node.anchor) + bool(node.tag)):
-            if match := _PROPERTY.match(self.text, skip(TRIVIA, self.text, offset)):
+            if match := _PROPERTY.match(self.text, self.next_token(offset)):
                 found.append(match)
                 offset = match.end()
         return found
@@ -141,10 +144,10 @@ class Document:
         """Past the anchor and tag: at a block collection's first key or dash."""
         if not (node.anchor or node.tag):
             return node.start
-        return min(skip(TRIVIA, self.text, self.properties(node)[-1].end()), node.end)
+        return min(self.next_token(self.properties(node)[-1].end()), node.end)
 
     def indent(self, block: Node) -> int:
-        return self.source.column(self.content_start(block))
+        return self.column(self.content_start(block))
 
     def item_start(self, collection: Node, index: int) -> int:
         """Where a child begins, counting its dash in a block sequence, or a key's `?`."""
@@ -153,7 +156,7 @@ class Document:
             return start - 2 if self.text.endswith("? ", 0, start) else start
         if index == 0:
             return self.content_start(collection)
-        return skip(TRIVIA, self.text, collection.children[index - 1].end)
+        return self.next_token(collection.children[index - 1].end)
 
     def leaf_before(self, offset: int) -> Node:
         """The innermost of the last nodes that begin before `offset`."""

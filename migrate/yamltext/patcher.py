@@ -10,10 +10,9 @@ from migrate.yamltext.comments import LINE_TAIL, comments_in, end_with_deeper_co
 from migrate.yamltext.drafts import Content, Draft, ExtendedString, Item
 from migrate.yamltext.emitter import Emitter
 from migrate.yamltext.formatting import Formatting
-from migrate.yamltext.nodes import TRIVIA, Alias, Document, Mapping, Node, is_block_text
+from migrate.yamltext.nodes import Alias, Document, Mapping, Node
 from migrate.yamltext.removal import place_remarks, remove_pair
 
-_SPACES = re.compile(r"[ \t]*")
 _ONE_BREAK = re.compile(r"[ \t]*(?:\r?\n *)?")
 _BLANK_LINE = re.compile(r"[ \t]*(?:\r\n?|\n)")
 _CLIPPING_HEADER = re.compile(r"[|>]\d?\+?(?![\d+-])")
@@ -29,7 +28,7 @@ def edits_for(
     edits = patcher.edits + place_remarks(document, patcher.remarks, patcher.edits)
     if "\r" not in document.text:
         return edits
-    newline_at = document.source.newline_at
+    newline_at = document.newline_at
     return [
         Edit(start, end, text.replace("\n", newline_at(start)) if "\n" in text else text)
         for start, end, text in edits
@@ -46,7 +45,6 @@ class _Patcher:
 
     def __init__(self, document: Document, formatting: Formatting, anchors: Anchors) -> None:
         self.document = document
-        self.source = document.source
         self.text = document.text
         self.anchors = anchors
         self.emitter = Emitter(document, formatting, anchors)
@@ -64,7 +62,6 @@ class _Patcher:
 
     def revise(self, draft: Draft, parent: Node | None, position: int) -> None:
         node = draft.origin
-        assert node
         if node.anchor and self.anchors.leaves(node):
             self._drop_anchor(node)
         if draft.removed is not None:
@@ -92,7 +89,7 @@ class _Patcher:
 
     def _ends_in_open_text(self, node: Node) -> bool:
         """Whether it ends the file in block text, which would gain a newline from a next line."""
-        return node.end >= len(self.text) and is_block_text(self.document.leaf_before(node.end))
+        return node.end >= len(self.text) and self.document.leaf_before(node.end).is_block_text()
 
     def _insert(self, node: Node, index: int, items: list[Item]) -> None:
         if node.flow:
@@ -116,13 +113,13 @@ class _Patcher:
         if type(child) is not Mapping or type(node.children[step - 1]) is not Mapping:
             return False
         leaf = self.document.leaf_before(child.end)
-        if is_block_text(leaf):
+        if leaf.is_block_text():
             return False  # a blank line could become part of the text
         if index + 1 == len(node.children):
             if index < step:
                 return False
             end = node.children[index - step].end
-        return _BLANK_LINE.match(self.text, self.source.next_line(end)) is not None
+        return _BLANK_LINE.match(self.text, self.document.next_line(end)) is not None
 
     def _strip_final_break(self, scalar: Node) -> None:
         if header := _CLIPPING_HEADER.match(self.text, self.document.content_start(scalar)):
@@ -134,16 +131,16 @@ class _Patcher:
         end = node.children[index].end if node.children else self.document.content_start(node) + 1
         self.move_to(end)
         start = node.children[index - (type(node) is Mapping)].start if node.children else end
-        if not (node.children and self.source.starts_line(start)):
+        if not (node.children and self.document.starts_line(start)):
             lead = "" if not node.children else " , " if self.text[end - 1] == ":" else ", "
             text = lead + ", ".join([self.emitter.flow_item(item, None) for item in items])
             self.edits.append(Edit(end, end, text))
             return
-        margin = self.text[self.source.line_start(start) : start]
+        margin = self.document.margin(start)
         written = [self.emitter.flow_item(item, margin) for item in items]
         comma = " ," if self.text[end - 1] == ":" else ","
         tail = LINE_TAIL.match(self.text, end)
-        has_comma = self.text.startswith(",", skip(TRIVIA, self.text, end))
+        has_comma = self.text.startswith(",", self.document.next_token(end))
         if not tail or (has_comma and not tail[0].lstrip().startswith(",")):
             self.edits.append(Edit(end, end, comma + ",".join(f"\n{margin}{w}" for w in written)))
             return
@@ -167,8 +164,7 @@ class _Patcher:
             self.edits.append(Edit(old.start, old.end, self.emitter.key(content, parent.flow)))
         elif parent.flow:
             first = parent.children[index - in_mapping].start
-            own_line = self.source.starts_line(first)
-            margin = self.text[self.source.line_start(first) : first] if own_line else None
+            margin = self.document.margin(first) if self.document.starts_line(first) else None
             text = self.emitter.in_flow(content, margin)
             if old.start == old.end:
                 text = (" " if self.text[old.start - 1] == ":" else ": ") + text
@@ -184,7 +180,7 @@ class _Patcher:
         old, indent = parent.children[index], self.document.indent(parent)
         inline, below = self.emitter.in_block(content, indent, type(parent) is not Mapping)
         if type(parent) is Mapping and old.end == parent.children[index - 1].end:  # `? key` alone
-            end = self.source.line_end(old.end)
+            end = self.document.line_end(old.end)
             self.edits.append(Edit(end, end, f"\n{' ' * indent}: {inline}".rstrip() + below))
             return
         start = self._past_indicator(parent, index)
@@ -205,7 +201,7 @@ class _Patcher:
     def _past_indicator(self, parent: Node, index: int) -> int:
         """Just past the colon or dash that leads to this child."""
         if type(parent) is Mapping:
-            return skip(TRIVIA, self.text, parent.children[index - 1].end) + 1
+            return self.document.next_token(parent.children[index - 1].end) + 1
         return self.document.item_start(parent, index) + 1
 
     def _mark_empty(self, node: Node, parent: Node, position: int) -> None:
@@ -216,11 +212,11 @@ class _Patcher:
     def _drop_anchor(self, node: Node) -> None:
         anchor = next(found for found in self.document.properties(node) if found[0][0] == "&")
         start, end = anchor.span()
-        before = self.text[self.source.line_start(start) : start]
+        before = self.document.margin(start)
         following = skip(_ONE_BREAK, self.text, end)
         if not before.strip(" -") and self.text[following] not in "#\r\n":
-            lines_up = self.source.column(following) == len(before)
-            if lines_up or following == skip(_SPACES, self.text, end):
+            lines_up = self.document.column(following) == len(before)
+            if lines_up or following == self.document.past_spaces(end):
                 self.edits.append(Edit(start, following, ""))
                 return
         self.edits.append(Edit(start - len(before) + len(before.rstrip(" ")), end, ""))

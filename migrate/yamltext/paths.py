@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from migrate.vocabulary import plain
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import MAX_DEPTH, Collection, Mapping, Node, Sequence, resolve
+from migrate.yamltext.nodes import MAX_DEPTH, NOTHING, Collection, Mapping, Node, resolve
 
 Path = tuple[str | int, ...]
 WHOLE = "."
@@ -18,16 +18,14 @@ def children_of(node: Node) -> Iterable[tuple[str | int, Node]]:
     return enumerate(node.children)
 
 
-def follow(node: Node, path: Path) -> Node | None:
+def follow(node: Node, path: Path) -> Node:
     """The node at the end of a path, past any alias."""
     for step in path:
         node = resolve(node)
-        if isinstance(step, str) and step in mappings.pairs(node):
-            node = mappings.pairs(node)[step][1]
-        elif type(node) is Sequence and isinstance(step, int) and step < len(node.children):
-            node = node.children[step]
+        if isinstance(step, str):
+            _, node = mappings.pairs(node).get(step, (NOTHING, NOTHING))
         else:
-            return None
+            node = node.children[step] if step < len(node.children) else NOTHING
     return resolve(node)
 
 

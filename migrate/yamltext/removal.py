@@ -7,23 +7,15 @@ from collections.abc import Sequence
 from migrate.text.edits import Edit
 from migrate.text.source import skip
 from migrate.yamltext.comments import LINE_TAIL, comments_in, end_with_comment
-from migrate.yamltext.nodes import (
-    KEEP_HEADER,
-    TRIVIA,
-    Document,
-    Node,
-    Scalar,
-    is_block_text,
-)
+from migrate.yamltext.nodes import KEEP_HEADER, Document, Node, Scalar
 
-_SPACES = re.compile(r"[ \t]*")
 _BLANK_LINES = re.compile(r"(?:(?:\r\n?|\n)[ \t]*(?=[\r\n]))*")
 
 
 def pair_extent(document: Document, mapping: Node, index: int) -> tuple[int, int]:
     """The text that goes with the pair whose value is child `index`, comments included."""
     start, end = document.item_start(mapping, index - 1), mapping.children[index].end
-    if not mapping.flow or document.source.starts_line(start):
+    if not mapping.flow or document.starts_line(start):
         end = end_with_comment(document, end)
     return start, end
 
@@ -32,9 +24,8 @@ def remove_pair(
     document: Document, mapping: Node, index: int, remarks: Sequence[str]
 ) -> tuple[list[Edit], Sequence[str]]:
     """The edits, and the remarks that found no lines of their own to take over."""
-    source = document.source
     start, end = pair_extent(document, mapping, index)
-    if source.starts_line(start) and end == source.line_end(end):
+    if document.starts_line(start) and end == document.line_end(end):
         edits = _remove_lines(document, start, end, remarks)
         return edits + _last_comma(document, mapping, index), ()
     if mapping.flow:
@@ -49,43 +40,42 @@ def place_remarks(
     document: Document, remarks: list[tuple[int, Sequence[str]]], edits: list[Edit]
 ) -> list[Edit]:
     """Comment lines over the nearest line whose start is in no scalar and survives the edits."""
-    source = document.source
     cuts = sorted(edit for edit in edits if edit.end > edit.start) if remarks else []
     placed = []
     for offset, lines in remarks:
         while True:
-            offset = line = source.line_start(offset)
+            offset = line = document.line_start(offset)
             leaf = document.leaf_before(line)
             if isinstance(leaf, Scalar) and leaf.start < line < leaf.end:
                 offset = leaf.start
             elif (index := bisect_left(cuts, (line,))) and cuts[index - 1].end >= line:
                 cut = cuts[index - 1]
-                is_whole_lines = cut.end == line and source.column(cut.start) == 0
+                is_whole_lines = cut.end == line and document.column(cut.start) == 0
                 offset = line if is_whole_lines else cut.start
             if offset == line:
                 break
-        margin = document.text[line : skip(_SPACES, document.text, line)]
+        margin = document.text[line : document.past_spaces(line)]
         placed.append(Edit(line, line, "".join(f"{margin}{each}\n" for each in lines)))
     return placed
 
 
 def _remove_lines(document: Document, start: int, end: int, remarks: Sequence[str]) -> list[Edit]:
-    source, text = document.source, document.text
-    line = source.line_start(start)
+    text = document.text
+    line = document.line_start(start)
     margin = text[line:start]
     previous = document.leaf_before(line)
-    after_text = is_block_text(previous)
+    after_text = previous.is_block_text()
     if after_text and not remarks and not comments_in(document, previous.end, line):
         # What follows the pair must not become part of the block scalar above it.
-        following = comments_in(document, end, skip(TRIVIA, text, end))
-        if following and source.column(following[0].start) > len(margin):
-            remarks, end = [following[0].text], source.line_end(following[0].start)
+        following = comments_in(document, end, document.next_token(end))
+        if following and document.column(following[0].start) > len(margin):
+            remarks, end = [following[0].text], document.line_end(following[0].start)
         elif KEEP_HEADER.search(text[previous.start : previous.end]):
             end = skip(_BLANK_LINES, text, end)
     if remarks:
         return [Edit(line, end, "\n".join(margin + remark for remark in remarks))]
     if end < len(text) or (after_text and previous.value.endswith("\n")):
-        return [Edit(line, source.next_line(end), "")]
+        return [Edit(line, document.next_line(end), "")]
     # The file had no final newline, so the line above gives up its own.
     return [Edit(len(text[:line].rstrip("\r\n")), end, "")]
 
@@ -94,14 +84,14 @@ def _last_comma(document: Document, mapping: Node, index: int) -> list[Edit]:
     """The removal of a comma that would follow the last pair, which JSON forbids."""
     if not document.is_json or index == 1 or index + 1 < len(mapping.children):
         return []
-    comma = skip(TRIVIA, document.text, mapping.children[index - 2].end)
+    comma = document.next_token(mapping.children[index - 2].end)
     return [Edit(comma, comma + 1, "")]
 
 
 def _remove_inline(document: Document, mapping: Node, index: int) -> list[Edit]:
     text, children = document.text, mapping.children
     start, end = document.item_start(mapping, index - 1), children[index].end
-    following = skip(TRIVIA, text, end)
+    following = document.next_token(end)
     if index > 1:
         previous = children[index - 2].end
         is_last = index + 1 == len(children)
@@ -110,7 +100,7 @@ def _remove_inline(document: Document, mapping: Node, index: int) -> list[Edit]:
             return [Edit(previous, end, "")]
     if text[following] != ",":
         return [Edit(start, end, "")]
-    comma = Edit(following, skip(_SPACES, text, following + 1), "")
+    comma = Edit(following, document.past_spaces(following + 1), "")
     if text.startswith("#", comma.end):
         comma = Edit(following, following + 1, "")
     return [Edit(start, end, ""), comma]

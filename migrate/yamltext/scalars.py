@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from migrate.yamltext.nodes import NULL_WORDS, Document, Scalar, is_block_text
+from migrate.yamltext.nodes import NULL_WORDS, Document, Scalar
 
 TRUE_WORDS = frozenset({"true", "yes", "on", "y"})
 FALSE_WORDS = frozenset({"false", "no", "off", "n"})
@@ -75,7 +75,7 @@ def spelling_of(document: Document, node: Scalar) -> str:
         # A plain scalar's text is its spelling, unless a blank line put a break in it.
         return node.value if _is_one_line(node.value) else double_quoted(node.value)
     written = document.text[document.content_start(node) : node.end]
-    if is_block_text(node) or not _is_one_line(written):
+    if node.is_block_text() or not _is_one_line(written):
         written = double_quoted(node.value)
     tags = [found[0] for found in document.properties(node) if found[0][0] == "!"]
     return " ".join([*tags, written])

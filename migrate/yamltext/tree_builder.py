@@ -8,7 +8,6 @@ from migrate.text.source import Source, skip
 from migrate.yamltext.nodes import (
     KEEP_HEADER,
     MAX_DEPTH,
-    TRIVIA,
     Alias,
     Collection,
     Document,
@@ -16,7 +15,6 @@ from migrate.yamltext.nodes import (
     Mapping,
     Node,
     Scalar,
-    is_block_text,
 )
 
 _COLON = re.compile(r"(?:[ \t\r\n]|#[^\r\n]*+)*+:")
@@ -64,7 +62,7 @@ class TreeBuilder:
         full = FullScalar(start.index, end.index, word or value, style or "")
         if anchor or tag:
             self._name(full, anchor, tag)
-        if word is None or is_block_text(full):
+        if word is None or full.is_block_text():
             self._settle(full)
         self._siblings.append(full)
 
@@ -109,7 +107,7 @@ class TreeBuilder:
 
     def document_start(self, start: Any, *_: Any, **__: Any) -> None:
         if self._siblings:
-            offset = skip(TRIVIA, self._document.text, start.index)
+            offset = self._document.next_token(start.index)
             message = "a second YAML document starts here, and the file must hold only one"
             raise self._document.stop("syntax", offset, message, "Join them, or remove the `---`.")
 
@@ -130,7 +128,7 @@ class TreeBuilder:
             self._document.has_merge_keys = True
         if "#" in node.value:
             self._document.scalars_with_hash.append(node)
-        if is_block_text(node):
+        if node.is_block_text():
             written = text[node.start : node.end]
             if KEEP_HEADER.search(written):
                 written = written.removesuffix("\n").removesuffix("\r")
