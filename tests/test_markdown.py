@@ -62,4 +62,5 @@ def test_it_fits_a_comment_and_keeps_its_ending(repo, resources):
     text = repo.look("--dry-run --format markdown").out
     assert 30_000 < len(text.encode()) <= 65_536
     assert "3,000 values" in text.partition("\n")[0]
-    assert text.endswith("`--dry-run` prints them all.\n\n</details>\n")
+    assert "- **Meaning**: Proved" in text
+    assert text.endswith("`--format json` has it all.\n\n</details>\n")

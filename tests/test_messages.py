@@ -8,9 +8,8 @@ import pytest
 from migrate.builder.claim import Claim, Expected, Names
 from migrate.builder.difference import account_for
 from migrate.builder.vouching import Vouched, judge
-from migrate.cluster.model import Host
+from migrate.cluster.host_index import Host, HostIndex
 from migrate.cluster.values import Value
-from migrate.plan.host_index import HostIndex
 from migrate.proofs.wire import sample_of
 from migrate.text.edits import Change
 from migrate.text.source import Source
@@ -28,7 +27,7 @@ def claim_for(gains, is_new=True, **more):
         text = str(value).lower() if type == "Boolean" else str(value)
         return sample_of(name, type, Value(text, text))
 
-    names = Names(HostIndex([Host(name, True, ()) for name in BEFORE], {}), RESOURCES)
+    names = Names(HostIndex(dict.fromkeys(BEFORE, Host((), 0)), {}), RESOURCES)
     expected = {
         (host, name): Expected(sample(name, value), SOURCE, 0, is_new)
         for host, own in gains.items()
@@ -337,7 +336,7 @@ def test_an_equal_value_elsewhere_in_the_host_is_no_evidence():
 
 
 def test_a_range_that_is_sent_as_it_is_may_be_split():
-    names = Names(HostIndex([Host(f"n{n}", True, ()) for n in (1, 2, 3)], {}), RESOURCES)
+    names = Names(HostIndex({f"n{n}": Host((), 0) for n in (1, 2, 3)}, {}), RESOURCES)
     claim = claim_for({"n1": {"gpus": 4}})._replace(names=names)
     after = PAIRS({"n1": {"slots": 8, "gpus": 4}, "n[2-3]": {"slots": 8}})
     assert verdict(PAIRS({"n[1-3]": {"slots": 8}}), after, claim=claim) == "proved"

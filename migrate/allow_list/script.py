@@ -3,15 +3,16 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from migrate.grouping import grouped
 from migrate.text.source import Source
 from migrate.vocabulary import ALLOW_LIST, MAP_KEY, MAP_WORD, is_host_list, plain, says_resource
 
 CONSTRUCTORS = frozenset({"set", "frozenset", "list", "tuple", "dict"})
 _WRAPPERS = CONSTRUCTORS | {"sorted", "MappingProxyType"}
-_COMBINERS = frozenset({"union", "update", "extend"})
+_Computed = ast.expr | ast.keyword
 WORD = re.compile(rf"\b{MAP_WORD}\b", re.IGNORECASE)
 _ELEMENT = re.compile(rf"(?:[\w*.\[\]-]+[./:])?{MAP_WORD}", re.IGNORECASE)
 
@@ -19,14 +20,14 @@ _ELEMENT = re.compile(rf"(?:[\w*.\[\]-]+[./:])?{MAP_WORD}", re.IGNORECASE)
 class Listing(NamedTuple):
     """The word as an element of a `literal`. `whole` is the call around that, or the literal."""
 
-    offset: int
+    element: ast.expr
     literal: ast.Set | ast.List | ast.Tuple | ast.Dict
     whole: ast.expr
     position: int
 
 
 class AllowList(NamedTuple):
-    """A script's allow-list. `computed` is where the word stands but is no literal's element.
+    """A script's allow-list. Of the word's `offsets`, the `computed` are no literal's element.
 
     `tolerated` has the plain keys that a host may have although the builder ignores them.
     """
@@ -36,11 +37,8 @@ class AllowList(NamedTuple):
     defined: bool
     listings: list[Listing]
     computed: list[int]
+    offsets: list[int]
     tolerated: set[str]
-
-    @property
-    def offsets(self) -> list[int]:
-        return sorted([listing.offset for listing in self.listings] + self.computed)
 
 
 def parse_python(source: Source) -> ast.Module:
@@ -54,7 +52,7 @@ def parse_python(source: Source) -> ast.Module:
         raise source.stop("syntax", offset, f"not valid Python: {error.msg}", remedy) from None
 
 
-def span(source: Source, node: ast.expr | ast.keyword) -> tuple[int, int]:
+def span(source: Source, node: _Computed) -> tuple[int, int]:
     """The node's offsets in the text. `ast` counts columns in bytes."""
 
     def offset(line: int, column: int) -> int:
@@ -66,16 +64,16 @@ def span(source: Source, node: ast.expr | ast.keyword) -> tuple[int, int]:
 
 
 def read_allow_list(source: Source) -> AllowList:
-    assigned: dict[str, list[ast.expr]] = {}
     tree = parse_python(source)
-    for name, value in _assignments(tree):
-        assigned.setdefault(name, []).append(value)
-    search = _Search(source, assigned)
-    for value in assigned.get(ALLOW_LIST, ()):
-        search.literal(value)
-    tolerated = {key for value in assigned.get(ALLOW_LIST, ()) for key in _host_keys(value)}
-    computed = sorted(search.computed)
-    return AllowList(source, tree, ALLOW_LIST in assigned, search.listings, computed, tolerated)
+    assigned = grouped(_assignments(tree))
+    values = assigned.pop(ALLOW_LIST, [])
+    parts = [part for value in values for part in _parts(value)]
+    listings = [part for part in parts if isinstance(part, Listing)]
+    words = _words_in([part for part in parts if not isinstance(part, Listing)], assigned)
+    computed = sorted({span(source, word)[0] for word in words})
+    offsets = sorted([span(source, each.element)[0] for each in listings] + computed)
+    tolerated = {key for value in values for key in _host_keys(value)}
+    return AllowList(source, tree, bool(values), listings, computed, offsets, tolerated)
 
 
 def _host_keys(node: ast.AST, section: str = "") -> Iterator[str]:
@@ -138,65 +136,43 @@ def _is_element(node: ast.expr | None) -> bool:
     return _is_word(node)
 
 
-class _Search:
-    def __init__(self, source: Source, assigned: dict[str, list[ast.expr]]) -> None:
-        self.source = source
-        self.assigned = assigned
-        self.followed = {ALLOW_LIST}
-        self.listings: list[Listing] = []
-        self.computed: set[int] = set()
-
-    def literal(self, node: ast.expr, call: ast.Call | None = None) -> None:
-        if isinstance(node, ast.Set | ast.List | ast.Tuple | ast.Dict):
-            keys = node.keys if isinstance(node, ast.Dict) else node.elts
+def _parts(node: ast.expr, call: ast.Call | None = None) -> Iterator[Listing | _Computed]:
+    """The word where it is an element of a literal, and the parts that are computed."""
+    match node:
+        case ast.Set(keys) | ast.List(keys) | ast.Tuple(keys) | ast.Dict(keys):
             for index, key in enumerate(keys):
                 if key and _is_element(key):
-                    offset = span(self.source, key)[0]
-                    self.listings.append(Listing(offset, node, call or node, index))
+                    yield Listing(key, node, call or node, index)
                     continue
                 if isinstance(node, ast.Dict):
-                    self.value(node.values[index])
-                if isinstance(key, ast.Starred):
-                    self.literal(key.value)
-                elif key and not _is_text(key):
-                    self.anywhere(key)
-        elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr | ast.Add):
-            self.literal(node.left)
-            self.literal(node.right)
-        elif isinstance(node, ast.Call):
-            self.call(node)
-        else:
-            self.anywhere(node)
+                    yield from _value_parts(node.values[index])
+                if key and not _is_text(key):
+                    yield from _parts(key.value) if isinstance(key, ast.Starred) else [key]
+        case ast.BinOp(left, ast.BitOr() | ast.Add(), right):
+            yield from (*_parts(left), *_parts(right))
+        case ast.Call(function, [], keywords) if _variable(function) == "dict":
+            for each in keywords:
+                yield from [each] if plain(each.arg or "") == MAP_KEY else _value_parts(each.value)
+        case ast.Call(function, [inside], []) if _variable(function) in _WRAPPERS:
+            yield from _parts(inside, node)
+        case ast.Call(ast.Attribute(owner, "union" | "update" | "extend"), arguments, []):
+            for each_set in (owner, *arguments):
+                yield from _parts(each_set)
+        case _:
+            yield node
 
-    def value(self, node: ast.expr) -> None:
-        if _is_word(node) or not _is_text(node):  # other text is a reason
-            self.literal(node)
 
-    def call(self, node: ast.Call) -> None:
-        if node.keywords and (node.args or _variable(node.func) != "dict"):
-            self.anywhere(node)
-        elif node.keywords:
-            for keyword in node.keywords:
-                if plain(keyword.arg or "") == MAP_KEY:
-                    self.computed.add(span(self.source, keyword)[0])
-                else:
-                    self.value(keyword.value)
-        elif _variable(node.func) in _WRAPPERS and len(node.args) == 1:
-            self.literal(node.args[0], node)
-        elif isinstance(node.func, ast.Attribute) and node.func.attr in _COMBINERS:
-            for part in (node.func.value, *node.args):
-                self.literal(part)
-        else:
-            self.anywhere(node)
+def _value_parts(node: ast.expr) -> Iterable[Listing | _Computed]:
+    return _parts(node) if _is_word(node) or not _is_text(node) else ()  # other text is a reason
 
-    def anywhere(self, root: ast.expr) -> None:
-        """Look for the word in a computed part, and in the variables that it reads."""
+
+def _words_in(roots: list[_Computed], unread: dict[str, list[ast.expr]]) -> Iterator[_Computed]:
+    """The word in these parts, and in the variables that they read."""
+    for root in roots:  # grows as variables are met
         for node in ast.walk(root):
-            if isinstance(node, ast.Name) and node.id not in self.followed:
-                self.followed.add(node.id)
-                for value in self.assigned.get(node.id, ()):
-                    self.anywhere(value)
+            if isinstance(node, ast.Name):
+                roots += unread.pop(node.id, ())
             elif isinstance(node, ast.Constant | ast.keyword):
                 text = node.value if isinstance(node, ast.Constant) else node.arg
                 if isinstance(text, str) and WORD.search(text):
-                    self.computed.add(span(self.source, node)[0])
+                    yield node

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from migrate.cluster import ranges
-from migrate.plan.host_index import HostIndex
+from migrate.cluster.host_index import HostIndex
 from migrate.proofs.wire_values import Sample
 from migrate.text.edits import Change
 from migrate.text.source import Source

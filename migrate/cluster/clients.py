@@ -1,13 +1,14 @@
 """Telling servers from clients, which submit jobs and run none, by what the file says of them."""
 
 import re
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 
 from migrate import vocabulary
-from migrate.cluster import ranges
-from migrate.cluster.groups import group_label, names_in, outside_hosts
+from migrate.cluster.groups import group_label, groups_named, names_in, outside_hosts, read_groups
+from migrate.cluster.host_index import Host, HostIndex
+from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.records import Record
-from migrate.cluster.roster import Roster
 from migrate.cluster.values import flag
 from migrate.vocabulary import plain
 from migrate.yamltext import mappings
@@ -30,46 +31,64 @@ def is_client(marks: Marks) -> bool:
     return False in marks.values() and all(mark is False for mark in marks.values())
 
 
+def index_hosts(file: HostsFile, clients: Iterable[str]) -> HostIndex:
+    """The hosts and groups, of which those that are marked or named as `clients` are no servers."""
+    roster, hosts = file.roster, dict[str, Host]()
+    for record, names in zip(roster.records, roster.names, strict=True):
+        fields = roster.default_fields | record.fields if roster.default_fields else record.fields
+        host = Host(groups_named(fields), record.name_node.start)
+        for name in names:
+            other = hosts.get(name)
+            hosts[name] = host._replace(groups=other.groups + host.groups) if other else host
+    index = HostIndex(hosts, read_groups(roster, file.layout.ignored))
+    reader, passed = MarkReader(file, index), index.hosts_in(" ".join(clients))
+    for number, (record, names) in enumerate(zip(roster.records, roster.names, strict=True)):
+        own = reader.own(number)
+        passed += [name for name in names if is_client(own or reader.inherited(record, name))]
+    for name in passed:
+        index.servers.pop(name, None)
+    return index
+
+
 class MarkReader:
     """Asks a host's own fields and its profile by name, else its groups, else the defaults."""
 
-    def __init__(self, roster: Roster, groups: dict[str, list[str]]) -> None:
-        self._roster = roster
-        top = mappings.peek(roster.document.root)
+    def __init__(self, file: HostsFile, index: HostIndex) -> None:
+        self._file, self._index = file, index
+        top = mappings.peek(file.document.root)
         blocks = (mappings.peek(top[key]) for key in vocabulary.TEMPLATE_BLOCKS & top.keys())
         self._profiles = {name: node for block in blocks for name, node in block.items()}
         self._around = cache(self._marks_around)
-        self._defaults = _marks(roster.default_fields)
-        self._by_group: dict[str, Marks] = {}
-        self._by_member: dict[str, Marks] = {}
-        for path, node in outside_hosts(roster, ()) if groups else ():
-            label, marks = group_label(path, node), _marks(mappings.peek(node))
-            if marks and label in groups:
-                self._by_group[label] = marks
-                for member in groups[label]:
-                    for host in ranges.hosts_if_range(member):
-                        self._by_member.setdefault(host, {}).update(marks)
+        self._defaults = _marks(file.roster.default_fields)
+        outside = outside_hosts(file.roster, ()) if index.defined else ()
+        marked = ((group_label(path, node), _marks(mappings.peek(node))) for path, node in outside)
+        self._by_group = {name: own for name, own in marked if own and name in index.defined}
 
-    def own(self, record: Record, has_values: bool) -> Marks:
-        marks = _marks(record.fields, has_values)
-        for node in record.fields.values() if self._profiles and not marks else ():
+    def own(self, number: int) -> Marks:
+        """The marks of the record at this index."""
+        fields = self._file.roster.records[number].fields
+        has_values = partial(self._file.has_own_values, number)
+        marks = _marks(fields, has_values)
+        for node in fields.values() if self._profiles and not marks else ():
             if profile := self._profiles.get(plain(node.value)):
                 marks |= _marks(mappings.peek(profile), has_values)
         return marks
 
-    def inherited(self, record: Record, host: str, groups: tuple[str, ...]) -> Marks:
-        marks = self._around(record.path) or self._by_member.get(host, {})
-        for group in groups if self._by_group else ():
-            marks = marks | self._by_group.get(group, {})
+    def inherited(self, record: Record, host: str) -> Marks:
+        marks = self._around(record.path)
+        if self._by_group:
+            listing = () if marks else self._index.memberships.get(host, ())
+            for group in (*listing, *self._index.by_name[host].groups):
+                marks = marks | self._by_group.get(group, {})
         return marks or self._defaults
 
     def _marks_around(self, path: Path) -> Marks:
-        root = self._roster.document.root
-        outer = (follow(root, path[:depth]) or Node() for depth in reversed(range(1, len(path))))
+        root = self._file.document.root
+        outer = (follow(root, path[:depth]) for depth in reversed(range(1, len(path))))
         return next(filter(None, (_marks(mappings.peek(node)) for node in outer)), {})
 
 
-def _marks(fields: dict[str, Node], has_values: bool = False) -> Marks:
+def _marks(fields: dict[str, Node], has_values: Callable[[], bool] = bool) -> Marks:
     marks: Marks = {}
     for key in vocabulary.AROUND_MARKS.intersection(fields):
         fields = mappings.peek(fields[key]) | fields
@@ -78,7 +97,7 @@ def _marks(fields: dict[str, Node], has_values: bool = False) -> Marks:
         if kind == "role":
             roles = set(map(plain, names_in(node) if type(resolve(node)) is not Mapping else ()))
             # A host may submit and run jobs both, and values are a sign that it does.
-            is_clear = roles <= vocabulary.CLIENT_ROLES and not has_values
+            is_clear = roles <= vocabulary.CLIENT_ROLES and not has_values()
             if roles & (vocabulary.SERVER_ROLES | vocabulary.CLIENT_ROLES):
                 is_server = bool(roles & vocabulary.SERVER_ROLES)
                 text = f"{key}: {', '.join(names_in(node))}"

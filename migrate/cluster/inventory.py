@@ -1,66 +1,67 @@
-"""Taking a cluster's inventory: its hosts, their groups and the values that they have."""
+"""A cluster's inventory: its hosts, their groups and the values that they have."""
 
 from collections.abc import Callable, Iterator, Set
-from functools import cache, partial
+from functools import cached_property
 
-from migrate.cluster.clients import MarkReader, is_client
 from migrate.cluster.fields import read_value
-from migrate.cluster.groups import groups_named, outside_hosts, read_groups
+from migrate.cluster.groups import outside_hosts
+from migrate.cluster.host_index import HostIndex
 from migrate.cluster.hosts_file import HostsFile
-from migrate.cluster.model import Host, Inventory, LiveValue, Resource
+from migrate.cluster.model import HeldValue, Resource
 from migrate.cluster.roster import Roster
 from migrate.cluster.strays import find_strays
-from migrate.cluster.traits import read_traits
+from migrate.cluster.traits import find_set_apart
 from migrate.cluster.value_blocks import TEMPLATE, hidden_parents
 from migrate.findings import Finding
 from migrate.vocabulary import INCLUDES, plain
 from migrate.wording import option
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import resolve
+from migrate.yamltext.nodes import Node, resolve
 
 
-def take_inventory(
-    file: HostsFile, maps: list[Resource], resources: Set[str], unsure: Callable[[], list[Finding]]
-) -> Inventory:
-    """The hosts, with the values that they have for these resources."""
-    roster, document = file.roster, file.document
-    live: dict[str, dict[str, LiveValue]] = {name: {} for name in resources}
-    defaults: dict[str, LiveValue] = {}
-    for column in file.columns.values():
-        rows = zip(roster.names, column.blocks, strict=True)
-        for names, block in ((None, column.default), *rows):
-            for resource in resources & block.values.keys() if block else ():
-                assert block
-                node = block.values[resource]
-                value = LiveValue(read_value(document, node), node.start)
-                defaults |= {resource: value} if names is None else {}
-                for name in names or ():
-                    if block is not column.default or name not in live[resource]:
-                        live[resource][name] = value
-    groups = read_groups(roster, file.layout.ignored)
-    hosts = _hosts(file, MarkReader(roster, groups))
-    unread = list(_unread(roster, file.layout.ignored))
-    lazy = unsure, cache(partial(read_traits, file, groups)), cache(partial(find_strays, file))
-    return Inventory(hosts, live, defaults, document, groups, unread, *lazy, maps)
+class Inventory:
+    """A cluster's hosts and `maps`, and the `live` values of some resources, by resource and host.
 
+    A host with values of its own gets the `defaults` only if the builder merges, which cannot be
+    known, so they are not live for it. `unread` says where more hosts may stand, and `unsure`
+    works out why it is not evident which records are hosts.
+    """
 
-def _hosts(file: HostsFile, reader: MarkReader) -> list[Host]:
-    """Each host once."""
-    hosts: dict[str, Host] = {}
-    roster = file.roster
-    for index, (record, names) in enumerate(zip(roster.records, roster.names, strict=True)):
-        fields = roster.default_fields | record.fields if roster.default_fields else record.fields
-        marks, groups = reader.own(record, False), groups_named(fields)
-        if is_client(marks):
-            marks = reader.own(record, file.has_own_values(index))
-        offset = record.name_node.start
-        for name in names:
-            server = not is_client(marks or reader.inherited(record, name, groups))
-            if other := hosts.get(name):
-                hosts[name] = Host(name, server and other.server, other.groups + groups, offset)
-            else:
-                hosts[name] = Host(name, server, groups, offset)
-    return list(hosts.values())
+    def __init__(
+        self,
+        file: HostsFile,
+        index: HostIndex,
+        maps: list[Resource],
+        resources: Set[str],
+        unsure: Callable[[], list[Finding]],
+    ) -> None:
+        self.file = file
+        self.source = file.document
+        self.index = index
+        self.maps = maps
+        self.unsure = unsure
+        self.unread = list(_unread(file.roster, file.layout.ignored))
+        self.live: dict[str, dict[str, HeldValue]] = {name: {} for name in resources}
+        self.defaults: dict[str, HeldValue] = {}
+        for column in file.columns.values():
+            given = column.default.values if column.default else {}
+            self.defaults |= {name: self._held(name, node) for name, node in given.items()}
+            for names, block in zip(file.roster.names, column.blocks, strict=True):
+                values = block.values if block else {}
+                for resource in resources & values.keys():
+                    live, held = self.live[resource], self._held(resource, values[resource])
+                    live |= {n: held for n in names if values is not given or n not in live}
+
+    def _held(self, resource: str, node: Node) -> HeldValue:
+        return HeldValue(resource, read_value(self.source, node), node.start)
+
+    @cached_property
+    def strays(self) -> list[HeldValue]:
+        return find_strays(self.file)
+
+    @cached_property
+    def set_apart(self) -> dict[str, str]:
+        return find_set_apart(self.file, self.index, self.maps)
 
 
 def _unread(roster: Roster, ignored: Set[str]) -> Iterator[Finding]:

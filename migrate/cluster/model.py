@@ -1,6 +1,6 @@
 """What the two files say, free of how they say it. Offsets are into the `source` at hand."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -76,63 +76,14 @@ class Resource(NamedTuple):
         return self.finding(code, entry.offset, problem, remedy)
 
 
-class Host(NamedTuple):
-    """One host. `groups` are its type, its model and the groups that it names, in lower case."""
+class HeldValue(NamedTuple):
+    """A value that hosts.yaml gives. A stray one stands under a `key` that could be ignored.
 
-    name: str
-    server: bool
-    groups: tuple[str, ...]
-    offset: int = 0
-
-
-class LiveValue(NamedTuple):
-    """A value that hosts.yaml gives."""
-
-    value: Value
-    offset: int
-
-
-class StrayValue(NamedTuple):
-    """A resource's value outside those that are understood, under a `key` that could be ignored.
-
-    `hosts` are those of the record that it stands in, or none if any host may get it.
+    `hosts` are those of the record that a stray stands in, or none if any host may get it.
     """
 
     resource: str
     value: Value
     offset: int
-    key: str | None
+    key: str | None = None
     hosts: tuple[str, ...] = ()
-
-
-class Traits(NamedTuple):
-    """What could set each host apart, in words. Hosts that are `evident` servers need none.
-
-    `questioned` hosts have a mark or a group that speaks against their being servers.
-    """
-
-    by_host: dict[str, dict[str, str]]
-    evident: set[str]
-    questioned: dict[str, str]
-
-
-class Inventory(NamedTuple):
-    """A cluster's hosts and their values. `live` is by resource, then host.
-
-    `defaults` holds the default values. A host with values of its own gets them only if the
-    builder merges, which cannot be known, so they are not in `live` for that host.
-    `groups` has each group's members as written. `unread` says where more hosts may stand,
-    and `unsure` works out why it is not evident which records are hosts. `maps` are all of the
-    cluster's.
-    """
-
-    hosts: list[Host]
-    live: dict[str, dict[str, LiveValue]]
-    defaults: dict[str, LiveValue]
-    source: Source
-    groups: dict[str, list[str]]
-    unread: list[Finding]
-    unsure: Callable[[], list[Finding]]
-    traits: Callable[[], Traits]
-    strays: Callable[[], list[StrayValue]]
-    maps: list[Resource]

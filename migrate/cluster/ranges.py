@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import product
 from math import prod
 
+from migrate.wording import names_listed
+
 MAX_HOSTS = 1_000_000
 
 _NAME = re.compile(r"(?:[^\s,\[]|\[[^\]]*\]?)+")
@@ -132,6 +134,10 @@ def written_runs(names: Iterable[str]) -> list[str]:
 def in_brief(names: Iterable[str]) -> list[str]:
     """Runs that depend only on the set of names."""
     return [run for run, _ in runs(sorted(sorted(names), key=len))]
+
+
+def hosts_listed(names: Iterable[str], most: int = 6) -> str:
+    return names_listed(folded(names), most)
 
 
 def folded(names: Iterable[str]) -> list[str]:

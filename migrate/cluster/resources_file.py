@@ -11,7 +11,7 @@ from migrate.findings import Stop
 from migrate.vocabulary import DEFAULTS, MAP_KEY, plain
 from migrate.wording import shown
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import Collection, Document, resolve
+from migrate.yamltext.nodes import Collection, Document, Mapping, resolve
 from migrate.yamltext.paths import Path, has_key, last_key, walk
 
 
@@ -29,6 +29,15 @@ class ResourcesFile(NamedTuple):
     dynamic: set[str]
     mapped: dict[str, Resource]
     template_maps: list[int]
+
+    def is_in_place(self, record: Record) -> bool:
+        """Whether the record's text is its own to edit, and not reached through an alias."""
+        is_own = isinstance(mappings.own_at(self.document.root, record.path), Collection)
+        return is_own and type(record.node) is Mapping and record.position is not None
+
+    def own_map_index(self, record: Record) -> int | None:
+        """Where the map stands in its record, unless the record has it through an alias."""
+        return mappings.own_index(record.node, MAP_KEY) if self.is_in_place(record) else None
 
 
 def read_resources(document: Document, located: Located) -> ResourcesFile:

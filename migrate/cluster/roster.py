@@ -8,6 +8,7 @@ from migrate.cluster import ranges
 from migrate.cluster.fields import count_hosts
 from migrate.cluster.records import Record, Section, defaults_around, read_section
 from migrate.findings import Finding, Stop, attempt, attempt_each
+from migrate.grouping import grouped
 from migrate.vocabulary import DEFAULTS, plain
 from migrate.wording import shown
 from migrate.yamltext import mappings
@@ -18,7 +19,7 @@ from migrate.yamltext.paths import Path
 class Roster(NamedTuple):
     """The hosts of a file. `names` has each record's hosts.
 
-    `repeated` has, for a host that stands in several collections, the indexes of its records.
+    `indexes` has each host's records, of which a `repeated` one has several.
     `default_fields` joins the fields of the `defaults`, which are blocks or records.
     """
 
@@ -26,6 +27,7 @@ class Roster(NamedTuple):
     sections: list[Section]
     records: list[Record]
     names: list[list[str]]
+    indexes: dict[str, list[int]]
     repeated: dict[str, list[int]]
     defaults: list[Node]
     default_fields: dict[str, Node]
@@ -51,13 +53,14 @@ def read_roster(document: Document, paths: list[Path], ignored: Container[str]) 
         remedy = "List them under `hosts:`, or name the right file with --hosts."
         raise document.stop("layout", 0, "this file has no hosts", remedy)
     names, range_faults = attempt(_names, document, records)
-    repeated = _repeated(names or [])
+    indexes = grouped((name, index) for index, own in enumerate(names or ()) for name in own)
+    repeated = {name: own for name, own in indexes.items() if len(own) > 1}
     if faults := [*faults, *range_faults, *_duplicates(document, records, repeated)]:
         raise Stop(*faults)
     fields: dict[str, Node] = {}
     for block in defaults:
         fields |= mappings.fields(document, block) if type(block) is Mapping else {}
-    return Roster(document, sections, records, names or [], repeated, defaults, fields)
+    return Roster(document, sections, records, names or [], indexes, repeated, defaults, fields)
 
 
 def _is_defaults(record: Record) -> bool:
@@ -83,18 +86,6 @@ def _names(document: Document, records: list[Record]) -> list[list[str]]:
         names = ranges.split_names(records[index].name)
         expanded[index] = [host for name in names for host in ranges.expand(name)]
     return expanded
-
-
-def _repeated(names: list[list[str]]) -> dict[str, list[int]]:
-    first: dict[str, int] = {}
-    repeated: dict[str, list[int]] = {}
-    for index, hosts in enumerate(names):
-        for name in hosts:
-            if name in first:
-                repeated.setdefault(name, [first[name]]).append(index)
-            else:
-                first[name] = index
-    return repeated
 
 
 def _duplicates(

@@ -8,7 +8,7 @@ from migrate import vocabulary
 from migrate.cluster.fields import BareName, read_value
 from migrate.cluster.groups import outside_hosts
 from migrate.cluster.hosts_file import Column, HostsFile
-from migrate.cluster.model import StrayValue
+from migrate.cluster.model import HeldValue
 from migrate.cluster.roster import Roster
 from migrate.vocabulary import BOOLEAN, UNTYPED, plain, says_hardware, says_limit
 from migrate.yamltext import mappings
@@ -16,7 +16,7 @@ from migrate.yamltext.nodes import Alias, Node, Scalar, Sequence, resolve
 from migrate.yamltext.paths import Path, follow, last_key, walk
 
 
-def find_strays(file: HostsFile) -> list[StrayValue]:
+def find_strays(file: HostsFile) -> list[HeldValue]:
     search = _Search(file)
     roster = file.roster
     strays = list(search.around_hosts())
@@ -39,7 +39,7 @@ class _Search:
 
     def in_record(
         self, fields: dict[str, Node], name_field: str | None, hosts: tuple[str, ...]
-    ) -> list[StrayValue]:
+    ) -> list[HeldValue]:
         strays = []
         for key, node in fields.items():
             is_word = node.value and "=" not in node.value and key not in self.by_plain_name
@@ -65,7 +65,7 @@ class _Search:
             self.found[key, root] = [pair for node in nodes for pair in self.values_in(node)]
         return self.found[key, root]
 
-    def around_hosts(self) -> Iterator[StrayValue]:
+    def around_hosts(self) -> Iterator[HeldValue]:
         roster = self.file.roster
         understood = {*roster.defaults, *(section.node for section in roster.sections)}
         ways = roster.ways()
@@ -121,18 +121,17 @@ class _Search:
             return self.declared.get(name, UNTYPED) in (BOOLEAN, UNTYPED)
         return not node.is_null() and vocabulary.MEMBER_LISTS.isdisjoint(mappings.peek(node))
 
-    def stray(self, name: str, node: Node, key: str | None, hosts: tuple[str, ...]) -> StrayValue:
-        return StrayValue(name, read_value(self.file.document, node), node.start, key, hosts)
+    def stray(self, name: str, node: Node, key: str | None, hosts: tuple[str, ...]) -> HeldValue:
+        return HeldValue(name, read_value(self.file.document, node), node.start, key, hosts)
 
 
 def related_by_name(file: HostsFile, gaining: Set[str]) -> dict[str, int]:
     """The hosts that name a file, or another host with values, and those that they name."""
     roster, silent = file.roster, vocabulary.PROSE | vocabulary.GROUP_FIELDS | file.layout.ignored
-    indexes = {name: index for index, names in enumerate(roster.names) for name in names}
     related: dict[str, int] = {}
     for index, record in enumerate(roster.records):
         for key, node in record.fields.items():
-            other = indexes.get(node.value, index)
+            other = roster.indexes[node.value][-1] if node.value in roster.indexes else index
             if other == index and key not in vocabulary.INCLUDES:
                 continue
             passes_on = other == index or node.value in gaining or file.has_own_values(other)

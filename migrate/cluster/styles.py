@@ -1,7 +1,6 @@
 """The ways in which a host holds its values, and how each one takes a new value."""
 
 import re
-from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 from migrate.cluster.spelling import number_text
@@ -62,10 +61,11 @@ class ValueBlock(NamedTuple):
         return Scalar if isinstance(self.node, Scalar) else type(self.node)
 
 
-class Style(ABC):
-    name: str
-    example: str
-    shape: type[Node]
+class Style:
+    """The mapping style, from which the others differ."""
+
+    name, example, usual = "mapping", "{ssd: true, gpus: 4}", Appearance()
+    shape: type[Node] = Mapping
     has_records = False
     has_tokens = False
 
@@ -74,7 +74,7 @@ class Style(ABC):
 
     def plain_appearance(self, document: Document) -> Appearance:
         """The appearance for a file that has no block to follow."""
-        return Appearance(Form.FLOW, Form.FLOW) if document.is_json else Appearance()
+        return Appearance(Form.FLOW, Form.FLOW) if document.is_json else self.usual
 
     def why_unspellable(self, gain: Gain) -> str | None:
         return None
@@ -87,13 +87,6 @@ class Style(ABC):
         if isinstance(base, Collection):
             return revise(document, base, items)
         return Draft(self.shape is Mapping, appearance.form, items)
-
-    @abstractmethod
-    def items(self, gains: list[Gain], appearance: Appearance) -> list[Item]: ...
-
-
-class MappingStyle(Style):
-    name, example, shape = "mapping", "{ssd: true, gpus: 4}", Mapping
 
     def items(self, gains: list[Gain], appearance: Appearance) -> list[Item]:
         return [gain.pair for gain in gains]
@@ -145,6 +138,7 @@ class PairsStyle(RecordsStyle):
 class TokensStyle(Style):
     name, example, has_tokens = "tokens", "[ssd, gpus=4]", True
     shape: type[Node] = Sequence
+    usual = Appearance(Form.FLOW, quote="")
     unspellable = re.compile(r"[\r\n]|\A\s|\s\Z|\{\{|\{%|\$[{(]|<%|%\(")
 
     def appearance(self, document: Document, block: ValueBlock) -> Appearance:
@@ -153,9 +147,6 @@ class TokensStyle(Style):
         quote = quotes.pop() if quotes in ({"'"}, {'"'}) else '"' * document.is_json
         equals = _equals(block, " ".join(item.value for item in tokens))
         return Appearance(form_of(document, block.node), quote=quote, equals=equals)
-
-    def plain_appearance(self, document: Document) -> Appearance:
-        return Appearance(Form.FLOW, quote='"' if document.is_json else "")
 
     def why_unspellable(self, gain: Gain) -> str | None:
         if as_boolean(gain.value, gain.type) is False:
@@ -180,6 +171,7 @@ class TokensStyle(Style):
 
 class StringStyle(TokensStyle):
     name, example, shape = "string", '"(ssd gpus=4)"', Scalar
+    usual = Appearance()
     unspellable = re.compile(r"[\s,;()=]|\{\{|\{%|\$\{|<%")
 
     def appearance(self, document: Document, block: ValueBlock) -> Appearance:
@@ -190,9 +182,6 @@ class StringStyle(TokensStyle):
             separator=separator_in(text),
             equals=_equals(block, text),
         )
-
-    def plain_appearance(self, document: Document) -> Appearance:
-        return Appearance()
 
     def extend(
         self, document: Document, base: Node | None, gains: list[Gain], appearance: Appearance
@@ -229,8 +218,6 @@ def mapping_items(block: ValueBlock) -> list[Mapping]:
     return [item for item in map(resolve, block.node.children) if type(item) is Mapping]
 
 
-MAPPING, RECORDS, PAIRS, NESTED = MappingStyle(), RecordsStyle(), PairsStyle(), NestedStyle()
+MAPPING, RECORDS, PAIRS, NESTED = Style(), RecordsStyle(), PairsStyle(), NestedStyle()
 TOKENS, ONE_STRING = TokensStyle(), StringStyle()
-STYLES: dict[str, Style] = {
-    each.name: each for each in (MAPPING, RECORDS, PAIRS, TOKENS, ONE_STRING, NESTED)
-}
+STYLES = {each.name: each for each in (MAPPING, RECORDS, PAIRS, TOKENS, ONE_STRING, NESTED)}

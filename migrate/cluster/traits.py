@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from migrate import vocabulary
-from migrate.cluster.clients import MarkReader, is_client, mark_kind
-from migrate.cluster.groups import group_label, groups_named, names_in, outside_hosts
+from migrate.cluster.clients import MarkReader, mark_kind
+from migrate.cluster.groups import group_label, names_in, outside_hosts
+from migrate.cluster.host_index import HostIndex
 from migrate.cluster.hosts_file import HostsFile
-from migrate.cluster.model import Traits
-from migrate.cluster.ranges import hosts_if_range, stem
+from migrate.cluster.model import Resource
+from migrate.cluster.ranges import stem
 from migrate.cluster.records import Record
 from migrate.cluster.values import flag
 from migrate.vocabulary import plain, says_hardware
@@ -20,62 +21,55 @@ from migrate.yamltext.paths import last_key, walk
 _NUMBER_OR_ADDRESS = re.compile(r"\A\W?\d|[./@]|\A(?!.*[a-zA-Z]{4}).*\d")
 
 
-def read_traits(file: HostsFile, groups: dict[str, list[str]]) -> Traits:
-    roster, reader = file.roster, MarkReader(file.roster, groups)
+def find_set_apart(file: HostsFile, index: HostIndex, maps: list[Resource]) -> dict[str, str]:
+    """The servers that have something which no evident server has, each with what that is.
+
+    A server is evident if it has a value, is marked as one, or is named by a map.
+    """
+    roster, reader = file.roster, MarkReader(file, index)
     outside = list(outside_hosts(roster, ()))
-    with_values = {group_label(path, node) for path, node in outside if _has_values(file, node)}
-    with_values.discard("")
+    with_values = {group_label(p, node) for p, node in outside if _has_values(file, node)} - {""}
     places = {group_label(p, node) for p, node in outside if says_hardware(last_key(p[:-1]))}
-    member_of = _memberships(groups)
     # Where every host has values, none needs comparing with another.
     words = None if all(map(file.has_own_values, range(len(roster.records)))) else _Words(file)
-    traits = Traits({}, set(), {})
-    for index, (record, names) in enumerate(zip(roster.records, roster.names, strict=True)):
-        has_values = file.has_own_values(index)
-        marks, own = reader.own(record, has_values), dict(words.of(record) if words else ())
+    traits: dict[str, dict[str, str]] = {host: {} for host in index.servers}
+    evident, questioned = _named(maps, index), {}
+    for number, (record, names) in enumerate(zip(roster.records, roster.names, strict=True)):
+        marks, own = reader.own(number), dict(words.of(record) if words else ())
         if section := last_key(record.path):
             own[stem(section)] = f"the section {record.path[-1]}"
         fields = (record.fields[key] for key in vocabulary.GROUP_FIELDS & record.fields.keys())
         named = [name.lower() for field in fields for name in names_in(field)]
         refers = {node.value.lower() for node in record.fields.values()}
-        for host in names:
-            joined = sorted({*named, *member_of.get(host.lower(), ())})
-            told = traits.by_host.setdefault(host, {})
-            told |= own | {stem(plain(g)): f"the group {g}" for g in joined if g not in places}
-            said = marks or reader.inherited(record, host, groups_named(record.fields))
-            if len(set(said.values())) > 1 or None in said.values():
-                traits.questioned[host] = " and ".join(said)
-            elif is_client(said):
-                continue
-            elif has_values or marks or not with_values.isdisjoint((*joined, *refers)):
-                traits.evident.add(host)
+        for host in traits.keys() & names:
+            joined = sorted({*named, *index.memberships.get(host, ())})
+            groups = {stem(plain(g)): f"the group {g}" for g in joined if g not in places}
+            traits[host] |= own | groups
+            said = marks or reader.inherited(record, host)
+            if not all(said.values()):
+                questioned[host] = " and ".join(said)
+            elif marks or file.has_own_values(number) or with_values & {*joined, *refers}:
+                evident.add(host)
             elif clients := [g for g in joined if re.fullmatch(vocabulary.CLIENT_GROUP, plain(g))]:
-                traits.questioned[host] = f"the group {clients[0]}"
-    return traits
+                questioned[host] = f"the group {clients[0]}"
+    usual = set().union(*(traits[host] for host in evident))
+    if traits and not evident:  # then only what all have in common is usual
+        usual = set.intersection(*map(set, traits.values()))
+    odd = {host: [own[key] for key in own if key not in usual] for host, own in traits.items()}
+    reasons = {host: own[0] for host, own in odd.items() if own} | questioned
+    return {host: reason for host, reason in reasons.items() if host not in evident}
+
+
+def _named(maps: list[Resource], index: HostIndex) -> set[str]:
+    names = {name for each in maps for entry in each.entries for name in entry.location}
+    matches = (index.match(host) for name in names for host in index.listed(name))
+    return {match[0] for match in matches if len(match) == 1 and match[0] in index.servers}
 
 
 def _has_values(file: HostsFile, node: Node) -> bool:
     """Whether this group or profile has values under a key where hosts do."""
-    for path in filter(None, file.columns):
-        inside: Node | None = node
-        for key in path:
-            inside = inside and mappings.peek(inside).get(key)
-        if inside and node not in file.roster.defaults and file.reader.peek(inside).values:
-            return True
-    return False
-
-
-def _memberships(groups: dict[str, list[str]]) -> dict[str, set[str]]:
-    """The groups of each name, also through other groups."""
-    member_of: dict[str, set[str]] = {}
-    for group in groups:
-        reached = [group]
-        for each in reached:  # grows as groups are found
-            for member in map(str.lower, groups[each]):
-                reached += [member] * (member in groups and member not in reached)
-                for host in hosts_if_range(member):
-                    member_of.setdefault(host, set()).add(group)
-    return member_of
+    blocks = (mappings.peek_at(node, path) for path in file.columns if path)
+    return node not in file.roster.defaults and any(file.reader.peek(b).values for b in blocks)
 
 
 class _Words:

@@ -4,17 +4,9 @@ import re
 from collections.abc import Mapping as MappingOf
 from typing import NamedTuple
 
+from migrate.cluster import styles
 from migrate.cluster.fields import BareName, TokenValue
-from migrate.cluster.styles import (
-    MAPPING,
-    NESTED,
-    ONE_STRING,
-    PAIRS,
-    RECORDS,
-    TOKENS,
-    Style,
-    ValueBlock,
-)
+from migrate.cluster.styles import Style, ValueBlock
 from migrate.cluster.tokens import NO_VALUES, TOKEN, split_token, split_tokens
 from migrate.findings import Stop
 from migrate.vocabulary import INCLUDES, NAME_FIELDS, PROSE, type_of_field, value_fields
@@ -74,10 +66,10 @@ class BlockReader:
             if not value.value and name in self.declared and type(resolve(value)) is Mapping:
                 items.append(self.record(name, None, value))
         if not items:
-            return ValueBlock(node, MAPPING, values, unclear)
+            return ValueBlock(node, styles.MAPPING, values, unclear)
         is_nested = all(type(resolve(value)) is Mapping for value in values.values())
         values = values | {item.resource: item.value for item in items}
-        style = NESTED if is_nested else MAPPING
+        style = styles.NESTED if is_nested else styles.MAPPING
         return ValueBlock(node, style, values, unclear or _unclear(items))
 
     def _list(self, node: Sequence) -> ValueBlock:
@@ -90,7 +82,7 @@ class BlockReader:
             elif item.value:
                 name, value = self._token(item.value, item)
                 found.append((name, value))
-                style = style or (None if type(value) is BareName else TOKENS)
+                style = style or (None if type(value) is BareName else styles.TOKENS)
                 if type(value) is BareName and name not in self.declared and " " in name:
                     unclear = item, f"include {shown(name)}, which is neither a name nor name=value"
             elif type(item) is not Mapping or not item.children:
@@ -99,13 +91,13 @@ class BlockReader:
                 raise self.document.stop("layout", item.start, message, remedy)
             elif record := self.list_record(item):
                 found.append((record.resource, record.value))
-                style, unclear = style or RECORDS, unclear or _unclear([record])
+                style, unclear = style or styles.RECORDS, unclear or _unclear([record])
             else:
                 pairs = self._mapping(item)
                 found += pairs.values.items()
-                style, unclear = style or PAIRS, unclear or pairs.unclear
+                style, unclear = style or styles.PAIRS, unclear or pairs.unclear
                 is_mixed = len(pairs.values) > 1 and pairs.values.keys() - self.declared.keys()
-                if pairs.style is NESTED or is_mixed:
+                if pairs.style is styles.NESTED or is_mixed:
                     unclear = item, "include a record whose name and value are not evident"
         return ValueBlock(node, style, self._by_name(found), unclear)
 
@@ -124,7 +116,7 @@ class BlockReader:
         is_evident = has_values or text[:1] == "(" or all(n in self.declared for n, _ in found)
         if not (is_evident and all(map(TOKEN.fullmatch, tokens))):
             return ValueBlock(node, None, {}, (node, "are not evidently a string of tokens"))
-        return ValueBlock(node, ONE_STRING if has_values else None, self._by_name(found))
+        return ValueBlock(node, styles.ONE_STRING if has_values else None, self._by_name(found))
 
     def _token(self, token: str, node: Node) -> tuple[str, Node]:
         name, value = split_token(token, self.declared.__contains__)

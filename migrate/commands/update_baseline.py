@@ -21,7 +21,7 @@ from migrate.wording import names_listed
 def update_baseline(repository: Repository, options: Options) -> Report:
     with locked(repository):
         survey = read_files(locate(repository, options))
-        decisions = [each.decide(one) for each in survey.clusters for one in each.inventory.maps]
+        decisions = [each for cluster in survey.clusters for each in cluster.decisions()]
         old = survey.baseline
         new = with_lines(after_update(old, decisions, survey.present()), recorded_options(survey))
         values = snapshots(survey, survey.clusters)

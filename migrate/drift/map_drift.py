@@ -32,7 +32,7 @@ def changed_entries(matches: Iterable[Match], stale: Baseline) -> _Changed:
     return changed
 
 
-def map_drift(
+def entry_drift(
     decision: Decision, new: list[Entry], changed: _Changed, baseline: Baseline, options: Options
 ) -> Iterator[Finding]:
     resource, outcome = decision.resource, decision.outcome

@@ -3,22 +3,24 @@
 from collections.abc import Iterator
 
 from migrate.cluster import ranges
-from migrate.cluster.model import Entry, Inventory
+from migrate.cluster.inventory import Inventory
+from migrate.cluster.model import Entry
 from migrate.cluster.values import NO_VALUE
 from migrate.drift.baseline import Accepted
 from migrate.drift.map_drift import described_line
 from migrate.findings import Finding
+from migrate.grouping import grouped
 from migrate.options import Options
 from migrate.plan.classify import parse_location
-from migrate.plan.host_index import HostIndex
 from migrate.wording import names_listed, shown
 
 
 def rule_drift(
-    rules: list[Accepted], inventory: Inventory, index: HostIndex, baseline: str, options: Options
+    rules: list[Accepted], inventory: Inventory, baseline: str, options: Options
 ) -> Iterator[Finding]:
     """A finding for each rule whose group is gone, and each record that lacks a rule's value."""
-    source, ending = inventory.source, f"end the rule by deleting its line in {baseline}."
+    source, index = inventory.source, inventory.index
+    ending = f"end the rule by deleting its line in {baseline}."
     for rule in (each for each in rules if each.resource in inventory.live):
         name, which = rule.resource, f"the folded rule of {described_line(rule)}"
         location = parse_location(Entry(NO_VALUE, rule.location, 0), index)
@@ -28,19 +30,17 @@ def rule_drift(
             yield Finding("broken-rule", source.place(0), message, remedy, name)
 
         lacking = set(index.servers if location.keywords else ())
-        lacking.update(*(index.members(group)[0] for group in location.groups))
+        lacking.update(*(index.servers_in(group) for group in location.groups))
         excluded = (index.hosts_of(each)[0] for each in location.excluded)
         lacking.difference_update(inventory.live[name], *excluded)
-        for stray in inventory.strays() if lacking else ():  # under whatever key of the host
+        for stray in inventory.strays if lacking else ():  # under whatever key of the host
             lacking.difference_update(stray.hosts if stray.resource == name else ())
         if not lacking or name in inventory.defaults:
             continue
         yield from inventory.unsure()
-        by_record: dict[int, list[str]] = {}
-        for host in () if inventory.unsure() else lacking:
-            by_record.setdefault(index.by_name[host].offset, []).append(host)
-        for offset, hosts in by_record.items():
-            names = ranges.folded(hosts)
+        hosts = () if inventory.unsure() else lacking
+        for offset, own in grouped((index.by_name[host].offset, host) for host in hosts).items():
+            names = ranges.folded(own)
             message = f"{shown(name)}: {names_listed(names)} has no value, and {which} reaches it"
             passing = options.command("update-baseline", client=names[:6])
             remedy = f"Give it any value; if it runs no jobs, say so with `{passing}`; or {ending}"

@@ -17,8 +17,9 @@ from migrate.findings import Finding, Place
 from migrate.layout.key_candidates import candidates
 from migrate.layout.value_format import KeyChoice
 from migrate.pipeline.claims import claim_of
+from migrate.pipeline.cluster_plan import ClusterPlan
 from migrate.pipeline.cluster_reading import Cluster
-from migrate.pipeline.planning import ClusterPlan, Plan
+from migrate.pipeline.planning import Plan
 from migrate.plan.copies import plan_copies
 from migrate.proofs.wire import sample_of
 from migrate.proofs.wire_values import matches
@@ -90,7 +91,7 @@ def _candidates(
     labels: dict[str, str] = {}
     by_layout: dict[object, str] = {}
     for choice, trial in chain([(None, plan)], others):
-        if not (change := trial.hosts_change):
+        if not (change := trial.rewrite.change):
             continue
         label, separator = "the style that the files suggest", None
         if choice:
@@ -111,10 +112,10 @@ def _candidate(
     def mended(account: Account) -> Candidate[ClusterPlan] | None:
         cluster = _mended(plan, account)
         other = cluster and replan(cluster)
-        is_edit = other and other.hosts_change
+        is_edit = other and other.rewrite.change
         return _candidate(label, separator, names, replan, other) if other and is_edit else None
 
-    claim = claim_of(plan.cluster, names, plan.decisions, plan.hosts_change)
+    claim = claim_of(plan.cluster, names, plan.decisions, plan.rewrite.change)
     return Candidate(label, plan, claim, separator, mended)
 
 
@@ -124,11 +125,11 @@ def _mended(plan: ClusterPlan, account: Account) -> Cluster | None:
     harmed = [each for each in account.unplanned if each.host in first]
     if not harmed or cluster.copies:
         return None
-    if plan.rewrite and plan.rewrite.hosts.given_defaults:
+    if plan.rewrite.given_defaults:
         return cluster.laid_out(layout._replace(inherits_defaults=False))
     inheriting = cluster.laid_out(layout._replace(inherits_defaults=True))
     losses = [(d.host, d.resource, partial(_is_lost, d)) for d in harmed if d.before]
-    copies = plan_copies(inheriting.hosts, inheriting.inventory.strays(), losses)
+    copies = plan_copies(inheriting.inventory, losses)
     return cluster._replace(copies=copies) if copies else None
 
 

@@ -18,10 +18,10 @@ _Expectations = Iterator[tuple[tuple[str, str], Expected]]
 
 def names_of(cluster: Cluster) -> Names:
     """Its hosts, its declared resources, and whatever else its hosts may have a value for."""
-    resources = {*cluster.resources.types, *(each.resource for each in cluster.inventory.strays())}
+    resources = {*cluster.resources.types, *(each.resource for each in cluster.inventory.strays)}
     for column in cluster.hosts.columns.values():
         resources.update(*(each.values for each in (column.default, *column.blocks) if each))
-    return Names(cluster.host_index, resources)
+    return Names(cluster.inventory.index, resources)
 
 
 def claim_of(
@@ -33,9 +33,8 @@ def claim_of(
         return Claim(path, names, dict(_standing(cluster)))
     rules = (name for each in decisions for rule in each.fold.rules.values() for name in rule)
     reaches_all = not KEYWORDS.isdisjoint(rules)
-    others = [(stray.resource, stray.value) for stray in cluster.inventory.strays()]
-    others += [(name, live.value) for name, live in cluster.inventory.defaults.items()]
-    zeros = {name for name, value in others if meaning(value, UNTYPED) in ("0", False)}
+    others = (*cluster.inventory.strays, *cluster.inventory.defaults.values())
+    zeros = {each.resource for each in others if meaning(each.value, UNTYPED) in ("0", False)}
     live = cache(lambda: dict(_standing(cluster)))
     return Claim(path, names, dict(_folded(decisions)), change, reaches_all, zeros, live)
 

@@ -4,11 +4,10 @@ from collections.abc import Sequence, Set
 from functools import cache, partial
 from typing import NamedTuple
 
+from migrate.cluster.clients import index_hosts
 from migrate.cluster.hosts_file import HostsFile, read_hosts
-from migrate.cluster.inventory import take_inventory
+from migrate.cluster.inventory import Inventory
 from migrate.cluster.layout import Layout
-from migrate.cluster.model import Inventory, Resource
-from migrate.cluster.ranges import split_names
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.cluster.roster import read_roster
 from migrate.cluster.value_blocks import BlockReader
@@ -19,7 +18,6 @@ from migrate.layout.value_format import KeyChoice
 from migrate.options import Options
 from migrate.plan.decide import decide
 from migrate.plan.decision import Decision
-from migrate.plan.host_index import HostIndex
 from migrate.vocabulary import plain
 from migrate.yamltext.nodes import Document
 
@@ -33,7 +31,6 @@ class Cluster(NamedTuple):
     resources: ResourcesFile
     hosts: HostsFile
     inventory: Inventory
-    host_index: HostIndex
     finder: KeyFinder
     options: Options
     copies: Sequence[Decision] = ()
@@ -42,19 +39,13 @@ class Cluster(NamedTuple):
     def path(self) -> str:
         return self.resources.document.path
 
-    def decide(self, resource: Resource) -> Decision:
-        return decide(resource, self.inventory, self.host_index, self.options)
-
-    def hosts_named(self, text: str) -> set[str]:
-        """The hosts, clients too, that these names, ranges and groups stand for."""
-        every = [host._replace(server=True) for host in self.inventory.hosts]
-        index = HostIndex(every, self.inventory.groups)
-        return {host for name in split_names(text) for host in index.hosts_of(name)[0]}
+    def decisions(self) -> list[Decision]:
+        return [decide(each, self.inventory, self.options) for each in self.inventory.maps]
 
     def laid_out(self, layout: Layout) -> "Cluster":
         hosts, old = read_hosts(self.hosts.roster, layout, self.hosts.reader), self.inventory
-        inventory = take_inventory(hosts, old.maps, old.live.keys(), old.unsure)
-        return self._replace(hosts=hosts, inventory=inventory._replace(hosts=old.hosts))
+        inventory = Inventory(hosts, old.index, old.maps, old.live.keys(), old.unsure)
+        return self._replace(hosts=hosts, inventory=inventory)
 
 
 def read_cluster(
@@ -74,12 +65,5 @@ def read_cluster(
     hosts = read_hosts(roster, Layout(located, finder.keys(KeyChoice.of(options)), ignored), reader)
     unsure = cache(partial(unsure_of_hosts, roster, located, clues))
     names = resources.mapped.keys() | (ruled & resources.types.keys())
-    inventory = take_inventory(hosts, maps, names, unsure)
-    index = HostIndex(inventory.hosts, inventory.groups)
-    cluster = Cluster(resources, hosts, inventory, index, finder, options)
-    if not options.client:
-        return cluster
-    clients = cluster.hosts_named(" ".join(options.client))
-    marked = [h._replace(server=False) if h.name in clients else h for h in inventory.hosts]
-    index = HostIndex(marked, inventory.groups)
-    return cluster._replace(inventory=inventory._replace(hosts=marked), host_index=index)
+    inventory = Inventory(hosts, index_hosts(hosts, options.client), maps, names, unsure)
+    return Cluster(resources, hosts, inventory, finder, options)

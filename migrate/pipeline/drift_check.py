@@ -3,15 +3,8 @@
 from collections.abc import Iterator
 from itertools import chain
 
+from migrate.drift import map_drift
 from migrate.drift.baseline import Baseline
-from migrate.drift.map_drift import (
-    allow_list_drift,
-    changed_entries,
-    map_drift,
-    missing_key_notice,
-    stale_notices,
-    wire_drift,
-)
 from migrate.drift.ratchet import match, stale_lines
 from migrate.findings import FATAL, Finding, worst
 from migrate.pipeline.survey import Survey
@@ -21,35 +14,34 @@ from migrate.repository.schema import live_fields
 def find_drift(survey: Survey) -> list[Finding]:
     if worst(survey.findings) == FATAL:
         return survey.findings
-    wire = wire_drift(live_fields(survey.schema), survey.baseline.lines, survey.options)
+    wire = map_drift.wire_drift(live_fields(survey.schema), survey.baseline.lines, survey.options)
     return [*survey.findings, *_maps(survey), *_allow_lists(survey), *_values(survey), *wire]
 
 
 def _maps(survey: Survey) -> Iterator[Finding]:
     """The entries that the baseline lacks, and its lines that match nothing."""
-    lines, options = survey.baseline.lines, survey.options
+    lines, options, present = survey.baseline.lines, survey.options, survey.present()
     matches = [[match(each, lines) for each in c.inventory.maps] for c in survey.clusters]
     settled = [match(each, lines) for file in survey.settled for each in file.mapped.values()]
-    stale = stale_lines(lines, chain(settled, *matches), survey.present())
+    stale = stale_lines(lines, chain(settled, *matches), present)
     explained = Baseline()
     for cluster, own in zip(survey.clusters, matches, strict=True):
-        changed = changed_entries(own, stale)
+        changed = map_drift.changed_entries(own, stale)
         explained.update(changed.values())
-        for each in own:
-            decision = cluster.decide(each.resource)
+        for each, decision in zip(own, cluster.decisions(), strict=True):
             yield from (finding for finding in decision.findings if not finding.level)
             if not each.is_settled:
-                yield from map_drift(decision, each.new, changed, lines, options)
-    yield from stale_notices(stale - explained, survey.baseline, survey.present().read, options)
+                yield from map_drift.entry_drift(decision, each.new, changed, lines, options)
+    yield from map_drift.stale_notices(stale - explained, survey.baseline, present.read, options)
 
 
 def _allow_lists(survey: Survey) -> Iterator[Finding]:
     if any(file.mapped for file in (*survey.settled, *(c.resources for c in survey.clusters))):
         if len(survey.scripts) == 1:  # with several, which one builds which cluster is not known
-            yield from missing_key_notice(survey.scripts[0])
+            yield from map_drift.missing_key_notice(survey.scripts[0])
     elif not survey.other_maps():
         for script in survey.scripts:
-            yield from allow_list_drift(script, survey.options)
+            yield from map_drift.allow_list_drift(script, survey.options)
 
 
 def _values(survey: Survey) -> Iterator[Finding]:
@@ -63,6 +55,6 @@ def _values(survey: Survey) -> Iterator[Finding]:
 
     for cluster in survey.clusters:
         rules, path = survey.baseline.rules(cluster.path), survey.baseline.source.path
-        yield from rule_drift(rules, cluster.inventory, cluster.host_index, path, survey.options)
+        yield from rule_drift(rules, cluster.inventory, path, survey.options)
     for change in snapshots(survey, survey.clusters):
         yield snapshot_drift(change, survey.options)

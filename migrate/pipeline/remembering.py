@@ -29,7 +29,7 @@ def recorded_options(survey: Survey) -> Iterator[Accepted]:
             applies = {
                 "resources": paths.is_named,
                 "hosts": paths.hosts == (survey.repository.real(value),) != (beside,),
-                "client": name == "client" and cluster and cluster.hosts_named(value),
+                "client": name == "client" and cluster and cluster.inventory.index.hosts_in(value),
                 "per_host": cluster and value in cluster.resources.types,
             }
             if paths.in_scope and applies.get(name, True):

@@ -1,35 +1,32 @@
 """From a plan to its report, before anything is built or written."""
 
+from collections.abc import Iterator
+
 from migrate import progress
 from migrate.cluster.model import Evidence
-from migrate.drift.ratchet import match
-from migrate.pipeline.planning import ClusterPlan, Plan
+from migrate.pipeline.planning import Plan
+from migrate.pipeline.summary import is_news, summarize
 from migrate.pipeline.survey import Survey
-from migrate.plan.classify import Kind
-from migrate.plan.decision import Decision, Outcome
-from migrate.proofs.wire_values import NotUnderstood
-from migrate.reports import summary
-from migrate.reports.report import BaselineSummary, ClusterSummary, Proof, Report
+from migrate.plan.decision import Outcome
+from migrate.reports.report import BaselineSummary, Proof, Report
 from migrate.repository.other_maps import Mention, mentions_in
 from migrate.repository.schema import live_fields
 from migrate.repository.undo import uncommitted
 from migrate.text.patch import patch_of
-from migrate.vocabulary import ROOT_STRUCT
-from migrate.wording import listed
+from migrate.vocabulary import ALLOW_LIST, ROOT_STRUCT
+from migrate.wording import counted, listed
 
 
 def describe(survey: Survey, plan: Plan) -> Report:
     """The plan's report. It has changes only if nothing stops them and their meaning is proved."""
     baseline = survey.baseline
     mapped = [each for each in plan.clusters if each.decisions]
-    clusters = [_summary(survey, plan, each) for each in mapped]
+    clusters = [summarize(survey, plan, each) for each in mapped]
     report = Report(plan.findings, clusters)
     if report.exit_code:
         return report
     progress.step("looking for other mentions")
     is_from_top = bool(baseline.prefix) and any(c.before.path[:3] == "../" for c in plan.changes)
-    pools = (each for each in plan.staying if each.outcome is Outcome.STAYS)
-    can_park = not live_fields(survey.schema) and any(_is_news(survey, each) for each in pools)
     shows_patch = survey.options.mode == "dry-run" or survey.options.format != "text"
     edited = [change.before.path for change in plan.changes if not change.created]
     is_checkout = survey.found.listing.prefix is not None
@@ -38,9 +35,7 @@ def describe(survey: Survey, plan: Plan) -> Report:
         changes=plan.changes,
         patch=patch_of(plan.changes, baseline.prefix * is_from_top) if shows_patch else "",
         baseline=BaselineSummary.between(baseline.source.path, baseline.lines, plan.baseline),
-        build=summary.build_lines(
-            survey.scripts, plan.scripts, plan.staying, plan.other_maps, can_park
-        ),
+        build=list(_build_lines(survey, plan)),
         proofs=_proofs(survey, plan),
         unproved=[
             each.cluster.inventory.source.path
@@ -53,36 +48,29 @@ def describe(survey: Survey, plan: Plan) -> Report:
     )
 
 
-def _summary(survey: Survey, plan: Plan, each: ClusterPlan) -> ClusterSummary:
-    cluster = each.cluster
-    others = [other.resources.mapped for other in survey.clusters if other.path != cluster.path]
-
-    def advice(decision: Decision) -> summary.Advice:
-        resource, outcome = decision.resource, decision.outcome
-        is_news = outcome is Outcome.BLOCKED or _is_news(survey, decision)
-        names = (name for entry in resource.entries for name in entry.location if "[" in name)
-        as_per_host = None
-        is_pool = decision.kind is Kind.SHARED and outcome in (Outcome.STAYS, Outcome.PARKED)
-        if is_news and is_pool and all(cluster.host_index.listed(n) != [n] for n in names):
-            asking = cluster.options._replace(per_host=(resource.name,), park_unknown=True)
-            as_per_host = cluster._replace(options=asking).decide(resource)
-        return summary.Advice(is_news, as_per_host, any(resource.name in own for own in others))
-
-    rewrite = each.rewrite.hosts if each.rewrite else None
-    advised = [(decision, advice(decision)) for decision in each.decisions]
-    places = cluster.resources.located, cluster.hosts.layout
-    return summary.summarize(*places, cluster.inventory, advised, rewrite, plan.findings)
-
-
-def _is_news(survey: Survey, decision: Decision) -> bool:
-    """Whether the user asked about this map, or has not been told of it before."""
-    if survey.options.only:
-        return decision.resource.name in survey.options.only
-    return decision.map_goes or not match(decision.resource, survey.baseline.lines).is_settled
+def _build_lines(survey: Survey, plan: Plan) -> Iterator[str]:
+    if not survey.scripts:
+        yield f"Not found: no Python file defines {ALLOW_LIST}."
+    reasons = [f"{counted(len(plan.staying), 'map')} left"] if plan.staying else []
+    reasons += [listed([place for place, _ in plan.other_maps], 3)] if plan.other_maps else []
+    pools = (each for each in plan.staying if each.outcome is Outcome.STAYS)
+    can_park = not live_fields(survey.schema) and any(is_news(survey, each) for each in pools)
+    offer = " --park makes them comments." if can_park else ""
+    offer += "".join(f" For {place}, {release}." for place, release in plan.other_maps[:3])
+    for script in survey.scripts:
+        path = script.source.path
+        if any(change.before.path == path for change in plan.scripts):
+            yield f'"resourcemap" leaves the allow-list in {path}.'
+        elif script.offsets:
+            where = f" in {path}" * (len(survey.scripts) > 1)
+            yield f"The key stays{where}, for {' and '.join(reasons)}.{offer}"
+        else:
+            rest = "so it may reject the maps that are left" if reasons else "and needs no edit"
+            yield f'{path} does not list "resourcemap", {rest}.'
 
 
 def _proofs(survey: Survey, plan: Plan) -> dict[str, Proof]:
-    edits_yaml = any(each.rewrite and each.rewrite.resources for each in plan.clusters)
+    edits_yaml = any(each.resources_change for each in plan.clusters)
     meaning = "hosts gain exactly these values; all other data is equal"
     proofs = {
         "meaning": Proof(edits_yaml, edits_yaml, meaning if edits_yaml else "no YAML changes")
@@ -99,10 +87,8 @@ def _wire_proof(survey: Survey, plan: Plan) -> Proof:
         why = "no host gains a value" if survey.schema else "no controller.capnp was found"
         return Proof(False, False, "skipped by --no-wire" if survey.options.no_wire else why)
     for trial in trials:
-        if isinstance(trial, NotUnderstood):
-            return Proof(True, False, trial.reason)
-        if trial.misfits:
-            return Proof(True, False, f"not every value fits {trial.field}")
+        if trial.problem or trial.misfits:
+            return Proof(True, False, trial.problem or f"not every value fits {trial.field}")
         fields.add(trial.field.removeprefix(ROOT_STRUCT + "."))
     schema = survey.schema.paths[0].rpartition("/")[2]
     return Proof(True, True, f"each value fits {listed(sorted(fields))} in {schema}")

@@ -184,7 +184,7 @@ def _unknown_names(options: Options, read: list[_Resources]) -> Iterator[Finding
 
 def _unknown_clients(options: Options, clusters: list["Cluster"]) -> Iterator[Finding]:
     for name, hosts in options.told:
-        if name == "client" and not any(each.hosts_named(hosts) for each in clusters):
+        if name == "client" and not any(each.inventory.index.hosts_in(hosts) for each in clusters):
             message = f"--client: no host or group is called {shown(hosts)}"
             yield Finding("usage", None, message, "Write it as hosts.yaml does.")
 

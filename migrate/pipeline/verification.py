@@ -1,6 +1,6 @@
 """Running the builder proof for a mode: in the repository, or in a copy."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 
@@ -13,14 +13,15 @@ from migrate.child import Child
 from migrate.findings import Finding, Stop, attempt, worst
 from migrate.pipeline.alternatives import needs_trials, run_trials
 from migrate.pipeline.claims import claim_of, names_of
-from migrate.pipeline.planning import Plan, plan_cluster, plan_migration
+from migrate.pipeline.cluster_plan import plan_cluster
+from migrate.pipeline.planning import Plan, plan_migration
 from migrate.pipeline.reporting import describe
 from migrate.pipeline.survey import Survey
 from migrate.reports import builder_verdict
 from migrate.reports.report import Report
 
 # Each claim, with the doubts that stand unless a message vouches for it.
-_Claims = list[tuple[Claim, list[Finding]]]
+_Claims = list[tuple[Claim, Sequence[Finding]]]
 
 
 def verified_migration(survey: Survey, child: Child, plan: Plan) -> Report:
@@ -37,7 +38,7 @@ def verified_migration(survey: Survey, child: Child, plan: Plan) -> Report:
         if not (builder and is_preview):
             builder = stack.enter_context(_open_builder(survey, child, names, is_preview))
         claims = [
-            (claim_of(each.cluster, own, each.decisions, each.hosts_change), each.doubts)
+            (claim_of(each.cluster, own, each.decisions, each.rewrite.change), each.doubts)
             for each, own in zip(plan.clusters, names, strict=True)
         ]
         report = _with_proof(survey, report, builder, claims)

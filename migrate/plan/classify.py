@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from migrate.cluster import ranges
+from migrate.cluster.host_index import HostIndex
 from migrate.cluster.model import KEYWORDS, Entry, Resource
 from migrate.cluster.tokens import NO_VALUES
 from migrate.cluster.values import NO_VALUE, Value
-from migrate.plan.host_index import HostIndex
 from migrate.vocabulary import NUMERIC, SENSED_VALUES
 
 # A smaller range is listed, as it may name one host several times.
@@ -44,7 +44,7 @@ def parse_location(entry: Entry, index: HostIndex) -> ParsedLocation:
         word = name.lower()
         if word in KEYWORDS:
             location.keywords.add(word)
-        elif word in index.groups and not index.is_host(name):
+        elif index.is_group(name):
             location.groups.append(word)
         elif name.startswith("~"):
             location.excluded.append(name[1:])

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable
 
-from migrate.cluster.fields import read_value
-from migrate.cluster.hosts_file import HostsFile
-from migrate.cluster.model import Entry, Resource, StrayValue
+from migrate.cluster.inventory import Inventory
+from migrate.cluster.model import Entry, Resource
 from migrate.cluster.values import Value, meaning
+from migrate.grouping import grouped
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Fold, Outcome
 from migrate.vocabulary import UNTYPED
@@ -14,32 +14,18 @@ from migrate.vocabulary import UNTYPED
 Loss = tuple[str, str, Callable[[Value, str], bool]]
 
 
-def plan_copies(
-    file: HostsFile, strays: list[StrayValue], losses: Iterable[Loss]
-) -> list[Decision]:
+def plan_copies(inventory: Inventory, losses: Iterable[Loss]) -> list[Decision]:
     """Each lost value as a group, a profile or the defaults spell it, in the file's order."""
-    document, shared = file.document, dict[str, list[Entry]]()
-    for stray in strays:
-        if not stray.hosts:
-            shared.setdefault(stray.resource, []).append(Entry(stray.value, (), stray.offset))
-    for column in file.columns.values():
-        for name, node in column.default.values.items() if column.default else ():
-            shared.setdefault(name, []).append(Entry(read_value(document, node), (), node.start))
-
-    gains: dict[str, dict[str, Entry]] = {}
+    held = (*inventory.strays, *inventory.defaults.values())
+    shared = grouped((each.resource, each) for each in held if each.value.single and not each.hosts)
+    copies: dict[str, Decision] = {}
     for host, name, is_lost in losses:
-        type = file.reader.declared.get(name, UNTYPED)
-        values = {e.value: e for e in shared.get(name, ()) if e.value.single}
+        type = inventory.file.reader.declared.get(name, UNTYPED)
+        values = {each.value: Entry(each.value, (), each.offset) for each in shared.get(name, ())}
         # The builder may convert a value, and then only a lone one can be told.
         is_lone = len({meaning(value, type) for value in values}) == 1
         if found := [entry for value, entry in values.items() if is_lone or is_lost(value, type)]:
-            gains.setdefault(name, {})[host] = found[0]
-
-    copies = []
-    for name in sorted(gains, key=lambda name: min(e.offset for e in gains[name].values())):
-        type = file.reader.declared.get(name, UNTYPED)
-        resource = Resource(name, type, type, False, False, (), [], document, 0)
-        fold = Fold()
-        fold.gains = gains[name]
-        copies.append(Decision(resource, Kind.PER_HOST, [], Outcome.FOLDS, fold, []))
-    return copies
+            resource = Resource(name, type, type, False, False, (), [], inventory.source, 0)
+            decision = Decision(resource, Kind.PER_HOST, [], Outcome.FOLDS, Fold(), [])
+            copies.setdefault(name, decision).fold.gains[host] = found[0]
+    return sorted(copies.values(), key=lambda d: min(e.offset for e in d.fold.gains.values()))

@@ -3,20 +3,18 @@
 from collections.abc import Iterator
 
 from migrate.cluster import ranges
-from migrate.cluster.model import Inventory, Resource
+from migrate.cluster.inventory import Inventory
+from migrate.cluster.model import Resource
 from migrate.findings import Finding
 from migrate.options import Options
 from migrate.plan.classify import Kind, kind_of, parse_location
 from migrate.plan.decision import Decision, Fold, Outcome
 from migrate.plan.folding import plan_fold
-from migrate.plan.host_index import HostIndex
 from migrate.wording import names_listed
 
 
-def decide(
-    resource: Resource, inventory: Inventory, index: HostIndex, options: Options
-) -> Decision:
-    kinds = [kind_of(entry, resource, index) for entry in resource.entries]
+def decide(resource: Resource, inventory: Inventory, options: Options) -> Decision:
+    kinds = [kind_of(entry, resource, inventory.index) for entry in resource.entries]
     present = set(kinds)
     if resource.name in options.per_host and Kind.SHARED in present:
         present = present - {Kind.SHARED} | {Kind.PER_HOST}
@@ -34,19 +32,18 @@ def decide(
     elif kind is Kind.EMPTY:
         outcome = Outcome.REMOVED
     elif kind is Kind.PER_HOST:
-        fold, findings = plan_fold(resource, inventory, index, options)
+        fold, findings = plan_fold(resource, inventory, options)
         outcome = Outcome.BLOCKED if findings else Outcome.FOLDS
     elif options.park and is_chosen:
         outcome = Outcome.PARKED
     else:
-        outcome, findings = Outcome.STAYS, list(leftover_notices(resource, inventory, index))
+        outcome, findings = Outcome.STAYS, list(leftover_notices(resource, inventory))
     return Decision(resource, kind, kinds, outcome, fold, findings)
 
 
-def leftover_notices(
-    resource: Resource, inventory: Inventory, index: HostIndex
-) -> Iterator[Finding]:
+def leftover_notices(resource: Resource, inventory: Inventory) -> Iterator[Finding]:
     """A notice for each entry with a key that means nothing, or a name that is no host or group."""
+    index = inventory.index
     remedy = "This map has no effect either way. Correct the entry, or remove it."
     for entry in resource.entries:
         if entry.unknown_keys:

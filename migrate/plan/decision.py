@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from migrate.cluster.model import Entry, LiveValue, Resource
+from migrate.cluster.model import Entry, HeldValue, Resource
 from migrate.findings import Finding
 from migrate.plan.classify import Kind
 
@@ -31,8 +31,8 @@ class Fold:
     def __init__(self) -> None:
         self.gains: dict[str, Entry] = {}
         self.present: dict[str, Entry] = {}
-        self.kept: dict[str, LiveValue] = {}
-        self.dropped: dict[str, tuple[Entry, LiveValue]] = {}
+        self.kept: dict[str, HeldValue] = {}
+        self.dropped: dict[str, tuple[Entry, HeldValue]] = {}
         self.rules: dict[Entry, list[str]] = {}
         self.parked: dict[Entry, list[str]] = {}
         self.confirmed: dict[str, list[str]] = {}

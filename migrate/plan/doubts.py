@@ -2,54 +2,38 @@
 
 from collections.abc import Iterator, Set
 
-from migrate.cluster import ranges
-from migrate.cluster.hosts_file import HostsFile
-from migrate.cluster.model import Entry, Inventory, LiveValue, StrayValue
+from migrate.cluster.inventory import Inventory
+from migrate.cluster.model import HeldValue
+from migrate.cluster.ranges import hosts_listed
 from migrate.cluster.strays import related_by_name, unclear_heirs, without_values
 from migrate.cluster.values import equal
 from migrate.findings import Finding
 from migrate.plan.decision import Decision
-from migrate.text.source import Source
-from migrate.wording import names_listed, option, shown
+from migrate.wording import option, shown
+
+_ASK = "Let the builder settle it with `--verify COMMAND`"
 
 
-def find_doubts(
-    file: HostsFile, inventory: Inventory, decisions: list[Decision]
-) -> Iterator[Finding]:
+def find_doubts(inventory: Inventory, decisions: list[Decision]) -> Iterator[Finding]:
     """What blocks a fold unless the builder settles it."""
-    source, gaining = inventory.source, [each for each in decisions if each.fold.gains]
-    if not gaining:
-        return
-    strays = inventory.strays()
-    shared = next((stray for stray in strays if not stray.hosts), None)
-    related = related_by_name(file, set().union(*(each.fold.gains for each in gaining)))
+    gaining = [each for each in decisions if each.fold.gains]
+    hosts = set().union(*(each.fold.gains for each in gaining))
+    related = related_by_name(inventory.file, hosts) if gaining else {}
     for decision in gaining:
-        column = file.column_for(decision.resource.type)
-        doubts = list(_other_values(decision, strays, source))
-        if shared and not doubts:
-            doubts += _hidden_values(decision, shared, without_values(file.roster, column), source)
-        yield from doubts
-        if default := inventory.defaults.get(decision.resource.name):
-            yield from _merged_default(decision, default, source)
-        if column.default and column.default.values:
-            problem = (
-                f"may or may not get the defaults at {source.place(column.default.node.start)}"
-            )
-            way_out = "write out the values that are inherited today"
-            yield from _unclear(decision, unclear_heirs(file.roster, column), problem, way_out)
-        if offsets := [related[host] for host in related if host in decision.fold.gains]:
-            place = source.place(min(offsets))
-            problem = f"may inherit values, or pass them on, by the reference at {place}"
-            way_out = "say with --ignore-key that this key passes no values on"
-            yield from _unclear(decision, related.keys(), problem, way_out)
+        resource, gains = decision.resource, decision.fold.gains
+        yield from (others := list(_other_values(inventory, decision)))
+        for doubted, problem, way_out in _heirs(inventory, decision, related, bool(others)):
+            if own := [host for host in gains if host in doubted]:
+                problem = f"{hosts_listed(own, 3)} {problem}"
+                yield resource.blocker("doubt", gains[own[0]], problem, f"{_ASK}, {way_out}")
 
 
-def _other_values(decision: Decision, strays: list[StrayValue], hosts: Source) -> Iterator[Finding]:
+def _other_values(inventory: Inventory, decision: Decision) -> Iterator[Finding]:
     """A doubt for each key under which the resource has a value that the map does not give."""
     resource, given = decision.resource, decision.fold.gains
     planned = {entry.value for entry in given.values()}
     reported = set()
-    for stray in strays:
+    for stray in inventory.strays:
         if stray.resource != resource.name or stray.key in reported:
             continue
         entries = [given.get(host) for host in stray.hosts]
@@ -57,52 +41,36 @@ def _other_values(decision: Decision, strays: list[StrayValue], hosts: Source) -
         if not all(value and equal(value, stray.value, resource.type) for value in values):
             reported.add(stray.key)
             entry = next(filter(None, entries), None) or next(iter(given.values()))
-            owner = f" on {names_listed(ranges.folded(stray.hosts), 3)}" if stray.hosts else ""
-            problem = (
-                f"it is also {stray.value}{owner} at {hosts.place(stray.offset)}, which may be live"
-            )
-            yield _doubt(decision, entry, problem, _ignoring(stray))
+            owner = f" on {hosts_listed(stray.hosts, 3)}" if stray.hosts else ""
+            place = inventory.source.place(stray.offset)
+            problem = f"it is also {stray.value}{owner} at {place}, which may be live"
+            yield resource.blocker("doubt", entry, problem, f"{_ASK}, {_ignoring(stray)}")
 
 
-def _hidden_values(
-    decision: Decision, stray: StrayValue, valueless: Set[str], hosts: Source
-) -> Iterator[Finding]:
-    """A doubt if hosts get their first own values, which might hide a shared one."""
-    if first := [host for host in decision.fold.gains if host in valueless]:
-        problem = (
-            f"the first own values of {names_listed(ranges.folded(first), 3)} might hide "
-            f"{shown(stray.resource)}, which is {stray.value} at {hosts.place(stray.offset)}"
-        )
-        yield _doubt(decision, decision.fold.gains[first[0]], problem, _ignoring(stray))
+def _heirs(
+    inventory: Inventory, decision: Decision, related: dict[str, int], has_other_values: bool
+) -> Iterator[tuple[Set[str], str, str]]:
+    """Hosts that may inherit something, with words that follow their names, and the way out."""
+    (resource, *_, fold, _), place = decision, inventory.source.place
+    roster, column = inventory.file.roster, inventory.file.column_for(resource.type)
+    shared = next((stray for stray in inventory.strays if not stray.hosts), None)
+    if shared and not has_other_values:
+        hidden = f"{shown(shared.resource)}, which is {shared.value} at {place(shared.offset)}"
+        problem = f"would get first own values, which might hide {hidden}"
+        yield without_values(roster, column), problem, _ignoring(shared)
+    if held := inventory.defaults.get(resource.name):
+        hosts = {h for h, e in fold.gains.items() if not equal(e.value, held.value, resource.type)}
+        problem = f"may inherit the default {held.value} at {place(held.offset)}"
+        yield hosts, f"{problem}, if the builder merges", "keep that with `--prefer-hosts`"
+    if column.default and column.default.values:
+        problem = f"may or may not get the defaults at {place(column.default.node.start)}"
+        yield unclear_heirs(roster, column), problem, "write out the values inherited today"
+    if offsets := [related[host] for host in related if host in fold.gains]:
+        problem = f"may inherit values, or pass them on, by the reference at {place(min(offsets))}"
+        yield related.keys(), problem, "say with --ignore-key that this key passes no values on"
 
 
-def _merged_default(decision: Decision, default: LiveValue, hosts: Source) -> Iterator[Finding]:
-    """A doubt if hosts with values of their own may get another one from the defaults."""
-    resource, gains = decision.resource, decision.fold.gains
-    differing = [
-        h for h, e in gains.items() if e.value and not equal(e.value, default.value, resource.type)
-    ]
-    if differing:
-        problem = (
-            f"{names_listed(ranges.folded(differing), 3)} may inherit the default {default.value} "
-            f"at {hosts.place(default.offset)}, if the builder merges"
-        )
-        yield _doubt(decision, gains[differing[0]], problem, "keep that with `--prefer-hosts`")
-
-
-def _unclear(decision: Decision, hosts: Set[str], problem: str, way_out: str) -> Iterator[Finding]:
-    """A doubt if any of these hosts gains. `problem` follows their names."""
-    if unclear := [host for host in decision.fold.gains if host in hosts]:
-        problem = f"{names_listed(ranges.folded(unclear), 3)} {problem}"
-        yield _doubt(decision, decision.fold.gains[unclear[0]], problem, way_out)
-
-
-def _ignoring(stray: StrayValue) -> str:
+def _ignoring(stray: HeldValue) -> str:
     if stray.key is None:
         return "move those values to their hosts"
     return f"say that the key holds no values with `{option('--ignore-key', stray.key)}`"
-
-
-def _doubt(decision: Decision, entry: Entry, problem: str, way_out: str) -> Finding:
-    remedy = f"Let the builder settle it with `--verify COMMAND`, {way_out}"
-    return decision.resource.blocker("doubt", entry, problem, remedy)

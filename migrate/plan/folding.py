@@ -1,14 +1,15 @@
 """Giving the values of a map that would fold to their hosts, and naming whatever blocks it."""
 
 from migrate.cluster import ranges
-from migrate.cluster.model import KEYWORDS, Entry, Inventory, LiveValue, Resource
-from migrate.cluster.values import Value, agreed_number, equal, flag, possible_numbers
+from migrate.cluster.inventory import Inventory
+from migrate.cluster.model import KEYWORDS, Entry, HeldValue, Resource
+from migrate.cluster.ranges import hosts_listed
+from migrate.cluster.values import NO_VALUE, Value, agreed_number, equal, flag, possible_numbers
 from migrate.findings import Finding
+from migrate.grouping import grouped
 from migrate.options import Options
 from migrate.plan.classify import ParsedLocation, parse_location
 from migrate.plan.decision import Fold
-from migrate.plan.host_index import HostIndex
-from migrate.plan.reach import set_apart
 from migrate.vocabulary import BOOLEAN, NUMERIC, UNTYPED
 from migrate.wording import listed, names_listed, option, shown
 from migrate.yamltext.scalars import may_be_typed
@@ -17,27 +18,22 @@ _MOST_SUGGESTED = 6
 
 
 def plan_fold(
-    resource: Resource, inventory: Inventory, index: HostIndex, options: Options
+    resource: Resource, inventory: Inventory, options: Options
 ) -> tuple[Fold, list[Finding]]:
-    folding = _Folding(resource, inventory, index)
+    folding = _Folding(resource, inventory)
     folding.assign()
     folding.check_entries(options.park_unknown and not inventory.unread)
     folding.compare_with_hosts(options.prefer_hosts)
-    problem = "a template's condition stands in this map"
-    remedy = "Move these values by hand, or leave this map alone with --skip."
-    findings = [resource.finding("layout", at, problem, remedy) for at in resource.conditions[:1]]
     if rules := [entry for entry, names in folding.fold.rules.items() if KEYWORDS & {*names}]:
-        findings += inventory.unread + inventory.unsure()
         folding.check_reach(rules, is_confirmed=resource.name in options.per_host)
-    findings += folding.findings
-    return folding.fold, findings
+    return folding.fold, folding.findings
 
 
 class _Folding:
-    def __init__(self, resource: Resource, inventory: Inventory, index: HostIndex) -> None:
+    def __init__(self, resource: Resource, inventory: Inventory) -> None:
         self.resource = resource
         self.inventory = inventory
-        self.index = index
+        self.index = inventory.index
         self.fold = Fold()
         self.findings: list[Finding] = []
         self.assigned: dict[str, Entry] = {}
@@ -79,6 +75,9 @@ class _Folding:
     def check_entries(self, park_unknown: bool) -> None:
         entries, type = self.resource.entries, self.resource.type
         faults = {value: value_fault(value, type) for value in {entry.value for entry in entries}}
+        for offset in self.resource.conditions[:1]:
+            problem = "a template's condition stands in this map"
+            self.block(Entry(NO_VALUE, (), offset), "layout", problem, "Move these values by hand")
         used = set(self.assigned.values()) if park_unknown and self.unknown else ()
         for entry in entries:
             if fault := faults[entry.value]:
@@ -103,8 +102,10 @@ class _Folding:
     def check_reach(self, rules: list[Entry], is_confirmed: bool) -> None:
         """Stop unless the value is evidently each host's own, and each host evidently a server."""
         resource, offsets = self.resource, {rule.offset for rule in rules}
-        reached = [host for host, entry in self.fold.gains.items() if entry.offset in offsets]
-        apart = set_apart(reached, self.inventory, self.index)
+        self.findings += self.inventory.unread + self.inventory.unsure()
+        reached = (host for host, entry in self.fold.gains.items() if entry.offset in offsets)
+        reasons = self.inventory.set_apart
+        apart = grouped((reasons[host], host) for host in reached if host in reasons)
         if is_confirmed:
             self.fold.confirmed.update(apart)
             return
@@ -117,7 +118,7 @@ class _Folding:
         passing = " ".join(option("--client", name) for name in names[:_MOST_SUGGESTED])
         remedy = f"Pass by those that run no jobs with `{passing}`, confirm them all with {confirm}"
         for reason, hosts in apart.items():
-            which = names_listed(ranges.folded(hosts))
+            which = hosts_listed(hosts)
             message = f"`default` may not be meant for {which}, set apart by {reason}"
             message += f" at {self.inventory.source.place(self.index.by_name[hosts[0]].offset)}"
             self.block(rules[0], "unconfirmed", message, remedy)
@@ -126,14 +127,14 @@ class _Folding:
         hosts = []
         for name in (host for each in location.named for host in ranges.expand(each)):
             host = self.match(entry, name)
-            if host and not self.index.by_name[host].server:
+            if host and host not in self.index.servers:
                 message = f"{shown(host)} is a client, which offers no resources"
                 self.block(entry, "unknown-host", message, "Remove this entry, make it a server")
             elif host:
                 hosts.append(host)
         pools = {group: self.members(entry, group) for group in location.groups}
         if "all" in location.keywords:
-            pools["all"] = self.index.servers
+            pools["all"] = list(self.index.servers)
         for name, members in pools.items():
             if not members:
                 self.block(entry, "unknown-host", f"{shown(name)} reaches no server", "Remove it")
@@ -143,16 +144,15 @@ class _Folding:
         return hosts
 
     def members(self, entry: Entry, group: str) -> list[str]:
-        servers, unknown = self.index.members(group)
-        if unknown:
+        if unknown := self.index.members(group)[1]:
             message = f"these members of {shown(group)} are no host: {names_listed(unknown)}"
             self.block(entry, "unknown-host", message, "Name its hosts in the entry")
-        return servers
+        return self.index.servers_in(group)
 
     def excluded(self, entry: Entry, location: ParsedLocation) -> set[str]:
         hosts = set()
         for name in (host for each in location.excluded for host in ranges.expand(each)):
-            if name.lower() in self.index.groups and not self.index.is_host(name):
+            if self.index.is_group(name):
                 hosts.update(self.members(entry, name.lower()))
             elif host := self.match(entry, name):
                 hosts.add(host)
@@ -168,7 +168,7 @@ class _Folding:
             self.unknown.setdefault(entry, []).append(name)
             return None
         host = matches[0]
-        if name.lower() in self.index.groups and self.index.members(name.lower())[0] != [host]:
+        if name.lower() in self.index.groups and self.index.servers_in(name.lower()) != [host]:
             message = f"{shown(name)} is both a host and a group or model"
             self.block(entry, "unknown-host", message, "Rename one of them, name the hosts")
             return None
@@ -195,7 +195,7 @@ class _Folding:
         if not live and not default:
             fold.gains.update(self.assigned)
             return
-        conflicts: dict[tuple[Entry, Value], tuple[LiveValue, list[str]]] = {}
+        conflicts: dict[tuple[Entry, Value], tuple[HeldValue, list[str]]] = {}
         for host, entry in self.assigned.items():
             held = live.get(host)
             other = held or default
@@ -207,15 +207,12 @@ class _Folding:
                 fold.dropped[host] = entry, other
             else:
                 conflicts.setdefault((entry, other.value), (other, []))[1].append(host)
-        for (entry, _), (other, hosts) in conflicts.items():
-            self.conflict(hosts, entry, other)
-
-    def conflict(self, hosts: list[str], entry: Entry, held: LiveValue) -> None:
-        has = "it has" if len(hosts) == 1 else "they have"
-        place, names = self.inventory.source.place(held.offset), names_listed(ranges.folded(hosts))
-        message = f"the map gives {names} {entry.value}, but {has} {held.value} at {place}"
         remedy = "Make the two agree, keep the live value with `--prefer-hosts`"
-        self.block(entry, "conflict", message, remedy)
+        for (entry, _), (other, hosts) in conflicts.items():
+            has = "it has" if len(hosts) == 1 else "they have"
+            message = f"the map gives {hosts_listed(hosts)} {entry.value}, but {has} {other.value}"
+            place = self.inventory.source.place(other.offset)
+            self.block(entry, "conflict", f"{message} at {place}", remedy)
 
 
 def value_fault(value: Value, type: str) -> tuple[str, str] | None:

@@ -8,7 +8,7 @@ from migrate.cluster.layout import Key
 from migrate.cluster.values import Value, agreed_number, as_boolean, is_number
 from migrate.findings import Finding, Place
 from migrate.plan.decision import Decision
-from migrate.proofs.wire_values import NotUnderstood, Sample, Trial
+from migrate.proofs.wire_values import Sample, Trial
 from migrate.repository.schema import Schema
 
 
@@ -34,7 +34,7 @@ class WireProof:
         child.call(WIRE, "try_values", schema.files, field, samples)
 
     @cached_property
-    def trials(self) -> dict[str, Trial | NotUnderstood]:
+    def trials(self) -> dict[str, Trial]:
         """By the hosts' key."""
         return dict(self._child.result(self._schema.paths))
 
@@ -42,17 +42,16 @@ class WireProof:
         """The builder can settle these: it may convert a value that does not fit as it is."""
         for key, decision in self._keyed:
             trial, resource = self.trials[str(key)], decision.resource
-            if isinstance(trial, NotUnderstood):
-                yield from [self._nowhere(trial)] * (not (key.shown and trial.could_hold))
-                continue
+            if trial.problem and not (key.shown and trial.has_room):
+                yield self._nowhere(trial.problem)
             for entry in dict.fromkeys(decision.fold.gains.values()) if trial.misfits else ():
                 if kind := trial.misfits.get(sample_of(resource.name, resource.type, entry.value)):
                     message = f"{entry.value} does not fit {kind}, the type of {trial.field}"
                     way_out = "Change it, let `--verify COMMAND` show that the builder converts it"
                     yield resource.blocker("wire-misfit", entry, message, way_out)
 
-    def _nowhere(self, trial: NotUnderstood) -> Finding:
-        message = f"nothing shows that the wire can carry a host's values: {trial.reason}"
+    def _nowhere(self, problem: str) -> Finding:
+        message = f"nothing shows that the wire can carry a host's values: {problem}"
         remedy = (
             "Let the builder show it with `--verify COMMAND`, name the field as in "
             "`--wire-field ClusterConfig.hosts.resources`, leave the maps alone with --skip, "

@@ -7,22 +7,29 @@ from typing import Any
 import capnp
 
 from migrate.cluster.tokens import split_token
-from migrate.proofs.wire_shape import Member, Shape, find_shape, load_structs, open_list
-from migrate.proofs.wire_values import NotUnderstood, Received, Sample, SchemaFiles, Trial, matches
+from migrate.proofs.wire_shape import (
+    Member,
+    NotUnderstood,
+    Shape,
+    find_shape,
+    load_structs,
+    open_list,
+)
+from migrate.proofs.wire_values import Received, Sample, SchemaFiles, Trial, matches
 
 _NO_LIMIT = 2**62
 
 
 def try_values(
     files: SchemaFiles, field: str | None, by_key: dict[str, list[Sample]]
-) -> dict[str, Trial | NotUnderstood]:
+) -> dict[str, Trial]:
     """For each key of the hosts, whether its samples come back as they went in."""
-    trials: dict[str, Trial | NotUnderstood] = {}
+    trials: dict[str, Trial] = {}
     for key, samples in by_key.items():
         try:
             trials[key] = _try(find_shape(load_structs(files), key, field), samples)
         except NotUnderstood as reason:
-            trials[key] = reason
+            trials[key] = Trial("", {}, False, *reason.args)
     return trials
 
 

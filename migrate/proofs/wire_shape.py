@@ -8,18 +8,15 @@ from typing import Any, NamedTuple
 import capnp
 
 from migrate import vocabulary
-from migrate.proofs.wire_values import NotUnderstood, SchemaFiles
-from migrate.vocabulary import (
-    ROOT_STRUCT,
-    is_host_list,
-    plain,
-    says_limit,
-    says_resource,
-    value_fields,
-)
+from migrate.proofs.wire_values import SchemaFiles
+from migrate.vocabulary import ROOT_STRUCT, is_host_list, plain, says_limit, says_resource
 
 _DEEPEST = 5
 _FAMILIES = ("uint", "int", "float", "text", "bool", "void")
+
+
+class NotUnderstood(Exception):
+    """No field is evidently for the values. Its arguments are a trial's last two fields."""
 
 
 class Member(NamedTuple):
@@ -211,7 +208,7 @@ def _members(item: Any, path: tuple[str, ...], name_field: str | None = None) ->
         if name != name_field and plain(name) not in vocabulary.HOST_NAME_FIELDS
     ]
     members = []
-    for name in [*value_fields(others, by_elimination=not union), *union]:
+    for name in [*vocabulary.value_fields(others, by_elimination=not union), *union]:
         member = Member((*path, name), _type(item, name))
         if member.family in _FAMILIES:
             members.append(member)

@@ -31,19 +31,16 @@ class Sample(NamedTuple):
 
 
 class Trial(NamedTuple):
-    """The field that samples were tried in, and the types that some of them do not fit."""
+    """The field that samples were tried in, and the types that some of them do not fit.
+
+    With a `problem`, no field is evidently for the values, though a host may have room for them.
+    """
 
     field: str
     misfits: dict[Sample, str]
-    holds_only_text: bool
-
-
-class NotUnderstood(Exception):
-    """No field is evidently for the values. It `could_hold` them if a host has room at all."""
-
-    def __init__(self, reason: str, could_hold: bool = True) -> None:
-        super().__init__(reason, could_hold)
-        self.reason, self.could_hold = reason, could_hold
+    holds_only_text: bool = False
+    problem: str = ""
+    has_room: bool = True
 
 
 @lru_cache(maxsize=65536, typed=True)

@@ -14,14 +14,10 @@ class Heading(NamedTuple):
 
 
 class Sentence(NamedTuple):
+    """One with a `label` stands in line with the labelled ones around it."""
+
     text: str
-
-
-class Fact(NamedTuple):
-    """A sentence under a label, in line with the facts around it."""
-
-    label: str
-    text: str
+    label: str = ""
 
 
 class Remark(NamedTuple):
@@ -44,17 +40,14 @@ class Problems(NamedTuple):
     more: str
 
 
-class Command(NamedTuple):
-    text: str
-
-
 class Verbatim(NamedTuple):
-    """Lines that are shown as they are, such as those of a diff."""
+    """Lines that are shown as they are, such as those of a diff or a command."""
 
     lines: list[str]
+    language: str = "text"
 
 
-Block = Verbatim | Heading | Sentence | Fact | Remark | Table | Problems | Command
+Block = Verbatim | Heading | Sentence | Remark | Table | Problems
 Section = list[Block]
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from migrate.cluster import ranges
 from migrate.findings import FAILURE, FATAL, NOTICE, Finding, Place
+from migrate.grouping import grouped
 from migrate.options import Options
 from migrate.reports.report import ClusterSummary, MessageSummary, Report, ResourceSummary
 from migrate.repository.listing import checkout_top
@@ -61,12 +62,8 @@ def _finding(finding: Finding) -> dict[str, Any]:
 
 def _message(message: MessageSummary) -> dict[str, Any]:
     """Hosts with the same changes stand together."""
-    by_host: dict[str, list[tuple[str | None, ...]]] = {}
-    for change in message.changes:
-        by_host.setdefault(change[0], []).append(change[1:])
-    alike: dict[tuple[Any, ...], list[str]] = {}
-    for host, own in by_host.items():
-        alike.setdefault(tuple(own), []).append(host)
+    by_host = grouped((change[0], change[1:]) for change in message.changes)
+    alike = grouped((tuple(own), host) for host, own in by_host.items())
     changes = []
     for values, hosts in alike.items():
         named = [{"resource": name, "before": was, "after": now} for name, was, now in values]

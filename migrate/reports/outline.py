@@ -2,18 +2,10 @@
 
 from collections.abc import Iterator
 
-from migrate.findings import FAILURE, FATAL, Finding
+from migrate.findings import FAILURE, FATAL
+from migrate.grouping import grouped
 from migrate.options import MIGRATING, Options
-from migrate.reports.blocks import (
-    Command,
-    Fact,
-    Heading,
-    Outline,
-    Problems,
-    Section,
-    Sentence,
-    Verbatim,
-)
+from migrate.reports.blocks import Heading, Outline, Problems, Section, Sentence, Verbatim
 from migrate.reports.report import Report
 from migrate.wording import counted, listed, shown
 
@@ -36,9 +28,7 @@ def outline(report: Report, options: Options) -> Outline:
 
 def _problems(report: Report) -> Iterator[Section]:
     """The findings. Those with one remedy stand together, so that it is said once."""
-    groups: dict[tuple[str, str | None, str], list[Finding]] = {}
-    for finding in report.sorted_findings():
-        groups.setdefault((finding.code, finding.resource, finding.remedy), []).append(finding)
+    groups = grouped(((f.code, f.resource, f.remedy), f) for f in report.sorted_findings())
     for (_, resource, _), group in groups.items():
         most = _MOST_PER_RESOURCE if resource else _MOST_PER_CODE
         about = f" for {shown(resource)}" if resource else ""
@@ -88,7 +78,7 @@ def _migration(report: Report, options: Options) -> Outline:
     elif options.mode == "dry-run":
         files = counted(len(report.changes), "file")
         lead = f"Dry run: {files} would change, and nothing was written. To migrate:"
-        ending = [Sentence(lead), Command(report.next_command or "")]
+        ending = [Sentence(lead), Verbatim([report.next_command or ""], "sh")]
     elif report.unproved:
         proving = options.bare_check().command("check", verify="COMMAND")
         text = (
@@ -103,8 +93,9 @@ def _migration(report: Report, options: Options) -> Outline:
     # The facts of a single cluster follow it closely, so that a small report fits a screen.
     background = [staying[0] + facts] if len(staying) == 1 else [*staying, facts]
     live = [tables.going_live(cluster, is_blocked=False) for cluster in report.clusters]
-    headline = [*live, *map(tables.effects, report.messages), _proofs(report)]
-    return Outline([*_problems(report), *background], headline, [_undoing(report), ending])
+    headline = [*live, *map(tables.effects, report.messages)]
+    verdict = [_proofs(report), _undoing(report), ending]
+    return Outline([*_problems(report), *background], headline, verdict)
 
 
 def _undoing(report: Report) -> Section:
@@ -115,7 +106,7 @@ def _undoing(report: Report) -> Section:
     text = f"{files} {had} uncommitted changes, which `git restore` would lose."
     if not report.undo_command:
         return [Sentence(text)]
-    return [Sentence(f"{text} To undo just this run:"), Command(report.undo_command)]
+    return [Sentence(f"{text} To undo just this run:"), Verbatim([report.undo_command], "sh")]
 
 
 def _ci(report: Report, lead: str) -> Section:
@@ -124,7 +115,7 @@ def _ci(report: Report, lead: str) -> Section:
     advice = "Run this in CI:"
     if report.check_fails_on:
         advice = f"CI will fail on {listed(report.check_fails_on)} until you settle this:"
-    return [Sentence(f"{lead} {advice}".strip()), Command(report.next_command)]
+    return [Sentence(f"{lead} {advice}".strip()), Verbatim([report.next_command], "sh")]
 
 
 def _accepted(report: Report) -> Iterator[Section]:
@@ -135,17 +126,19 @@ def _accepted(report: Report) -> Iterator[Section]:
 
 
 def _facts(report: Report) -> Section:
-    facts: Section = [Fact("build.py", line) for line in report.build]
+    facts: Section = [Sentence(line, "build.py") for line in report.build]
     if (baseline := report.baseline) and (baseline.accepted or baseline.pruned):
         counts = {"added": baseline.added, "pruned": baseline.pruned}
         moved = ", ".join(f"{count:,} {verb}" for verb, count in counts.items() if count)
         text = f"{counted(baseline.accepted, 'line')} in {baseline.file}"
-        facts.append(Fact("Baseline", f"{text} ({moved})." if moved else f"{text}."))
-    facts += [Fact("Note", note) for note in report.notes]
+        facts.append(Sentence(f"{text} ({moved})." if moved else f"{text}.", "Baseline"))
+    facts += [Sentence(note, "Note") for note in report.notes]
     if report.written:
-        facts.append(Fact("Wrote", listed([change.before.path for change in report.written], 12)))
+        facts.append(
+            Sentence(listed([change.before.path for change in report.written], 12), "Wrote")
+        )
     return facts
 
 
 def _proofs(report: Report) -> Section:
-    return [Fact(name.capitalize(), str(proof)) for name, proof in report.proofs.items()]
+    return [Sentence(str(proof), name.capitalize()) for name, proof in report.proofs.items()]

@@ -14,16 +14,10 @@ if TYPE_CHECKING:  # which would import the YAML parser before the child has sta
 _SIGINT = 2
 
 
-class Placement(NamedTuple):
-    """A value, or None for an entry that has none, and where it applies."""
-
-    value: str | None
-    hosts: list[str]
-
-
 class ResourceSummary(NamedTuple):
     """One map's row. Totals are sums of numbers, else the number of hosts that have a value.
 
+    Each of the `placements` is a value, or None for an entry that has none, and where it applies.
     A map that was reported on before, or is outside --only, is not `news`.
     """
 
@@ -33,7 +27,7 @@ class ResourceSummary(NamedTuple):
     total_before: str
     total_after: str
     total_counts_hosts: bool
-    placements: list[Placement]
+    placements: list[tuple[str | None, Sequence[str]]]
     notes: list[str]
     news: bool
 

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from migrate.cluster import ranges
-from migrate.reports.blocks import Block, Fact, Heading, Remark, Section, Sentence, Table, Verbatim
+from migrate.grouping import grouped
+from migrate.reports.blocks import Block, Heading, Remark, Section, Sentence, Table, Verbatim
 from migrate.reports.report import ClusterSummary, MessageSummary, ResourceSummary
 from migrate.repository.other_maps import Mention
 from migrate.wording import counted, listed, names_listed, shown
@@ -37,7 +38,7 @@ def going_live(cluster: ClusterSummary, is_blocked: bool) -> Section:
     folding = [each for each in cluster.resources if each.outcome == "folds"]
     if not folding:
         return []
-    hosts = [placement.hosts for resource in folding for placement in resource.placements]
+    hosts = [names for resource in folding for _, names in resource.placements]
     values, having = sum(map(len, hosts)), len(set().union(*hosts))
     count = f"{counted(values, 'value')} on {counted(having, 'host')}"
     verb = "Would go" if is_blocked else "Goes"
@@ -70,22 +71,19 @@ def mentions(found: Sequence[Mention]) -> Section:
     if chosen:
         lines = [f"{each.path}:{each.line}: {each.text}" for each in chosen]
         lead = "These still say resourcemap. Code that reads a folded map will find nothing:"
-        section += [Fact("Mentions", lead), Verbatim(lines)]
+        section += [Sentence(lead, "Mentions"), Verbatim(lines)]
     if rest := set(found) - set(chosen):
         kind = "excluded file" if all(each.is_excluded for each in rest) else "file"
         files = counted(len({each.path for each in rest}), kind)
         such_as = f"{min(rest).path}:{min(rest).line}"
         text = f"{'More in' if chosen else 'In'} {files}, such as {such_as}; see --format json."
-        section.append(Remark(text) if chosen else Fact("Mentions", text))
+        section.append(Remark(text) if chosen else Sentence(text, "Mentions"))
     return section
 
 
 def _remarks(resources: list[ResourceSummary]) -> Iterator[Block]:
     """Each note once, with the resources that it is about."""
-    about: dict[str, list[str]] = {}
-    for resource in resources:
-        for note in resource.notes:
-            about.setdefault(note, []).append(resource.name)
+    about = grouped((note, resource.name) for resource in resources for note in resource.notes)
     return (Remark(f"{names_listed(names)}: {note}") for note, names in about.items())
 
 
@@ -104,13 +102,13 @@ def _entries(resource: ResourceSummary) -> list[str]:
 def _values(resource: ResourceSummary) -> list[str]:
     placements = resource.placements
     if len(placements) > _MOST_VALUES:
-        hosts = ranges.folded([host for placement in placements for host in placement.hosts])
+        hosts = ranges.folded([host for _, names in placements for host in names])
         return [f"{len(placements):,} different values on {_names(hosts)}"]
     lines = [f"{value} on {_names(ranges.folded(hosts))}" for value, hosts in placements]
     return lines or ["nothing new"]
 
 
-def _names(names: list[str]) -> str:
+def _names(names: Sequence[str]) -> str:
     """Host names for a cell. A range with many parts is cut short, and may wrap at its commas."""
     parts = names_listed(names[:_MOST_RANGES]).split(",")
     is_cut = len(parts) > _MOST_PARTS or len(names) > _MOST_RANGES

@@ -1,23 +1,14 @@
 """The text format: wrapped, safe to print, and coloured only on a terminal."""
 
 import os
+import re
 import sys
 from itertools import chain
 from typing import TextIO
 
 from migrate.findings import FAILURE
 from migrate.options import Options
-from migrate.reports.blocks import (
-    WORD,
-    Block,
-    Command,
-    Fact,
-    Heading,
-    Problems,
-    Remark,
-    Table,
-    Verbatim,
-)
+from migrate.reports.blocks import WORD, Block, Heading, Problems, Remark, Sentence, Table, Verbatim
 from migrate.reports.outline import outline
 from migrate.reports.report import Report
 from migrate.wording import printable
@@ -40,9 +31,9 @@ class Page:
     def paint(self, text: str, colour: str) -> str:
         return f"\x1b[{colour}m{text}\x1b[0m" if self.coloured and colour and text else text
 
-    def gap(self) -> None:
-        if self.lines and self.lines[-1]:
-            self.lines.append("")
+    def verbatim(self, lines: list[str], margin: str, colour: str = "") -> None:
+        for line in lines:
+            self.line(margin + line, colour or _PATCH_COLOURS.get(line[:1], ""))
 
     def line(self, text: str, colour: str = "") -> None:
         self.lines.append(self.paint(printable(text), colour))
@@ -53,8 +44,6 @@ class Page:
         """`text` after a `label`, wrapped to `indent`. The label alone gets the colour."""
         label = printable(label)
         margin = " " * (len(label) if indent is None else indent)
-        # A CI log would take a line that starts with `::` for a command.
-        text = "./" * (not label.strip() and text.startswith("::")) + text
         line, used, words = self.paint(label, colour), len(label), 0
         for word in WORD.findall(printable(text)):
             if words and used + 1 + len(word) > self.width and not word.startswith("::"):
@@ -83,13 +72,15 @@ def render_text(report: Report, options: Options) -> tuple[str, str]:
     to_stdout = is_result and options.mode != "dry-run"
     page = Page(sys.stdout if to_stdout else sys.stderr)
     for section in chain(*outline(report, options)):
-        page.gap()
+        page.lines += [""] * bool(page.lines)
         for block in section:
             _block(page, block)
+    # A CI log would take a line that starts with `::` for a command.
+    text = re.sub(r"(?m)^( *)::", r"\1./::", page.text())
     if to_stdout:
-        return page.text(), ""
+        return text, ""
     patch = _patch(report.patch)
-    return patch, "\n" * (bool(patch) and sys.stdout.isatty()) + page.text()
+    return patch, "\n" * (bool(patch) and sys.stdout.isatty()) + text
 
 
 def _patch(patch: str) -> str:
@@ -108,27 +99,16 @@ def _block(page: Page, block: Block) -> None:
             _table(page, block)
         case Problems():
             _problems(page, block)
-        case Verbatim():
-            _verbatim(page, block.lines, "  ")
-        case Command():
-            page.line(f"  {block.text}", BOLD)
-        case Fact():
-            page.paragraph(block.text, block.label.ljust(_LABEL_WIDTH), colour=BOLD)
-        case Remark():
-            page.paragraph(block.text, "  ", indent=4)
-        case _:
+        case Verbatim(lines, language):
+            page.verbatim(lines, "  ", BOLD * (language == "sh"))
+        case Remark(text):
+            page.paragraph(text, "  ", indent=4)
+        case Sentence(text, label):
+            page.paragraph(text, label and label.ljust(_LABEL_WIDTH), colour=BOLD)
+        case Heading(text):
             first = len(page.lines)
-            page.paragraph(block.text)
-            if isinstance(block, Heading):
-                page.lines[first:] = [page.paint(line, BOLD) for line in page.lines[first:]]
-
-
-def _verbatim(page: Page, lines: list[str], margin: str) -> None:
-    for line in lines:
-        # A CI log would take a line that starts with `::` for a command.
-        page.line(
-            margin + "./" * line.lstrip().startswith("::") + line, _PATCH_COLOURS.get(line[:1], "")
-        )
+            page.paragraph(text)
+            page.lines[first:] = [page.paint(line, BOLD) for line in page.lines[first:]]
 
 
 def _table(page: Page, table: Table) -> None:
@@ -149,7 +129,6 @@ def _problems(page: Page, problems: Problems) -> None:
     tag = page.paint(f"{label}[{first.code}]", colour)
     for finding in problems.findings:
         place = f"{printable(str(finding.place))}: " if finding.place else ""
-        place = "./" * place.lstrip().startswith("::") + place
         heading = f"{page.paint(place, BOLD)}{tag}:"
         if page.is_terminal:
             page.lines.append(heading)
@@ -160,6 +139,6 @@ def _problems(page: Page, problems: Problems) -> None:
         page.line(f"  {problems.more}")
     remedy, *verbatim = first.remedy.split("\n")
     page.paragraph(remedy, "  help: ", colour=CYAN)
-    _verbatim(page, verbatim[:_MOST_LINES_OF_HELP], "      ")
+    page.verbatim(verbatim[:_MOST_LINES_OF_HELP], "      ")
     if len(verbatim) > _MOST_LINES_OF_HELP:
         page.line("      ... and more; --format json has it all.")

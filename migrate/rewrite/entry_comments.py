@@ -10,10 +10,10 @@ from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import Entry
 from migrate.cluster.records import Record
 from migrate.cluster.resources_file import ResourcesFile
-from migrate.cluster.styles import ValueBlock
-from migrate.plan.decision import Decision, Outcome
+from migrate.grouping import grouped
+from migrate.plan.decision import Decision, Fold, Outcome
+from migrate.text.source import skip
 from migrate.vocabulary import MAP_KEY
-from migrate.yamltext import mappings
 from migrate.yamltext.comments import (
     Comment,
     comments_above,
@@ -21,7 +21,7 @@ from migrate.yamltext.comments import (
     end_with_comment,
     remarks_in,
 )
-from migrate.yamltext.nodes import Collection, Document, Mapping, Node, Sequence, start_of
+from migrate.yamltext.nodes import Document, Mapping, Sequence, start_of
 from migrate.yamltext.removal import pair_extent
 
 _DISABLED_ENTRY = re.compile(r"#+\s*(?:-\s*\{?|\{)\s*(?:value|location)\s*:", re.IGNORECASE)
@@ -39,27 +39,18 @@ class EntryComments(NamedTuple):
     gap: str
 
 
-def is_in_place(file: ResourcesFile, record: Record) -> bool:
-    """Whether the record's text is its own to edit, and not reached through an alias."""
-    is_own = isinstance(mappings.own_at(file.document.root, record.path), Collection)
-    return is_own and type(record.node) is Mapping and record.position is not None
-
-
-def own_map_index(file: ResourcesFile, record: Record) -> int | None:
-    """Where the map stands in its record, unless the record has it through an alias."""
-    return mappings.own_index(record.node, MAP_KEY) if is_in_place(file, record) else None
+# By resource, then by the entry's offset.
+CommentsByMap = dict[str, dict[int, EntryComments]]
 
 
 def map_comments(file: ResourcesFile, record: Record) -> list[Comment]:
     """The comments that would go if the map were simply deleted."""
-    document, index = file.document, own_map_index(file, record)
+    document, index = file.document, file.own_map_index(record)
     return comments_in(document, *pair_extent(document, record.node, index)) if index else []
 
 
-def find_entry_comments(
-    file: ResourcesFile, decisions: list[Decision]
-) -> dict[str, dict[int, EntryComments]]:
-    """The comments of the entries that fold, by resource and then by the entry's offset."""
+def find_entry_comments(file: ResourcesFile, decisions: list[Decision]) -> CommentsByMap:
+    """The comments of the entries that fold."""
     folding = {d.resource.name: d for d in decisions if d.outcome is Outcome.FOLDS}
     by_entry = {}
     for record in file.records:
@@ -69,21 +60,16 @@ def find_entry_comments(
     return by_entry
 
 
-def _only_hosts(decision: Decision) -> dict[int, str]:
-    fold = decision.fold
-    hosts: dict[int, list[str]] = {}
-    for host, entry in (fold.gains | fold.present).items():
-        hosts.setdefault(entry.offset, []).append(host)
-    wider = {
-        entry.offset for entry in (*fold.rules, *(entry for entry, _ in fold.dropped.values()))
-    }
+def _only_hosts(fold: Fold) -> dict[int, str]:
+    hosts = grouped((entry.offset, host) for host, entry in (fold.gains | fold.present).items())
+    wider = {entry.offset for entry in (*fold.rules, *(each for each, _ in fold.dropped.values()))}
     return {at: names[0] for at, names in hosts.items() if len(names) == 1 and at not in wider}
 
 
 def _of_map(
     document: Document, items: Sequence, comments: list[Comment], decision: Decision
 ) -> dict[int, EntryComments]:
-    hosts, by_entry = _only_hosts(decision), {}
+    hosts, by_entry = _only_hosts(decision.fold), {}
     for index, item in enumerate(items.children):
         start = document.item_start(items, index)
         above = _heading(document, items, index)
@@ -124,43 +110,25 @@ def _heading(document: Document, items: Sequence, index: int) -> list[Comment]:
 
 
 def _end_of_entry(document: Document, end: int) -> int:
-    closers = _CLOSERS.match(document.text, end)
-    return end_with_comment(document, closers.end() if closers else end)
+    return end_with_comment(document, skip(_CLOSERS, document.text, end))
 
 
-class MovedComments:
-    """The comments that stand at each host's values in a hosts file.
+def arrived_comments(file: HostsFile, resource: str, own: EntryComments) -> list[Comment]:
+    """Those of an entry's comments that stand at its host's value in the new hosts file.
 
     Asking the new text, not the edits, is what lets an interrupted run end in the same bytes.
     """
-
-    def __init__(self, file: HostsFile) -> None:
-        self._document = file.document
-        self._file = file
-        self._records: dict[str, list[int]] = {}
-        for index, names in enumerate(file.roster.names):
-            for name in names:
-                self._records.setdefault(name, []).append(index)
-
-    def found(self, resource: str, entry_comments: EntryComments) -> list[Comment]:
-        column = self._file.column_for(self._file.reader.declared[resource])
-        blocks = (column.blocks[i] for i in self._records.get(entry_comments.host or "", ()))
-        block = next((each for each in blocks if each and resource in each.values), None)
-        if not block:
-            return []
-        start, end = self._extent(block, block.values[resource])
-        there = comments_above(self._document, start) + comments_in(self._document, start, end)
-        parts = {part for comment in there for part in remarks_in(comment.text)}
-        return [
-            c
-            for c in (*entry_comments.above, *entry_comments.beside)
-            if parts.issuperset(remarks_in(c.text))
-        ]
-
-    def _extent(self, block: ValueBlock, value_node: Node) -> tuple[int, int]:
-        start, end, node = value_node.start, value_node.end, block.node
-        if node.children and node.start <= start <= node.end:
-            index = bisect_left(node.children, start + 1, key=start_of) - 1
-            end = node.children[index].end
-            start = self._document.item_start(node, max(index - (type(node) is Mapping), 0))
-        return start, _end_of_entry(self._document, end)
+    document, column = file.document, file.column_for(file.reader.declared[resource])
+    blocks = (column.blocks[index] for index in file.roster.indexes.get(own.host or "", ()))
+    block = next((each for each in blocks if each and resource in each.values), None)
+    if not block:
+        return []
+    start, end, node = block.values[resource].start, block.values[resource].end, block.node
+    if node.children and node.start <= start <= node.end:
+        index = bisect_left(node.children, start + 1, key=start_of) - 1
+        end = node.children[index].end
+        start = document.item_start(node, max(index - (type(node) is Mapping), 0))
+    end = _end_of_entry(document, end)
+    there = comments_above(document, start) + comments_in(document, start, end)
+    parts = {part for comment in there for part in remarks_in(comment.text)}
+    return [each for each in (*own.above, *own.beside) if parts.issuperset(remarks_in(each.text))]

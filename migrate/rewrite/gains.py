@@ -11,7 +11,7 @@ from migrate.cluster.tokens import separator_in
 from migrate.cluster.values import Value
 from migrate.findings import Stop
 from migrate.plan.decision import Decision
-from migrate.rewrite.entry_comments import EntryComments
+from migrate.rewrite.entry_comments import CommentsByMap
 from migrate.wording import names_listed, printable, shown
 from migrate.yamltext.comments import usual_gap
 from migrate.yamltext.drafts import Item
@@ -21,7 +21,7 @@ _TRY = "Let the builder find it with `--verify COMMAND`"
 
 
 def gains_by_host(
-    file: HostsFile, decisions: list[Decision], comments: dict[str, dict[int, EntryComments]]
+    file: HostsFile, decisions: list[Decision], comments: CommentsByMap
 ) -> dict[str, list[Gain]]:
     gains: dict[str, list[Gain]] = defaultdict(list)
     as_json = file.document.is_json
@@ -56,22 +56,17 @@ class StyleChooser:
     def __init__(self, document: Document, key: Key) -> None:
         self._document = document
         self._key = key
-        self._appearances: dict[Node, Appearance] = {}
         self.used: dict[str, None] = {}
 
     def choose(self, record: Record, block: ValueBlock | None) -> tuple[Style, Appearance]:
         key = self._key
-        if key.rivals:
-            problem = f"hosts could hold it under {names_listed([str(key), *key.rivals])}"
-            raise self._stop(record, problem, f"{_TRY}, or name the one that it reads with --key.")
-        if key.objection:
+        if key.rivals or key.objection:
             problem = f"hosts hold values under {shown(str(key))}, and {key.objection}"
+            if key.rivals:
+                problem = f"hosts could hold it under {names_listed([str(key), *key.rivals])}"
             raise self._stop(record, problem, f"{_TRY}, or name the one that it reads with --key.")
         if block and block.style and block.values and key.styles:
-            style = block.style
-            if block.node not in self._appearances:
-                self._appearances[block.node] = style.appearance(self._document, block)
-            appearance = self._appearances[block.node]
+            style, appearance = block.style, block.style.appearance(self._document, block)
         else:
             # Bare names must stay what they are: items of a list, or words in a string.
             shape = block.shape if block and block.values and key.styles else None

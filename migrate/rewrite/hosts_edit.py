@@ -1,7 +1,6 @@
 """Giving hosts their values, each edit changing that host alone."""
 
 from itertools import groupby, islice
-from typing import NamedTuple
 
 from migrate.cluster import ranges
 from migrate.cluster.hosts_file import HostsFile
@@ -10,7 +9,7 @@ from migrate.cluster.spelling import spell_name
 from migrate.cluster.styles import Gain, Style
 from migrate.findings import Finding, Stop
 from migrate.plan.decision import Decision
-from migrate.rewrite.entry_comments import EntryComments
+from migrate.rewrite.entry_comments import CommentsByMap
 from migrate.rewrite.file_draft import FileDraft, merging, set_field
 from migrate.rewrite.gains import StyleChooser, gains_by_host
 from migrate.rewrite.obstacles import Obstacles
@@ -27,41 +26,19 @@ _MODELS = 20
 _Path = tuple[str, ...]
 
 
-class HostsRewrite(NamedTuple):
-    """The edit of hosts.yaml. The `given_` hosts got a copy of inherited values.
+class HostsRewrite:
+    """The edit of hosts.yaml, after `make`. The `given_` hosts got inherited values.
 
     `styles` has the names of the styles that were written, by the type of resource.
     """
 
-    change: Change | None
-    blockers: list[Finding]
-    styles: dict[str, list[str]]
-    given_defaults: list[str]
-    given_profile: list[str]
-    split: list[str]
-
-
-def rewrite_hosts(
-    file: HostsFile, decisions: list[Decision], comments: dict[str, dict[int, EntryComments]]
-) -> HostsRewrite:
-    gains = gains_by_host(file, decisions, comments)
-    if not gains:
-        return HostsRewrite(None, [], {}, [], [], [])
-    rewriter = _Rewriter(file, decisions)
-    for index in range(len(file.roster.records)):
-        rewriter.rewrite(index, gains)
-    change = None
-    if not rewriter.blockers:
-        blocks = zip(file.roster.records, *(c.blocks for c in file.columns.values()), strict=True)
-        models = (record.node for record, *own in blocks if any(b and b.style for b in own))
-        formatting = learn_formatting(file.document, list(islice(models, _MODELS)))
-        change = rewriter.draft.change(formatting)
-    styles = {type: list(each.used) for type, each in rewriter.choosers.items() if each.used}
-    return HostsRewrite(change, list(rewriter.blockers.values()), styles, *rewriter.remarks)
-
-
-class _Rewriter:
     def __init__(self, file: HostsFile, decisions: list[Decision]) -> None:
+        self.change: Change | None = None
+        self.blockers: dict[object, Finding] = {}
+        self.styles: dict[str, list[str]] = {}
+        self.given_defaults: list[str] = []
+        self.given_profile: list[str] = []
+        self.split: list[str] = []
         self.file = file
         self.roster = file.roster
         self.document = file.document
@@ -73,17 +50,24 @@ class _Rewriter:
         self.draft = FileDraft(file.document, file.roster.records)
         self.extended: set[Node] = set()
         self.types_set: dict[Node, set[str]] = {}
-        self.blockers: dict[object, Finding] = {}
-        self.given_defaults: list[str] = []
-        self.given_profile: list[str] = []
-        self.split: list[str] = []
-        self.remarks = self.given_defaults, self.given_profile, self.split
+
+    def make(self, comments: CommentsByMap) -> None:
+        gains, records = gains_by_host(self.file, self.decisions, comments), self.roster.records
+        for index in range(len(records)) if gains else ():
+            self.rewrite(index, gains)
+        if gains and not self.blockers:
+            blocks = zip(records, *(c.blocks for c in self.file.columns.values()), strict=True)
+            models = (record.node for record, *own in blocks if any(b and b.style for b in own))
+            formatting = learn_formatting(self.document, list(islice(models, _MODELS)))
+            self.change = self.draft.change(formatting)
+        self.styles = {type: list(each.used) for type, each in self.choosers.items() if each.used}
 
     def rewrite(self, index: int, gains: dict[str, list[Gain]]) -> None:
         record, names = self.roster.records[index], self.roster.names[index]
         try:
             if self.roster.repeated:
-                gains = self.own_gains(index, gains)
+                edited = self.obstacles.record_to_edit
+                gains = {n: gains[n] for n in names if n in gains and edited(n) == index}
             parts = _alike(names, gains) if len(names) > 1 else [(names, gains.get(names[0], []))]
             if len(parts) > 1:
                 self.obstacles.before_split(index)
@@ -95,15 +79,6 @@ class _Rewriter:
             if stop.findings[0].code != "layout":
                 raise
             self.blockers.setdefault(stop.findings[0].place, stop.findings[0])
-
-    def own_gains(self, index: int, gains: dict[str, list[Gain]]) -> dict[str, list[Gain]]:
-        """The gains of this record's hosts, less those that another record of theirs takes."""
-        return {
-            name: gains[name]
-            for name in self.roster.names[index]
-            if name in gains
-            and (name not in self.roster.repeated or self.obstacles.record_to_edit(name) == index)
-        }
 
     def split_up(self, index: int, parts: list[tuple[list[str], list[Gain]]]) -> list[Item]:
         record = self.roster.records[index]
@@ -224,20 +199,17 @@ class _Rewriter:
             return record.node
         if style.shape is Scalar:
             appearance = self.choosers[type].with_separator(record, appearance, base, len(gains))
+        can_merge = isinstance(base, Mapping) and self.document.has_merge_keys
         if base and mappings.own_at(record.node, column.path) is base:
             if base.anchor:
                 self.extended.add(base)
         elif base and block is column.default:
             self.given_defaults += names
-        elif base and self.can_merge(base):
+        elif base and base.anchor and can_merge and base not in self.extended:
             return merging(self.document, base, style.items(gains, appearance))
         elif base:
             self.given_profile += names
         return style.extend(self.document, base, gains, appearance)
-
-    def can_merge(self, base: Node) -> bool:
-        is_anchored = type(base) is Mapping and base.anchor and base not in self.extended
-        return bool(is_anchored) and self.document.has_merge_keys
 
     def can_spell(self, style: Style, host: str, gains: list[Gain]) -> bool:
         reasons = {gain.resource: why for gain in gains if (why := style.why_unspellable(gain))}

@@ -96,8 +96,8 @@ class Obstacles:
         return Counter((key, node.value) for own in fields for key, node in own)
 
     def record_to_edit(self, host: str) -> int:
-        """The one record to edit, of a host that stands in several collections."""
-        indexes, records = self._roster.repeated[host], self._roster.records
+        """The one record to edit, though a host may stand in several collections."""
+        indexes, records = self._roster.indexes[host], self._roster.records
         columns = self._file.columns.values()
         depth = min(len(records[index].path) for index in indexes)
         for chosen in (

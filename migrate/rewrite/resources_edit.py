@@ -10,13 +10,7 @@ from migrate.cluster.records import Record
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Outcome
-from migrate.rewrite.entry_comments import (
-    EntryComments,
-    MovedComments,
-    is_in_place,
-    map_comments,
-    own_map_index,
-)
+from migrate.rewrite.entry_comments import CommentsByMap, arrived_comments, map_comments
 from migrate.rewrite.file_draft import FileDraft, set_field, write_out_merge
 from migrate.text.edits import Change
 from migrate.vocabulary import MAP_KEY, plain
@@ -37,39 +31,26 @@ _WHY_PARKED = {
 }
 
 
-def rewrite_resources(
-    file: ResourcesFile,
-    decisions: list[Decision],
-    entry_comments: dict[str, dict[int, EntryComments]],
-    new_hosts: HostsFile,
-) -> Change | None:
+class ResourcesRewrite:
     """The edit of resources.yaml. Travelling comments are looked for in `new_hosts`."""
-    going = {decision.resource.name: decision for decision in decisions if decision.map_goes}
-    if not going:
-        return None
-    rewriter = _Rewriter(file, entry_comments, MovedComments(new_hosts) if entry_comments else None)
-    for record in file.records:
-        if record.name in going:
-            rewriter.remove_map(record, going[record.name])
-        elif rewriter.draft.changed_parents(record):
-            rewriter.keep_map(record)
-    return rewriter.draft.change(rewriter.formatting)
 
-
-class _Rewriter:
-    def __init__(
-        self,
-        file: ResourcesFile,
-        entry_comments: dict[str, dict[int, EntryComments]],
-        moved: MovedComments | None,
-    ) -> None:
+    def __init__(self, file: ResourcesFile, comments: CommentsByMap, new_hosts: HostsFile) -> None:
         self.file = file
         self.document = file.document
-        self.entry_comments = entry_comments
-        self.moved = moved
+        self.entry_comments = comments
+        self.new_hosts = new_hosts
         self.draft = FileDraft(file.document, file.records)
         self.formatting = learn_formatting(file.document, [])
         self.without_map: set[Node] = set()
+
+    def change(self, decisions: list[Decision]) -> Change | None:
+        going = {decision.resource.name: decision for decision in decisions if decision.map_goes}
+        for record in self.file.records:
+            if record.name in going:
+                self.remove_map(record, going[record.name])
+            elif self.draft.changed_parents(record):
+                self.keep_map(record)
+        return self.draft.change(self.formatting)
 
     def remove_map(self, record: Record, decision: Decision) -> None:
         mapping = resolve(record.node)
@@ -81,7 +62,7 @@ class _Rewriter:
             draft.removed = mappings.own_index(mapping, MAP_KEY)
             if inherits and mappings.merge_sources(mapping):
                 maps = [name for name in mappings.pairs(mapping) if plain(name) == MAP_KEY]
-                in_place = is_in_place(self.file, record)
+                in_place = self.file.is_in_place(record)
                 write_out_merge(self.document, draft, {name: [] for name in maps}, in_place)
         if decision.outcome is Outcome.PARKED:
             draft.remarks += (_WHY_PARKED[decision.kind], *self.parked(record))
@@ -110,10 +91,9 @@ class _Rewriter:
         claimed: set[Comment] = set()
         labelled = []
         for entry_comments in self.entry_comments.get(record.name, {}).values():
-            assert self.moved
             comments = [*entry_comments.above, *entry_comments.beside]
             claimed.update(comments)
-            arrived = self.moved.found(record.name, entry_comments)
+            arrived = arrived_comments(self.new_hosts, record.name, entry_comments)
             if texts := [comment.text for comment in comments if comment not in arrived]:
                 entry = entry_comments.entry
                 label = printable(f"# {entry.value} on {_where(entry)}:")
@@ -123,7 +103,7 @@ class _Rewriter:
 
     def parked(self, record: Record) -> list[str]:
         """The map as comment lines: as it was typed, unless that leans on text elsewhere."""
-        index, document = own_map_index(self.file, record), self.document
+        index, document = self.file.own_map_index(record), self.document
         if index:
             start, end = pair_extent(document, record.node, index)
             text = document.text[start:end]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from migrate.findings import Stop
 from migrate.vocabulary import plain
 from migrate.wording import shown
-from migrate.yamltext.nodes import Document, Mapping, Node, Sequence, resolve
+from migrate.yamltext.nodes import NOTHING, Document, Mapping, Node, Sequence, resolve
 
 MERGE = "<<"
 Pairs = dict[str, tuple[Node, Node]]
@@ -41,6 +41,12 @@ def peek(node: Node) -> dict[str, Node]:
     if own.pop(MERGE, None) is None:
         return own
     return {plain(name): value for name, (_, value) in pairs(node).items()} | own
+
+
+def peek_at(node: Node, keys: Iterable[str]) -> Node:
+    for key in keys:
+        node = peek(node).get(key, NOTHING)
+    return node
 
 
 def refuse_duplicates(document: Document, keys: list[Node], any_case: bool = False) -> None:
