@@ -79,10 +79,7 @@ class Child:
         remedy = "Correct it, give its imports with --schema-include DIR, or use --no-wire."
         return Finding("bad-schema", place, f"it does not compile: {problem}", remedy)
 
-    def __enter__(self) -> "Child":
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         if "_process" in vars(self):
             self._process.kill()
             self._process.communicate()

@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import NoReturn, TextIO
 
 from migrate import progress
@@ -14,13 +14,6 @@ from migrate.options import MIGRATING, Options
 from migrate.reports.report import Report
 from migrate.repository.files import Repository
 from migrate.settings import with_settings
-
-_OUT_OF_MEMORY = Stop.at(
-    "limit",
-    None,
-    "these files need more memory than this process may have",
-    "Allow it about 40 times their size, or take one cluster at a time with --resources.",
-)
 
 
 def main() -> NoReturn:
@@ -47,7 +40,9 @@ def run(program: str, arguments: Sequence[str], is_eager: bool = False) -> int:
     except MemoryError as error:
         error.__traceback__ = None  # which holds all that was read
         gc.collect()
-        report = Report().stopped_by(_OUT_OF_MEMORY)
+        message = "these files need more memory than this process may have"
+        remedy = "Allow it about 40 times their size, or take one cluster with --resources."
+        report = Report([Finding("limit", None, message, remedy)])
     except Exception as error:
         report = Report(findings=[_internal(error)])
     progress.step()
@@ -69,7 +64,7 @@ def _dispatch(repository: Repository, options: Options, is_eager: bool) -> Repor
         return update_baseline(repository, options)
     from migrate.child import WIRE, Child
 
-    with Child() as child:
+    with closing(Child()) as child:
         if is_eager:
             child.call(WIRE)  # pycapnp loads there while the rest of this program loads here
         if options.mode == "dry-run":

@@ -186,5 +186,5 @@ def test_a_range_that_is_accepted_is_not_expanded_again(repo, monkeypatch, locat
     repo.write(
         resources=f"- {{name: a, resourcemap: [{{value: 1, location: '{location}'}}]}}\n"
     ).run()
-    monkeypatch.setattr("migrate.drift.ratchet.canonical", None)
+    monkeypatch.setattr("migrate.drift.ratchet._canonical", None)
     assert codes(repo, 0) == []

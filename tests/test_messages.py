@@ -2,6 +2,7 @@
 
 import copy
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -337,7 +338,7 @@ def test_an_equal_value_elsewhere_in_the_host_is_no_evidence():
 
 def test_a_range_that_is_sent_as_it_is_may_be_split():
     names = Names(HostIndex({f"n{n}": Host((), 0) for n in (1, 2, 3)}, {}), RESOURCES)
-    claim = claim_for({"n1": {"gpus": 4}})._replace(names=names)
+    claim = replace(claim_for({"n1": {"gpus": 4}}), names=names)
     after = PAIRS({"n1": {"slots": 8, "gpus": 4}, "n[2-3]": {"slots": 8}})
     assert verdict(PAIRS({"n[1-3]": {"slots": 8}}), after, claim=claim) == "proved"
 

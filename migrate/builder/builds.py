@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from migrate import progress
 from migrate.builder.claim import Claim, Names
 from migrate.builder.difference import Account, account_for
-from migrate.builder.naming import Messages
+from migrate.builder.items import Messages
 from migrate.builder.workspace import IN_PLACE, Build, Workspace
 from migrate.child import Child
 from migrate.cluster.tokens import split_token, split_tokens
@@ -22,31 +23,24 @@ _BEFORE = "before any change"
 Built = dict[str, Messages]
 
 
+@dataclass
 class Builder:
     """Builds, and reads the files at `paths`. Those that it `has_found` were named by nobody.
 
     A message must name a host that `names` know, unless the run `is_narrowed` to some clusters.
     """
 
-    def __init__(
-        self,
-        workspace: Workspace,
-        paths: Sequence[str],
-        wire: tuple[Child, Schema] | None,
-        names: list[Names],
-        is_narrowed: bool,
-    ) -> None:
-        self.workspace = workspace
-        self.paths = list(paths)
-        self.has_found = False
-        self.is_narrowed = is_narrowed
-        self._wire = wire
-        self._names = names
-        self._first: Built | None = None
-        self._first_build: Build | None = None
-        self._latest: Built = {}
-        self._ended = 0.0
-        self._twins: tuple[Built, Built] | None = None
+    workspace: Workspace
+    paths: Sequence[str]
+    _wire: tuple[Child, Schema] | None
+    _names: list[Names]
+    is_narrowed: bool
+    has_found: bool = False
+    _first: Built | None = None
+    _first_build: Build | None = None
+    _latest: Built = field(default_factory=dict)
+    _ended: float = 0.0
+    _twins: tuple[Built, Built] | None = None
 
     def first(self) -> Built:
         """The messages before any change. Without paths, those that the command writes, if any."""
@@ -62,12 +56,12 @@ class Builder:
         if changes or not build:
             self.workspace.write(changes)
             build, built = self._search("after the change")
-            found = bool(built and self._first_build and not self._first_build.status)
-        if build.status or found:
+            found = bool(built and self._first_build and not self._first_build.returncode)
+        if build.returncode or found:
             self.workspace.writer.restore()
-        if build.status:
+        if build.returncode:
             first = self._first_build or (self._build(_BEFORE) if changes else build)
-            raise self._failure(first if first.status else build, bool(first.status))
+            raise self._failure(first if first.returncode else build, bool(first.returncode))
         if found:
             self._first = None
         return not found
@@ -79,7 +73,7 @@ class Builder:
         self._refuse_messages_outside()
         build, written = self.workspace.build_and_watch()
         self._refuse_messages_outside()
-        written = [] if build.status else written
+        written = [] if build.returncode else written
         decoded = {path: self._decoded(path, self.workspace.read(path)) for path in written}
         built = {path: messages for path, (messages, names_host) in decoded.items() if names_host}
         self.paths, self.has_found = list(built), True
@@ -104,21 +98,21 @@ class Builder:
     def messages(self, when: str) -> Built:
         """The messages of a new build."""
         build = self._build(when)
-        if build.status:
+        if build.returncode:
             raise self._failure(build, when == _BEFORE)
         self._latest = {path: self._message(path) for path in self.paths}
         return self._latest
 
     def _failure(self, build: Build, is_first: bool) -> Stop:
-        copy = self.workspace.copy
-        how = f"exited with {build.status}" if build.status > 0 else f"got signal {-build.status}"
+        copy, status = self.workspace.copy, build.returncode
+        how = f"exited with {status}" if status > 0 else f"got signal {-status}"
         when = _BEFORE if is_first else "on the migrated files"
         where = " in a copy of the repository," * bool(copy and is_first)
         remedy = "Make it pass first." if is_first else "See what it rejects, or use --skip."
         if copy and copy.left_out:
             remedy += f" The copy lacks what these lead to, for its size: {listed(copy.left_out)}."
         remedy += f" {IN_PLACE}" * bool(where)
-        lines = build.output.splitlines()[-_LINES_SHOWN:]
+        lines = build.stdout.splitlines()[-_LINES_SHOWN:]
         remedy += " Its output ends:" * bool(lines) + "".join(f"\n| {line}" for line in lines)
         return Stop.at("verify-failed", None, f"the --verify command {how}{where} {when}", remedy)
 

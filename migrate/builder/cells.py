@@ -10,24 +10,13 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from migrate.builder.claim import Claim
-from migrate.builder.naming import (
-    HOST,
-    RESOURCE,
-    Item,
-    Items,
-    Messages,
-    Namer,
-    Naming,
-    items_of,
-    joined,
-    repeated,
-)
+from migrate.builder.items import Item, Items, Messages, Owner, items_of, joined
+from migrate.builder.naming import HOST, RESOURCE, Namer, Naming
 from migrate.cluster.tokens import split_token, split_tokens
 from migrate.proofs.wire_values import matches
 
-# A cell's place in the message's own words, its host and its resource. The last two may be empty.
-Owner = tuple[str, str, str]
-
+# A field's list in each item, and the kind of text that they were cut from, if any.
+_Lists = tuple[list[list[Any]], str]
 _BOTH = frozenset({HOST, RESOURCE})
 _NAME, _VALUE = "(name)", ""
 
@@ -74,15 +63,16 @@ class Reader:
     def columns(self) -> list[Column]:
         """The root's own fields come first."""
         roots = items_of(self._builds, list(range(len(self._builds))))
-        owners = [("", "", "")] * len(roots.items)
-        return self._structs(_Place("", frozenset()), roots, owners, set())
+        roots.owners.extend([("", "", "")] * len(roots.items))
+        return self._structs(_Place("", frozenset()), roots, set())
 
     def _lists(
         self, place: _Place, lists: list[list[Any]], builds: list[int], around: list[Owner]
     ) -> list[Column]:
         items = items_of(lists, builds)
+        items.owners.extend(around[number] for number in items.lists)
         readings = [
-            self._named(place, items, around, namings)
+            self._named(place, items, namings)
             for namings in (self.namer.namings(place.path, items, place.known) if lists else [[]])
         ]
         return readings[0] if len(readings) == 1 else max(readings, key=self._values_shown)
@@ -96,53 +86,47 @@ class Reader:
                 shown.add(owner[1:])
         return len(shown)
 
-    def _named(
-        self, place: _Place, items: Items, around: list[Owner], namings: list[Naming]
-    ) -> list[Column]:
-        owners = [around[number] for number in items.lists]
+    def _named(self, place: _Place, items: Items, namings: list[Naming]) -> list[Column]:
         for naming in namings:
-            items, owners = self._owned(naming, items, owners)
+            items = self._owned(naming, items)
         if not namings:
-            labels = zip(owners, _labels(items), strict=True)
-            owners = [(f"{trail}[{label}]", *names) for (trail, *names), label in labels]  # type: ignore[misc]
+            labels = zip(items.owners, _labels(items), strict=True)
+            items = items._replace(owners=[(f"{at}[{text}]", h, r) for (at, h, r), text in labels])
         place = place._replace(
             known=place.known.union(naming.kind for naming in namings),
             slots=place.slots or any(naming.field is None for naming in namings),
         )
         used = {naming.field for naming in namings if naming.field is not None}
-        return self._structs(place, items, owners, used)
+        return self._structs(place, items, used)
 
-    def _owned(
-        self, naming: Naming, items: Items, owners: list[Owner]
-    ) -> tuple[Items, list[Owner]]:
+    def _owned(self, naming: Naming, items: Items) -> Items:
         """The items with their owners. One that names a range stands once for each host."""
         texts, lookup = naming.texts(items), self.namer.lookups[naming.kind]
         names = {text: lookup(text) for text in set(texts)}
         if any(len(each) > 1 for each in names.values()):
-            counts = [len(names[text]) or 1 for text in texts]
-            items, owners = items.repeated(counts), repeated(owners, counts)
+            items = items.repeated([len(names[text]) or 1 for text in texts])
             texts = [each for text in texts for each in (names[text][1:] and names[text]) or [text]]
         name = {text: "".join(lookup(text)) for text in set(texts)}
-        pairs = zip(owners, texts, strict=True)
+        pairs = zip(items.owners, texts, strict=True)
         if naming.kind == HOST:
-            return items, [(f"{at}[{text}]", name[text], own) for (at, _, own), text in pairs]
-        return items, [(f"{at}[{text}]", own, name[text]) for (at, own, _), text in pairs]
+            owners = [(f"{at}[{text}]", name[text], own) for (at, _, own), text in pairs]
+        else:
+            owners = [(f"{at}[{text}]", own, name[text]) for (at, own, _), text in pairs]
+        return items._replace(owners=owners)
 
-    def _structs(
-        self, place: _Place, items: Items, owners: list[Owner], used: set[str]
-    ) -> list[Column]:
+    def _structs(self, place: _Place, items: Items, used: set[str]) -> list[Column]:
         """The cells of these structs, less the `used` fields, then those of what is in them."""
         fields = [field for field in items.types if field not in used]
         if place.known == _BOTH:
-            return [self._column(place, items, owners, fields)]
+            return [self._column(place, items, fields)]
 
-        inside: list[Column] = []
-        lists = dict(self._list_fields(place, items, owners, fields))
+        inside, owners = list[Column](), items.owners
+        lists = dict(self._list_fields(place, items, fields))
         fields = [field for field in fields if field not in lists]
         for (prefix, resource), own in self._resource_fields(place, fields).items():
             named = [(f"{trail}.{prefix}", host, resource) for trail, host, _ in owners]
             slots = _Place(_under(place.path, prefix), _BOTH, slots=True)
-            inside.append(self._column(slots, items, named, own, prefix))
+            inside.append(self._column(slots, items._replace(owners=named), own, prefix))
             fields = [field for field in fields if field not in own]
         lengths = [list(map(len, column)) for column, _ in lists.values() if any(column)]
         fields = [f for f in fields if not (items.types[f] is int and items.column(f) in lengths)]
@@ -152,11 +136,9 @@ class Reader:
             around = [(_under(trail, field), host, resource or own) for trail, host, own in owners]
             below = _Place(_under(place.path, field), known, text=text)
             inside += self._lists(below, column, items.builds, around)
-        return [self._column(place, items, owners, fields), *inside]
+        return [self._column(place, items, fields), *inside]
 
-    def _column(
-        self, place: _Place, items: Items, owners: list[Owner], fields: list[str], prefix: str = ""
-    ) -> Column:
+    def _column(self, place: _Place, items: Items, fields: list[str], prefix: str = "") -> Column:
         names = [(field, field.removeprefix(prefix).lstrip(".")) for field in fields]
         contents: list[Item] = [{} for _ in items.items]
         for field, name in names:
@@ -166,7 +148,7 @@ class Reader:
         if any(items.types[field] is list for field in fields):
             contents = [joined(content, through_lists=True) for content in contents]
         cells: list[dict[Owner, list[Item]]] = [{} for _ in self._builds]
-        for build, owner, content in zip(items.builds, owners, contents, strict=True):
+        for build, owner, content in zip(items.builds, items.owners, contents, strict=True):
             cells[build].setdefault(owner, []).append(content)
         return Column(place.path, cells, place.slots, place.text)
 
@@ -182,8 +164,8 @@ class Reader:
         return found
 
     def _list_fields(
-        self, place: _Place, items: Items, owners: list[Owner], fields: list[str]
-    ) -> Iterator[tuple[str, tuple[list[list[Any]], str]]]:
+        self, place: _Place, items: Items, fields: list[str]
+    ) -> Iterator[tuple[str, _Lists]]:
         """Each field that is a list or a string of tokens, with its lists and its kind of text."""
         lookups = [each for kind, each in self.namer.lookups.items() if kind not in place.known]
 
@@ -209,18 +191,16 @@ class Reader:
                 strings = {text: list(map(as_item, split_tokens(text))) for text in set(column)}
                 named = Counter(is_name(t[_NAME]) for each in strings.values() for t in each)
                 is_prose = named[True] < named[False]
-                if named[True] and (not is_prose or self._differs(items, owners, column)):
+                if named[True] and (not is_prose or self._differs(items, column)):
                     yield field, ([strings[text] for text in column], "string")
 
-    def _differs(self, items: Items, owners: list[Owner], column: list[Any]) -> bool:
+    def _differs(self, items: Items, column: list[Any]) -> bool:
         texts: list[set[object]] = [set() for _ in self._builds]
-        for build, owner, text in zip(items.builds, owners, column, strict=True):
+        for build, owner, text in zip(items.builds, items.owners, column, strict=True):
             texts[build].add((owner, text))
         return any(each != texts[0] for each in texts)
 
-    def _zipped(
-        self, lists: dict[str, tuple[list[list[Any]], str]]
-    ) -> Iterator[tuple[str, tuple[list[list[Any]], str]]]:
+    def _zipped(self, lists: dict[str, _Lists]) -> Iterator[tuple[str, _Lists]]:
         """The lists, with those that always have one length read as one list of structs."""
         groups: list[tuple[list[int], set[str], list[str]]] = []
         for field, (column, text) in lists.items():

@@ -1,11 +1,13 @@
 """What a cluster's message must hold, and the names by which a message may speak of it."""
 
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable, Sequence, Set
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
 from migrate.cluster import ranges
 from migrate.cluster.host_index import HostIndex
+from migrate.findings import Finding
 from migrate.proofs.wire_values import Sample
 from migrate.text.edits import Change
 from migrate.text.source import Source
@@ -43,18 +45,21 @@ class Expected(NamedTuple):
     is_new: bool
 
 
-class Claim(NamedTuple):
+@dataclass(eq=False)
+class Claim:
     """One cluster's `expected` values, by host and resource, and the edit that brings them.
 
     With no `change` they are the values that its hosts have. It `reaches_all` if a `default` or
     the like folds. For the resources in `live_zeros`, hosts.yaml has a zero that is no blank.
-    The `live` values show which field of an item is for its value.
+    The `live` values show which field of an item is for its value. The `doubts` stand unless a
+    message vouches for it.
     """
 
     cluster: str
     names: Names
     expected: dict[tuple[str, str], Expected]
     change: Change | None = None
+    doubts: Sequence[Finding] = ()
     reaches_all: bool = False
     live_zeros: Set[str] = frozenset()
     live: Callable[[], dict[tuple[str, str], Expected]] = dict

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from migrate.builder.cells import Column, Owner, Reader
+from migrate.builder.cells import Column, Reader
 from migrate.builder.claim import Claim, Expected
-from migrate.builder.naming import HOST, Item, Messages
+from migrate.builder.items import Item, Messages, Owner
+from migrate.builder.naming import HOST
 from migrate.cluster.tokens import NO_VALUES
 from migrate.cluster.values import flag
 from migrate.proofs.wire_values import Sample, matches, spelled

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import stat
-from collections.abc import Iterator, Set
+from collections.abc import Set
 from contextlib import suppress
 
 MOST_BYTES_OUTSIDE = 256 * 1024 * 1024
@@ -67,21 +67,17 @@ class TreeCopy:
         return path in self._copied
 
     def _has_room(self, path: str) -> bool:
-        size, files = self._room
-        for each in self._sizes(path):
-            size, files = size - each, files - 1
-            if min(size, files) < 0:
-                return False
+        (size, files), waiting = self._room, [path]
+        while waiting:
+            with suppress(OSError):
+                status = os.lstat(path := waiting.pop())
+                size, files = size - status.st_size, files - 1
+                if min(size, files) < 0:
+                    return False
+                names = os.listdir(path) if stat.S_ISDIR(status.st_mode) else ()
+                waiting += {os.path.join(path, name) for name in names} - self._copied
         self._room = size, files
         return True
-
-    def _sizes(self, path: str) -> Iterator[int]:
-        with suppress(OSError):
-            status = os.lstat(path)
-            yield status.st_size
-            for name in os.listdir(path) if stat.S_ISDIR(status.st_mode) else ():
-                if (inside := os.path.join(path, name)) not in self._copied:
-                    yield from self._sizes(inside)
 
     def _tree(self, top: str) -> None:
         if self._has(top):

@@ -17,15 +17,13 @@ _MOST_CANDIDATES = 60
 class Candidate(NamedTuple, Generic[_Plan]):
     """An edit to try. Those that differ only in quotes or copied values have one `label`.
 
-    If the builder passes its `separator` along, nothing has checked it. `mended` gives a variant
-    that may avoid what an account shows.
+    If the builder passes its `separator` along, nothing has checked it.
     """
 
     label: str
     plan: _Plan
     claim: Claim
     separator: str | None
-    mended: Callable[[Account], "Candidate[_Plan] | None"]
 
 
 class Choice(NamedTuple, Generic[_Plan]):
@@ -40,15 +38,17 @@ def choose(
     builder: Builder,
     paths: list[str],
     candidates: Iterable[Candidate[_Plan]],
+    mend: Callable[[Candidate[_Plan], Account], Candidate[_Plan] | None],
     schema: list[SchemaField],
 ) -> Choice[_Plan]:
+    """`mend` gives a variant of an edit that may avoid what its account shows."""
     changing: dict[str, list[tuple[Candidate[_Plan], Account]]] = {}
     second_best: list[Candidate[_Plan]] = []
     tried, passed_along = 0, False
     for candidate in islice(candidates, _MOST_CANDIDATES):
         tried += 1
         account = _account(builder, paths, candidate)
-        while account and account.unplanned and (mended := candidate.mended(account)):
+        while account and account.unplanned and (mended := mend(candidate, account)):
             candidate, account = mended, _account(builder, paths, mended)
         if not account:
             continue

@@ -1,6 +1,7 @@
 """The builder proof: build, write and build again; tell whose each message is, and judge it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -56,8 +57,8 @@ def vouch(builder: Builder, claims: list[Claim], changes: Sequence[Change]) -> l
         builder.forget_noise()
         now = builder.messages("after the change")
         for path, ranked in about.items():
-            idle = (ranked[0][1] if ranked else claims[0])._replace(expected={}, change=None)
-            claim = next((claim for _, claim in ranked if _is_among(claim, wave)), idle)
+            idle = replace(ranked[0][1] if ranked else claims[0], expected={}, change=None)
+            claim = next((claim for _, claim in ranked if claim in wave), idle)
             if (account := builder.account(path, last, now, claim)).has_changed:
                 vouched.append(Vouched(path, claim, account))
         last = now
@@ -66,7 +67,7 @@ def vouch(builder: Builder, claims: list[Claim], changes: Sequence[Change]) -> l
     for index, (path, owner, _) in enumerate(vouched):
         owners = [each.claim for each in vouched]
         twins = [c for share, c in about[path] if c.change and 2 * share >= about[path][0][0]]
-        if _is_among(owner, owners[:index]) and not all(_is_among(c, owners) for c in twins):
+        if owner in owners[:index] and not all(c in owners for c in twins):
             vouched[index] = _unchanged(path, last, about[path], vouched)
     unchanged = [path for path in about if about[path] and all(v.path != path for v in vouched)]
     rest = [_unchanged(path, last, about[path], vouched) for path in unchanged]
@@ -74,18 +75,12 @@ def vouch(builder: Builder, claims: list[Claim], changes: Sequence[Change]) -> l
     # A message that nobody named, or that may be another cluster's, need not say it again.
     is_lenient = builder.has_found or builder.is_narrowed
     return vouched + [
-        each
-        for each in rest
-        if _is_sound(each) or not (is_lenient and _is_among(each.claim, sound))
+        each for each in rest if _is_sound(each) or not (is_lenient and each.claim in sound)
     ]
 
 
 def _is_sound(each: Vouched) -> bool:
     return each.account.has_changed or not (each.claim.change or each.account.missing)
-
-
-def _is_among(claim: Claim, claims: Sequence[Claim]) -> bool:
-    return any(claim is each for each in claims)
 
 
 def _waves(claims: list[Claim], about: _Overlaps) -> list[list[Claim]]:
@@ -107,7 +102,7 @@ def _unchanged(
     """Whose a message is that no edit changed: first an edited cluster that has no other."""
     likely = [claim for share, claim in ranked if 2 * share >= ranked[0][0]]
     owners = [each.claim for each in vouched]
-    waiting = [claim for claim in likely if claim.change and not _is_among(claim, owners)]
+    waiting = [claim for claim in likely if claim.change and claim not in owners]
     choices = waiting[:1] or [claim for claim in likely if not claim.change] or likely
     outcomes = [Vouched(path, claim, account_for([built[path]], claim)) for claim in choices]
     return min(outcomes, key=lambda each: (len(each.account.missing), -len(each.claim.expected)))

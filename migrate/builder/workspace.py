@@ -7,17 +7,21 @@ import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import IO, NamedTuple
+from dataclasses import dataclass
+from typing import IO
 
 from migrate.builder.tree_copy import TreeCopy
 from migrate.findings import Stop, failing_as
+from migrate.options import Options
 from migrate.repository import outputs
 from migrate.repository.files import Repository
 from migrate.repository.listing import Listing, environment_for_git, git
 from migrate.repository.writer import Writer
-from migrate.text.edits import Change, edits_between
+from migrate.text.edits import Change, Edit
 from migrate.text.source import Source
 
+# One run of the command, with the end of its output.
+Build = subprocess.CompletedProcess[str]
 IN_PLACE = "If it works only in the repository itself, the migration can still prove it there."
 # It outlives this process even after SIGKILL: then it ends a running build, and removes the copy.
 _JANITOR = """
@@ -29,41 +33,28 @@ _MOST_OUTPUT = 4096
 _ABSOLUTE_PATH = r"""(?<![\w.])/[^\s'";&|<>()]+"""
 
 
-class Build(NamedTuple):
-    """One run of the command: its status, and the end of its output."""
-
-    status: int
-    output: str
-
-
-class Recipe(NamedTuple):
-    """The command, the `outputs` that it is said to write, and the hosts files that it reads."""
-
-    command: str
-    outputs: Sequence[str]
-    inputs: Sequence[str]
-
-
+@dataclass
 class Workspace:
-    """A tree to write changes to and build in. Paths are named as in the original."""
+    """A tree to change and build in. Paths, such as those of hosts files, are the original's."""
 
-    def __init__(
-        self, original: Repository, recipe: Recipe, janitor: IO[bytes], copy: TreeCopy | None
-    ) -> None:
-        self.copy = copy
-        self._original = original
+    _original: Repository
+    _options: Options
+    _inputs: Sequence[str]
+    _janitor: IO[bytes]
+    copy: TreeCopy | None
+
+    def __post_init__(self) -> None:
+        copy, original = self.copy, self._original
         self._root = copy.root + original.root if copy else original.root
         self.writer = Writer(Repository(self._root) if copy else original)
-        self._janitor = janitor
-        self._inputs = recipe.inputs
-        self._command = recipe.command
+        self._command = self._options.verify or ""
         self._environment = environment_for_git()
         if copy:
             self._command = copy.redirected(self._command)
             self._environment = {name: copy.redirected(v) for name, v in self._environment.items()}
             self._environment["GIT_CEILING_DIRECTORIES"] = copy.root
             self._environment["PYTHONDONTWRITEBYTECODE"] = "1"
-            for path in recipe.outputs:
+            for path in self._options.built:
                 self._turn_to_copy(copy, path)
         self._environment["PWD"] = self._root
 
@@ -73,14 +64,14 @@ class Workspace:
 
     def _turn_to_copy(self, copy: TreeCopy, path: str) -> None:
         """Make sure that the command writes this output in the copy, or stop."""
-        written, location = path, self.locate(path)
-        reached = copy.redirected(written) if os.path.isabs(written) else f"{self._root}/{written}"
+        location = self.locate(path)
+        reached = copy.redirected(path) if os.path.isabs(path) else f"{self._root}/{path}"
         if not copy.holds(reached):
-            if written not in self._command:
+            if path not in self._command:
                 message = "this file is outside the checkout, and a preview must not write it"
                 remedy = f"Build to a file inside it. {IN_PLACE}"
                 raise Stop.at("verify-failed", path, message, remedy)
-            self._command = self._command.replace(written, location)
+            self._command = self._command.replace(path, location)
         if os.path.isdir(os.path.dirname(location.removeprefix(copy.root))):
             os.makedirs(os.path.dirname(location), exist_ok=True)
 
@@ -92,11 +83,8 @@ class Workspace:
         path, location = change.before.path, self._original.locate(change.before.path)
         if not path.endswith(".py"):
             return change
-        old, new = (
-            Source(path, each.bom + copy.redirected(each.text, location))
-            for each in (change.before, change.after)
-        )
-        return Change(old, edits_between(old.text, new.text))
+        old, new = (copy.redirected(each.text, location) for each in (change.before, change.after))
+        return Change(Source(path, change.before.bom + old), [Edit(0, len(old), new)])
 
     def read(self, path: str) -> bytes | None:
         return _content(self.locate(path))
@@ -167,7 +155,7 @@ class Workspace:
             finally:
                 self._janitor.write(b"\n")
             log.seek(max(log.seek(0, os.SEEK_END) - _MOST_OUTPUT, 0))
-            return Build(status, log.read().decode(errors="replace"))
+            return Build(self._command, status, log.read().decode(errors="replace"))
 
 
 def _content(location: str) -> bytes | None:
@@ -192,7 +180,7 @@ def _versions(root: str, passing: str = "") -> dict[str, tuple[int, int]]:
 
 @contextmanager
 def open_workspace(
-    repository: Repository, listing: Listing, recipe: Recipe, in_copy: bool
+    repository: Repository, listing: Listing, options: Options, inputs: list[str], in_copy: bool
 ) -> Iterator[Workspace]:
     if os.name != "posix":
         raise Stop.at("usage", None, "--verify needs a POSIX system", "Preview without it here.")
@@ -207,7 +195,7 @@ def open_workspace(
     ) as janitor:
         assert janitor.stdin
         copy = _copied(repository, listing, scratch) if in_copy else None
-        yield Workspace(repository, recipe, janitor.stdin, copy)
+        yield Workspace(repository, options, inputs, janitor.stdin, copy)
 
 
 def _copied(repository: Repository, listing: Listing, scratch: str) -> TreeCopy:

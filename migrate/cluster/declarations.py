@@ -6,11 +6,12 @@ from migrate.cluster.tokens import NO_VALUES
 from migrate.cluster.values import flag, possible_numbers
 from migrate.vocabulary import UNTYPED
 from migrate.yamltext import mappings
+from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import Node, resolve
 from migrate.yamltext.paths import last_key
 
 
-def type_in(fields: dict[str, Node]) -> str:
+def type_in(fields: Fields) -> str:
     """The type that a resource's fields give it, under a key such as `type` or `valueType`."""
     words = (node.value.lower() for key, node in fields.items() if "type" in key or key == "kind")
     return next((vocabulary.TYPES[word] for word in words if word in vocabulary.TYPES), UNTYPED)
@@ -23,14 +24,14 @@ def _section_word(record: Record) -> str:
     return "" if is_silent else key.removesuffix("resources").removesuffix("s")
 
 
-def type_of(record: Record, defaults: dict[str, Node]) -> str:
+def type_of(record: Record, defaults: Fields) -> str:
     """The resource's own type, else that of a section such as `numeric`, else the default."""
     return (
         type_in(record.fields) or vocabulary.TYPES.get(_section_word(record)) or type_in(defaults)
     )
 
 
-def _has_interval(fields: dict[str, Node]) -> bool:
+def _has_interval(fields: Fields) -> bool:
     return any(
         not (is_empty(resolve(node)) or node.value.lower() in NO_VALUES)
         and 0 not in possible_numbers(node.value.removesuffix("s"))
@@ -40,7 +41,7 @@ def _has_interval(fields: dict[str, Node]) -> bool:
     )
 
 
-def is_dynamic(record: Record, defaults: dict[str, Node]) -> bool:
+def is_dynamic(record: Record, defaults: Fields) -> bool:
     """Whether it is reported at run time. A flag that is neither true nor false may say so."""
     fields = defaults | record.fields
     words = {key: node.value.lower() for key, node in fields.items() if not is_empty(node)}
@@ -52,7 +53,7 @@ def is_dynamic(record: Record, defaults: dict[str, Node]) -> bool:
     )
 
 
-def is_pool(fields: dict[str, Node]) -> bool:
+def is_pool(fields: Fields) -> bool:
     """Whether the resource is declared as shared by hosts, and not as each one's own."""
     words = {key: node.value.lower() for key, node in fields.items()}
     is_per_host = (flag(words.get(key, "")) for key in ("hostbased", "perhost"))
@@ -62,9 +63,7 @@ def is_pool(fields: dict[str, Node]) -> bool:
     )
 
 
-def unknown_fields(
-    record: Record, defaults: dict[str, Node], has_sections: bool
-) -> tuple[str, ...]:
+def unknown_fields(record: Record, defaults: Fields, has_sections: bool) -> tuple[str, ...]:
     """What stands in or over the resource, and might make it a pool for all that is known."""
     unknown = []
     for key, node in (defaults | record.fields).items():

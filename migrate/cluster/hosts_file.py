@@ -1,14 +1,55 @@
-"""Reading the hosts' values by a given layout."""
+"""A cluster's layout, which reading and rewriting take as given, and hosts' values read by it."""
 
 from typing import NamedTuple
 
-from migrate.cluster.layout import Layout
+from migrate.cluster.model import Evidence, Located
 from migrate.cluster.roster import Roster
-from migrate.cluster.styles import MAPPING, ValueBlock
+from migrate.cluster.spelling import Conventions
+from migrate.cluster.styles import MAPPING, Appearance, RecordFields, Style, ValueBlock
 from migrate.cluster.value_blocks import BlockReader
 from migrate.findings import Stop, attempt_each
+from migrate.vocabulary import GROUP_FIELDS, PROSE, plain
 from migrate.yamltext import mappings
+from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import Document, Mapping, Node, resolve
+from migrate.yamltext.paths import WHOLE
+
+
+class Key(NamedTuple):
+    """Where and how a host holds the values of one type. An empty `path` is its own record.
+
+    `styles` has the usual style for each shape of block, and under None for a new block.
+    `rivals` are other keys with as good a claim, and an `objection` speaks against this one.
+    `shown` says that hosts have values here. `separator` is for a string that shows none itself.
+    """
+
+    shown: bool
+    shows_numbers: bool
+    styles: dict[type[Node] | None, tuple[Style, Appearance]]
+    style_evidence: Evidence
+    fields: RecordFields | None
+    conventions: Conventions
+    separator: str | None
+    path: tuple[str, ...] = ()
+    evidence: Evidence = Evidence.NONE
+    rivals: tuple[str, ...] = ()
+    objection: str = ""
+
+    @property
+    def plain_path(self) -> tuple[str, ...]:
+        return tuple(map(plain, self.path))
+
+    def __str__(self) -> str:
+        return ".".join(self.path) or WHOLE
+
+
+class Layout(NamedTuple):
+    """A cluster's layout. `keys` is by the type of resource; `ignored` are plain keys."""
+
+    hosts: Located
+    keys: dict[str, Key]
+    ignored: frozenset[str]
+    inherits_defaults: bool = True
 
 
 class Column(NamedTuple):
@@ -35,6 +76,16 @@ class HostsFile(NamedTuple):
     def document(self) -> Document:
         return self.roster.document
 
+    @property
+    def heads(self) -> set[str]:
+        """The fields of a host in or under which its values stand."""
+        return {path[0] for path in self.columns if path}
+
+    @property
+    def silent_keys(self) -> frozenset[str]:
+        """The keys whose content says nothing about a host by itself."""
+        return PROSE | GROUP_FIELDS | self.layout.ignored
+
     def column_for(self, type: str) -> Column:
         return self.columns[self.layout.keys[type].plain_path]
 
@@ -57,7 +108,7 @@ def _column(
         return Column(path, blocks, defaults[-1] if defaults else None)
     head, *tail = path
 
-    def block_in(fields: dict[str, Node]) -> ValueBlock | None:
+    def block_in(fields: Fields) -> ValueBlock | None:
         node = fields.get(head)
         for step in tail:
             if node and type(resolve(node)) is not Mapping and not node.is_null():

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Set
 from functools import cached_property
 
-from migrate.cluster.fields import read_value
 from migrate.cluster.groups import outside_hosts
 from migrate.cluster.host_index import HostIndex
 from migrate.cluster.hosts_file import HostsFile
@@ -12,6 +11,7 @@ from migrate.cluster.roster import Roster
 from migrate.cluster.strays import find_strays
 from migrate.cluster.traits import find_set_apart
 from migrate.cluster.value_blocks import TEMPLATE, hidden_parents
+from migrate.cluster.values import read_value
 from migrate.findings import Finding
 from migrate.vocabulary import INCLUDES, plain
 from migrate.wording import option

@@ -5,25 +5,16 @@ from functools import cache, partial
 
 from migrate.cluster import ranges
 from migrate.cluster.declarations import is_dynamic, is_empty, is_pool, type_of, unknown_fields
-from migrate.cluster.fields import count_hosts, read_value
 from migrate.cluster.model import Entry, Resource
 from migrate.cluster.records import Record
-from migrate.cluster.values import NO_VALUE, Value
+from migrate.cluster.values import NO_VALUE, Value, read_value
 from migrate.findings import attempt_each
 from migrate.vocabulary import MAP_KEY, TYPES, UNTYPED, plain
 from migrate.wording import names_listed, shown
 from migrate.yamltext import mappings
 from migrate.yamltext.comments import conditions_in
-from migrate.yamltext.nodes import (
-    NOTHING,
-    NULL_WORDS,
-    Document,
-    Mapping,
-    Node,
-    Scalar,
-    Sequence,
-    resolve,
-)
+from migrate.yamltext.mappings import Fields
+from migrate.yamltext.nodes import NOTHING, Document, Mapping, Node, Scalar, Sequence, resolve
 from migrate.yamltext.paths import walk
 
 _ONE_NAME = re.compile(r"[^\s,\[\]]+")
@@ -35,11 +26,11 @@ _BASELINE_TYPES = TYPES.keys() - {"num", "uint", "double", "real", "flag"}
 class MapReader:
     """Reads maps. Values, host names and aliased maps recur, and each is read once."""
 
-    def __init__(self, document: Document, defaults: dict[str, Node], has_sections: bool) -> None:
+    def __init__(self, document: Document, defaults: Fields, has_sections: bool) -> None:
         self.document = document
         self.defaults = defaults
         self.has_sections = has_sections
-        self.values: dict[str, Value] = {}
+        self.values: dict[str | Node, Value] = {}
         self.locations: dict[str, tuple[str, ...]] = {}
         self.entries, self.names = cache(partial(attempt_each, self.entry)), cache(self._names)
 
@@ -82,12 +73,11 @@ class MapReader:
         return Entry(self.value(value), location, written.start, others, unsplit)
 
     def value(self, node: Node) -> Value:
-        if type(node) is Scalar and node.value not in NULL_WORDS:
-            if node.value not in self.values:
-                self.values[node.value] = read_value(self.document, node)
-            return self.values[node.value]
-        is_blank = isinstance(resolve(node), Scalar) and is_empty(resolve(node))
-        return NO_VALUE if is_blank else read_value(self.document, node)
+        key = node.value if type(node) is Scalar else node
+        if key not in self.values:
+            is_blank = isinstance(resolve(node), Scalar) and is_empty(resolve(node))
+            self.values[key] = NO_VALUE if is_blank else read_value(self.document, node)
+        return self.values[key]
 
     def location(self, node: Node) -> tuple[str, ...]:
         name = node.children[0].value if type(node) is Sequence and len(node.children) == 1 else ""
@@ -105,7 +95,7 @@ class MapReader:
             names += ranges.split_names(node.value[1:-1] if is_bracketed else node.value)
         count = 0
         for name in filter(ranges.has_brackets, names):
-            count = count_hosts(self.document, name, location.start, count)
+            count = ranges.count_hosts(self.document, name, location.start, count)
         return tuple(names)
 
 

@@ -1,12 +1,13 @@
 """Host ranges such as `node[01-16,20]`, in their written order."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import product
 from math import prod
 
-from migrate.wording import names_listed
+from migrate.text.source import Source
+from migrate.wording import names_listed, shown
 
 MAX_HOSTS = 1_000_000
 
@@ -85,29 +86,21 @@ def size_if_range(name: str, otherwise: int = 1) -> int:
 
 def runs(names: list[str]) -> Iterator[tuple[str, list[str]]]:
     """The same hosts in the same order, as plain names and `low-high` runs, each with its hosts."""
-    index = 0
-    while index < len(names):
-        name, length = _run_at(names, index)
-        yield name, names[index : index + length]
-        index += length
-
-
-def _run_at(names: Sequence[str], index: int) -> tuple[str, int]:
-    name = names[index]
-    for found in reversed(list(_NUMBER.finditer(name))):
-        before, low, after = name[: found.start()], found[0], name[found.end() :]
-        first, width, length = int(low), len(low), 1
-        most = len(names) - index
-        if width > 1 and low[0] == "0":  # a run ends where its numbers outgrow their padding
-            most = min(most, 10**width - first)
-        while (
-            length < most and names[index + length] == f"{before}{first + length:0{width}}{after}"
-        ):
-            length += 1
-        high = f"{first + length - 1:0{width}}"
-        if length > 1:
-            return f"{before}[{low}-{high}]{after}", length
-    return name, 1
+    start = 0
+    while start < len(names):
+        run, end = names[start], start + 1
+        for found in reversed(list(_NUMBER.finditer(run))):
+            before, low, after = run[: found.start()], found[0], run[found.end() :]
+            shift, width, limit = int(low) - start, len(low), len(names)
+            if width > 1 and low[0] == "0":  # a run ends where its numbers outgrow their padding
+                limit = min(limit, 10**width - shift)
+            while end < limit and names[end] == f"{before}{shift + end:0{width}}{after}":
+                end += 1
+            if end > start + 1:
+                run = f"{before}[{low}-{shift + end - 1:0{width}}]{after}"
+                break
+        yield run, names[start:end]
+        start = end
 
 
 def spelled_like(run: str, model: str) -> str:
@@ -153,3 +146,16 @@ def _folded(names: frozenset[str]) -> list[str]:
     from ClusterShell.NodeSet import RESOLVER_NOGROUP, NodeSet
 
     return split_names(str(NodeSet(",".join(short), resolver=RESOLVER_NOGROUP)))
+
+
+def count_hosts(source: Source, name: str, offset: int, so_far: int) -> int:
+    """Add a name's hosts to a count, before any of them is listed."""
+    try:
+        count = so_far + size(name)
+    except ValueError as fault:
+        message = f"{shown(name)} is not a host range: {fault}"
+        raise source.stop("layout", offset, message, "Write it like node[01-16,20].") from None
+    if count > MAX_HOSTS:
+        message = f"{shown(name)} takes the hosts past the limit of {MAX_HOSTS:,}"
+        raise source.stop("limit", offset, message, "Check the range for a stray digit.")
+    return count

@@ -1,14 +1,24 @@
 """Collections of records, which both files have: a list of them, or a mapping by name."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from migrate.findings import Finding, attempt_each
 from migrate.vocabulary import DEFAULTS, HOST_NAME_FIELDS, NAME_FIELDS, TEMPLATE_BLOCKS, plain
 from migrate.wording import shown
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import Alias, Collection, Document, Mapping, Node, Scalar, resolve
-from migrate.yamltext.paths import Path, follow
+from migrate.yamltext.mappings import Fields
+from migrate.yamltext.nodes import (
+    Alias,
+    Collection,
+    Document,
+    Mapping,
+    Node,
+    Scalar,
+    Sequence,
+    resolve,
+)
+from migrate.yamltext.paths import Path, children_of, follow, walk
 
 _NAME_FIELDS = {"hosts": HOST_NAME_FIELDS, "resources": NAME_FIELDS}
 
@@ -24,7 +34,7 @@ class Record(NamedTuple):
     name_node: Node
     name_field: str | None
     node: Node
-    fields: dict[str, Node]
+    fields: Fields
     path: Path
     position: int | None
 
@@ -33,6 +43,15 @@ class Record(NamedTuple):
         """Where it inherits from, strongest first."""
         return [self.node] if type(self.node) is Alias else mappings.merge_sources(self.node)
 
+    def scalars(self, passing: Container[str] = ()) -> Iterator[tuple[list[str], Node, bool]]:
+        """Each one but its name, with the keys that lead to it, and whether it is in a list."""
+        for head, field in self.fields.items():
+            for path, node in () if head == self.name_field or head in passing else walk(field):
+                if node.value:
+                    keys = [step for step in path if isinstance(step, str)]
+                    is_item = bool(path) and isinstance(path[-1], int)
+                    yield [mappings.key_of(self.node, head).value, *keys], node, is_item
+
 
 class Section(NamedTuple):
     """One collection. `rest` is what stands among its records and is none."""
@@ -40,7 +59,7 @@ class Section(NamedTuple):
     path: Path
     node: Collection | None
     records: list[Record]
-    rest: dict[str, Node]
+    rest: Fields
     faults: list[Finding]
 
 
@@ -137,3 +156,15 @@ def defaults_around(document: Document, paths: list[Path], ignored: Container[st
             if key in DEFAULTS and key not in ignored and type(resolve(node)) is Mapping:
                 blocks.append(resolve(node))
     return blocks
+
+
+def records_in(written: Node, among_others: bool = False, what: str = "hosts") -> Fields:
+    """The records of a list of them or of a mapping by name. Bare names are none."""
+    node = resolve(written)
+    if type(node) is Sequence:
+        named = ((mappings.peek(item), item) for item in node.children)
+        return {f[key].value: item for f, item in named if (key := name_field(f, what))}
+    entries = {str(name): entry for name, entry in children_of(node)}
+    records = {name: entry for name, entry in entries.items() if has_fields(entry)}
+    is_whole = all(name in records or entry.tag for name, entry in entries.items())
+    return records if among_others or is_whole else {}

@@ -5,13 +5,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from migrate.cluster import ranges
-from migrate.cluster.fields import count_hosts
 from migrate.cluster.records import Record, Section, defaults_around, read_section
 from migrate.findings import Finding, Stop, attempt, attempt_each
 from migrate.grouping import grouped
 from migrate.vocabulary import DEFAULTS, plain
 from migrate.wording import shown
 from migrate.yamltext import mappings
+from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import Document, Mapping, Node, resolve
 from migrate.yamltext.paths import Path
 
@@ -30,9 +30,9 @@ class Roster(NamedTuple):
     indexes: dict[str, list[int]]
     repeated: dict[str, list[int]]
     defaults: list[Node]
-    default_fields: dict[str, Node]
+    default_fields: Fields
 
-    def all_fields(self) -> list[dict[str, Node]]:
+    def all_fields(self) -> list[Fields]:
         """The defaults' fields, then each record's."""
         return [self.default_fields, *(record.fields for record in self.records)]
 
@@ -57,7 +57,7 @@ def read_roster(document: Document, paths: list[Path], ignored: Container[str]) 
     repeated = {name: own for name, own in indexes.items() if len(own) > 1}
     if faults := [*faults, *range_faults, *_duplicates(document, records, repeated)]:
         raise Stop(*faults)
-    fields: dict[str, Node] = {}
+    fields: Fields = {}
     for block in defaults:
         fields |= mappings.fields(document, block) if type(block) is Mapping else {}
     return Roster(document, sections, records, names or [], indexes, repeated, defaults, fields)
@@ -73,12 +73,12 @@ def _names(document: Document, records: list[Record]) -> list[list[str]]:
     with_ranges = [i for i, each in enumerate(records) if ranges.has_brackets(each.name)]
     count = len(records) - len(with_ranges)
     if count > ranges.MAX_HOSTS:
-        count_hosts(document, records[-1].name, records[-1].name_node.start, count)
+        ranges.count_hosts(document, records[-1].name, records[-1].name_node.start, count)
 
     def add_up(index: int) -> None:
         nonlocal count
         for name in ranges.split_names(records[index].name):
-            count = count_hosts(document, name, records[index].name_node.start, count)
+            count = ranges.count_hosts(document, name, records[index].name_node.start, count)
 
     if faults := attempt_each(add_up, with_ranges)[1]:
         raise Stop(*faults)

@@ -5,13 +5,14 @@ from functools import cached_property
 from itertools import chain
 
 from migrate import vocabulary
-from migrate.cluster.fields import BareName, read_value
 from migrate.cluster.groups import outside_hosts
 from migrate.cluster.hosts_file import Column, HostsFile
 from migrate.cluster.model import HeldValue
 from migrate.cluster.roster import Roster
+from migrate.cluster.values import BareName, read_value
 from migrate.vocabulary import BOOLEAN, UNTYPED, plain, says_hardware, says_limit
 from migrate.yamltext import mappings
+from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import Alias, Node, Scalar, Sequence, resolve
 from migrate.yamltext.paths import Path, follow, last_key, walk
 
@@ -38,7 +39,7 @@ class _Search:
         return key in vocabulary.PROSE or key in self.file.layout.ignored or says_limit(key)
 
     def in_record(
-        self, fields: dict[str, Node], name_field: str | None, hosts: tuple[str, ...]
+        self, fields: Fields, name_field: str | None, hosts: tuple[str, ...]
     ) -> list[HeldValue]:
         strays = []
         for key, node in fields.items():
@@ -127,7 +128,7 @@ class _Search:
 
 def related_by_name(file: HostsFile, gaining: Set[str]) -> dict[str, int]:
     """The hosts that name a file, or another host with values, and those that they name."""
-    roster, silent = file.roster, vocabulary.PROSE | vocabulary.GROUP_FIELDS | file.layout.ignored
+    roster, silent = file.roster, file.silent_keys
     related: dict[str, int] = {}
     for index, record in enumerate(roster.records):
         for key, node in record.fields.items():

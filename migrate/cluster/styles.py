@@ -7,6 +7,7 @@ from migrate.cluster.spelling import number_text
 from migrate.cluster.tokens import separator_in
 from migrate.cluster.values import Value, as_boolean, is_number
 from migrate.yamltext.drafts import Content, Draft, ExtendedString, Form, Item, form_of, revise
+from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import Collection, Document, Mapping, Node, Scalar, Sequence, resolve
 from migrate.yamltext.scalars import Spelling, spell_text
 
@@ -53,12 +54,15 @@ class ValueBlock(NamedTuple):
 
     node: Node
     style: "Style | None"
-    values: dict[str, Node]
+    values: Fields
     unclear: tuple[Node, str] | None = None
 
     @property
     def shape(self) -> type[Node]:
         return Scalar if isinstance(self.node, Scalar) else type(self.node)
+
+    def mapping_items(self) -> list[Mapping]:
+        return [item for item in map(resolve, self.node.children) if type(item) is Mapping]
 
 
 class Style:
@@ -97,7 +101,7 @@ class RecordsStyle(Style):
     shape: type[Node] = Sequence
 
     def appearance(self, document: Document, block: ValueBlock) -> Appearance:
-        items = mapping_items(block)
+        items = block.mapping_items()
         return Appearance(
             form_of(document, block.node),
             form_of(document, items[-1]) if items else Form.BLOCK,
@@ -212,10 +216,6 @@ def _equals(block: ValueBlock, text: str) -> str:
 
 def _closing_at(text: str) -> int:
     return len(text.rstrip().removesuffix(")").rstrip())
-
-
-def mapping_items(block: ValueBlock) -> list[Mapping]:
-    return [item for item in map(resolve, block.node.children) if type(item) is Mapping]
 
 
 MAPPING, RECORDS, PAIRS, NESTED = Style(), RecordsStyle(), PairsStyle(), NestedStyle()

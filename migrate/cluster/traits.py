@@ -15,7 +15,7 @@ from migrate.cluster.values import flag
 from migrate.vocabulary import plain, says_hardware
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Node
-from migrate.yamltext.paths import last_key, walk
+from migrate.yamltext.paths import last_key
 
 # What starts with a digit, an address, or a code such as `a100` that has no word in it.
 _NUMBER_OR_ADDRESS = re.compile(r"\A\W?\d|[./@]|\A(?!.*[a-zA-Z]{4}).*\d")
@@ -77,8 +77,7 @@ class _Words:
 
     def __init__(self, file: HostsFile) -> None:
         self._declared = file.reader.declared
-        self._silent = vocabulary.PROSE | vocabulary.GROUP_FIELDS | file.layout.ignored
-        self._heads = {path[0] for path in file.columns if path}
+        self._silent, self._heads = file.silent_keys, file.heads
         # Under these keys some host has another number, so a 0 or a 1 is no flag there.
         self._amounts = {
             key
@@ -88,17 +87,12 @@ class _Words:
         }
 
     def of(self, record: Record) -> Iterator[tuple[str, str]]:
-        for head, field in record.fields.items():
-            if head == record.name_field or head in self._heads:
-                continue
-            for path, node in walk(field, start=(head,)) if not field.value else [((head,), field)]:
-                keys = [plain(step) for step in path if isinstance(step, str)]
-                if node.value and self._silent.isdisjoint(keys) and self._tells(keys, node):
-                    known = flag(node.value)
-                    word = stem(node.value.lower()) if known is None else known
-                    inner = (step for step in path[1:] if isinstance(step, str))
-                    written = mappings.key_of(record.node, head).value, *inner
-                    yield f"{keys}: {word}", f"{'.'.join(written)}: {node.value}"
+        for written, node, _ in record.scalars(self._heads):
+            keys = list(map(plain, written))
+            if self._silent.isdisjoint(keys) and self._tells(keys, node):
+                known = flag(node.value)
+                word = stem(node.value.lower()) if known is None else known
+                yield f"{keys}: {word}", f"{'.'.join(written)}: {node.value}"
 
     def _tells(self, keys: list[str], node: Node) -> bool:
         text = node.value

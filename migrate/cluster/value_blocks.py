@@ -5,13 +5,14 @@ from collections.abc import Mapping as MappingOf
 from typing import NamedTuple
 
 from migrate.cluster import styles
-from migrate.cluster.fields import BareName, TokenValue
 from migrate.cluster.styles import Style, ValueBlock
 from migrate.cluster.tokens import NO_VALUES, TOKEN, split_token, split_tokens
+from migrate.cluster.values import BareName, TokenValue
 from migrate.findings import Stop
 from migrate.vocabulary import INCLUDES, NAME_FIELDS, PROSE, type_of_field, value_fields
 from migrate.wording import shown
 from migrate.yamltext import mappings
+from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import Document, Mapping, Node, Scalar, Sequence, resolve
 
 TEMPLATE = re.compile(r"\{\{|\{%|\$\{|\$\(|<%|%\(")
@@ -124,7 +125,7 @@ class BlockReader:
             return name, BareName(node.start, node.end, "true")
         return name, TokenValue(node.start, node.end, value)
 
-    def _by_name(self, found: list[tuple[str, Node]]) -> dict[str, Node]:
+    def _by_name(self, found: list[tuple[str, Node]]) -> Fields:
         by_name = dict(found)
         for name, value in found if len(by_name) < len(found) else ():
             last = by_name[name]

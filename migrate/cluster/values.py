@@ -1,13 +1,15 @@
 """A resource's value: its spelling, which is copied, and its meaning, which is compared."""
 
 import re
+import zlib
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
 from migrate.vocabulary import BOOLEAN, NUMERIC, STRING, UNTYPED
 from migrate.wording import shown
-from migrate.yamltext.scalars import FALSE_WORDS, TRUE_WORDS
+from migrate.yamltext.nodes import Document, FullScalar, Mapping, Node, Scalar, resolve
+from migrate.yamltext.scalars import FALSE_WORDS, TRUE_WORDS, spelling_of
 
 _DECIMAL = re.compile(r"[-+]?(?:[0-9][0-9_]*\.?[0-9_]*|\.[0-9][0-9_]*)(?:[eE][-+]?[0-9]{1,4})?")
 _RADIX = re.compile(r"[-+]?0(?:x[0-9a-fA-F]{1,99}|o[0-7]{1,99}|b[01]{1,99})")
@@ -108,3 +110,32 @@ def equal(one: Value, other: Value, type: str) -> bool:
         return meaning(one, type) == meaning(other, type)
     is_disputed = type != STRING and possible_numbers(one.text) and agreed_number(one.text) is None
     return one.plain == other.plain or one.respelled or other.respelled or not is_disputed
+
+
+class TokenValue(FullScalar):
+    """What follows the `=`. It is no node of the file, and stands where its token does."""
+
+
+class BareName(TokenValue):
+    """The value that a resource has by being named."""
+
+
+def read_value(document: Document, node: Node) -> Value:
+    node = resolve(node)
+    if isinstance(node, Scalar):
+        respelled = isinstance(node, TokenValue) or document.is_json
+        return Value(node.value, spelling_of(document, node) or "null", respelled=respelled)
+    kind = "mapping" if type(node) is Mapping else "list"
+    return Value(f"{kind} {_checksum(node):08x}", f"a {kind}", single=False)
+
+
+def _checksum(root: Node) -> int:
+    """A checksum of the content alone, visiting what aliases share only once."""
+    checksum, seen, waiting = 0, set(), [root]
+    while waiting:
+        node = resolve(waiting.pop())
+        checksum = zlib.crc32(ascii(node.value).encode(), checksum)
+        if node not in seen:
+            seen.add(node)
+            waiting += node.children
+    return checksum

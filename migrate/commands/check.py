@@ -1,25 +1,24 @@
 """`--check`: report drift, and write nothing."""
 
 from migrate import progress
-from migrate.drift.baseline import PENDING
 from migrate.findings import FATAL, worst
 from migrate.options import Options
 from migrate.pipeline.drift_check import find_drift
-from migrate.pipeline.survey import locate, read_files
+from migrate.pipeline.survey import Survey
 from migrate.reports.report import BaselineSummary, Report
 from migrate.repository.files import Repository
 from migrate.wording import names_listed
 
 
 def check(repository: Repository, options: Options) -> Report:
-    survey = read_files(locate(repository, options))
+    survey = Survey(repository, options)
     progress.step("comparing with the baseline")
     findings = find_drift(survey)
     if worst(findings) == FATAL:
         return Report(findings)
 
     source, lines = survey.baseline[:2]
-    pending = sorted({line.resource for line in lines if line.kind == PENDING})
+    pending = sorted({line.resource for line in lines if line.kind == "pending"})
     notes = [f"Waiting to be folded: {names_listed(pending)}."] * bool(pending)
     summary = BaselineSummary.between(source.path, lines, lines)
     report = Report(findings, baseline=summary, notes=notes)

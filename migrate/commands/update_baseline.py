@@ -9,7 +9,7 @@ from migrate.options import Options
 from migrate.pipeline.blockers import writes_outside
 from migrate.pipeline.closing import with_closing_advice, write_changes
 from migrate.pipeline.remembering import recorded_options, snapshots
-from migrate.pipeline.survey import locate, read_files
+from migrate.pipeline.survey import Survey
 from migrate.plan.decision import Outcome
 from migrate.reports.report import BaselineSummary, Report
 from migrate.repository.files import Repository
@@ -20,7 +20,7 @@ from migrate.wording import names_listed
 
 def update_baseline(repository: Repository, options: Options) -> Report:
     with locked(repository):
-        survey = read_files(locate(repository, options))
+        survey = Survey(repository, options)
         decisions = [each for cluster in survey.clusters for each in cluster.decisions()]
         old = survey.baseline
         new = with_lines(after_update(old, decisions, survey.present()), recorded_options(survey))

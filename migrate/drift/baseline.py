@@ -4,7 +4,7 @@ import json
 import posixpath
 from collections import Counter
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from migrate.findings import Finding, Stop
 from migrate.options import CHOICES, DECLARED, RECORDED, Options
@@ -15,22 +15,21 @@ from migrate.text.edits import Change, edits_between
 from migrate.text.source import Source
 
 VERSION = 3
-ENTRY, SKIP, SKIPPED_ENTRY, WIRE_FIELD = "entry", "skip", "skipped-entry", "wire-field"
-PENDING, RULE = "pending", "rule"  # since version 2
-OPTION = "option"  # since version 3
+# Version 2 brought "pending" and "rule", and version 3 "option".
+LineKind = Literal["entry", "skip", "skipped-entry", "wire-field", "pending", "rule", "option"]
 _ENTRY_FIELDS = {"file": str, "resource": str, "value": str | bool | None, "location": list}
 _FIELDS: dict[str, dict[str, Any]] = {
-    **dict.fromkeys((ENTRY, SKIPPED_ENTRY, PENDING, RULE), _ENTRY_FIELDS),
-    SKIP: {"file": str, "resource": str},
-    WIRE_FIELD: {"field": str},
-    OPTION: {"file": str, "option": str, "value": str},
+    **dict.fromkeys(("entry", "skipped-entry", "pending", "rule"), _ENTRY_FIELDS),
+    "skip": {"file": str, "resource": str},
+    "wire-field": {"field": str},
+    "option": {"file": str, "option": str, "value": str},
 }
 
 
 class Accepted(NamedTuple):
     """One line of the baseline. `_FIELDS` says which fields each kind has."""
 
-    kind: str
+    kind: LineKind
     file: str = ""
     resource: str = ""
     value: str | bool | None = None
@@ -117,9 +116,9 @@ class BaselineFile(NamedTuple):
     spellings: dict[Accepted, Accepted]
 
     def rules(self, file: str) -> list[Accepted]:
-        return [line for line in self.lines if line.kind == RULE and line.file == file]
+        return [line for line in self.lines if line.kind == "rule" and line.file == file]
 
-    def resources(self, kind: str, file: str) -> set[str]:
+    def resources(self, kind: LineKind, file: str) -> set[str]:
         """The resources of a file that have a line of this kind."""
         return {line.resource for line in self.lines if line.kind == kind and line.file == file}
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from migrate.allow_list.script import AllowList
 from migrate.cluster.model import Entry
 from migrate.cluster.values import NO_VALUE
-from migrate.drift.baseline import PENDING, RULE, WIRE_FIELD, Accepted, Baseline, BaselineFile
-from migrate.drift.ratchet import Match, canonical, entry_line
+from migrate.drift.baseline import Accepted, Baseline, BaselineFile
+from migrate.drift.ratchet import Match, entry_line
 from migrate.findings import Finding, Place
 from migrate.options import Options
 from migrate.plan.classify import Kind
@@ -19,14 +19,14 @@ _Changed = dict[tuple[str, Entry], Accepted]
 
 def changed_entries(matches: Iterable[Match], stale: Baseline) -> _Changed:
     """For a new entry, by resource, the stale line that it was: with its hosts, or its value."""
-    by_hosts = {line._replace(kind="", value=None): line for line in stale if line.location}
-    by_value = {line._replace(kind="", location=()): line for line in stale if line.location}
+    by_hosts = {line._replace(kind="entry", value=None): line for line in stale if line.location}
+    by_value = {line._replace(kind="entry", location=()): line for line in stale if line.location}
     changed, taken = {}, set()
     for each in matches if by_hosts else ():
         for entry in each.new:
-            new = entry_line(each.resource, entry, "", canonical(entry.location))
+            new = entry_line(each.resource, entry, "entry")
             old = by_hosts.get(new._replace(value=None)) or by_value.get(new._replace(location=()))
-            if old and old.kind != RULE and old not in taken:
+            if old and old.kind != "rule" and old not in taken:
                 changed[each.resource.name, entry] = old
                 taken.add(old)
     return changed
@@ -45,7 +45,7 @@ def entry_drift(
         yield resource.finding("empty-map", resource.offset, "the resourcemap is empty", remedy)
 
     # The suggested command must not fold the maps that wait for their turn.
-    only = [resource.name] if any(line.kind == PENDING for line in baseline) else []
+    only = [resource.name] if any(line.kind == "pending" for line in baseline) else []
     kind = "skipped" if outcome is Outcome.SKIPPED else decision.kind
     code, why, remedy = "new-leftover", f"is new in a {kind} map", f"Undo it, or {accept}."
     if outcome is Outcome.FOLDS:
@@ -101,7 +101,7 @@ def missing_key_notice(script: AllowList) -> Iterator[Finding]:
 def wire_drift(fields: dict[str, Place], baseline: Baseline, options: Options) -> Iterator[Finding]:
     remedy = f"Comment it out again, or accept it with `{options.command('update-baseline')}`."
     for name, place in fields.items():
-        if Accepted(WIRE_FIELD, field=name) not in baseline:
+        if Accepted("wire-field", field=name) not in baseline:
             message = f"{name} is live in the schema, so a resourcemap may reach the controller"
             yield Finding("live-wire-field", place, message, remedy)
 
@@ -118,5 +118,5 @@ def stale_notices(
         message = f"{accepted_line(line)}: this line {problem}"
         place = source.place(offsets.get(file.as_written(line).line(), 0))
         # Its cluster may have moved, and its hosts would then be left unwatched.
-        code = "broken-rule" if line.kind == RULE and line.file not in read else "stale-baseline"
+        code = "broken-rule" if line.kind == "rule" and line.file not in read else "stale-baseline"
         yield Finding(code, place, message, remedy, line.resource or None)

@@ -6,39 +6,35 @@ from typing import NamedTuple
 from migrate.cluster import ranges
 from migrate.cluster.model import Entry, Resource
 from migrate.cluster.values import NO_VALUE, meaning
-from migrate.drift.baseline import (
-    ENTRY,
-    PENDING,
-    RULE,
-    SKIP,
-    SKIPPED_ENTRY,
-    WIRE_FIELD,
-    Accepted,
-    Baseline,
-    BaselineFile,
-)
+from migrate.drift.baseline import Accepted, Baseline, BaselineFile, LineKind
 from migrate.drift.recorded import with_lines
 from migrate.findings import Place
 from migrate.plan.decision import Decision, Outcome
 
-_KINDS = {Outcome.STAYS: ENTRY, Outcome.SKIPPED: SKIPPED_ENTRY, Outcome.PENDING: PENDING}
+_KINDS: dict[Outcome, LineKind] = {
+    Outcome.STAYS: "entry",
+    Outcome.SKIPPED: "skipped-entry",
+    Outcome.PENDING: "pending",
+}
 
 
-def entry_line(resource: Resource, entry: Entry, kind: str, location: tuple[str, ...]) -> Accepted:
+def entry_line(resource: Resource, entry: Entry, kind: LineKind, *location: str) -> Accepted:
+    """The entry's line, with its whole location unless another is given."""
     value = None if entry.value is NO_VALUE else meaning(entry.value, resource.own_type)
+    location = location or _canonical(entry.location)
     return Accepted(kind, resource.source.path, resource.name, value, location)
 
 
 def skip_line(resource: Resource) -> Accepted:
-    return Accepted(SKIP, resource.source.path, resource.name)
+    return Accepted("skip", resource.source.path, resource.name)
 
 
 def waiting_line(resource: Resource) -> Accepted:
     """The line that lets a map wait although it is empty or malformed."""
-    return Accepted(PENDING, resource.source.path, resource.name)
+    return Accepted("pending", resource.source.path, resource.name)
 
 
-def canonical(names: tuple[str, ...]) -> tuple[str, ...]:
+def _canonical(names: tuple[str, ...]) -> tuple[str, ...]:
     """A location in a spelling that depends only on its set of names."""
     if len(names) == 1 and "[" not in names[0]:
         return (names[0].lower(),)
@@ -69,20 +65,14 @@ def match(resource: Resource, baseline: Baseline) -> Match:
     if not is_skipped and (resource.faults or not resource.entries):
         used.update({waiting_line(resource)} & baseline.keys())
     # A skipped map's lines are a kind of their own, so that they lapse with the skip.
-    kinds = (SKIPPED_ENTRY,) if is_skipped else (ENTRY, PENDING)
-
-    def unused(entry: Entry, location: tuple[str, ...]) -> Accepted | None:
-        for kind in kinds:
-            line = entry_line(resource, entry, kind, location)
-            if used.get(line, 0) < baseline.get(line, 0):
-                return line
-        return None
+    kinds: tuple[LineKind, ...] = ("skipped-entry",) if is_skipped else ("entry", "pending")
 
     new = []
     for entry in resource.entries:
         # A location is nearly always written as its line spells it, and is then never expanded.
-        written = tuple(ranges.written_runs(map(str.lower, entry.location)))
-        if line := unused(entry, written) or unused(entry, canonical(entry.location)):
+        spellings = ranges.written_runs(map(str.lower, entry.location)), ()
+        lines = (entry_line(resource, entry, kind, *each) for each in spellings for kind in kinds)
+        if line := next((each for each in lines if used[each] < baseline[each]), None):
             used[line] += 1
         else:
             new.append(entry)
@@ -102,7 +92,7 @@ class Present(NamedTuple):
 
 
 def _field_lines(present: Present) -> Baseline:
-    return Baseline(Accepted(WIRE_FIELD, field=name) for name in present.fields or ())
+    return Baseline(Accepted("wire-field", field=name) for name in present.fields or ())
 
 
 def _staying_lines(decisions: Iterable[Decision]) -> Baseline:
@@ -110,12 +100,10 @@ def _staying_lines(decisions: Iterable[Decision]) -> Baseline:
     # Each map counts once, even if two clusters share its file.
     for decision in {skip_line(each.resource): each for each in decisions}.values():
         resource, kind = decision.resource, _KINDS.get(decision.outcome)
-        lines.update(
-            entry_line(resource, e, kind, canonical(e.location)) for e in resource.entries if kind
-        )
-        if kind == SKIPPED_ENTRY:
+        lines.update(entry_line(resource, entry, kind) for entry in resource.entries if kind)
+        if kind == "skipped-entry":
             lines[skip_line(resource)] = 1
-        elif kind == PENDING and (resource.faults or not resource.entries):
+        elif kind == "pending" and (resource.faults or not resource.entries):
             lines[waiting_line(resource)] = 1
     return lines
 
@@ -127,7 +115,7 @@ def stale_lines(baseline: Baseline, matches: Iterable[Match], present: Present) 
         standing.update(each.lines)
     for line, count in baseline.items():
         is_unknown = line.file in present.unread or (line.field and present.fields is None)
-        is_rule = line.kind == RULE and (line.file, line.resource) in present.declared
+        is_rule = line.kind == "rule" and (line.file, line.resource) in present.declared
         is_option = line.option and (not line.file or line.file in present.read)
         standing[line] += count if is_unknown else bool(is_rule or is_option)
     return baseline - standing
@@ -142,7 +130,7 @@ def after_migration(file: BaselineFile, decisions: list[Decision], present: Pres
     skipped = (each for each in decisions if each.outcome is Outcome.SKIPPED)
     new = [each for each in skipped if skip_line(each.resource) not in file.lines]
     rules = [
-        entry_line(each.resource, entry, RULE, tuple(sorted(location)))
+        entry_line(each.resource, entry, "rule", *sorted(location))
         for each in decisions
         for entry, location in each.fold.rules.items()
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from migrate.drift.baseline import OPTION, Accepted, Baseline
+from migrate.drift.baseline import Accepted, Baseline
 from migrate.options import Options, kind_of
 
 # The others are recorded for each cluster that they applied to.
@@ -11,7 +11,7 @@ FOR_EVERY_CLUSTER = {"build", "schema", "snapshot", "exclude", "schema_include",
 
 
 def option_line(file: str, name: str, value: str) -> Accepted:
-    return Accepted(OPTION, file, value=value, option=name.replace("_", "-"))
+    return Accepted("option", file, value=value, option=name.replace("_", "-"))
 
 
 def with_recorded(options: Options, lines: Baseline, file: str | None) -> Options:

@@ -5,14 +5,13 @@ import posixpath
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from migrate.cluster import ranges
-from migrate.cluster.fields import read_value
 from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.styles import ValueBlock
-from migrate.cluster.values import Value, is_number, meaning
+from migrate.cluster.values import Value, is_number, meaning, read_value
 from migrate.findings import Finding, Stop
+from migrate.grouping import grouped
 from migrate.options import Options
 from migrate.repository.files import Repository
 from migrate.text.edits import Change, edits_between
@@ -28,13 +27,8 @@ _LINE = re.compile(r'(".*?"|\S+) on (.+?) = (.*)')
 
 # A resource, a host and a value, each as a line spells it.
 _Fact = tuple[str, str, str]
-
-
-class Part(NamedTuple):
-    """A hosts file for the snapshot. With what it `was`, only the difference goes in."""
-
-    file: HostsFile
-    was: HostsFile | None = None
+# A hosts file, and what it was if only the difference is to go in.
+Part = tuple[HostsFile, HostsFile | None]
 
 
 def snapshot_changes(repository: Repository, path: str, parts: list[Part]) -> list[Change]:
@@ -98,19 +92,18 @@ def _facts(file: HostsFile) -> set[_Fact]:
     for column in file.columns.values():
         rows = [(column.default, [_DEFAULTS]), *zip(column.blocks, file.roster.names, strict=True)]
         for block, names in rows:
-            if block and block.node not in read:
-                read[block.node] = list(_values(file, block))
-            for host in map(printable, names) if block else ():
-                assert block
-                facts.update([(resource, host, value) for resource, value in read[block.node]])
+            if block:
+                if block.node not in read:
+                    read[block.node] = list(_values(file, block))
+                facts.update(
+                    [(r, h, v) for h in map(printable, names) for r, v in read[block.node]]
+                )
     return facts
 
 
 def _lines(facts: set[_Fact]) -> Iterator[str]:
     """A line for each resource and run of hosts with one value, by resource and then by host."""
-    hosts: dict[tuple[str, str], list[str]] = {}
-    for resource, host, value in facts:
-        hosts.setdefault((resource, value), []).append(host)
+    hosts = grouped(((resource, value), host) for resource, host, value in facts)
     lines = []
     for (resource, value), names in hosts.items():
         for run, (first, *_) in ranges.runs(sorted(sorted(names), key=len)):

@@ -8,11 +8,11 @@ from textwrap import dedent
 from typing import NamedTuple
 
 from migrate import vocabulary
-from migrate.cluster.fields import BareName
 from migrate.cluster.records import name_field
 from migrate.cluster.roster import Roster
 from migrate.cluster.styles import ValueBlock
 from migrate.cluster.value_blocks import BlockReader
+from migrate.cluster.values import BareName
 from migrate.findings import attempt
 from migrate.text.source import Source
 from migrate.vocabulary import is_host_list, plain, says_limit, says_resource

@@ -4,33 +4,45 @@ from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
 
 from migrate import vocabulary
-from migrate.cluster.fields import BareName
 from migrate.cluster.groups import names_in
-from migrate.cluster.model import KEYWORDS, Evidence, Located, Resource
+from migrate.cluster.model import KEYWORDS, Evidence, Located
 from migrate.cluster.ranges import first_label, stem
-from migrate.cluster.records import has_fields, is_template, name_field
+from migrate.cluster.records import has_fields, is_template, name_field, records_in
+from migrate.cluster.resources_file import ResourcesFile
 from migrate.cluster.value_blocks import BlockReader
+from migrate.cluster.values import BareName
+from migrate.repository.schema import SchemaField
 from migrate.vocabulary import is_host_list, plain, says_limit
 from migrate.wording import shown
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import Collection, Mapping, Node, Sequence, resolve
+from migrate.yamltext.nodes import Collection, Document, Mapping, Node, Sequence, resolve
 from migrate.yamltext.paths import Path, children_of, follow, last_key, matching, walk
 
 WAYS_OUT = "Give the path to the hosts with --hosts-at, as in `--hosts-at 'racks.*.machines'`"
 
 
 class Clues:
-    """What is known of the hosts from elsewhere: those that the maps name, and the resources."""
+    """What other files tell of hosts.yaml. `tolerated` are hosts' keys in any allow-list."""
 
-    def __init__(self, reader: BlockReader, maps: Iterable[Resource], ignored: Set[str]) -> None:
-        self.reader = reader
-        self.document = reader.document
-        self.ignored = ignored
-        self._maps = list(maps)
+    def __init__(
+        self,
+        document: Document,
+        resources: ResourcesFile,
+        ignored: Iterable[str],
+        schema: list[SchemaField],
+        tolerated: Set[str] | None,
+    ) -> None:
+        self.document = document
+        self.resources = resources
+        self.reader = BlockReader(document, resources.types)
+        self.maps = list(resources.mapped.values())
+        self.ignored = frozenset(map(plain, ignored))
+        self.schema = schema
+        self.tolerated = tolerated
 
     @cached_property
     def _named(self) -> set[str]:
-        names = {name for each in self._maps for entry in each.entries for name in entry.location}
+        names = {name for each in self.maps for entry in each.entries for name in entry.location}
         return {first_label(name) for name in names if "[" not in name} - KEYWORDS
 
     @cached_property
@@ -86,18 +98,6 @@ def find_hosts(clues: Clues, pattern: str | None) -> Located:
         message = "nothing shows where the hosts are in this file"
         raise document.stop("layout", root.start, message, WAYS_OUT + ".")
     return Located(_opened(clues, (), root), Evidence.RECORDS)
-
-
-def records_in(written: Node, among_others: bool = False) -> dict[str, Node]:
-    """The records of a list of them or of a mapping by name. Bare names are none."""
-    node = resolve(written)
-    if type(node) is Sequence:
-        named = ((mappings.peek(item), item) for item in node.children)
-        return {f[key].value: item for f, item in named if (key := name_field(f, "hosts"))}
-    entries = {str(name): entry for name, entry in children_of(node)}
-    records = {name: entry for name, entry in entries.items() if has_fields(entry)}
-    is_whole = all(name in records or entry.tag for name, entry in entries.items())
-    return records if among_others or is_whole else {}
 
 
 def _is_aside(clues: Clues, path: Path, node: Node) -> bool:

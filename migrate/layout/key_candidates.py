@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from migrate.cluster.layout import Key
+from migrate.cluster.hosts_file import Key
 from migrate.cluster.model import Evidence
-from migrate.cluster.styles import ONE_STRING, STYLES, mapping_items
+from migrate.cluster.styles import ONE_STRING, STYLES
 from migrate.cluster.tokens import SEPARATORS
+from migrate.grouping import grouped
 from migrate.layout.key_search import KeyFinder
 from migrate.layout.value_format import KeyChoice
-from migrate.repository.schema import SchemaField, value_lists
+from migrate.repository.schema import value_lists
 from migrate.vocabulary import NAME_FIELDS, is_host_list, plain, value_fields
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Sequence
@@ -66,14 +67,12 @@ def _record_fields(finder: KeyFinder, open_key: Key) -> Iterator[tuple[str, str]
     """The name and value fields of hosts' records, then of the schema's items."""
     candidate = finder.candidates.get(open_key.plain_path)
     for block in candidate.blocks if candidate else ():
-        for item in mapping_items(block) if type(block.node) is Sequence else ():
+        for item in block.mapping_items() if type(block.node) is Sequence else ():
             yield from _pairs(list(mappings.pairs(item)))
     items = {name for field in value_lists(finder.schema) for name in field.type}
-    by_struct: dict[str, list[SchemaField]] = {}
-    for field in finder.schema:
-        by_struct.setdefault(field.struct, []).append(field)
+    by_struct = grouped((field.struct, field.name) for field in finder.schema)
     for struct in sorted(items & by_struct.keys()):
-        for name, value in _pairs([field.name for field in by_struct[struct]]):
+        for name, value in _pairs(by_struct[struct]):
             yield from zip(_spellings(name), _spellings(value), strict=True)
     yield "name", "value"
 

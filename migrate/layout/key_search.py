@@ -1,85 +1,63 @@
 """Finding the key under which hosts hold the values of each type."""
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from migrate import vocabulary
-from migrate.cluster.fields import BareName
-from migrate.cluster.layout import Key
+from migrate.cluster.hosts_file import Key
 from migrate.cluster.model import Evidence
 from migrate.cluster.roster import Roster
 from migrate.cluster.styles import ValueBlock
-from migrate.cluster.value_blocks import BlockReader
+from migrate.cluster.values import BareName
 from migrate.layout.commented_examples import Example, commented_example
+from migrate.layout.host_search import Clues
 from migrate.layout.value_format import KeyChoice, describe_key
-from migrate.repository.schema import SchemaField, host_fields, value_lists
-from migrate.vocabulary import (
-    BOOLEAN,
-    NUMERIC,
-    STRING,
-    UNTYPED,
-    plain,
-    says_limit,
-    says_resource,
-    type_of_field,
-)
+from migrate.repository.schema import host_fields, value_lists
+from migrate.vocabulary import BOOLEAN, NUMERIC, STRING, UNTYPED, plain, says_limit, says_resource
 from migrate.wording import names_listed, shown
 from migrate.yamltext import mappings
+from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import Mapping, Node, resolve
-from migrate.yamltext.paths import WHOLE, Path, walk
+from migrate.yamltext.paths import WHOLE, Keys, Path, walk
 
 USUAL_KEY = ("resources",)
 _DEEPEST = 3
-_Path = tuple[str, ...]
 
 
 class Candidate(NamedTuple):
     """A key that hosts have. `values` has one value for each name that stands under it."""
 
-    path: _Path
+    path: Keys
     blocks: list[ValueBlock]
-    values: dict[str, Node]
+    values: Fields
 
     @property
     def says_resource(self) -> bool:
         return any(map(says_resource, self.path))
 
     @property
+    def has_values(self) -> bool:
+        return any(node.value and type(node) is not BareName for node in self.values.values())
+
+    @property
     def named_type(self) -> str | None:
         """The type that a key such as `stringResources` is for."""
-        return type_of_field(re.sub(r"resources?|values|attributes", "", self.path[-1]))
-
-
-class Surroundings(NamedTuple):
-    """The schema's fields, and the keys of hosts in the allow-list, if there is one."""
-
-    schema: list[SchemaField]
-    tolerated: Set[str] | None
+        return vocabulary.type_of_field(re.sub(r"resources?|values|attributes", "", self.path[-1]))
 
 
 class KeyFinder:
-    def __init__(
-        self,
-        roster: Roster,
-        reader: BlockReader,
-        dynamic: Set[str],
-        around: Surroundings,
-        ignored: Set[str],
-    ) -> None:
+    def __init__(self, roster: Roster, clues: Clues) -> None:
         self.roster = roster
-        self.reader = reader
-        self.declared = reader.declared
-        self.dynamic = dynamic
-        self.around = around
-        self.schema = around.schema
+        self.clues = clues
+        self.declared = clues.resources.types
+        self.schema = clues.schema
         self.fixed_names = {plain(field.name) for field in self.schema}
-        self.ignored = ignored
-        self.tolerated = around.tolerated or set()
+        self.tolerated = clues.tolerated or set()
         self.candidates = {each.path: each for each in self._scan((), roster.all_fields())}
 
-    def _scan(self, above: _Path, every: list[dict[str, Node]]) -> Iterator[Candidate]:
+    def _scan(self, above: Keys, every: list[Fields]) -> Iterator[Candidate]:
         """The keys of these mappings that could hold values, and those nested in them."""
         columns: dict[str, dict[Node, None]] = {}
         for fields in every:
@@ -91,8 +69,8 @@ class KeyFinder:
                 if not text or is_tokens or text[0] == "(" or says_resource(key):
                     columns.setdefault(key, {})[resolve(node)] = None
         for key, nodes in columns.items():
-            blocks = list(map(self.reader.peek, nodes))
-            values: dict[str, Node] = {}
+            blocks = list(map(self.clues.reader.peek, nodes))
+            values: Fields = {}
             for block in blocks:
                 values.update(block.values)
             yield Candidate((*above, key), blocks, values)
@@ -105,7 +83,7 @@ class KeyFinder:
 
     def open_candidates(self) -> list[Candidate]:
         """Those that nothing rules out."""
-        ruled_out = vocabulary.PROSE | vocabulary.GROUP_FIELDS | self.ignored
+        ruled_out = vocabulary.PROSE | vocabulary.GROUP_FIELDS | self.clues.ignored
         return [
             each
             for each in self.candidates.values()
@@ -146,7 +124,7 @@ class KeyFinder:
         """What the allow-list or the schema says against a key."""
         if candidate.path[0] in self.tolerated:
             return "the allow-list shows that the builder ignores that key"
-        if self.around.tolerated is not None and candidate.path == USUAL_KEY:
+        if self.clues.tolerated is not None and candidate.path == USUAL_KEY:
             return ""  # the builder would refuse a key that it neither reads nor lists
         fields = host_fields(self.schema)
         others = [field.name for field in value_lists(self.schema) if field in fields]
@@ -161,11 +139,12 @@ class KeyFinder:
         return commented_example(self.roster, self.declared)
 
     def _described(
-        self, path: _Path, evidence: Evidence, rivals: tuple[str, ...], type: str, choice: KeyChoice
+        self, path: Keys, evidence: Evidence, rivals: tuple[str, ...], type: str, choice: KeyChoice
     ) -> Key:
         candidate = self.candidates.get(_plain(path))
         blocks = candidate.blocks if candidate and evidence is not Evidence.NONE else []
-        key = describe_key(self.reader, blocks, type, choice, self.fixed_names, flat=not path)
+        choice = choice if path else choice._replace(style="mapping")
+        key = describe_key(self.clues.reader, blocks, type, choice, self.fixed_names)
         is_open = not (key.shown or choice.style)
         is_string = any(block.node.value and block.style for block in blocks)
         example = self._example if is_open or (is_string and not key.separator) else None
@@ -207,7 +186,7 @@ class KeyFinder:
         """The best claim when no host gives a value to a declared resource."""
         named = [each for each in candidates if says_resource(each.path[-1])]
         named = [each for each in named if not self._is_fixed(each)]
-        if styled := [each for each in named if _has_values(each)]:
+        if styled := [each for each in named if each.has_values]:
             return _narrowed(styled), Evidence.VALUES
         fields = {plain(field.name) for field in value_lists(self.schema)}
         if choice.wire_field:
@@ -225,7 +204,7 @@ class KeyFinder:
             self.declared[name]
             for name, node in candidate.values.items()
             if name in self.declared
-            and (candidate.says_resource or name not in self.dynamic)
+            and (candidate.says_resource or name not in self.clues.resources.dynamic)
             and (bare if type(node) is BareName else not node.is_null())
         }
 
@@ -246,7 +225,7 @@ class KeyFinder:
         """Whether its names are all fields of the schema, so that it takes no other."""
         return bool(candidate.values) and self.fixed_names.issuperset(map(plain, candidate.values))
 
-    def _refuse_second_key(self, path: _Path, evident: list[Candidate]) -> None:
+    def _refuse_second_key(self, path: Keys, evident: list[Candidate]) -> None:
         if evident and path and _plain(path) not in self.candidates:
             typed, real = ".".join(path), shown(".".join(self.spelled(evident[0].path)))
             message = f"no host has the key {shown(typed)}, and they hold values under {real}"
@@ -254,7 +233,7 @@ class KeyFinder:
             at = evident[0].blocks[0].node.start
             raise self.roster.document.stop("usage", at, message, remedy)
 
-    def spelled(self, path: _Path) -> _Path:
+    def spelled(self, path: Keys) -> Keys:
         """The path as the file spells it, as far as the file has it."""
         for node in (*(record.node for record in self.roster.records), *self.roster.defaults):
             if path and (inside := mappings.peek(node).get(plain(path[0]))):
@@ -264,12 +243,8 @@ class KeyFinder:
         return (*self.spelled(path[:-1]), path[-1]) if path else ()
 
 
-def _plain(path: Path) -> _Path:
+def _plain(path: Path) -> Keys:
     return tuple(plain(str(step)) for step in path)
-
-
-def _has_values(candidate: Candidate) -> bool:
-    return any(node.value and type(node) is not BareName for node in candidate.values.values())
 
 
 def _narrowed(candidates: list[Candidate]) -> list[Candidate]:

@@ -13,10 +13,10 @@ from migrate.cluster import ranges
 from migrate.cluster.groups import names_in, outside_hosts
 from migrate.cluster.model import Evidence, Located
 from migrate.cluster.ranges import stem
-from migrate.cluster.records import Record, Section
+from migrate.cluster.records import Record, Section, records_in
 from migrate.cluster.roster import Roster
 from migrate.findings import Finding
-from migrate.layout.host_search import WAYS_OUT, Clues, records_in
+from migrate.layout.host_search import WAYS_OUT, Clues
 from migrate.vocabulary import is_host_list, plain, says_resource
 from migrate.wording import names_listed, option, shown
 from migrate.yamltext import mappings
@@ -95,10 +95,6 @@ def _out_of_service(roster: Roster) -> Iterator[Finding]:
                 yield _finding(roster, section.records[0].name_node, problem, key)
 
 
-def _field_names(section: Section) -> set[str]:
-    return {key for record in section.records for key in record.fields if key != record.name_field}
-
-
 def _left_out(roster: Roster, located: Located, clues: Clues) -> Iterator[Finding]:
     """The places around the hosts that seem to have more of them."""
     known = {name for names in roster.names for name in names} | {r.name for r in roster.records}
@@ -130,7 +126,7 @@ def _is_sibling(section: Section, path: Path, node: Node) -> bool:
     """Whether this stands as the hosts do, and its entries have what theirs have."""
     if len(path) != len(section.path) or type(resolve(node)) is not type(section.node):
         return False
-    theirs = _field_names(section)
+    theirs = {key for each in section.records for key in each.fields if key != each.name_field}
     fields = {key for record in records_in(node).values() for key in mappings.peek(record)}
     are_bare = type(section.node) is Sequence and not records_in(node)
     return not theirs.isdisjoint(fields) or (not theirs and are_bare)

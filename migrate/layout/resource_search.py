@@ -5,7 +5,7 @@ from collections.abc import Set
 from migrate import vocabulary
 from migrate.cluster.declarations import type_in
 from migrate.cluster.model import Evidence, Located
-from migrate.cluster.records import has_fields, is_template, name_field
+from migrate.cluster.records import has_fields, is_template, name_field, records_in
 from migrate.cluster.resources_file import ResourcesFile, read_resources
 from migrate.text.source import Source
 from migrate.vocabulary import MAP_KEY, plain, says_resource
@@ -33,7 +33,8 @@ def find_resources(document: Document, known: Set[str]) -> Located:
     for path, written in walk(document.root, is_closed):
         if isinstance(node := resolve(written), Collection) and not is_closed(path, written):
             is_section = last_key(path) in vocabulary.RESOURCE_SECTIONS
-            if is_section or (known and _has_record(node, known)) or _holds_resources(path, node):
+            has_known = known and known & records_in(node, True, "resources").keys()
+            if is_section or has_known or _holds_resources(path, node):
                 evident[path] = written
             elif _is_named(path) or _is_usually_placed(path, node):
                 usual.append(path)
@@ -52,16 +53,6 @@ def _is_named(path: Path) -> bool:
 def _is_resource(node: Node) -> bool:
     fields = mappings.peek(node)
     return MAP_KEY in fields or bool(type_in(fields))
-
-
-def _has_record(collection: Node, names: Set[str]) -> bool:
-    for step, entry in children_of(collection):
-        fields = mappings.peek(entry)
-        field = name_field(fields, "resources")
-        name = step if isinstance(step, str) else fields[field].value if field else None
-        if name in names and has_fields(entry):
-            return True
-    return False
 
 
 def _is_usually_placed(path: Path, node: Node) -> bool:

@@ -7,25 +7,13 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from migrate import vocabulary
-from migrate.cluster.fields import BareName, TokenValue, read_value
-from migrate.cluster.layout import Key
+from migrate.cluster.hosts_file import Key
 from migrate.cluster.model import Evidence
 from migrate.cluster.spelling import Conventions, spell_name
-from migrate.cluster.styles import (
-    MAPPING,
-    NESTED,
-    ONE_STRING,
-    STYLES,
-    TOKENS,
-    Appearance,
-    RecordFields,
-    Style,
-    ValueBlock,
-    mapping_items,
-)
+from migrate.cluster.styles import ONE_STRING, STYLES, Appearance, RecordFields, Style, ValueBlock
 from migrate.cluster.tokens import separator_in
 from migrate.cluster.value_blocks import BlockReader, RecordItem
-from migrate.cluster.values import Value, agreed_number, as_boolean
+from migrate.cluster.values import BareName, TokenValue, agreed_number, as_boolean, read_value
 from migrate.options import Options
 from migrate.vocabulary import BOOLEAN, NUMERIC, UNTYPED, type_of_field
 from migrate.yamltext import mappings
@@ -58,7 +46,6 @@ def describe_key(
     type: str,
     choice: KeyChoice,
     schema_names: Set[str],
-    flat: bool = False,
 ) -> Key:
     """A key with these blocks under it. Its path and the evidence for that are left open."""
     document = reader.document
@@ -67,13 +54,11 @@ def describe_key(
     bare = [block for block in blocks if block.values and not block.style]
     shown = shown or (type == BOOLEAN and bool(bare))
     styles, evidence = _usual_styles(reader, styled), Evidence.VALUES
-    if flat:
-        styles, evidence = {None: (MAPPING, MAPPING.plain_appearance(document))}, choice.evidence
-    elif not styles and not (choice.style and choice.evidence is Evidence.BUILDER):
+    if not styles and not (choice.style and choice.evidence is Evidence.BUILDER):
         styles = _usual_styles(reader, [block for block in blocks if block.style])  # `{}`
     for block in bare[:1] if type == BOOLEAN and not (styles or choice.style) else ():
         # Naming it is all that is needed.
-        style: Style = ONE_STRING if block.shape is Scalar else TOKENS
+        style: Style = ONE_STRING if block.shape is Scalar else STYLES["tokens"]
         styles = dict.fromkeys((None, style.shape), (style, style.appearance(document, block)))
     if styles and Scalar not in styles:  # the builder reads values, and a string has one way
         styles[Scalar] = ONE_STRING, Appearance()
@@ -113,19 +98,20 @@ def _usual_styles(reader: BlockReader, blocks: list[ValueBlock]) -> _Styles:
 
 
 def _conventions(reader: BlockReader, blocks: list[ValueBlock]) -> Conventions:
-    quotes: Counter[str] = Counter()
-    booleans: Counter[Value] = Counter()
+    quotes, booleans = [], []
     for block in blocks:
         for name, written in block.values.items():
             node, type = resolve(written), reader.declared.get(name, UNTYPED)
             if isinstance(node, TokenValue) or not isinstance(node, Scalar) or node.tag:
                 continue
             if type in (NUMERIC, UNTYPED) and agreed_number(node.value) is not None:
-                quotes[node.style] += 1
+                quotes.append(node.style)
             elif as_boolean(value := read_value(reader.document, node), type) is not None:
-                booleans[value] += 1
-    conventions = Conventions(quotes.most_common(1)[0][0] if quotes else None)
-    return conventions.with_boolean(booleans.most_common(1)[0][0]) if booleans else conventions
+                booleans.append(value)
+    conventions = Conventions(Counter(quotes).most_common(1)[0][0] if quotes else None)
+    for example, _ in Counter(booleans).most_common(1):
+        conventions = conventions.with_boolean(example)
+    return conventions
 
 
 def _record_fields(
@@ -180,9 +166,9 @@ def _records(reader: BlockReader, blocks: list[ValueBlock]) -> Iterator[tuple[Re
     for block in blocks:
         if block.style and block.style.has_records and not seen.issuperset(block.values):
             seen.update(block.values)
-            if block.style is NESTED and type(block.node) is Mapping:
+            if type(block.node) is Mapping:
                 for name, (_, node) in mappings.pairs(block.node).items():
                     yield reader.record(name, None, node), node
             else:
-                items = ((reader.list_record(node), node) for node in mapping_items(block))
+                items = ((reader.list_record(node), node) for node in block.mapping_items())
                 yield from ((item, node) for item, node in items if item)

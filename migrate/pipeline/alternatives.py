@@ -4,28 +4,25 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
 
-from migrate.builder.builds import Builder
-from migrate.builder.claim import Claim, Names
-from migrate.builder.difference import Account, Difference
+from migrate.builder.builds import Builder, hosts_in
+from migrate.builder.claim import Names
+from migrate.builder.difference import Account
 from migrate.builder.trials import Candidate, Choice, choose
-from migrate.builder.vouching import overlaps
-from migrate.cluster.layout import Key
+from migrate.cluster.hosts_file import Key
 from migrate.cluster.model import Evidence
 from migrate.cluster.strays import without_values
-from migrate.cluster.values import Value
 from migrate.findings import Finding, Place
 from migrate.layout.key_candidates import candidates
 from migrate.layout.value_format import KeyChoice
 from migrate.pipeline.claims import claim_of
 from migrate.pipeline.cluster_plan import ClusterPlan
 from migrate.pipeline.cluster_reading import Cluster
+from migrate.pipeline.copies import plan_copies
 from migrate.pipeline.planning import Plan
-from migrate.plan.copies import plan_copies
-from migrate.proofs.wire import sample_of
-from migrate.proofs.wire_values import matches
 from migrate.vocabulary import NUMERIC
 from migrate.wording import counted, option, shown
 
+_Candidate = Candidate[ClusterPlan]
 Replan = Callable[[Cluster], ClusterPlan]
 
 
@@ -68,21 +65,18 @@ def run_trials(
     plan: Plan, names: list[Names], builder: Builder, replan: Replan
 ) -> tuple[list[ClusterPlan], list[Finding]]:
     """Every cluster's plan, and a finding for each whose values have nowhere to go."""
-    about = overlaps(builder.first(), [Claim("", each, {}) for each in names])
     clusters, findings = [], []
     for each, own in zip(plan.clusters, names, strict=True):
-        paths = [path for path, ranked in about.items() if any(c.names is own for _, c in ranked)]
+        paths = [path for path, built in builder.first().items() if any(hosts_in(built, own))]
         edits = _candidates(each, own, replan) if paths and _is_open(each) else ()
-        choice = choose(builder, paths, edits, each.cluster.finder.schema)
+        choice = choose(builder, paths, edits, partial(_mended, replan), each.cluster.finder.schema)
         clusters.append(choice.plan or each)
         if choice.tried and not choice.plan and _lacks_style(each):
             findings.append(_nowhere(each, choice))
     return clusters, findings
 
 
-def _candidates(
-    plan: ClusterPlan, names: Names, replan: Replan
-) -> Iterator[Candidate[ClusterPlan]]:
+def _candidates(plan: ClusterPlan, names: Names, replan: Replan) -> Iterator[_Candidate]:
     """The plan as it is, then each way to hold a value that gives another hosts.yaml."""
     cluster, key = plan.cluster, _open_key(plan)
     choices = candidates(cluster.finder, key, KeyChoice.of(cluster.options)) if key else ()
@@ -103,39 +97,24 @@ def _candidates(
             label = by_layout.setdefault(label, labels.get(change.after.text, label))
         if change.after.text not in labels:
             labels[change.after.text] = label
-            yield _candidate(label, separator, names, replan, trial)
+            yield Candidate(label, trial, claim_of(trial, names), separator)
 
 
-def _candidate(
-    label: str, separator: str | None, names: Names, replan: Replan, plan: ClusterPlan
-) -> Candidate[ClusterPlan]:
-    def mended(account: Account) -> Candidate[ClusterPlan] | None:
-        cluster = _mended(plan, account)
-        other = cluster and replan(cluster)
-        is_edit = other and other.rewrite.change
-        return _candidate(label, separator, names, replan, other) if other and is_edit else None
-
-    claim = claim_of(plan.cluster, names, plan.decisions, plan.rewrite.change)
-    return Candidate(label, plan, claim, separator, mended)
-
-
-def _mended(plan: ClusterPlan, account: Account) -> Cluster | None:
-    """The cluster with no copy of the defaults, and after that with copies of what hosts lose."""
-    cluster, layout, first = plan.cluster, plan.cluster.hosts.layout, _first_values(plan)
+def _mended(replan: Replan, candidate: _Candidate, account: Account) -> _Candidate | None:
+    """The edit with no copy of the defaults, and after that with copies of what hosts lose."""
+    plan, cluster = candidate.plan, candidate.plan.cluster
+    layout, first = cluster.hosts.layout, _first_values(plan)
     harmed = [each for each in account.unplanned if each.host in first]
     if not harmed or cluster.copies:
         return None
-    if plan.rewrite.given_defaults:
-        return cluster.laid_out(layout._replace(inherits_defaults=False))
-    inheriting = cluster.laid_out(layout._replace(inherits_defaults=True))
-    losses = [(d.host, d.resource, partial(_is_lost, d)) for d in harmed if d.before]
-    copies = plan_copies(inheriting.inventory, losses)
-    return cluster._replace(copies=copies) if copies else None
-
-
-def _is_lost(difference: Difference, value: Value, type: str) -> bool:
-    sample = sample_of(difference.resource, type, value)
-    return any(matches(sample, each) for each in difference.lost)
+    other = cluster.laid_out(layout._replace(inherits_defaults=not plan.rewrite.given_defaults))
+    if not plan.rewrite.given_defaults:
+        copies = plan_copies(other.inventory, [each for each in harmed if each.before])
+        if not copies:
+            return None
+        other = cluster._replace(copies=copies)
+    claim = claim_of(plan := replan(other), candidate.claim.names)
+    return candidate._replace(plan=plan, claim=claim) if claim.change else None
 
 
 def _nowhere(plan: ClusterPlan, choice: Choice[ClusterPlan]) -> Finding:

@@ -1,16 +1,16 @@
 """What the builder's message must hold for a cluster."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 from migrate.builder.claim import Claim, Expected, Names
-from migrate.cluster.fields import read_value
 from migrate.cluster.model import KEYWORDS
-from migrate.cluster.values import meaning
+from migrate.cluster.values import meaning, read_value
+from migrate.pipeline.cluster_plan import ClusterPlan
 from migrate.pipeline.cluster_reading import Cluster
 from migrate.plan.decision import Decision
 from migrate.proofs.wire import sample_of
-from migrate.text.edits import Change
 from migrate.vocabulary import UNTYPED
 
 _Expectations = Iterator[tuple[tuple[str, str], Expected]]
@@ -24,19 +24,22 @@ def names_of(cluster: Cluster) -> Names:
     return Names(cluster.inventory.index, resources)
 
 
-def claim_of(
-    cluster: Cluster, names: Names, decisions: list[Decision], change: Change | None
-) -> Claim:
+def standing_claim(cluster: Cluster, names: Names) -> Claim:
+    """The values that hosts.yaml has."""
+    return Claim(cluster.hosts.document.path, names, dict(_standing(cluster)))
+
+
+def claim_of(plan: ClusterPlan, names: Names) -> Claim:
     """The folded values, or with no edit of hosts.yaml, the values that it has."""
-    path = cluster.hosts.document.path
+    cluster, change = plan.cluster, plan.rewrite.change
     if not change:
-        return Claim(path, names, dict(_standing(cluster)))
-    rules = (name for each in decisions for rule in each.fold.rules.values() for name in rule)
+        return replace(standing_claim(cluster, names), doubts=plan.doubts)
+    rules = (name for d in plan.decisions for rule in d.fold.rules.values() for name in rule)
     reaches_all = not KEYWORDS.isdisjoint(rules)
     others = (*cluster.inventory.strays, *cluster.inventory.defaults.values())
     zeros = {each.resource for each in others if meaning(each.value, UNTYPED) in ("0", False)}
-    live = cache(lambda: dict(_standing(cluster)))
-    return Claim(path, names, dict(_folded(decisions)), change, reaches_all, zeros, live)
+    folded, live = dict(_folded(plan.decisions)), cache(lambda: dict(_standing(cluster)))
+    return Claim(change.before.path, names, folded, change, plan.doubts, reaches_all, zeros, live)
 
 
 def _folded(decisions: list[Decision]) -> _Expectations:

@@ -3,7 +3,7 @@
 from migrate.findings import Stop, attempt
 from migrate.options import Options
 from migrate.pipeline.drift_check import find_drift
-from migrate.pipeline.survey import locate, read_files
+from migrate.pipeline.survey import Survey
 from migrate.reports.report import Report
 from migrate.repository.files import Repository
 from migrate.repository.undo import save_patch
@@ -29,8 +29,8 @@ def with_closing_advice(options: Options, report: Report) -> Report:
         report = report._replace(undo_command=save_patch(repository, report.written))
 
     def drift() -> list[str]:
-        site = locate(repository, with_settings(bare, repository))
-        return [each.code for each in find_drift(read_files(site)) if each.level]
+        survey = Survey(repository, with_settings(bare, repository))
+        return [each.code for each in find_drift(survey) if each.level]
 
     codes, faults = attempt(drift)
     failing = sorted({*(codes or ()), *(fault.code for fault in faults)})

@@ -6,8 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from migrate import progress
 from migrate.child import CODEMOD, Child
-from migrate.cluster.hosts_file import HostsFile, read_hosts
-from migrate.cluster.layout import Key
+from migrate.cluster.hosts_file import HostsFile, Key, read_hosts
 from migrate.cluster.model import Evidence
 from migrate.cluster.resources_file import ResourcesFile, read_resources
 from migrate.cluster.roster import read_roster

@@ -5,21 +5,17 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from migrate.cluster.clients import index_hosts
-from migrate.cluster.hosts_file import HostsFile, read_hosts
+from migrate.cluster.hosts_file import HostsFile, Layout, read_hosts
 from migrate.cluster.inventory import Inventory
-from migrate.cluster.layout import Layout
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.cluster.roster import read_roster
-from migrate.cluster.value_blocks import BlockReader
 from migrate.layout.host_search import Clues, find_hosts
-from migrate.layout.key_search import KeyFinder, Surroundings
+from migrate.layout.key_search import KeyFinder
 from migrate.layout.non_hosts import unsure_of_hosts
 from migrate.layout.value_format import KeyChoice
 from migrate.options import Options
 from migrate.plan.decide import decide
 from migrate.plan.decision import Decision
-from migrate.vocabulary import plain
-from migrate.yamltext.nodes import Document
 
 
 class Cluster(NamedTuple):
@@ -48,22 +44,14 @@ class Cluster(NamedTuple):
         return self._replace(hosts=hosts, inventory=inventory)
 
 
-def read_cluster(
-    resources: ResourcesFile,
-    document: Document,
-    around: Surroundings,
-    options: Options,
-    ruled: Set[str],
-) -> Cluster:
+def read_cluster(clues: Clues, options: Options, ruled: Set[str]) -> Cluster:
     """The cluster, with the live values of its maps' resources and of those with a rule."""
-    ignored = frozenset(map(plain, options.ignore_key))
-    reader, maps = BlockReader(document, resources.types), list(resources.mapped.values())
-    clues = Clues(reader, maps, ignored)
-    located = find_hosts(clues, options.hosts_at)
-    roster = read_roster(document, located.paths, ignored)
-    finder = KeyFinder(roster, reader, resources.dynamic, around, ignored)
-    hosts = read_hosts(roster, Layout(located, finder.keys(KeyChoice.of(options)), ignored), reader)
+    resources, located = clues.resources, find_hosts(clues, options.hosts_at)
+    roster = read_roster(clues.document, located.paths, clues.ignored)
+    finder = KeyFinder(roster, clues)
+    layout = Layout(located, finder.keys(KeyChoice.of(options)), clues.ignored)
+    hosts = read_hosts(roster, layout, clues.reader)
     unsure = cache(partial(unsure_of_hosts, roster, located, clues))
     names = resources.mapped.keys() | (ruled & resources.types.keys())
-    inventory = Inventory(hosts, index_hosts(hosts, options.client), maps, names, unsure)
+    inventory = Inventory(hosts, index_hosts(hosts, options.client), clues.maps, names, unsure)
     return Cluster(resources, hosts, inventory, finder, options)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from migrate.allow_list.proof import prove_allow_list
 from migrate.allow_list.script import AllowList
 from migrate.child import CODEMOD, Child
-from migrate.drift.baseline import RULE, Baseline
+from migrate.drift.baseline import Baseline
 from migrate.drift.ratchet import after_migration
 from migrate.drift.recorded import option_line, with_lines
 from migrate.findings import Finding, attempt, attempt_each, worst
@@ -14,9 +14,8 @@ from migrate.layout.resource_search import read_declarations
 from migrate.options import Options
 from migrate.pipeline import blockers
 from migrate.pipeline.cluster_plan import ClusterPlan, plan_cluster
-from migrate.pipeline.cluster_reading import read_cluster
 from migrate.pipeline.remembering import recorded_options, snapshots
-from migrate.pipeline.survey import Survey, locate, read_files, template_maps
+from migrate.pipeline.survey import Survey, template_maps
 from migrate.plan.decision import Decision
 from migrate.repository.files import Repository
 from migrate.repository.other_maps import OtherMap
@@ -36,7 +35,7 @@ class Plan(NamedTuple):
 
 
 def plan_repository(repository: Repository, options: Options, child: Child) -> tuple[Survey, Plan]:
-    survey = read_files(locate(repository, options))
+    survey = Survey(repository, options)
     plan = plan_migration(survey, child, [plan_cluster(survey, child, c) for c in survey.clusters])
     # Freeing a large run's trees node by node is slow, and nothing frees a cycle before exit.
     kept: list[object] = [survey, plan]
@@ -79,12 +78,10 @@ def _snapshot(survey: Survey, plans: list[ClusterPlan], baseline: Baseline) -> l
     clusters = []
     for plan in (each for each in plans if each.cluster.options.snapshot):
         old = plan.cluster
-        ruled = survey.baseline._replace(lines=baseline).resources(RULE, old.path)
+        ruled = survey.baseline._replace(lines=baseline).resources("rule", old.path)
         new = read_declarations(plan.new_resources.document, ruled)
         options = old.options._replace(key=plan.found_key or old.options.key)
-        clusters.append(
-            read_cluster(new, plan.new_hosts.document, old.finder.around, options, set())
-        )
+        clusters.append(survey.cluster_of(new, plan.new_hosts.document, options))
     return snapshots(survey, clusters, is_migration=True)
 
 

@@ -50,7 +50,7 @@ def snapshots(
         # A recorded snapshot that has been deleted is drift, which no migration settles.
         if path and (survey.given.snapshot or survey.repository.exists(path) or not is_migration):
             was = before[cluster.path] if is_migration else None
-            parts.setdefault(path, []).append(Part(_with_settled_keys(cluster), was))
+            parts.setdefault(path, []).append((_with_settled_keys(cluster), was))
     changes = (snapshot_changes(survey.repository, path, own) for path, own in parts.items())
     return list(chain.from_iterable(changes))
 

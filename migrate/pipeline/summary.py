@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from decimal import Decimal
 from functools import partial
 
-from migrate.cluster.layout import Key, Layout
+from migrate.cluster.hosts_file import Key, Layout
 from migrate.cluster.model import Evidence, Located, Resource
 from migrate.cluster.ranges import hosts_listed
 from migrate.cluster.values import NO_VALUE, Value, possible_numbers

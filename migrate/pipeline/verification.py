@@ -1,27 +1,25 @@
 """Running the builder proof for a mode: in the repository, or in a copy."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from functools import partial
 
 from migrate import progress
 from migrate.builder.builds import Builder
 from migrate.builder.claim import Claim, Names
 from migrate.builder.vouching import judge, vouch
-from migrate.builder.workspace import Recipe, open_workspace
+from migrate.builder.workspace import open_workspace
 from migrate.child import Child
-from migrate.findings import Finding, Stop, attempt, worst
+from migrate.findings import Stop, attempt, worst
 from migrate.pipeline.alternatives import needs_trials, run_trials
-from migrate.pipeline.claims import claim_of, names_of
+from migrate.pipeline.claims import claim_of, names_of, standing_claim
 from migrate.pipeline.cluster_plan import plan_cluster
 from migrate.pipeline.planning import Plan, plan_migration
 from migrate.pipeline.reporting import describe
 from migrate.pipeline.survey import Survey
 from migrate.reports import builder_verdict
 from migrate.reports.report import Report
-
-# Each claim, with the doubts that stand unless a message vouches for it.
-_Claims = list[tuple[Claim, Sequence[Finding]]]
 
 
 def verified_migration(survey: Survey, child: Child, plan: Plan) -> Report:
@@ -37,11 +35,7 @@ def verified_migration(survey: Survey, child: Child, plan: Plan) -> Report:
             return report
         if not (builder and is_preview):
             builder = stack.enter_context(_open_builder(survey, child, names, is_preview))
-        claims = [
-            (claim_of(each.cluster, own, each.decisions, each.rewrite.change), each.doubts)
-            for each, own in zip(plan.clusters, names, strict=True)
-        ]
-        report = _with_proof(survey, report, builder, claims)
+        report = _with_proof(survey, report, builder, list(map(claim_of, plan.clusters, names)))
     covered = {message.hosts_file for message in report.messages}
     return report._replace(unproved=[path for path in report.unproved if path not in covered])
 
@@ -49,9 +43,8 @@ def verified_migration(survey: Survey, child: Child, plan: Plan) -> Report:
 def verified_check(survey: Survey, report: Report) -> Report:
     """The report, after a build in a copy has sent the values that hosts.yaml has."""
     names = list(map(names_of, survey.clusters))
-    pairs = zip(survey.clusters, names, strict=True)
-    claims: _Claims = [(claim_of(cluster, own, [], None), []) for cluster, own in pairs]
-    with Child() as child, _open_builder(survey, child, names, True) as builder:
+    claims = list(map(standing_claim, survey.clusters, names))
+    with closing(Child()) as child, _open_builder(survey, child, names, True) as builder:
         return _with_proof(survey, report, builder, claims)
 
 
@@ -59,14 +52,12 @@ def verified_check(survey: Survey, report: Report) -> Report:
 def _open_builder(
     survey: Survey, child: Child, names: list[Names], in_copy: bool
 ) -> Iterator[Builder]:
-    options = survey.options
-    assert options.verify
+    options, listing = survey.options, survey.found.listing
     if in_copy:
         progress.step("copying the repository")
     inputs = [cluster.inventory.source.path for cluster in survey.clusters]
-    recipe = Recipe(options.verify, options.built, inputs)
     decoder = (child, survey.schema) if survey.schema and survey.reads_messages else None
-    with open_workspace(survey.repository, survey.found.listing, recipe, in_copy) as workspace:
+    with open_workspace(survey.repository, listing, options, inputs, in_copy) as workspace:
         yield Builder(workspace, options.built, decoder, names, survey.found.is_narrowed)
 
 
@@ -85,7 +76,7 @@ def _after_trials(
     return rest._replace(findings=others + findings)
 
 
-def _with_proof(survey: Survey, report: Report, builder: Builder, claims: _Claims) -> Report:
+def _with_proof(survey: Survey, report: Report, builder: Builder, claims: list[Claim]) -> Report:
     """The report after building with its changes, which stay in the workspace only on success."""
     workspace = builder.workspace
     try:
@@ -105,18 +96,18 @@ def _with_proof(survey: Survey, report: Report, builder: Builder, claims: _Claim
     return report._replace(written=tuple(workspace.writer.written))
 
 
-def _proved(survey: Survey, report: Report, builder: Builder, pairs: _Claims) -> Report:
-    options, claims = survey.options, [claim for claim, _ in pairs]
+def _proved(survey: Survey, report: Report, builder: Builder, claims: list[Claim]) -> Report:
+    options = survey.options
     if not builder.first() and builder.passes_alone(report.changes):
-        report = report.plus([doubt for _, doubts in pairs for doubt in doubts])
+        report = report.plus([doubt for claim in claims for doubt in claim.doubts])
         return report._replace(proofs={**report.proofs, "builder": builder_verdict.COMMAND_PASSED})
     if options.approve and options.mode != "check" and not any(claim.change for claim in claims):
         # An approved migration is being run again, and its differences are in the past.
-        claims = [claim._replace(expected={}) for claim in claims]
+        claims = [replace(claim, expected={}) for claim in claims]
     vouched = vouch(builder, claims, report.changes)
     judgement = judge(vouched, claims, options.approve, bool(builder.workspace.copy))
     covered = {each.claim.cluster for each in vouched if each.claim.change}
-    doubts = [doubt for claim, own in pairs if claim.cluster not in covered for doubt in own]
+    doubts = [doubt for claim in claims if claim.cluster not in covered for doubt in claim.doubts]
     proof = builder_verdict.builder_proof(vouched, claims, judgement)
     messages = [builder_verdict.message_summary(each, options.format == "json") for each in vouched]
     report = report.plus([*judgement.findings, *doubts])

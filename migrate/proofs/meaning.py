@@ -1,15 +1,14 @@
 """The meaning proof: the new text, parsed afresh, says what the old one said plus the plan."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
-from migrate.cluster.fields import TokenValue, read_value
 from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import Resource
 from migrate.cluster.records import Section
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.cluster.styles import ValueBlock
-from migrate.cluster.values import Value, equal, is_number
+from migrate.cluster.values import TokenValue, Value, equal, is_number, read_value
 from migrate.findings import Stop
 from migrate.plan.decision import Decision
 from migrate.text.source import Source
@@ -19,11 +18,13 @@ from migrate.yamltext import mappings
 from migrate.yamltext.comments import comment_texts, remarks_in
 from migrate.yamltext.equality import Comparison, same_reading
 from migrate.yamltext.nodes import Document, Mapping, Node, Scalar, Sequence
+from migrate.yamltext.paths import Keys
 from migrate.yamltext.scalars import may_be_typed
 
 _Planned = list[tuple[Resource, Value]]
+# Each host, with the index of its record before and after.
+_Pairs = list[tuple[str, int, int]]
 _ValueCheck = Callable[[Node, Value, str], bool]
-_Path = tuple[str, ...]
 
 
 def proof_failure(source: Source, offset: int, problem: str) -> Stop:
@@ -34,8 +35,8 @@ def proof_failure(source: Source, offset: int, problem: str) -> Stop:
 
 def prove_hosts(old: HostsFile, new: HostsFile, decisions: list[Decision]) -> None:
     source = old.document
-    names = [[name for each in file.roster.names for name in each] for file in (old, new)]
-    if names[0] != names[1]:
+    had, has = ([(n, i) for i, own in enumerate(f.roster.names) for n in own] for f in (old, new))
+    if [name for name, _ in had] != [name for name, _ in has]:
         raise proof_failure(source, 0, "the list of hosts would change")
     same = Comparison()
     sections = old.roster.sections, new.roster.sections
@@ -44,7 +45,7 @@ def prove_hosts(old: HostsFile, new: HostsFile, decisions: list[Decision]) -> No
         and same.fields(old.roster.default_fields, new.roster.default_fields)
     ):
         raise proof_failure(source, 0, "data outside the hosts would change")
-    pairs = list(zip(names[0], _each_host(old), _each_host(new), strict=True))
+    pairs = [(name, was, now) for (name, was), (_, now) in zip(had, has, strict=True)]
     gained = {plain(d.resource.name) for d in decisions} if () in old.columns else set()
     paths = list(filter(None, old.columns))
     is_nested = any(len(path) > 1 for path in paths)
@@ -56,14 +57,10 @@ def prove_hosts(old: HostsFile, new: HostsFile, decisions: list[Decision]) -> No
                 k: v for k, v in old.roster.default_fields.items() if k in now.fields
             } | fields
         ignored = {was.name_field, now.name_field, *(gained and gained - fields.keys())}
-        if not _same_beside(fields, now.fields, paths, ignored, same):
+        if not same.beside(fields, now.fields, paths, ignored):
             raise proof_failure(source, was.node.start, f"{shown(was.name)} would change")
     for path in old.columns:
-        _prove_values(old, new, path, pairs, decisions, same)
-
-
-def _each_host(file: HostsFile) -> Iterator[int]:
-    return (index for index, names in enumerate(file.roster.names) for _ in names)
+        _prove_values(old, new, path, pairs, decisions)
 
 
 def _same_around(
@@ -77,30 +74,8 @@ def _same_around(
     )
 
 
-def _same_beside(
-    old: dict[str, Node],
-    new: dict[str, Node],
-    paths: list[_Path],
-    ignored: set[str | None],
-    same: Comparison,
-) -> bool:
-    """Whether two records are equal apart from the values at the ends of these paths."""
-    for head, *tail in paths:
-        ignored = ignored | {head}
-        if tail and (head,) not in paths:
-            was, now = (mappings.peek(each[head]) if head in each else {} for each in (old, new))
-            if not _same_beside(was, now, [p[1:] for p in paths if p[0] == head], set(), same):
-                return False
-    return same.fields(old, new, ignored)
-
-
 def _prove_values(
-    old: HostsFile,
-    new: HostsFile,
-    path: _Path,
-    pairs: list[tuple[str, int, int]],
-    decisions: list[Decision],
-    same: Comparison,
+    old: HostsFile, new: HostsFile, path: Keys, pairs: _Pairs, decisions: list[Decision]
 ) -> None:
     planned: dict[str, _Planned] = defaultdict(list)
     for decision in decisions:
@@ -108,8 +83,7 @@ def _prove_values(
             for host, entry in decision.fold.gains.items():
                 planned[host].append((decision.resource, entry.value))
     old_blocks, new_blocks = old.columns[path].blocks, new.columns[path].blocks
-    compared = None
-    is_value = _value_check(new)
+    same, compared, is_value = Comparison(), None, _value_check(new)
     for name, before, after in pairs:
         was, now, record = old_blocks[before], new_blocks[after], old.roster.records[before]
         if compared != (before, after) and not _keeps(was, now, same):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 
 from migrate.child import WIRE, Child
-from migrate.cluster.layout import Key
+from migrate.cluster.hosts_file import Key
 from migrate.cluster.values import Value, agreed_number, as_boolean, is_number
 from migrate.findings import Finding, Place
 from migrate.plan.decision import Decision

@@ -7,14 +7,8 @@ from typing import Any
 import capnp
 
 from migrate.cluster.tokens import split_token
-from migrate.proofs.wire_shape import (
-    Member,
-    NotUnderstood,
-    Shape,
-    find_shape,
-    load_structs,
-    open_list,
-)
+from migrate.proofs import wire_shape
+from migrate.proofs.wire_shape import Member, NotUnderstood, Shape
 from migrate.proofs.wire_values import Received, Sample, SchemaFiles, Trial, matches
 
 _NO_LIMIT = 2**62
@@ -27,7 +21,8 @@ def try_values(
     trials: dict[str, Trial] = {}
     for key, samples in by_key.items():
         try:
-            trials[key] = _try(find_shape(load_structs(files), key, field), samples)
+            shape = wire_shape.find_shape(wire_shape.load_structs(files), key, field)
+            trials[key] = _try(shape, samples)
         except NotUnderstood as reason:
             trials[key] = Trial("", {}, False, *reason.args)
     return trials
@@ -61,7 +56,7 @@ def _attempts(shape: Shape, sample: Sample) -> list[Member]:
 def _surviving(shape: Shape, sent: list[tuple[Sample, Member]]) -> Iterator[Sample]:
     """The samples that read back from a serialized message as they went in."""
     message = shape.root.new_message()
-    items = open_list(message, shape.steps, len(sent))
+    items = wire_shape.open_list(message, shape.steps, len(sent))
     written = [_write(shape, items, index, *each) for index, each in enumerate(sent)]
     with shape.root.from_bytes(message.to_bytes(), traversal_limit_in_words=_NO_LIMIT) as back:
         for step in shape.steps:

@@ -41,7 +41,7 @@ class ClusterPaths(NamedTuple):
 
 
 class Found(NamedTuple):
-    """The files that matter. `yaml` has every YAML file, of whatever name or folder.
+    """The files that matter.
 
     `backups` are the resources files that git does not track, beside one that it does.
     """
@@ -51,16 +51,11 @@ class Found(NamedTuple):
     scripts: list[str]
     schemas: list[str]
     baseline: str
-    yaml: list[str]
     backups: list[str]
 
     @property
     def is_narrowed(self) -> bool:
         return not all(each.in_scope for each in self.clusters)
-
-    @property
-    def backup_folders(self) -> tuple[str, ...]:
-        return tuple(re.sub(r"(?<=/)[^/]*\Z", "", path) for path in self.backups)
 
 
 def baseline_path(repository: Repository, options: Options, checkout: Listing | None) -> str:
@@ -124,7 +119,6 @@ def discover(
         named_or_found(options.build, scripts),
         named_or_found(options.schema, schemas),
         baseline_path(repository, options, checkout),
-        [path for path in suffixed if path.lower().endswith(YAML)],
         [path for path in by_role["resources"] if repository.real(path) not in taken],
     )
 

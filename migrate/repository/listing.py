@@ -32,6 +32,11 @@ class Listing(NamedTuple):
         """The way from the folder up to the checkout's top."""
         return "../" * (self.prefix or "").count("/")
 
+    def nested_files(self, repository: Repository) -> Iterator[str]:
+        for folder in self.nested:
+            if os.path.isdir(location := repository.locate(folder)):
+                yield from (folder + name for name in sorted(walk_folder(location)))
+
 
 def list_checkout(root: str) -> Listing | None:
     """What git tracks or does not ignore, unless this is no checkout or an ignored folder."""
@@ -59,12 +64,6 @@ def list_files(
     files, absent, nested = (list(filterfalse(is_excluded, paths)) for paths in listing[:3])
     excluded = sorted(set(listing.files).difference(files)) if exclude else []
     return listing._replace(files=files, absent=absent, nested=nested, excluded=excluded)
-
-
-def nested_files(repository: Repository, listing: Listing) -> Iterator[str]:
-    for folder in listing.nested:
-        if os.path.isdir(location := repository.locate(folder)):
-            yield from (folder + name for name in sorted(walk_folder(location)))
 
 
 def environment_for_git() -> dict[str, str]:

@@ -11,14 +11,7 @@ from migrate.findings import Finding, Stop
 from migrate.options import Options
 from migrate.repository.discovery import YAML, Found, is_for_tests, role_of
 from migrate.repository.files import Repository, says_map
-from migrate.repository.listing import (
-    git,
-    list_checkout,
-    list_files,
-    matcher,
-    nested_files,
-    walk_folder,
-)
+from migrate.repository.listing import git, list_checkout, list_files, matcher, walk_folder
 from migrate.text.source import Source
 from migrate.vocabulary import MAP_KEY, MAP_WORD, PROSE_FILE
 from migrate.wording import option
@@ -50,8 +43,10 @@ class OtherMap(NamedTuple):
 def orphan_maps(repository: Repository, options: Options, found: Found) -> Iterator[Finding]:
     """A fault for each YAML file that has a map and is no cluster's."""
     clusters = {each.resources for each in found.clusters}
-    for path in () if options.resources else found.yaml:
-        if path in clusters or is_for_tests(path) or path.startswith(found.backup_folders):
+    backups = tuple(re.sub(r"(?<=/)[^/]*\Z", "", path) for path in found.backups)
+    for path in () if options.resources else found.listing.files:
+        is_other_yaml = path.lower().endswith(YAML) and path not in clusters
+        if not is_other_yaml or is_for_tests(path) or path.startswith(backups):
             continue
         first = _first_map(path, repository.peek(path))
         if first and repository.real(path) not in clusters:
@@ -74,7 +69,7 @@ def maps_out_of_reach(repository: Repository, options: Options, found: Found) ->
         listing = list_files(root, list_checkout(root), options.exclude)
         paths += [top + p for p in listing.files if not p.startswith(found.listing.prefix or "")]
     folders = [top + folder for folder in listing.nested]
-    inside = list(nested_files(repository, listing._replace(nested=folders)))
+    inside = list(listing._replace(nested=folders).nested_files(repository))
 
     known = {found.baseline, *(each.resources for each in found.clusters)}
     for path in dict.fromkeys([*paths, *inside]):

@@ -9,18 +9,13 @@ from typing import NamedTuple
 
 from migrate import vocabulary
 from migrate.findings import Place, Stop
+from migrate.grouping import grouped
 from migrate.options import MIGRATING, Options
+from migrate.repository.discovery import Found
 from migrate.repository.files import Repository
-from migrate.repository.listing import Listing, nested_files
+from migrate.repository.listing import Listing
 from migrate.text.source import Source
-from migrate.vocabulary import (
-    ROOT_STRUCT,
-    is_host_list,
-    plain,
-    says_limit,
-    says_resource,
-    type_of_field,
-)
+from migrate.vocabulary import ROOT_STRUCT, is_host_list, plain, says_limit, says_resource
 from migrate.wording import listed
 
 _SCOPES = ("struct", "enum", "interface")
@@ -49,10 +44,11 @@ class Schema(NamedTuple):
     fields: list[SchemaField]
 
 
-def read_schema(
-    repository: Repository, paths: list[str], listing: Listing, options: Options
-) -> Schema | None:
-    if not paths:
+def read_schema(repository: Repository, found: Found, options: Options) -> Schema | None:
+    if options.built and not found.schemas:
+        message = "--built needs controller.capnp, and none was found"
+        raise Stop.at("not-found", None, message, "Name it with --schema.")
+    if not (paths := found.schemas):
         return None
     copies = [repository.read(path) for path in paths]
     differing = [copy for copy in copies if _code(copy) != _code(copies[0])]
@@ -62,16 +58,16 @@ def read_schema(
         remedy = "Name the one that the builder uses with --schema."
         raise Stop.at("bad-schema", paths[0], message, remedy)
     sources = [copies[0], *differing]
-    every = cache(partial(_schema_files, repository, listing))
+    every = cache(partial(_schema_files, repository, found.listing))
     folders: dict[str, None] = {}
     for source in sources:  # grows as imports are found
         for name in _imports(source):
             path = posixpath.join(posixpath.dirname(source.path), name)
             if name.startswith("/"):
                 named = (posixpath.join(folder, name[1:]) for folder in options.schema_include)
-                found = sorted((each[1:] for each in every() if each.endswith(name)), key=len)
-                folders |= dict.fromkeys(each.removesuffix(name[1:]) for each in found[:1])
-                path = next((each for each in (*named, *found) if repository.exists(each)), "")
+                ending = sorted((each[1:] for each in every() if each.endswith(name)), key=len)
+                folders |= dict.fromkeys(each.removesuffix(name[1:]) for each in ending[:1])
+                path = next((each for each in (*named, *ending) if repository.exists(each)), "")
             if path and repository.exists(path):
                 imported = repository.read(repository.real(path))
                 if imported not in sources:
@@ -88,7 +84,7 @@ def read_schema(
 
 def _schema_files(repository: Repository, listing: Listing) -> list[str]:
     """Every schema that could be imported, each with a slash before its path."""
-    paths = (*listing.files, *listing.excluded, *nested_files(repository, listing))
+    paths = (*listing.files, *listing.excluded, *listing.nested_files(repository))
     return ["/" + path for path in paths if path.endswith(".capnp")]
 
 
@@ -126,14 +122,12 @@ def _host_lists(fields: list[SchemaField]) -> list[SchemaField]:
 
 def value_lists(fields: list[SchemaField]) -> list[SchemaField]:
     """The fields that could be a host's values: by their name, or as lists of named values."""
-    structs: dict[str, list[str]] = {}
-    for field in fields:
-        structs.setdefault(field.struct, []).append(plain(field.name))
+    structs = grouped((field.struct, plain(field.name)) for field in fields)
     pairs = {
         struct
         for struct, keys in structs.items()
         if any(key in vocabulary.NAME_FIELDS for key in keys)
-        and any(key in vocabulary.VALUE_FIELDS or type_of_field(key) for key in keys)
+        and any(key in vocabulary.VALUE_FIELDS or vocabulary.type_of_field(key) for key in keys)
     }
     roots = {field.struct for field in _host_lists(fields)}
     return [
@@ -156,9 +150,7 @@ def host_fields(fields: list[SchemaField]) -> list[SchemaField]:
 
 def typed_places(fields: list[SchemaField], path: str) -> list[bool]:
     """For each list of structs that could serve for the text at a path, whether it has numbers."""
-    types: dict[str, set[str]] = {}
-    for field in fields:
-        types.setdefault(field.struct, set()).update(field.type)
+    types = grouped((field.struct, word) for field in fields for word in field.type)
     beside = {field.struct for field in fields if field.name in re.split(r"[.+]", path)[-1:]}
     places = []
     for field in fields:

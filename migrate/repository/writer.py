@@ -26,36 +26,24 @@ def locked(repository: Repository) -> Iterator[None]:
 
     While it is held, SIGTERM and SIGHUP unwind the run as Ctrl-C does.
     """
-    descriptor = _lock(repository.root)
-    caught = [number for number in _STOP_SIGNALS if signal.getsignal(number) != signal.SIG_IGN]
-    handlers = {number: signal.signal(number, _interrupt) for number in caught}
-    try:
-        put_back(repository.root)  # after a run that was killed
-        yield
-    finally:
-        os.close(descriptor)
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
+    with ExitStack() as stack:
+        try:
+            import fcntl
 
-
-def _lock(folder: str) -> int:
-    descriptor = None
-    try:
-        import fcntl
-
-        descriptor = os.open(folder, os.O_RDONLY)
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (ImportError, OSError) as error:
-        if descriptor is not None:
-            os.close(descriptor)
-        if isinstance(error, BlockingIOError):
+            stack.callback(os.close, descriptor := os.open(repository.root, os.O_RDONLY))
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
             message = "another run is writing to this repository"
-            remedy = "Let it finish, then run again."
-        else:
+            raise Stop.at("unwritable", None, message, "Let it finish, then run again.") from None
+        except (ImportError, OSError):
             message = "this system or file system has no file locks, which writing needs"
             remedy = "Apply the patch of --dry-run, or migrate a clone on a local POSIX disk."
-        raise Stop.at("unwritable", None, message, remedy) from None
-    return descriptor
+            raise Stop.at("unwritable", None, message, remedy) from None
+        for number in _STOP_SIGNALS:
+            if signal.getsignal(number) != signal.SIG_IGN:
+                stack.callback(signal.signal, number, signal.signal(number, _interrupt))
+        put_back(repository.root)  # after a run that was killed
+        yield
 
 
 class Writer:

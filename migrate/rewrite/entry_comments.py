@@ -12,21 +12,13 @@ from migrate.cluster.records import Record
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.grouping import grouped
 from migrate.plan.decision import Decision, Fold, Outcome
-from migrate.text.source import skip
 from migrate.vocabulary import MAP_KEY
-from migrate.yamltext.comments import (
-    Comment,
-    comments_above,
-    comments_in,
-    end_with_comment,
-    remarks_in,
-)
+from migrate.yamltext.comments import Comment, comments_above, comments_in, end_of_item, remarks_in
 from migrate.yamltext.nodes import Document, Mapping, Sequence, start_of
 from migrate.yamltext.removal import pair_extent
 
 _DISABLED_ENTRY = re.compile(r"#+\s*(?:-\s*\{?|\{)\s*(?:value|location)\s*:", re.IGNORECASE)
 _DIRECTIVE = re.compile(r"#+\s*(?:yamllint |prettier-ignore|yaml-language-server|noqa|fmt: ?o)")
-_CLOSERS = re.compile(r"[ \t,\]}]*")
 
 
 class EntryComments(NamedTuple):
@@ -75,7 +67,7 @@ def _of_map(
         above = _heading(document, items, index)
         end = item.end
         if not index or document.starts_line(start):
-            end = _end_of_entry(document, end)
+            end = end_of_item(document, end)
         first, last = (bisect_left(comments, at, key=attrgetter("start")) for at in (start, end))
         beside: list[Comment] = []
         for comment in comments[first:last]:
@@ -104,13 +96,9 @@ def _heading(document: Document, items: Sequence, index: int) -> list[Comment]:
             column(c.start) for c in (Comment(start, ""), *_heading(document, items, 0)[-1:])
         )
         above = list(dropwhile(lambda comment: column(comment.start) > deepest, above))
-    if index and above and above[0].start < _end_of_entry(document, items.children[index - 1].end):
+    if index and above and above[0].start < end_of_item(document, items.children[index - 1].end):
         return []
     return above
-
-
-def _end_of_entry(document: Document, end: int) -> int:
-    return end_with_comment(document, skip(_CLOSERS, document.text, end))
 
 
 def arrived_comments(file: HostsFile, resource: str, own: EntryComments) -> list[Comment]:
@@ -128,7 +116,7 @@ def arrived_comments(file: HostsFile, resource: str, own: EntryComments) -> list
         index = bisect_left(node.children, start + 1, key=start_of) - 1
         end = node.children[index].end
         start = document.item_start(node, max(index - (type(node) is Mapping), 0))
-    end = _end_of_entry(document, end)
+    end = end_of_item(document, end)
     there = comments_above(document, start) + comments_in(document, start, end)
     parts = {part for comment in there for part in remarks_in(comment.text)}
     return [each for each in (*own.above, *own.beside) if parts.issuperset(remarks_in(each.text))]

@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 
-from migrate.cluster.hosts_file import HostsFile
-from migrate.cluster.layout import Key
+from migrate.cluster.hosts_file import HostsFile, Key
 from migrate.cluster.records import Record
 from migrate.cluster.spelling import spell_name, spell_value
 from migrate.cluster.styles import STYLES, Appearance, Gain, Style, ValueBlock

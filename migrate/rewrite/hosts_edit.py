@@ -1,10 +1,10 @@
 """Giving hosts their values, each edit changing that host alone."""
 
+from collections.abc import Iterator
 from itertools import groupby, islice
 
 from migrate.cluster import ranges
-from migrate.cluster.hosts_file import HostsFile
-from migrate.cluster.layout import Key
+from migrate.cluster.hosts_file import HostsFile, Key
 from migrate.cluster.spelling import spell_name
 from migrate.cluster.styles import Gain, Style
 from migrate.findings import Finding, Stop
@@ -20,10 +20,10 @@ from migrate.yamltext import mappings
 from migrate.yamltext.drafts import Content, Draft, Form, Item, revise
 from migrate.yamltext.formatting import learn_formatting
 from migrate.yamltext.nodes import Mapping, Node, Scalar, resolve
+from migrate.yamltext.paths import Keys
 from migrate.yamltext.scalars import spell_text
 
 _MODELS = 20
-_Path = tuple[str, ...]
 
 
 class HostsRewrite:
@@ -72,7 +72,7 @@ class HostsRewrite:
             if len(parts) > 1:
                 self.obstacles.before_split(index)
                 self.split.append(record.name)
-                self.draft.put(record, self.split_up(index, parts))
+                self.draft.put(record, list(self.split_up(index, parts)))
             elif parts[0][1] or self.draft.changed_parents(record):
                 self.draft.put(record, [Item(None, self.revised(index, *parts[0]))])
         except Stop as stop:
@@ -80,44 +80,38 @@ class HostsRewrite:
                 raise
             self.blockers.setdefault(stop.findings[0].place, stop.findings[0])
 
-    def split_up(self, index: int, parts: list[tuple[list[str], list[Gain]]]) -> list[Item]:
+    def split_up(self, index: int, parts: list[tuple[list[str], list[Gain]]]) -> Iterator[Item]:
         record = self.roster.records[index]
         written = resolve(record.name_node)
-        quote = written.style if written.style in "'\"" else ""
-        items = []
+        is_by_name = self.draft.collection(record.path).is_mapping
+        is_bare = record.node.is_null() if is_by_name else not record.name_field
         for names, gains in parts:
             for run, members in ranges.runs(names):
+                quote = written.style if written.style in "'\"" else ""
                 name = spell_text(ranges.spelled_like(run, record.name), quote)
-                if self.draft.collection(record.path).is_mapping:
-                    is_bare = record.node.is_null() and not gains
-                    content = record.node if is_bare else self.revised(index, members, gains)
-                    items.append(Item(name, content))
-                elif record.name_field:
-                    draft = self.revised(index, members, gains)
-                    key = mappings.key_of(record.node, record.name_field)
-                    set_field(draft, record.name_field, key, name)
-                    items.append(Item(None, draft))
-                elif gains:
-                    draft = self.revised(index, members, gains)
+                if is_bare and not gains:
+                    yield Item(name, record.node) if is_by_name else Item(None, name)
+                    continue
+                draft = self.revised(index, members, gains)
+                if field := record.name_field:
+                    set_field(draft, field, mappings.key_of(record.node, field), name)
+                elif not is_by_name:
                     draft.added[0] = draft.added[0]._replace(value=name)
-                    items.append(Item(None, draft))
-                else:
-                    items.append(Item(None, name))
-        return items
+                yield Item(name if is_by_name else None, draft)
 
     def revised(self, index: int, names: list[str], gains: list[Gain]) -> Draft:
         """The record with its gains, and shielded from those of the hosts that it merges."""
         record = self.roster.records[index]
-        drafts: dict[_Path, Draft] = {(): self.draft.open(record)}
-        by_type = self.by_key(gains)
-        for type, own in by_type.items():
+        drafts: dict[Keys, Draft] = {(): self.draft.open(record)}
+        types = set()
+        for type, own in self.by_key(gains):
+            types.add(type)
             self.obstacles.before_gain(index, self.columns[type])
             if not self.keys[type].path:
                 style, appearance = self.choosers[type].choose(record, None)
                 drafts[()].added += style.items(own, appearance)
             else:
                 self.place(index, drafts, type, self.block_with(index, names, type, own))
-        types = set(by_type)
         for parent in self.draft.changed_parents(record):
             for type in sorted(self.types_set.get(parent.target, ())):
                 if self.shield(index, drafts, type, {self.columns[t].path[:1] for t in types}):
@@ -127,20 +121,14 @@ class HostsRewrite:
             self.types_set.setdefault(record.node, set()).update(types)
         return drafts[()]
 
-    def by_key(self, gains: list[Gain]) -> dict[str, list[Gain]]:
+    def by_key(self, gains: list[Gain]) -> Iterator[tuple[str, list[Gain]]]:
         """The gains for each key, under the type whose style they take."""
-        by_type: dict[str, list[Gain]] = {}
-        for path in self.file.columns if gains else ():
-            is_all = len(self.file.columns) == 1
-            own = gains if is_all else [g for g in gains if self.columns[g.type].path == path]
-            for gain in own:
+        for path in self.file.columns:
+            if own := [gain for gain in gains if self.columns[gain.type].path == path]:
                 # A Boolean needs no style beside bare names, so it does not choose for the others.
-                if gain.type != BOOLEAN or gain is own[-1]:
-                    by_type[gain.type] = own
-                    break
-        return by_type
+                yield next((gain.type for gain in own if gain.type != BOOLEAN), BOOLEAN), own
 
-    def place(self, index: int, drafts: dict[_Path, Draft], type: str, block: Content) -> None:
+    def place(self, index: int, drafts: dict[Keys, Draft], type: str, block: Content) -> None:
         """Set the block under its key, opening each mapping on the way."""
         record, key, path = self.roster.records[index], self.keys[type], self.columns[type].path
         node, fields = record.node, record.fields
@@ -167,7 +155,7 @@ class HostsRewrite:
         return spell_name(key.path[depth], self.document.is_json)
 
     def shield(
-        self, index: int, drafts: dict[_Path, Draft], type: str, set_already: set[_Path]
+        self, index: int, drafts: dict[Keys, Draft], type: str, set_already: set[Keys]
     ) -> bool:
         """Give a host its own copy of what it inherits from one that gains, unless it has one."""
         record, column = self.roster.records[index], self.columns[type]

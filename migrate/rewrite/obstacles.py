@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from functools import cached_property
 
 from migrate.cluster import ranges
@@ -10,12 +9,12 @@ from migrate.cluster.clients import mark_kind
 from migrate.cluster.hosts_file import Column, HostsFile
 from migrate.cluster.value_blocks import hidden_parents
 from migrate.findings import Stop
-from migrate.vocabulary import GROUP_FIELDS, PROSE, plain, says_hardware, says_limit
+from migrate.vocabulary import plain, says_hardware, says_limit
 from migrate.wording import option, shown
 from migrate.yamltext import mappings
 from migrate.yamltext.comments import CONDITION, conditions_in
 from migrate.yamltext.nodes import Mapping, Node, resolve
-from migrate.yamltext.paths import follow, walk
+from migrate.yamltext.paths import follow
 
 _FRACTION = r"\d+\.\d+"
 _WORD = r"(?i)(?![\da-f]*:[\da-f:]*\Z)[a-z][\w+=:-]*"  # and no MAC or IPv6 address
@@ -52,14 +51,15 @@ class Obstacles:
     @cached_property
     def _second_defaults(self) -> Node | None:
         defaults = self._roster.defaults
-        heads = {path[0] for path in self._file.columns if path}
-        have_values = any(not heads.isdisjoint(mappings.peek(block)) for block in defaults)
+        have_values = any(self._file.heads & mappings.peek(block).keys() for block in defaults)
         return defaults[1] if len(defaults) > 1 and have_values else None
 
     def before_split(self, index: int) -> None:
         record = self._roster.records[index]
         remedy = "Split the range by hand, or leave the maps alone with --skip."
-        for key, node, is_item in self._scalars(index):
+        silent = self._file.silent_keys | self._file.heads
+        for keys, node, is_item in record.scalars():
+            key = "" if any(k in silent or says_limit(k) for k in map(plain, keys)) else keys[-1]
             if ranges.RANGE.search(node.value):
                 problem = "only for some of its hosts, and this field counts along with the range"
                 raise self._stop(node.start, index, problem, remedy)
@@ -71,17 +71,6 @@ class Obstacles:
         collection = follow(self._file.document.root, record.path)
         if type(collection) is Mapping and record.path and isinstance(record.path[-1], int):
             raise self._stop(record.name_node.start, index, "only for some of its hosts", remedy)
-
-    def _scalars(self, index: int) -> Iterator[tuple[str, Node, bool]]:
-        """Each scalar, with its key unless that is known to be harmless, and if it is in a list."""
-        record, file = self._roster.records[index], self._file
-        silent = PROSE | GROUP_FIELDS | file.layout.ignored | {p[0] for p in file.columns if p}
-        for head, field in record.fields.items():
-            for path, node in walk(field, start=(mappings.key_of(record.node, head).value,)):
-                keys = [step for step in path if isinstance(step, str)]
-                is_silent = any(plain(key) in silent or says_limit(plain(key)) for key in keys)
-                if node.value and node is not record.name_node:
-                    yield "" if is_silent else keys[-1], node, isinstance(path[-1], int)
 
     def _can_be_shared(self, key: str, text: str, is_item: bool) -> bool:
         """Whether a field with a number in it is evidently no address or first position."""

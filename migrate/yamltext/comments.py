@@ -6,9 +6,11 @@ from collections import Counter
 from itertools import islice
 from typing import NamedTuple
 
+from migrate.text.source import skip
 from migrate.yamltext.nodes import Document, start_of
 
 _COMMENT = re.compile("#[^\r\n\x85\u2028\u2029]*")
+_CLOSERS = re.compile(r"[ \t,\]}]*")
 _GAP = re.compile(r"(?<=\S)(  ?)#")
 COMMENT_LINE = re.compile(r"(?:\r\n?|\n)([ \t]*)(#[^\r\n]*)")
 LINE_TAIL = re.compile(r"[ \t]*,?[ \t]*(#[^\r\n]*)?(?![^\r\n])")
@@ -92,6 +94,11 @@ def end_with_comment(document: Document, offset: int) -> int:
         while (more := COMMENT_LINE.match(document.text, end)) and len(more[1]) == column:
             end = more.end()
     return end
+
+
+def end_of_item(document: Document, end: int) -> int:
+    """Past the brackets that close with an item, and past its comment."""
+    return end_with_comment(document, skip(_CLOSERS, document.text, end))
 
 
 def end_with_deeper_comments(document: Document, offset: int, indent: int) -> int:

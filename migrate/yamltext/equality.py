@@ -1,9 +1,11 @@
 """Whether two trees hold the same data for any YAML loader."""
 
-from collections.abc import Container
+from collections.abc import Container, Set
 
-from migrate.yamltext.nodes import NULL_WORDS, Node, Scalar, resolve
-from migrate.yamltext.paths import Path, children_of
+from migrate.grouping import grouped
+from migrate.yamltext.mappings import Fields, peek
+from migrate.yamltext.nodes import NOTHING, NULL_WORDS, Node, Scalar, resolve
+from migrate.yamltext.paths import Keys, Path, children_of
 from migrate.yamltext.scalars import may_be_typed
 
 
@@ -21,15 +23,11 @@ class Comparison:
     def __init__(self) -> None:
         self._met: set[tuple[Node, Node]] = set()
 
-    def fields(
-        self, old: dict[str, Node], new: dict[str, Node], ignored: Container[str | None] = ()
-    ) -> bool:
+    def fields(self, old: Fields, new: Fields, ignored: Container[str | None] = ()) -> bool:
         is_subset = old.keys() == new.keys() or all(key in old or key in ignored for key in new)
         return is_subset and self.within(old, new, ignored)
 
-    def within(
-        self, old: dict[str, Node], new: dict[str, Node], ignored: Container[str | None] = ()
-    ) -> bool:
+    def within(self, old: Fields, new: Fields, ignored: Container[str | None] = ()) -> bool:
         """Whether `new` has everything that `old` has."""
         for key, node in old.items():
             other = new.get(key)
@@ -39,13 +37,21 @@ class Comparison:
                 return False
         return True
 
+    def beside(self, old: Fields, new: Fields, paths: list[Keys], ignored: Set[str | None]) -> bool:
+        """Whether two records are equal apart from what they have, if anything, at these paths."""
+        for head, *tail in paths:
+            ignored = ignored | {head}
+            if tail and (head,) not in paths:
+                was, now = peek(old.get(head, NOTHING)), peek(new.get(head, NOTHING))
+                if not self.beside(was, now, [p[1:] for p in paths if p[0] == head], set()):
+                    return False
+        return self.fields(old, new, ignored)
+
     def outside(self, old: Node, new: Node, paths: list[Path], depth: int = 0) -> bool:
         """Whether two trees are equal apart from what stands at the ends of these paths."""
         if any(len(path) == depth for path in paths):
             return True
-        by_step: dict[str | int, list[Path]] = {}
-        for path in paths:
-            by_step.setdefault(path[depth], []).append(path)
+        by_step = grouped((path[depth], path) for path in paths)
         before, after = dict(children_of(old)), dict(children_of(new))
         return before.keys() == after.keys() and all(
             self.outside(node, after[step], by_step[step], depth + 1)

@@ -8,10 +8,11 @@ from migrate.wording import shown
 from migrate.yamltext.nodes import NOTHING, Document, Mapping, Node, Sequence, resolve
 
 MERGE = "<<"
+Fields = dict[str, Node]
 Pairs = dict[str, tuple[Node, Node]]
 
 
-def values_by_key(document: Document, mapping: Mapping) -> dict[str, Node]:
+def values_by_key(document: Document, mapping: Mapping) -> Fields:
     children = iter(mapping.children)
     found = {key.value: next(children) for key in children}
     if 2 * len(found) < len(mapping.children):
@@ -21,7 +22,7 @@ def values_by_key(document: Document, mapping: Mapping) -> dict[str, Node]:
     return found
 
 
-def fields(document: Document, mapping: Mapping) -> dict[str, Node]:
+def fields(document: Document, mapping: Mapping) -> Fields:
     """Values by plain key."""
     children, found = iter(mapping.children), {}
     for key in children:  # for so few, a loop is quicker than a comprehension
@@ -31,7 +32,7 @@ def fields(document: Document, mapping: Mapping) -> dict[str, Node]:
     return peek(mapping) if MERGE in found else found
 
 
-def peek(node: Node) -> dict[str, Node]:
+def peek(node: Node) -> Fields:
     """Values by plain key, for any node and with no complaint: other people's data may be odd."""
     node = resolve(node)
     if type(node) is not Mapping:
@@ -50,7 +51,7 @@ def peek_at(node: Node, keys: Iterable[str]) -> Node:
 
 
 def refuse_duplicates(document: Document, keys: list[Node], any_case: bool = False) -> None:
-    seen: dict[str, Node] = {}
+    seen: Fields = {}
     for key in keys:
         first = seen.setdefault(plain(key.value) if any_case else key.value, key)
         if first is not key:
@@ -100,27 +101,9 @@ def pairs(node: Node) -> Pairs:
     if type(node) is not Mapping:
         return {}
     if not hasattr(node, "merged"):
-        node.merged = _merge(node)
-    return node.merged
-
-
-def _merge(mapping: Mapping) -> Pairs:
-    # Each source is visited once and without recursion: chains may be long, doubling or circular.
-    layers: list[Pairs] = []
-    seen: set[Node] = set()
-    waiting: list[Node] = [mapping]
-    while waiting:
-        node = resolve(waiting.pop())
-        if node in seen or type(node) is not Mapping:
-            continue
-        seen.add(node)
-        if hasattr(node, "merged"):
-            layers.append(node.merged)
-            continue
+        node.merged = {}  # before any is looked into, as a mapping may merge itself
+        for source in reversed(merge_sources(node)):
+            node.merged |= pairs(resolve(source))
         own = zip(node.children[::2], node.children[1::2], strict=True)
-        layers.append({key.value: (key, value) for key, value in own if key.value != MERGE})
-        waiting += reversed(merge_sources(node))
-    merged: Pairs = {}
-    for layer in reversed(layers):
-        merged |= layer
-    return merged
+        node.merged |= {key.value: (key, value) for key, value in own if key.value != MERGE}
+    return node.merged

@@ -9,7 +9,7 @@ from operator import attrgetter
 from migrate.text.source import Source, skip
 
 MAX_DEPTH = 100
-KEEP_HEADER = re.compile(r"\A[^|>]*[|>]\d?\+")
+_KEEP_HEADER = re.compile(r"[^|>]*[|>]\d?\+")
 NULL_WORDS = frozenset({"", "~", "null", "Null", "NULL"})
 _TRIVIA = re.compile(r"(?:[ \t\r\n]+|#[^\r\n]*)*")
 _PROPERTY = re.compile(r"!<[^>]*>|[&!][^\s,\[\]{}]*")
@@ -129,6 +129,9 @@ class Document(Source):
     def next_token(self, offset: int) -> int:
         """Past any spaces, line breaks and comments."""
         return skip(_TRIVIA, self.text, offset)
+
+    def keeps_blank_lines(self, block_text: Node) -> bool:
+        return _KEEP_HEADER.match(self.text, block_text.start, block_text.end) is not None
 
     def properties(self, node: Node) -> list[re.Match[str]]:
         """Where the node's anchor and tag stand."""

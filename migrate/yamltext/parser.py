@@ -10,6 +10,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from migrate.text.source import Source
 from migrate.yamltext import mistakes
+from migrate.yamltext.mappings import pairs
 from migrate.yamltext.masking import masked
 from migrate.yamltext.nodes import Document, Mapping, Sequence
 from migrate.yamltext.tree_builder import TreeBuilder
@@ -30,6 +31,8 @@ def parse(source: Source) -> Document:
     except YAMLError as error:
         raise mistakes.explain(source, error) from None
     mistakes.refuse_odd_spaces(document)
+    for alias in document.aliases if document.has_merge_keys else ():
+        pairs(alias.target)  # in order, so that a long chain of merges needs no deep recursion
     return document
 
 

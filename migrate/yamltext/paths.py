@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from migrate.grouping import grouped
 from migrate.vocabulary import plain
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import MAX_DEPTH, NOTHING, Collection, Mapping, Node, resolve
 
 Path = tuple[str | int, ...]
+Keys = tuple[str, ...]
 WHOLE = "."
 
 
@@ -88,9 +90,7 @@ def matching(root: Node, pattern: str) -> list[Path]:
 
 def patterns(paths: Iterable[Path]) -> list[str]:
     """The paths as few dotted patterns, for people to read."""
-    alike: dict[Path, list[Path]] = {}
-    for path in paths:
-        alike.setdefault((len(path), *path[:1]), []).append(path)
+    alike = grouped(((len(path), *path[:1]), path) for path in paths)
     return [
         ".".join(
             step if isinstance(step := steps[0], str) and len(set(steps)) == 1 else "*"

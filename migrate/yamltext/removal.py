@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from migrate.text.edits import Edit
 from migrate.text.source import skip
 from migrate.yamltext.comments import LINE_TAIL, comments_in, end_with_comment
-from migrate.yamltext.nodes import KEEP_HEADER, Document, Node, Scalar
+from migrate.yamltext.nodes import Document, Node, Scalar
 
 _BLANK_LINES = re.compile(r"(?:(?:\r\n?|\n)[ \t]*(?=[\r\n]))*")
 
@@ -70,7 +70,7 @@ def _remove_lines(document: Document, start: int, end: int, remarks: Sequence[st
         following = comments_in(document, end, document.next_token(end))
         if following and document.column(following[0].start) > len(margin):
             remarks, end = [following[0].text], document.line_end(following[0].start)
-        elif KEEP_HEADER.search(text[previous.start : previous.end]):
+        elif document.keeps_blank_lines(previous):
             end = skip(_BLANK_LINES, text, end)
     if remarks:
         return [Edit(line, end, "\n".join(margin + remark for remark in remarks))]

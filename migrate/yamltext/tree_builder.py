@@ -6,7 +6,6 @@ from typing import Any
 
 from migrate.text.source import Source, skip
 from migrate.yamltext.nodes import (
-    KEEP_HEADER,
     MAX_DEPTH,
     Alias,
     Collection,
@@ -130,7 +129,7 @@ class TreeBuilder:
             self._document.scalars_with_hash.append(node)
         if node.is_block_text():
             written = text[node.start : node.end]
-            if KEEP_HEADER.search(written):
+            if self._document.keeps_blank_lines(node):
                 written = written.removesuffix("\n").removesuffix("\r")
             else:
                 written = written.rstrip("\r\n")
