@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from migrate.builder.builds import Builder, Built, hosts_in
 from migrate.builder.claim import Claim
-from migrate.builder.difference import Account, Difference, account_for
+from migrate.builder.difference import Account, account_for
 from migrate.builder.workspace import IN_PLACE
 from migrate.findings import Finding, Place
 from migrate.text.edits import Change
@@ -146,7 +146,9 @@ def _faults(vouched: Vouched, claims: Sequence[Claim], in_copy: bool) -> Iterato
     for value in account.never_came if claim.change else ():
         yield _missing(vouched, *value)
     for each in account.unplanned:
-        message = f"{shown(each.resource)}: {_unplanned(each)} ({each})"
+        verb = "gain" if each.before is None else "change" if each.after else "lose"
+        problem = f"{shown(each.host)} would {verb} a value that no map gives it"
+        message = f"{shown(each.resource)}: {problem} ({each})"
         yield _shortened(Finding("verify-failed", Place(path), message, _CHECK, each.resource))
     strangers = [
         name
@@ -176,10 +178,3 @@ def _missing(vouched: Vouched, host: str, resource: str) -> Finding:
     message = f"{shown(host)} should have {shown(sample.text)}, but {vouched.path} {problem}"
     place = source.place(offset)
     return Finding("verify-failed", place, f"{shown(resource)}: {message}", _CHECK, resource)
-
-
-def _unplanned(difference: Difference) -> str:
-    host = shown(difference.host)
-    if difference.before is None:
-        return f"{host} would gain a value that no map gives it"
-    return f"{host} would {'change' if difference.after else 'lose'} a value that no map gives it"

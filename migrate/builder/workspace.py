@@ -100,7 +100,7 @@ class Workspace:
             return self._run()
         before = _versions(self.copy.original, self.copy.root)
         build = self._run()
-        for location, _ in _versions(self.copy.original, self.copy.root).items() - before.items():
+        for location, *_ in _versions(self.copy.original, self.copy.root) - before:
             message = "the build in the copy wrote this file of the checkout, by its absolute path"
             path = os.path.relpath(location, self._original.root)
             raise Stop.at("verify-failed", path, message, f"Make that path relative. {IN_PLACE}")
@@ -110,9 +110,8 @@ class Workspace:
         """A build, and the files that it wrote."""
         before = _versions(self._root)
         build = self.build(())
-        written = (location for location, _ in _versions(self._root).items() - before.items())
-        paths = sorted(os.path.relpath(each, self._root) for each in written)
-        return build, [path for path in paths if path not in self._inputs]
+        paths = {os.path.relpath(each, self._root) for each, *_ in _versions(self._root) - before}
+        return build, sorted(paths.difference(self._inputs))
 
     def files_outside(self) -> dict[str, bytes | None]:
         """What the files hold that the command names by an absolute path outside the copy."""
@@ -165,14 +164,14 @@ def _content(location: str) -> bytes | None:
     return None
 
 
-def _versions(root: str, passing: str = "") -> dict[str, tuple[int, int]]:
-    """Each regular file's inode and time of last change."""
-    versions, waiting = {}, [root]
+def _versions(root: str, passing: str = "") -> set[tuple[str, int, int]]:
+    """Each regular file, with its inode and time of last change."""
+    versions, waiting = set(), [root]
     while waiting:
         with suppress(OSError), os.scandir(waiting.pop()) as entries:
             for entry in entries:
                 if entry.is_file(follow_symlinks=False):
-                    versions[entry.path] = entry.inode(), entry.stat().st_ctime_ns
+                    versions.add((entry.path, entry.inode(), entry.stat().st_ctime_ns))
                 elif entry.is_dir(follow_symlinks=False) and entry.name != ".git":
                     waiting += [entry.path] * (entry.path != passing)
     return versions

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator
-from functools import cache
 
 from migrate import vocabulary
 from migrate.cluster import ranges
@@ -85,9 +84,4 @@ def groups_named(fields: Fields) -> tuple[str, ...]:
     names = [fields[key].value for key in ("type", "model") if key in fields]
     for key in vocabulary.GROUP_FIELDS.intersection(fields):
         names += names_in(fields[key])
-    return _lower(*names)
-
-
-@cache
-def _lower(*names: str) -> tuple[str, ...]:
-    return tuple(name.lower() for name in names if name)
+    return tuple(map(str.lower, filter(None, names)))

@@ -46,9 +46,8 @@ def read_roster(document: Document, paths: list[Path], ignored: Container[str]) 
     faults = [fault for section in sections for fault in section.faults]
     records = [record for section in sections for record in section.records]
     defaults = defaults_around(document, paths, ignored)
-    if default_records := [record for record in records if _is_defaults(record)]:
-        records = [record for record in records if not _is_defaults(record)]
-        defaults += [resolve(record.node) for record in default_records]
+    defaults += [resolve(record.node) for record in records if _is_defaults(record)]
+    records = [record for record in records if not _is_defaults(record)] if defaults else records
     if not records and not faults:
         remedy = "List them under `hosts:`, or name the right file with --hosts."
         raise document.stop("layout", 0, "this file has no hosts", remedy)

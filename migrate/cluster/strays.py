@@ -142,9 +142,8 @@ def related_by_name(file: HostsFile, gaining: Set[str]) -> dict[str, int]:
 
 
 def without_values(roster: Roster, column: Column) -> set[str]:
-    rows = list(enumerate(roster.names))
-    having = {name for index, names in rows if column.has_own_values(index) for name in names}
-    return {name for _, names in rows for name in names} - having
+    has_values = column.has_own_values
+    return {host for host, own in roster.indexes.items() if not any(map(has_values, own))}
 
 
 def unclear_heirs(roster: Roster, column: Column) -> set[str]:

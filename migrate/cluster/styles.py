@@ -42,9 +42,6 @@ class Appearance(NamedTuple):
     equals: str = "="
 
 
-_APPEARANCE_OF_FORM = {form: Appearance(form) for form in Form}
-
-
 class ValueBlock(NamedTuple):
     """What stands under a host's key. Bare names alone, or no values at all, show no style.
 
@@ -74,7 +71,7 @@ class Style:
     has_tokens = False
 
     def appearance(self, document: Document, block: ValueBlock) -> Appearance:
-        return _APPEARANCE_OF_FORM[form_of(document, block.node)]
+        return Appearance(form_of(document, block.node))
 
     def plain_appearance(self, document: Document) -> Appearance:
         """The appearance for a file that has no block to follow."""

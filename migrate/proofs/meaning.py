@@ -191,4 +191,4 @@ def prove_comments(hosts: tuple[Document, Document], resources: tuple[Document, 
 
 
 def _remarks(document: Document) -> Counter[str]:
-    return Counter(remarks_in("".join(comment_texts(document))))
+    return Counter(remarks_in("".join(comment_texts(document, 0, len(document.text)))))

@@ -7,7 +7,7 @@ from migrate.cluster.spelling import spell_name
 from migrate.text.edits import Change
 from migrate.vocabulary import plain
 from migrate.yamltext import mappings
-from migrate.yamltext.comments import comments_in
+from migrate.yamltext.comments import comment_texts
 from migrate.yamltext.drafts import Content, Draft, Form, Item, form_of, revise
 from migrate.yamltext.formatting import Formatting
 from migrate.yamltext.nodes import Alias, Document, Mapping, Node, resolve
@@ -135,8 +135,7 @@ def write_out_merge(
             draft.inserted[index] = items[1:]
     elif draft.removed is None and in_place:
         draft.removed = index
-        comments = comments_in(document, *pair_extent(document, mapping, index))
-        draft.remarks += tuple(comment.text for comment in comments)
+        draft.remarks += tuple(comment_texts(document, *pair_extent(document, mapping, index)))
     else:
         draft.replaced[index] = Draft(True, Form.FLOW, [])
 

@@ -36,10 +36,10 @@ def comments_in(document: Document, start: int, end: int) -> list[Comment]:
     return comments
 
 
-def comment_texts(document: Document) -> list[str]:
+def comment_texts(document: Document, start: int, end: int) -> list[str]:
     if not document.scalars_with_hash:
-        return _COMMENT.findall(document.text)
-    return [comment.text for comment in comments_in(document, 0, len(document.text))]
+        return [text.rstrip(" \t") for text in _COMMENT.findall(document.text, start, end)]
+    return [comment.text for comment in comments_in(document, start, end)]
 
 
 def usual_gap(document: Document) -> str | None:

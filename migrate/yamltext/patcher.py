@@ -6,7 +6,7 @@ from collections.abc import Sequence, Set
 from migrate.text.edits import Edit
 from migrate.text.source import skip
 from migrate.yamltext.anchors import Anchors
-from migrate.yamltext.comments import LINE_TAIL, comments_in, end_with_deeper_comments
+from migrate.yamltext.comments import LINE_TAIL, comment_texts, end_with_deeper_comments
 from migrate.yamltext.drafts import Content, Draft, ExtendedString, Item
 from migrate.yamltext.emitter import Emitter
 from migrate.yamltext.formatting import Formatting
@@ -169,7 +169,7 @@ class _Patcher:
             if old.start == old.end:
                 text = (" " if self.text[old.start - 1] == ":" else ": ") + text
             self.edits.append(Edit(old.start, old.end, text))
-            self.emitter.remarks += self._comments_within(old.start, old.end)
+            self.emitter.remarks += comment_texts(self.document, old.start, old.end)
         else:
             self._replace_in_block(parent, index, content)
         if self.emitter.remarks:
@@ -189,14 +189,12 @@ class _Patcher:
             gap = " " if inline else ""
         elif below and type(parent) is not Mapping:
             gap = " " * (len(below) - len(below.lstrip()) - indent - 2)  # in line with the rest
-        kept = "".join(f"\n{' ' * indent}{text}" for text in self._comments_within(start, old.end))
+        comments = comment_texts(self.document, start, old.end)
+        kept = "".join(f"\n{' ' * indent}{text}" for text in comments)
         self.edits.append(Edit(start, old.end, gap + inline))
         if kept or below:
             end = end_with_deeper_comments(self.document, old.end, indent)
             self.edits.append(Edit(end, end, kept + below))
-
-    def _comments_within(self, start: int, end: int) -> list[str]:
-        return [comment.text for comment in comments_in(self.document, start, end)]
 
     def _past_indicator(self, parent: Node, index: int) -> int:
         """Just past the colon or dash that leads to this child."""

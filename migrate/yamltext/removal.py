@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from migrate.text.edits import Edit
 from migrate.text.source import skip
-from migrate.yamltext.comments import LINE_TAIL, comments_in, end_with_comment
+from migrate.yamltext.comments import LINE_TAIL, comment_texts, comments_in, end_with_comment
 from migrate.yamltext.nodes import Document, Node, Scalar
 
 _BLANK_LINES = re.compile(r"(?:(?:\r\n?|\n)[ \t]*(?=[\r\n]))*")
@@ -32,8 +32,7 @@ def remove_pair(
         return _remove_inline(document, mapping, index), remarks
     # The pair shares its line with a dash, so the next pair moves up there.
     following = document.item_start(mapping, index + 1)
-    between = [comment.text for comment in comments_in(document, end, following)]
-    return [Edit(start, following, "")], [*remarks, *between]
+    return [Edit(start, following, "")], [*remarks, *comment_texts(document, end, following)]
 
 
 def place_remarks(
