@@ -45,6 +45,7 @@ def script(code):
         ('KEYS = (@, "a")', 'KEYS = ("a",)'),
         ('KEYS = "a", @', 'KEYS = "a",'),
         ("KEYS = @,", "KEYS = ()"),
+        ('KEYS = ("a"), @', 'KEYS = ("a"),'),
         ("KEYS = ({@})", "KEYS = (set())"),
         ("KEYS = set([@])", "KEYS = set()"),
         ('KEYS = frozenset(("a", @))', 'KEYS = frozenset(("a",))'),

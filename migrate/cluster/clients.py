@@ -12,7 +12,6 @@ from migrate.cluster.records import Record
 from migrate.cluster.values import flag
 from migrate.vocabulary import plain
 from migrate.yamltext import mappings
-from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import NULL_WORDS, Mapping, resolve
 from migrate.yamltext.paths import Path, follow
 
@@ -89,7 +88,7 @@ class MarkReader:
         return next(filter(None, (_marks(mappings.peek(node)) for node in outer)), {})
 
 
-def _marks(fields: Fields, has_values: Callable[[], bool] = bool) -> Marks:
+def _marks(fields: mappings.Fields, has_values: Callable[[], bool] = bool) -> Marks:
     marks: Marks = {}
     for key in vocabulary.AROUND_MARKS.intersection(fields):
         fields = mappings.peek(fields[key]) | fields

@@ -10,7 +10,6 @@ from migrate.cluster.records import name_field
 from migrate.cluster.roster import Roster
 from migrate.vocabulary import is_host_list
 from migrate.yamltext import mappings
-from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import Mapping, Node, Sequence, resolve
 from migrate.yamltext.paths import Path, last_key, walk
 
@@ -79,7 +78,7 @@ def read_groups(roster: Roster, ignored: Container[str]) -> dict[str, list[str]]
     return dict(groups)
 
 
-def groups_named(fields: Fields) -> tuple[str, ...]:
+def groups_named(fields: mappings.Fields) -> tuple[str, ...]:
     """A host's type, its model and the groups that it names, in lower case."""
     names = [fields[key].value for key in ("type", "model") if key in fields]
     for key in vocabulary.GROUP_FIELDS.intersection(fields):

@@ -10,7 +10,6 @@ from migrate.cluster.value_blocks import BlockReader
 from migrate.findings import Stop, attempt_each
 from migrate.vocabulary import GROUP_FIELDS, PROSE, plain
 from migrate.yamltext import mappings
-from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import Document, Mapping, Node, resolve
 from migrate.yamltext.paths import WHOLE
 
@@ -108,7 +107,7 @@ def _column(
         return Column(path, blocks, defaults[-1] if defaults else None)
     head, *tail = path
 
-    def block_in(fields: Fields) -> ValueBlock | None:
+    def block_in(fields: mappings.Fields) -> ValueBlock | None:
         node = fields.get(head)
         for step in tail:
             if node and type(resolve(node)) is not Mapping and not node.is_null():

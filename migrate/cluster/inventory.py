@@ -8,7 +8,7 @@ from migrate.cluster.host_index import HostIndex
 from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import HeldValue, Resource
 from migrate.cluster.roster import Roster
-from migrate.cluster.strays import find_strays
+from migrate.cluster.strays import StraySearch
 from migrate.cluster.traits import find_set_apart
 from migrate.cluster.value_blocks import TEMPLATE, hidden_parents
 from migrate.cluster.values import read_value
@@ -57,7 +57,7 @@ class Inventory:
 
     @cached_property
     def strays(self) -> list[HeldValue]:
-        return find_strays(self.file)
+        return StraySearch(self.file).find()
 
     @cached_property
     def set_apart(self) -> dict[str, str]:

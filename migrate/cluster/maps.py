@@ -13,7 +13,6 @@ from migrate.vocabulary import MAP_KEY, TYPES, UNTYPED, plain
 from migrate.wording import names_listed, shown
 from migrate.yamltext import mappings
 from migrate.yamltext.comments import conditions_in
-from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import NOTHING, Document, Mapping, Node, Scalar, Sequence, resolve
 from migrate.yamltext.paths import walk
 
@@ -26,7 +25,7 @@ _BASELINE_TYPES = TYPES.keys() - {"num", "uint", "double", "real", "flag"}
 class MapReader:
     """Reads maps. Values, host names and aliased maps recur, and each is read once."""
 
-    def __init__(self, document: Document, defaults: Fields, has_sections: bool) -> None:
+    def __init__(self, document: Document, defaults: mappings.Fields, has_sections: bool) -> None:
         self.document = document
         self.defaults = defaults
         self.has_sections = has_sections

@@ -12,22 +12,11 @@ from migrate.cluster.roster import Roster
 from migrate.cluster.values import BareName, read_value
 from migrate.vocabulary import BOOLEAN, UNTYPED, plain, says_hardware, says_limit
 from migrate.yamltext import mappings
-from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import Alias, Node, Scalar, Sequence, resolve
 from migrate.yamltext.paths import Path, follow, last_key, walk
 
 
-def find_strays(file: HostsFile) -> list[HeldValue]:
-    search = _Search(file)
-    roster = file.roster
-    strays = list(search.around_hosts())
-    strays += search.in_record(roster.default_fields, None, ())
-    for record, names in zip(roster.records, roster.names, strict=True):
-        strays += search.in_record(record.fields, record.name_field, tuple(names))
-    return strays
-
-
-class _Search:
+class StraySearch:
     def __init__(self, file: HostsFile) -> None:
         self.file = file
         self.declared = file.reader.declared
@@ -35,11 +24,18 @@ class _Search:
         self.heads = {path[0] for path in file.columns if len(path) == 1}
         self.found: dict[tuple[str, Node], list[tuple[str, Node]]] = {}
 
+    def find(self) -> list[HeldValue]:
+        roster = self.file.roster
+        strays = [*self.around_hosts(), *self.in_record(roster.default_fields, None, ())]
+        for record, names in zip(roster.records, roster.names, strict=True):
+            strays += self.in_record(record.fields, record.name_field, tuple(names))
+        return strays
+
     def holds_none(self, key: str) -> bool:
         return key in vocabulary.PROSE or key in self.file.layout.ignored or says_limit(key)
 
     def in_record(
-        self, fields: Fields, name_field: str | None, hosts: tuple[str, ...]
+        self, fields: mappings.Fields, name_field: str | None, hosts: tuple[str, ...]
     ) -> list[HeldValue]:
         strays = []
         for key, node in fields.items():

@@ -12,7 +12,6 @@ from migrate.findings import Stop
 from migrate.vocabulary import INCLUDES, NAME_FIELDS, PROSE, type_of_field, value_fields
 from migrate.wording import shown
 from migrate.yamltext import mappings
-from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import Document, Mapping, Node, Scalar, Sequence, resolve
 
 TEMPLATE = re.compile(r"\{\{|\{%|\$\{|\$\(|<%|%\(")
@@ -125,7 +124,7 @@ class BlockReader:
             return name, BareName(node.start, node.end, "true")
         return name, TokenValue(node.start, node.end, value)
 
-    def _by_name(self, found: list[tuple[str, Node]]) -> Fields:
+    def _by_name(self, found: list[tuple[str, Node]]) -> mappings.Fields:
         by_name = dict(found)
         for name, value in found if len(by_name) < len(found) else ():
             last = by_name[name]

@@ -7,8 +7,7 @@ from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
 from migrate.findings import Finding, Stop
-from migrate.options import CHOICES, DECLARED, RECORDED, Options
-from migrate.repository.discovery import baseline_path
+from migrate.options import CHOICES, DECLARED, DEFAULT_BASELINE, RECORDED, Options
 from migrate.repository.files import Repository
 from migrate.repository.listing import Listing
 from migrate.text.edits import Change, edits_between
@@ -152,8 +151,10 @@ def _moved(line: Accepted, path: Callable[[str], str], glob: Callable[[str], str
 def open_baseline(
     repository: Repository, options: Options, checkout: Listing | None
 ) -> tuple[BaselineFile, list[Finding]]:
-    path = baseline_path(repository, options, checkout)
-    prefix = checkout.prefix or "" if checkout and path != options.baseline else ""
+    """In a subfolder the checkout's baseline counts, unless the subfolder has one of its own."""
+    path, prefix = options.baseline, ""
+    if checkout and path == DEFAULT_BASELINE and not repository.exists(path):
+        path, prefix = checkout.top + path, checkout.prefix or ""
     absent = BaselineFile(Source(repository.real(path), ""), Baseline(), False, prefix, {})
     if not repository.exists(path):
         return absent, []

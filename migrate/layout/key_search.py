@@ -9,7 +9,7 @@ from migrate import vocabulary
 from migrate.cluster.hosts_file import Key
 from migrate.cluster.model import Evidence
 from migrate.cluster.roster import Roster
-from migrate.cluster.styles import ValueBlock
+from migrate.cluster.styles import ONE_STRING, ValueBlock
 from migrate.cluster.values import BareName
 from migrate.layout.commented_examples import Example, commented_example
 from migrate.layout.host_search import Clues
@@ -146,7 +146,7 @@ class KeyFinder:
         choice = choice if path else choice._replace(style="mapping")
         key = describe_key(self.clues.reader, blocks, type, choice, self.fixed_names)
         is_open = not (key.shown or choice.style)
-        is_string = any(block.node.value and block.style for block in blocks)
+        is_string = ONE_STRING in {block.style for block in blocks}
         example = self._example if is_open or (is_string and not key.separator) else None
         if example and _plain(example.path) == _plain(path):
             shows = describe_key(example.reader, [example.block], type, choice, self.fixed_names)

@@ -67,11 +67,11 @@ class _Likeness:
         kinds = (plain(fields[key].value) for key in ("kind", "type") if key in fields)
         if any(re.search(vocabulary.NOT_IN_SERVICE, kind) for kind in kinds):
             return False
-        if (record.name_field or record.node is record.name_node) and not record.node.anchor:
-            return True
-        if re.fullmatch(vocabulary.SETTINGS_NAME, plain(record.name)):
+        is_item = record.name_field or record.node is record.name_node
+        may_be_settings = record.node.anchor or not is_item
+        if may_be_settings and re.fullmatch(vocabulary.SETTINGS_NAME, plain(record.name)):
             return self.clues.is_named(record.name)
-        if record.name_field or record.node is record.name_node:
+        if is_item:
             return True
         if record.path:
             could_be_rack = fields and all(type(resolve(v)) is Mapping for v in fields.values())

@@ -12,17 +12,12 @@ from migrate.text.edits import Change
 from migrate.vocabulary import ALLOW_LIST
 
 
-def parking_live_maps(survey: Survey, decisions: list[Decision]) -> Iterator[Finding]:
-    if any(decision.outcome is Outcome.PARKED for decision in decisions):
-        for name, place in live_fields(survey.schema).items():
+def parking(survey: Survey, cluster: Cluster, decisions: list[Decision]) -> Iterator[Finding]:
+    for resource, _, _, outcome, fold, _ in decisions:
+        for name, place in live_fields(survey.schema).items() if outcome is Outcome.PARKED else ():
             message = f"{name} is live in the schema, so the maps to be parked may be in use"
             yield Finding("park-blocked", place, message, "Run without --park.")
-
-
-def parking_in_json(cluster: Cluster, decisions: list[Decision]) -> Iterator[Finding]:
-    for decision in decisions if cluster.resources.document.is_json else ():
-        if decision.outcome is Outcome.PARKED or decision.fold.parked:
-            resource = decision.resource
+        if (outcome is Outcome.PARKED or fold.parked) and cluster.resources.document.is_json:
             problem = "this file is JSON, which has no comments to park it in"
             remedy = "Run without parking, and remove by hand what should go."
             yield resource.finding("park-blocked", resource.offset, problem, remedy)
@@ -53,7 +48,7 @@ def writes_outside(survey: Survey, changes: Iterable[Change]) -> Iterator[Findin
     options = survey.options
     typed = [getattr(options, name) for name in options.typed if DECLARED[name].metavar == "PATH"]
     if survey.baseline.prefix:  # the checkout's own, and what that records
-        typed += filter(None, (survey.found.baseline, options.snapshot))
+        typed += filter(None, (survey.baseline.source.path, options.snapshot))
     allowed = set(map(survey.repository.real, typed))
     message = "this file is outside the repository, and a link or a setting leads to it"
     remedy = "Run in a folder that holds it, or name it on the command line."

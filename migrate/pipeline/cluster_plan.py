@@ -13,7 +13,7 @@ from migrate.cluster.roster import read_roster
 from migrate.cluster.value_blocks import BlockReader
 from migrate.findings import Finding, Stop, attempt
 from migrate.layout.value_format import KeyChoice
-from migrate.pipeline.blockers import parking_in_json
+from migrate.pipeline.blockers import parking
 from migrate.pipeline.cluster_reading import Cluster
 from migrate.pipeline.survey import Survey
 from migrate.plan.decision import Decision, Outcome
@@ -73,7 +73,7 @@ def plan_cluster(survey: Survey, child: Child, cluster: Cluster) -> ClusterPlan:
     plan = ClusterPlan(cluster, decisions, rewrite, cluster.hosts, cluster.resources)
     edited, faults = attempt(_with_proved_edits, plan)
     misfits, wire_faults = attempt(list, proof.doubts() if proof else ())
-    faults += [*rewrite.blockers.values(), *parking_in_json(cluster, decisions), *wire_faults]
+    faults += [*rewrite.blockers.values(), *parking(survey, cluster, decisions), *wire_faults]
     return (edited or plan)._replace(
         wire=list(proof.trials.values()) if proof and not wire_faults else [],
         findings=[*(finding for each in decisions for finding in each.findings), *faults],

@@ -66,7 +66,6 @@ def plan_migration(survey: Survey, child: Child, clusters: list[ClusterPlan]) ->
     findings += faults
     changes = [*(snapshot or ()), *hosts, *survey.baseline.changes(baseline), *resources, *scripts]
     findings += [doubt for each in clusters for doubt in each.doubts if not survey.reads_messages]
-    findings += blockers.parking_live_maps(survey, decisions)
     findings += blockers.shared_files(survey, hosts + resources)
     findings += blockers.writes_outside(survey, changes)
     changes = [] if worst(findings) else changes

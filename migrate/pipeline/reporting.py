@@ -43,7 +43,7 @@ def describe(survey: Survey, plan: Plan) -> Report:
             if any(key.style_evidence in weak for key in each.written_keys)
         ],
         mentions=_mentions(survey, plan),
-        notes=_notes(survey, plan, is_from_top),
+        notes=list(_notes(survey, is_from_top)),
         uncommitted=uncommitted(survey.repository, edited) if is_checkout else (),
     )
 
@@ -94,19 +94,17 @@ def _wire_proof(survey: Survey, plan: Plan) -> Proof:
     return Proof(True, True, f"each value fits {listed(sorted(fields))} in {schema}")
 
 
-def _notes(survey: Survey, plan: Plan, is_from_top: bool) -> list[str]:
-    notes = []
+def _notes(survey: Survey, is_from_top: bool) -> Iterator[str]:
     if not survey.scripts and survey.found.listing.prefix:
-        notes.append("This is a subfolder of a git checkout: no allow-list was sought above it.")
+        yield "This is a subfolder of a git checkout: no allow-list was sought above it."
     if is_from_top and survey.options.mode == "dry-run":
-        notes.append("The baseline is at the checkout's top, so apply the patch there.")
-    return notes
+        yield "The baseline is at the checkout's top, so apply the patch there."
 
 
 def _mentions(survey: Survey, plan: Plan) -> list[Mention]:
     """The lines that say the word unexpectedly, counting what remains in an edited script."""
-    found = survey.found
-    expected = {*(each.resources for each in found.clusters), *found.backups, found.baseline}
+    found, baseline = survey.found, survey.baseline.source.path
+    expected = {*(each.resources for each in found.clusters), *found.backups, baseline}
     expected.update(script.source.path for script in survey.scripts if script.listings)
     expected.update(survey.schema.paths if survey.schema else ())
     mentions = [m for c in plan.scripts for m in mentions_in(c.before.path, c.after.encode())]

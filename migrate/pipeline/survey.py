@@ -142,7 +142,7 @@ class Survey:
         """The maps outside `clusters`, which matter only to an allow-list that has the key."""
         has_key = any(script.offsets for script in self.scripts)
         others = maps_out_of_reach(self.repository, self.options, self.found) if has_key else ()
-        return [*self.unread_maps, *others]
+        return [*self.unread_maps, *(o for o in others if o.place != self.baseline.source.path)]
 
 
 def template_maps(file: ResourcesFile) -> list[OtherMap]:

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from itertools import chain
 
 from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import Resource
-from migrate.cluster.records import Section
 from migrate.cluster.resources_file import ResourcesFile
+from migrate.cluster.roster import Roster
 from migrate.cluster.styles import ValueBlock
 from migrate.cluster.values import TokenValue, Value, equal, is_number, read_value
 from migrate.findings import Stop
@@ -35,17 +36,15 @@ def proof_failure(source: Source, offset: int, problem: str) -> Stop:
 
 def prove_hosts(old: HostsFile, new: HostsFile, decisions: list[Decision]) -> None:
     source = old.document
-    had, has = ([(n, i) for i, own in enumerate(f.roster.names) for n in own] for f in (old, new))
-    if [name for name, _ in had] != [name for name, _ in has]:
+    names = [list(chain(*file.roster.names)) for file in (old, new)]
+    if names[0] != names[1]:
         raise proof_failure(source, 0, "the list of hosts would change")
-    same = Comparison()
-    sections = old.roster.sections, new.roster.sections
-    if not (
-        _same_around(old.document, new.document, *sections, same)
-        and same.fields(old.roster.default_fields, new.roster.default_fields)
-    ):
+    _prove_around("hosts", old.roster, new.roster)
+    same, defaults = Comparison(), old.roster.default_fields
+    if not same.fields(defaults, new.roster.default_fields):
         raise proof_failure(source, 0, "data outside the hosts would change")
-    pairs = [(name, was, now) for (name, was), (_, now) in zip(had, has, strict=True)]
+    indexes = ([i for i, own in enumerate(f.roster.names) for _ in own] for f in (old, new))
+    pairs = list(zip(names[0], *indexes, strict=True))
     gained = {plain(d.resource.name) for d in decisions} if () in old.columns else set()
     paths = list(filter(None, old.columns))
     is_nested = any(len(path) > 1 for path in paths)
@@ -53,9 +52,7 @@ def prove_hosts(old: HostsFile, new: HostsFile, decisions: list[Decision]) -> No
         was, now = old.roster.records[before], new.roster.records[after]
         fields = was.fields
         if is_nested:  # a new outer key is a copy of the default
-            fields = {
-                k: v for k, v in old.roster.default_fields.items() if k in now.fields
-            } | fields
+            fields = {key: defaults[key] for key in defaults if key in now.fields} | fields
         ignored = {was.name_field, now.name_field, *(gained and gained - fields.keys())}
         if not same.beside(fields, now.fields, paths, ignored):
             raise proof_failure(source, was.node.start, f"{shown(was.name)} would change")
@@ -63,15 +60,16 @@ def prove_hosts(old: HostsFile, new: HostsFile, decisions: list[Decision]) -> No
         _prove_values(old, new, path, pairs, decisions)
 
 
-def _same_around(
-    old: Document, new: Document, before: list[Section], after: list[Section], same: Comparison
-) -> bool:
-    """Whether all that is no record is equal. An item's position in a list may have moved."""
-    return same.outside(old.root, new.root, [section.path for section in before]) and all(
+def _prove_around(what: str, old: Roster | ResourcesFile, new: Roster | ResourcesFile) -> None:
+    """Stop unless all that is no record is equal. An item's position in a list may have moved."""
+    same, paths = Comparison(), [section.path for section in old.sections]
+    is_same = same.outside(old.document.root, new.document.root, paths) and all(
         len(was.rest) == len(now.rest)
         and all(map(same.nodes, was.rest.values(), now.rest.values()))
-        for was, now in zip(before, after, strict=True)
+        for was, now in zip(old.sections, new.sections, strict=True)
     )
+    if not is_same:
+        raise proof_failure(old.document, 0, f"data outside the {what} would change")
 
 
 def _prove_values(
@@ -162,9 +160,8 @@ def prove_resources(old: ResourcesFile, new: ResourcesFile, decisions: list[Deci
     source = old.document
     if [record.name for record in old.records] != [record.name for record in new.records]:
         raise proof_failure(source, 0, "the list of resources would change")
+    _prove_around("resources", old, new)
     same = Comparison()
-    if not _same_around(old.document, new.document, old.sections, new.sections, same):
-        raise proof_failure(source, 0, "data outside the resources would change")
     going = {decision.resource.name for decision in decisions if decision.map_goes}
     for before, after in zip(old.records, new.records, strict=True):
         expected = dict(before.fields)

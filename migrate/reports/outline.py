@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from migrate.findings import FAILURE, FATAL
 from migrate.grouping import grouped
 from migrate.options import MIGRATING, Options
+from migrate.reports import tables
 from migrate.reports.blocks import Heading, Outline, Problems, Section, Sentence, Verbatim
 from migrate.reports.report import Report
 from migrate.wording import counted, listed, shown
@@ -52,8 +53,6 @@ def _check_verdict(report: Report) -> Section:
 def _failure(report: Report) -> Outline:
     sections: list[Section] = []
     if report.exit_code == FAILURE and report.clusters and not report.proofs:
-        from migrate.reports import tables
-
         for cluster in report.clusters:
             sections += [tables.staying(cluster), tables.going_live(cluster, is_blocked=True)]
     if report.written:
@@ -70,8 +69,6 @@ def _failure(report: Report) -> Outline:
 
 
 def _migration(report: Report, options: Options) -> Outline:
-    from migrate.reports import tables
-
     ending: Section = []
     if not report.changes:
         ending = _ci(report, "Nothing to do.")

@@ -8,7 +8,7 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from migrate.findings import Stop
-from migrate.options import DEFAULT_BASELINE, Options
+from migrate.options import Options
 from migrate.repository.files import Repository
 from migrate.repository.listing import Listing, list_files
 from migrate.vocabulary import ALLOW_LIST, MAP_WORD, ROOT_STRUCT, TEST_FOLDER
@@ -50,18 +50,11 @@ class Found(NamedTuple):
     clusters: list[ClusterPaths]
     scripts: list[str]
     schemas: list[str]
-    baseline: str
     backups: list[str]
 
     @property
     def is_narrowed(self) -> bool:
         return not all(each.in_scope for each in self.clusters)
-
-
-def baseline_path(repository: Repository, options: Options, checkout: Listing | None) -> str:
-    """In a subfolder the checkout's baseline counts, unless the subfolder has one of its own."""
-    is_own = options.baseline != DEFAULT_BASELINE or repository.exists(options.baseline)
-    return options.baseline if is_own or not checkout else checkout.top + options.baseline
 
 
 def discover(
@@ -113,14 +106,9 @@ def discover(
     scripts = [] if options.build else holding("py", ALLOW_LIST, _DEFINITION)
     schemas = by_role["controller"] or holding("capnp", ROOT_STRUCT, rf"struct\s+{ROOT_STRUCT}\b")
     taken = {each.resources for each in clusters}
-    return Found(
-        listing,
-        clusters,
-        named_or_found(options.build, scripts),
-        named_or_found(options.schema, schemas),
-        baseline_path(repository, options, checkout),
-        [path for path in by_role["resources"] if repository.real(path) not in taken],
-    )
+    backups = [path for path in by_role["resources"] if repository.real(path) not in taken]
+    scripts = named_or_found(options.build, scripts)
+    return Found(listing, clusters, scripts, named_or_found(options.schema, schemas), backups)
 
 
 def role_of(path: str) -> str | None:

@@ -71,7 +71,7 @@ def maps_out_of_reach(repository: Repository, options: Options, found: Found) ->
     folders = [top + folder for folder in listing.nested]
     inside = list(listing._replace(nested=folders).nested_files(repository))
 
-    known = {found.baseline, *(each.resources for each in found.clusters)}
+    known = {each.resources for each in found.clusters}
     for path in dict.fromkeys([*paths, *inside]):
         data = b"" if path in known else repository.if_it_says_map(path)
         if data and repository.real(path) not in known and _first_map(path, data):

@@ -61,6 +61,7 @@ class HostsRewrite:
             formatting = learn_formatting(self.document, list(islice(models, _MODELS)))
             self.change = self.draft.change(formatting)
         self.styles = {type: list(each.used) for type, each in self.choosers.items() if each.used}
+        del self.draft  # the parse that proves the edit can use its memory
 
     def rewrite(self, index: int, gains: dict[str, list[Gain]]) -> None:
         record, names = self.roster.records[index], self.roster.names[index]
@@ -124,9 +125,13 @@ class HostsRewrite:
     def by_key(self, gains: list[Gain]) -> Iterator[tuple[str, list[Gain]]]:
         """The gains for each key, under the type whose style they take."""
         for path in self.file.columns:
-            if own := [gain for gain in gains if self.columns[gain.type].path == path]:
+            is_all = len(self.file.columns) == 1
+            own = gains if is_all else [g for g in gains if self.columns[g.type].path == path]
+            for gain in own:
                 # A Boolean needs no style beside bare names, so it does not choose for the others.
-                yield next((gain.type for gain in own if gain.type != BOOLEAN), BOOLEAN), own
+                if gain.type != BOOLEAN or gain is own[-1]:
+                    yield gain.type, own
+                    break
 
     def place(self, index: int, drafts: dict[Keys, Draft], type: str, block: Content) -> None:
         """Set the block under its key, opening each mapping on the way."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from migrate.text.source import skip
 from migrate.yamltext.nodes import Document, start_of
 
-_COMMENT = re.compile("#[^\r\n\x85\u2028\u2029]*")
+_COMMENT = re.compile("#[^\r\n\x85\u2028\u2029]*(?<![ \t])")
 _CLOSERS = re.compile(r"[ \t,\]}]*")
 _GAP = re.compile(r"(?<=\S)(  ?)#")
 COMMENT_LINE = re.compile(r"(?:\r\n?|\n)([ \t]*)(#[^\r\n]*)")
@@ -31,14 +31,14 @@ def comments_in(document: Document, start: int, end: int) -> list[Comment]:
     while found := _COMMENT.search(document.text, start, end):
         start = _past_scalar(document, found.start()) if document.scalars_with_hash else 0
         if not start:
-            comments.append(Comment(found.start(), found[0].rstrip(" \t")))
+            comments.append(Comment(found.start(), found[0]))
             start = found.end()
     return comments
 
 
 def comment_texts(document: Document, start: int, end: int) -> list[str]:
     if not document.scalars_with_hash:
-        return [text.rstrip(" \t") for text in _COMMENT.findall(document.text, start, end)]
+        return _COMMENT.findall(document.text, start, end)
     return [comment.text for comment in comments_in(document, start, end)]
 
 

@@ -57,16 +57,13 @@ def explain(source: Source, error: YAMLError) -> Stop:
         control = re.search(_CONTROL, text)
         message = "a control character, which YAML does not allow"
         return source.stop("syntax", control.start() if control else 0, message, "Delete it.")
-    for pattern, message, remedy in _ANYWHERE:
-        if found := re.search(pattern, text):
-            return source.stop("syntax", found.start(), message, remedy)
     offset = min(error.problem_mark.index, len(text))
     context = min(error.context_mark.index, len(text)) if error.context_mark else offset
-    line = source.line_start(offset)
-    for near in (offset, context, max(line - 1, 0)):
-        span = source.line_start(near), source.line_end(near)
-        for pattern, message, remedy in _NEARBY:
-            if found := re.compile(pattern).search(text, *span):
+    nearby = offset, context, max(source.line_start(offset) - 1, 0)
+    lines = [(_NEARBY, source.line_start(at), source.line_end(at)) for at in nearby]
+    for mistakes, start, end in ((_ANYWHERE, 0, len(text)), *lines):
+        for pattern, message, remedy in mistakes:
+            if found := re.compile(pattern).search(text, start, end):
                 return source.stop("syntax", found.start(), message, remedy)
     message = f"not valid YAML: {error.problem}"
     if error.context:

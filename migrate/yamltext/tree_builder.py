@@ -5,16 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from migrate.text.source import Source, skip
-from migrate.yamltext.nodes import (
-    MAX_DEPTH,
-    Alias,
-    Collection,
-    Document,
-    FullScalar,
-    Mapping,
-    Node,
-    Scalar,
-)
+from migrate.yamltext import nodes
+from migrate.yamltext.nodes import Alias, Collection, Document, FullScalar, Mapping, Node, Scalar
 
 _COLON = re.compile(r"(?:[ \t\r\n]|#[^\r\n]*+)*+:")
 _SIMPLE_WORD = re.compile(r"[\w.=+-]+")
@@ -81,8 +73,8 @@ class TreeBuilder:
         node.anchor = node.tag = None
         if anchor or tag:
             self._name(node, anchor, tag)
-        if len(self._open) > MAX_DEPTH:
-            message = f"the nesting is deeper than the limit of {MAX_DEPTH} levels"
+        if len(self._open) > nodes.MAX_DEPTH:
+            message = f"the nesting is deeper than the limit of {nodes.MAX_DEPTH} levels"
             raise self._document.stop("limit", node.start, message, "Flatten this part.")
         self._siblings.append(node)
         self._siblings = node.children = []
