@@ -8,8 +8,10 @@ from migrate import vocabulary
 from migrate.cluster.groups import group_label, groups_named, names_in, outside_hosts, read_groups
 from migrate.cluster.host_index import Host, HostIndex
 from migrate.cluster.hosts_file import HostsFile
+from migrate.cluster.ranges import hosts_if_range
 from migrate.cluster.records import Record
 from migrate.cluster.values import flag
+from migrate.grouping import grouped
 from migrate.vocabulary import plain
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import NULL_WORDS, Mapping, resolve
@@ -63,6 +65,9 @@ class MarkReader:
         outside = outside_hosts(file.roster, ()) if index.defined else ()
         marked = ((group_label(path, node), _marks(mappings.peek(node))) for path, node in outside)
         self._by_group = {name: own for name, own in marked if own and name in index.defined}
+        # Whether a mark passes on through a group of groups is for the builder to say.
+        members = ((name, group) for group in self._by_group for name in index.defined[group])
+        self._listing = grouped((h, group) for name, group in members for h in hosts_if_range(name))
 
     def own(self, number: int) -> Marks:
         """The marks of the record at this index."""
@@ -77,7 +82,7 @@ class MarkReader:
     def inherited(self, record: Record, host: str) -> Marks:
         marks = self._around(record.path)
         if self._by_group:
-            listing = () if marks else self._index.memberships.get(host, ())
+            listing = () if marks else self._listing.get(host, ())
             for group in (*listing, *self._index.by_name[host].groups):
                 marks = marks | self._by_group.get(group, {})
         return marks or self._defaults
