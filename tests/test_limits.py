@@ -100,3 +100,11 @@ def test_running_out_of_memory_is_a_limit(repo):
         preexec_fn=small_cap
     )
     assert (result.code, result.says("error[limit]")) == (2, True), result.err
+
+
+def test_a_circle_of_merges_hides_no_value(repo):
+    repo.write(
+        hosts="- &a {name: node02, resources: {slots: 8}, <<: &b {<<: *a}}\n"
+        "- {<<: *b, name: node01}\n- {name: node03}\n"
+    )
+    assert "name: node01, resources: {slots: 8, gpus: 4}" in repo.look("--dry-run").out

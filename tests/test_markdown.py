@@ -64,3 +64,12 @@ def test_it_fits_a_comment_and_keeps_its_ending(repo, resources):
     assert "3,000 values" in text.partition("\n")[0]
     assert "- **Meaning**: Proved" in text
     assert text.endswith("`--format json` has it all.\n\n</details>\n")
+
+
+def test_what_blocks_is_not_cut_for_notices(repo):
+    pool = "- {{name: pool{0}, resourcemap: [{{value: 1, location: [node01, gone{0}]}}]}}\n"
+    typo = "- {name: gpus, resourcemap: [{value: 1, location: [typo]}]}\n"
+    repo.write(resources="".join(map(pool.format, range(200))) + typo)
+    result = repo.look("--dry-run --format markdown", 1)
+    assert result.says("**unknown-host**")
+    assert result.says("More is left out here")

@@ -35,13 +35,11 @@ def is_client(marks: Marks) -> bool:
 
 def index_hosts(file: HostsFile, clients: Iterable[str]) -> HostIndex:
     """The hosts and groups, of which those that are marked or named as `clients` are no servers."""
-    roster, hosts = file.roster, dict[str, Host]()
-    for record, names in zip(roster.records, roster.names, strict=True):
-        fields = roster.default_fields | record.fields if roster.default_fields else record.fields
-        host = Host(groups_named(fields), record.name_node.start)
-        for name in names:
-            other = hosts.get(name)
-            hosts[name] = host._replace(groups=other.groups + host.groups) if other else host
+    roster, defaults = file.roster, file.roster.default_fields
+    each = [Host(groups_named(defaults | r.fields), r.name_node.start) for r in roster.records]
+    hosts = {name: each[numbers[-1]] for name, numbers in roster.indexes.items()}
+    for name, numbers in roster.repeated.items():
+        hosts[name] = hosts[name]._replace(groups=sum((each[n].groups for n in numbers), ()))
     index = HostIndex(hosts, read_groups(roster, file.layout.ignored))
     reader, passed = MarkReader(file, index), index.hosts_in(" ".join(clients))
     for number, (record, names) in enumerate(zip(roster.records, roster.names, strict=True)):
@@ -56,15 +54,16 @@ class MarkReader:
     """Asks a host's own fields and its profile by name, else its groups, else the defaults."""
 
     def __init__(self, file: HostsFile, index: HostIndex) -> None:
-        self._file, self._index = file, index
+        self._file = file
         top = mappings.peek(file.document.root)
         blocks = (mappings.peek(top[key]) for key in vocabulary.TEMPLATE_BLOCKS & top.keys())
         self._profiles = {name: node for block in blocks for name, node in block.items()}
         self._around = cache(self._marks_around)
         self._defaults = _marks(file.roster.default_fields)
-        outside = outside_hosts(file.roster, ()) if index.defined else ()
-        marked = ((group_label(path, node), _marks(mappings.peek(node))) for path, node in outside)
-        self._by_group = {name: own for name, own in marked if own and name in index.defined}
+        self._by_group: dict[str, Marks] = {}
+        for path, node in outside_hosts(file.roster, ()) if index.defined else ():
+            if (marks := _marks(mappings.peek(node))) and group_label(path, node) in index.defined:
+                self._by_group.setdefault(group_label(path, node), {}).update(marks)
         # Whether a mark passes on through a group of groups is for the builder to say.
         members = ((name, group) for group in self._by_group for name in index.defined[group])
         self._listing = grouped((h, group) for name, group in members for h in hosts_if_range(name))
@@ -83,7 +82,8 @@ class MarkReader:
         marks = self._around(record.path)
         if self._by_group:
             listing = () if marks else self._listing.get(host, ())
-            for group in (*listing, *self._index.by_name[host].groups):
+            named = groups_named(self._file.roster.default_fields | record.fields)
+            for group in (*listing, *named):
                 marks = marks | self._by_group.get(group, {})
         return marks or self._defaults
 

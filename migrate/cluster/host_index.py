@@ -41,12 +41,12 @@ class HostIndex:
     def members(self, group: str) -> tuple[list[str], list[str]]:
         """A group's hosts, and its members that are no host or group of this file."""
         if group not in self._members:
-            self._members[group] = [], []  # for a group that holds itself
+            self._members[group] = [], [group]  # groups in a circle must not pass for whole
             hosts = dict.fromkeys(self._joined.get(group, ()))
             excluded, unknown = set(), []
             for written in self.defined.get(group, ()):
                 found, missing = self.hosts_of(written.removeprefix("~"))
-                unknown += missing
+                unknown += [name for name in missing if name != group]
                 if written.startswith("~"):
                     excluded.update(found)
                 else:
@@ -56,11 +56,6 @@ class HostIndex:
 
     def servers_in(self, group: str) -> list[str]:
         return [host for host in self.members(group)[0] if host in self.servers]
-
-    @cached_property
-    def memberships(self) -> dict[str, list[str]]:
-        """The defined groups of each host, also through other groups."""
-        return grouped((host, group) for group in self.defined for host in self.members(group)[0])
 
     def hosts_of(self, name: str) -> tuple[list[str], list[str]]:
         """The hosts of a name, range or group, and the names in it that are no host."""

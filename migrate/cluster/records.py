@@ -45,12 +45,11 @@ class Record(NamedTuple):
 
     def scalars(self, passing: Container[str] = ()) -> Iterator[tuple[list[str], Node, bool]]:
         """Each one but its name, with the keys that lead to it, and whether it is in a list."""
-        for head, field in self.fields.items():
-            for path, node in () if head == self.name_field or head in passing else walk(field):
-                if node.value:
-                    keys = [step for step in path if isinstance(step, str)]
-                    is_item = bool(path) and isinstance(path[-1], int)
-                    yield [mappings.key_of(self.node, head).value, *keys], node, is_item
+        for head, (_, field) in mappings.pairs(resolve(self.node)).items():
+            if plain(head) != self.name_field and plain(head) not in passing:
+                for path, node in [((head,), field)] if field.value else walk(field, start=(head,)):
+                    if node.value:
+                        yield [key for key in path if type(key) is str], node, type(path[-1]) is int
 
 
 class Section(NamedTuple):

@@ -1,7 +1,6 @@
 """Who the hosts are: their records, their names with ranges expanded, and their defaults."""
 
 from collections.abc import Container
-from itertools import pairwise
 from typing import NamedTuple
 
 from migrate.cluster import ranges
@@ -93,9 +92,9 @@ def _duplicates(
     """A fault for each record that has a host which its own collection has already."""
     faults: dict[int, Finding] = {}
     for name, indexes in repeated.items():
-        for one, other in pairwise(indexes):
-            if records[one].path == records[other].path and other not in faults:
-                starts = records[one].name_node.start, records[other].name_node.start
+        for first, *others in grouped((records[index].path, index) for index in indexes).values():
+            for other in set(others).difference(faults):
+                starts = records[first].name_node.start, records[other].name_node.start
                 remedy = "Join the two, or rename one."
                 faults[other] = document.twice(f"the host {shown(name)}", *starts, remedy)
     return list(faults.values())

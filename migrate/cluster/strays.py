@@ -1,7 +1,7 @@
 """Values in hosts.yaml outside the keys that are understood, and the hosts that may get them."""
 
 from collections.abc import Iterator, Set
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 
 from migrate import vocabulary
@@ -22,7 +22,7 @@ class StraySearch:
         self.declared = file.reader.declared
         self.by_plain_name = {} if () in file.columns else {plain(n): n for n in self.declared}
         self.heads = {path[0] for path in file.columns if len(path) == 1}
-        self.found: dict[tuple[str, Node], list[tuple[str, Node]]] = {}
+        self.under = cache(self._under)
 
     def find(self) -> list[HeldValue]:
         roster = self.file.roster
@@ -50,17 +50,15 @@ class StraySearch:
             strays += [self.stray(name, value, key, hosts) for name, value in found]
         return strays
 
-    def under(self, key: str, root: Node) -> list[tuple[str, Node]]:
+    def _under(self, key: str, root: Node) -> list[tuple[str, Node]]:
         """The values anywhere in one field of a host. Hosts may share it, so it is read once."""
 
         def is_closed(path: Path, _: Node) -> bool:
             whole = (key, *(plain(str(step)) for step in path))
             return whole in self.file.columns or self.holds_none(last_key(path))
 
-        if (key, root) not in self.found:
-            nodes = [node for path, node in walk(root, is_closed) if not is_closed(path, node)]
-            self.found[key, root] = [pair for node in nodes for pair in self.values_in(node)]
-        return self.found[key, root]
+        nodes = [node for path, node in walk(root, is_closed) if not is_closed(path, node)]
+        return [pair for node in nodes for pair in self.values_in(node)]
 
     def around_hosts(self) -> Iterator[HeldValue]:
         roster = self.file.roster
@@ -128,10 +126,11 @@ def related_by_name(file: HostsFile, gaining: Set[str]) -> dict[str, int]:
     related: dict[str, int] = {}
     for index, record in enumerate(roster.records):
         for key, node in record.fields.items():
-            other = roster.indexes[node.value][-1] if node.value in roster.indexes else index
-            if other == index and key not in vocabulary.INCLUDES:
-                continue
-            passes_on = other == index or node.value in gaining or file.has_own_values(other)
+            others = roster.indexes.get(node.value)
+            if not others or index in others:  # no host, or this one
+                passes_on = key in vocabulary.INCLUDES
+            else:
+                passes_on = node.value in gaining or any(map(file.has_own_values, others))
             if passes_on and not (key in silent or says_hardware(key)):
                 related |= dict.fromkeys([*roster.names[index], node.value], node.start)
     return related

@@ -9,9 +9,10 @@ from migrate.cluster.groups import group_label, names_in, outside_hosts
 from migrate.cluster.host_index import HostIndex
 from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import Resource
-from migrate.cluster.ranges import stem
+from migrate.cluster.ranges import hosts_if_range, stem
 from migrate.cluster.records import Record
 from migrate.cluster.values import flag
+from migrate.grouping import grouped
 from migrate.vocabulary import plain, says_hardware
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Node
@@ -32,6 +33,7 @@ def find_set_apart(file: HostsFile, index: HostIndex, maps: list[Resource]) -> d
     places = {group_label(p, node) for p, node in outside if says_hardware(last_key(p[:-1]))}
     # Where every host has values, none needs comparing with another.
     words = None if all(map(file.has_own_values, range(len(roster.records)))) else _Words(file)
+    member_of = grouped(_memberships(index))
     traits: dict[str, dict[str, str]] = {host: {} for host in index.servers}
     evident, questioned = _named(maps, index), {}
     for number, (record, names) in enumerate(zip(roster.records, roster.names, strict=True)):
@@ -42,7 +44,7 @@ def find_set_apart(file: HostsFile, index: HostIndex, maps: list[Resource]) -> d
         named = [name.lower() for field in fields for name in names_in(field)]
         refers = {node.value.lower() for node in record.fields.values()}
         for host in traits.keys() & names:
-            joined = sorted({*named, *index.memberships.get(host, ())})
+            joined = sorted({*named, *member_of.get(host, ())})
             groups = {stem(plain(g)): f"the group {g}" for g in joined if g not in places}
             traits[host] |= own | groups
             said = marks or reader.inherited(record, host)
@@ -64,6 +66,15 @@ def _named(maps: list[Resource], index: HostIndex) -> set[str]:
     names = {name for each in maps for entry in each.entries for name in entry.location}
     matches = (index.match(host) for name in names for host in index.listed(name))
     return {match[0] for match in matches if len(match) == 1 and match[0] in index.servers}
+
+
+def _memberships(index: HostIndex) -> Iterator[tuple[str, str]]:
+    """Each host with a group that lists it, also through other groups."""
+    for group in index.defined:
+        reached = [group]
+        for member in (name.lower() for each in reached for name in index.defined[each]):
+            reached += [member] * (member in index.defined and member not in reached)
+            yield from ((host, group) for n in hosts_if_range(member) for host in index.match(n))
 
 
 def _has_values(file: HostsFile, node: Node) -> bool:

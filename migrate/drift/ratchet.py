@@ -25,13 +25,9 @@ def entry_line(resource: Resource, entry: Entry, kind: LineKind, *location: str)
     return Accepted(kind, resource.source.path, resource.name, value, location)
 
 
-def skip_line(resource: Resource) -> Accepted:
-    return Accepted("skip", resource.source.path, resource.name)
-
-
-def waiting_line(resource: Resource) -> Accepted:
-    """The line that lets a map wait although it is empty or malformed."""
-    return Accepted("pending", resource.source.path, resource.name)
+def _map_line(resource: Resource, kind: LineKind) -> Accepted:
+    """A line for a whole map: a skip, or one that lets it wait though it is empty or malformed."""
+    return Accepted(kind, resource.source.path, resource.name)
 
 
 def _canonical(names: tuple[str, ...]) -> tuple[str, ...]:
@@ -51,19 +47,18 @@ class Match(NamedTuple):
     @property
     def is_settled(self) -> bool:
         """Whether the baseline covers the whole map, so that it needs no classifying."""
-        resource = self.resource
-        is_whole = bool(resource.entries) and not resource.faults
-        is_excused = skip_line(resource) in self.lines or waiting_line(resource) in self.lines
+        is_whole = bool(self.resource.entries) and not self.resource.faults
+        is_excused = any(not line.location for line in self.lines)
         return (is_whole or is_excused) and not self.new
 
 
 def match(resource: Resource, baseline: Baseline) -> Match:
     if not baseline:
         return Match(resource, Baseline(), resource.entries)
-    is_skipped = skip_line(resource) in baseline
-    used = Baseline([skip_line(resource)] * is_skipped)
+    is_skipped = _map_line(resource, "skip") in baseline
+    used = Baseline([_map_line(resource, "skip")] * is_skipped)
     if not is_skipped and (resource.faults or not resource.entries):
-        used.update({waiting_line(resource)} & baseline.keys())
+        used.update({_map_line(resource, "pending")} & baseline.keys())
     # A skipped map's lines are a kind of their own, so that they lapse with the skip.
     kinds: tuple[LineKind, ...] = ("skipped-entry",) if is_skipped else ("entry", "pending")
 
@@ -98,20 +93,20 @@ def _field_lines(present: Present) -> Baseline:
 def _staying_lines(decisions: Iterable[Decision]) -> Baseline:
     lines = Baseline()
     # Each map counts once, even if two clusters share its file.
-    for decision in {skip_line(each.resource): each for each in decisions}.values():
+    for decision in {_map_line(each.resource, "skip"): each for each in decisions}.values():
         resource, kind = decision.resource, _KINDS.get(decision.outcome)
         lines.update(entry_line(resource, entry, kind) for entry in resource.entries if kind)
         if kind == "skipped-entry":
-            lines[skip_line(resource)] = 1
+            lines[_map_line(resource, "skip")] = 1
         elif kind == "pending" and (resource.faults or not resource.entries):
-            lines[waiting_line(resource)] = 1
+            lines[_map_line(resource, "pending")] = 1
     return lines
 
 
 def stale_lines(baseline: Baseline, matches: Iterable[Match], present: Present) -> Baseline:
     """The lines that match nothing."""
     standing = _field_lines(present)
-    for each in {skip_line(each.resource): each for each in matches}.values():
+    for each in {_map_line(each.resource, "skip"): each for each in matches}.values():
         standing.update(each.lines)
     for line, count in baseline.items():
         is_unknown = line.file in present.unread or (line.field and present.fields is None)
@@ -128,7 +123,7 @@ def _pruned(baseline: Baseline, maps: Iterable[Resource], present: Present) -> B
 def after_migration(file: BaselineFile, decisions: list[Decision], present: Present) -> Baseline:
     """The first migration accepts every map that stays; a later one only a new skip or rule."""
     skipped = (each for each in decisions if each.outcome is Outcome.SKIPPED)
-    new = [each for each in skipped if skip_line(each.resource) not in file.lines]
+    new = [each for each in skipped if _map_line(each.resource, "skip") not in file.lines]
     rules = [
         entry_line(each.resource, entry, "rule", *sorted(location))
         for each in decisions

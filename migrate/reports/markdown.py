@@ -55,7 +55,9 @@ def _folded(title: str, body: str) -> str:
 
 
 def _part(sections: list[Section]) -> str:
-    text = _fitting(map(_block, chain(*sections)), _MOST_BYTES_OF_PART, "\n\n")
+    # Notices come last, so that they are cut before anything that blocks.
+    blocks = sorted(chain(*sections), key=lambda b: type(b) is Problems and not b.findings[0].level)
+    text = _fitting(map(_block, blocks), _MOST_BYTES_OF_PART, "\n\n")
     return re.sub(r"(?m)^(- .*)\n\n(?=- )", r"\1\n", text)  # items of one list
 
 

@@ -147,9 +147,6 @@ def _with_named(
 
 def _hosts_beside(repository: Repository, resources: str) -> tuple[str, ...]:
     folder = posixpath.dirname(resources)
-    try:
-        names = sorted(os.listdir(repository.locate(folder)))
-    except OSError:
-        return ()  # reading the named file will say why
-    found = (posixpath.join(folder, name) for name in names if role_of(name) == "hosts")
+    _, _, names = next(os.walk(repository.locate(folder)), (folder, [], []))  # if there is one
+    found = (posixpath.join(folder, name) for name in sorted(names) if role_of(name) == "hosts")
     return tuple(dict.fromkeys(map(repository.real, found)))

@@ -101,9 +101,9 @@ def pairs(node: Node) -> Pairs:
     if type(node) is not Mapping:
         return {}
     if not hasattr(node, "merged"):
-        node.merged = {}  # before any is looked into, as a mapping may merge itself
-        for source in reversed(merge_sources(node)):
-            node.merged |= pairs(resolve(source))
-        own = zip(node.children[::2], node.children[1::2], strict=True)
-        node.merged |= {key.value: (key, value) for key, value in own if key.value != MERGE}
+        written = zip(node.children[::2], node.children[1::2], strict=True)
+        # A mapping that merges itself finds its own pairs there, as in PyYAML.
+        node.merged = {key.value: (key, value) for key, value in written if key.value != MERGE}
+        for source in merge_sources(node):
+            node.merged = pairs(resolve(source)) | node.merged
     return node.merged

@@ -49,12 +49,8 @@ def walk(
         path, written = waiting.pop()
         yield path, written
         node = resolve(written)
-        if (
-            not node.children
-            or node in entered
-            or len(path) > MAX_DEPTH
-            or is_closed(path, written)
-        ):
+        has_more = node.children and node not in entered and len(path) <= MAX_DEPTH
+        if not has_more or is_closed(path, written):
             continue
         entered.add(node)
         inside: list[tuple[Path, Node]] = []

@@ -17,14 +17,14 @@
   exit: stop
   says: [node03 may be among the hosts]
 
-- name: a host that a group excludes is not evidence for that group
+- name: a group may list a host by its short name
   hosts: |
     hosts:
-      - name: node01
+      - name: node01.example.org
         resources: {slots: 8}
-      - name: node03
+      - name: node03.example.org
     hostgroups:
-      login: [node01, node03, ~node01]
+      login: [node03]
   resources: &everywhere |
     resources:
       - name: slots
@@ -32,7 +32,92 @@
         resourcemap:
           - {value: 4, location: [default]}
   exit: 1
-  says: ["node03, set apart by the group login"]
+  says: ["node03.example.org, set apart by the group login"]
+
+- name: a group of all hosts is no evidence for any
+  hosts: |
+    hosts:
+      - name: node01
+        resources: {slots: 8}
+      - name: node03
+        state: retired
+    hostgroups:
+      everyone: {members: [all], resources: {slots: 8}}
+  resources: *everywhere
+  exit: 1
+  says: ["node03, set apart by state: retired"]
+
+- name: two groups of one name whose marks disagree
+  hosts: |
+    hosts:
+      - name: node01
+        resources: {slots: 8}
+      - name: node02
+      - name: node03
+    east: {groups: {edge: {members: [node02], server: true}}}
+    west: {groups: {edge: {members: [node03], server: false}}}
+  resources: *everywhere
+  exit: 1
+  says: ["set apart by server: true and server: false"]
+
+- name: a record with no mark does not take the groups of its host's other record
+  hosts: |
+    gpu_nodes:
+      - name: node01
+        server: true
+        groups: [edge]
+        resources:
+          slots: 8
+    cpu_nodes:
+      - name: node01
+    hostgroups:
+      edge: {members: [], server: false}
+  resources: *everywhere
+  hosts_after: |
+    gpu_nodes: [{name: node01, server: true, groups: [edge], resources: {slots: 8, gpus: 4}}]
+    cpu_nodes: [{name: node01}]
+    hostgroups: {edge: {members: [], server: false}}
+
+- name: groups that hold each other
+  hosts: |
+    hosts:
+      - name: node01
+        resources: {slots: 8}
+      - name: node03
+    hostgroups:
+      east: [west, node01]
+      west: [east, node03]
+  resources: |
+    resources:
+      - {name: gpus, resourcemap: [{value: 4, location: [east]}]}
+      - {name: fpgas, resourcemap: [{value: 1, location: [west]}]}
+  args: --per-host gpus --per-host fpgas
+  exit: 1
+  says: ["these members of west are no host: east"]
+
+- name: a host that stands three times
+  hosts: |
+    hosts:
+      - name: node01
+      - name: node01
+      - name: node01
+  exit: 2
+  says: ["hosts.yaml:4:11: error[duplicate]: the host node01 stands twice (first on line 2)"]
+
+- name: a template is no host
+  hosts: |
+    hosts:
+      .base: &base
+        model: xeon
+      node01:
+        <<: *base
+        resources:
+          slots: 8
+  resources: *everywhere
+  hosts_after: |
+    hosts:
+      .base: {model: xeon}
+      node01: {model: xeon, resources: {slots: 8, gpus: 4}}
 
 - name: a mark makes clients of its group's own members alone
   hosts: |
