@@ -43,8 +43,10 @@ def index_hosts(file: HostsFile, clients: Iterable[str]) -> HostIndex:
     index = HostIndex(hosts, read_groups(roster, file.layout.ignored))
     reader, passed = MarkReader(file, index), index.hosts_in(" ".join(clients))
     for number, (record, names) in enumerate(zip(roster.records, roster.names, strict=True)):
-        own = reader.own(number)
-        passed += [name for name in names if is_client(own or reader.inherited(record, name))]
+        if own := reader.own(number):
+            passed += names * is_client(own)
+        else:
+            passed += [name for name in names if is_client(reader.inherited(record, name))]
     for name in passed:
         index.servers.pop(name, None)
     return index

@@ -42,7 +42,7 @@ class TreeBuilder:
         style: str | None = None,
     ) -> None:
         word = self._words.get(value)
-        if word is None and _SIMPLE_WORD.fullmatch(value):
+        if word is None and (value.isalnum() or _SIMPLE_WORD.fullmatch(value)):
             word = self._words[value] = value
         if word and not (style or anchor or tag):
             node = Scalar()
