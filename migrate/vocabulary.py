@@ -81,6 +81,7 @@ def is_host_list(key: str) -> bool:
 
 
 # Could a record be no host, or could there be more hosts? These only stop the run.
+# A field that names a YAML file counts as an include, whatever its key.
 SETTINGS_NAME = (
     r"(?:cluster|global|common|settings|config(?:uration)?|options|metadata|spec|vars|all|ssh"
     r"|logging|network|scheduler|site|queue|profile|template|base|\w*(?:groups?|defaults))s?"

@@ -203,3 +203,22 @@ def test_a_message_that_the_command_puts_outside_gets_no_new_values(example, tmp
     assert example.look(["--dry-run", "--verify", command], 1).says(f"--built {outside}")
     assert preview(example, command, str(outside)).says(PROVED)
     assert outside.read_bytes() == today
+
+
+def test_a_second_message_outside_never_gets_the_new_values(example, tmp_path):
+    outside = tmp_path / "live.bin"
+    command = f"{BUILD} && cp cluster.bin {outside}"
+    result = example.look(["--dry-run", "--verify", command, "--built", "cluster.bin"], 1)
+    assert result.says("outside the copy")
+    assert b"12.10" not in outside.read_bytes()
+
+
+@pytest.mark.parametrize("exists", [False, True])
+def test_with_no_schema_a_file_outside_never_gets_the_new_values(repo, tmp_path, exists):
+    outside = tmp_path / "live.yaml"
+    if exists:
+        outside.write_text(repo.read("hosts"))
+    command = f"cp src/configs/hosts.yaml {outside}"
+    assert repo.look(["--dry-run", "--verify", command], 1).says("outside the copy")
+    assert "gpus" not in outside.read_text()
+    repo.look(["--dry-run", "--verify", f"cat {outside} >/dev/null"])

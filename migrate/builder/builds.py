@@ -9,7 +9,7 @@ from migrate import progress
 from migrate.builder.claim import Claim, Names
 from migrate.builder.difference import Account, account_for
 from migrate.builder.items import Messages
-from migrate.builder.workspace import IN_PLACE, Build, Workspace
+from migrate.builder.workspace import IN_PLACE, Build, Workspace, content_of
 from migrate.child import Child
 from migrate.cluster.tokens import split_token, split_tokens
 from migrate.findings import Stop
@@ -46,7 +46,7 @@ class Builder:
         """The messages before any change. Without paths, those that the command writes, if any."""
         if self._first is None and self.paths:
             self._first = self.messages(_BEFORE)
-        elif self._first is None and self._wire:
+        elif self._first is None and (self._wire or self.workspace.files_outside()):
             self._first_build, self._first = self._search(_BEFORE)
         return self._first or {}
 
@@ -69,30 +69,29 @@ class Builder:
     def _search(self, when: str) -> tuple[Build, Built]:
         if not self._wire:
             return self._build(when), {}
-        self._announce(when)
-        self._refuse_messages_outside()
-        build, written = self.workspace.build_and_watch()
-        self._refuse_messages_outside()
+        build, written = self.workspace.watch(lambda: self._build(when))
         written = [] if build.returncode else written
         decoded = {path: self._decoded(path, self.workspace.read(path)) for path in written}
         built = {path: messages for path, (messages, names_host) in decoded.items() if names_host}
         self.paths, self.has_found = list(built), True
         return build, built
 
-    def _refuse_messages_outside(self) -> None:
-        for path, data in self.workspace.files_outside().items():
-            if self._decoded(path, data)[1]:
-                message = "this message is outside the copy, where a preview must not change it"
-                remedy = f"Add `{option('--built', path)}`, or leave it out of the command."
+    def _refuse_writes_outside(self, before: dict[str, int]) -> None:
+        """Stop at a message outside the copy. With no schema, any written file may be one."""
+        for path, version in self.workspace.files_outside().items():
+            is_written = version != before.get(path)
+            if self._decoded(path, content_of(path))[1] if self._wire else is_written:
+                message = "this file is outside the copy, where a preview must not change it"
+                naming = f"Add `{option('--built', path)}`" if self._wire else "Use a relative path"
+                remedy = f"{naming}, or leave it out of the command."
                 raise Stop.at("verify-failed", path, message, remedy)
 
-    def _announce(self, when: str) -> None:
-        progress.step(f"building {'a copy ' * bool(self.workspace.copy)}{when}")
-
     def _build(self, when: str) -> Build:
-        self._announce(when)
+        self._refuse_writes_outside(before := self.workspace.files_outside())
+        progress.step(f"building {'a copy ' * bool(self.workspace.copy)}{when}")
         build = self.workspace.build(self.paths)
         self._ended = time.monotonic()
+        self._refuse_writes_outside(before)
         return build
 
     def messages(self, when: str) -> Built:

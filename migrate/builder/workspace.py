@@ -5,9 +5,10 @@ import re
 import signal
 import subprocess
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import IO
 
 from migrate.builder.tree_copy import TreeCopy
@@ -87,7 +88,7 @@ class Workspace:
         return Change(Source(path, change.before.bom + old), [Edit(0, len(old), new)])
 
     def read(self, path: str) -> bytes | None:
-        return _content(self.locate(path))
+        return content_of(self.locate(path))
 
     def build(self, paths: Sequence[str]) -> Build:
         """Run the command, with these outputs out of its way and its inputs newer than all else."""
@@ -106,18 +107,20 @@ class Workspace:
             raise Stop.at("verify-failed", path, message, f"Make that path relative. {IN_PLACE}")
         return build
 
-    def build_and_watch(self) -> tuple[Build, list[str]]:
+    def watch(self, build: Callable[[], Build]) -> tuple[Build, list[str]]:
         """A build, and the files that it wrote."""
         before = _versions(self._root)
-        build = self.build(())
+        result = build()
         paths = {os.path.relpath(each, self._root) for each, *_ in _versions(self._root) - before}
-        return build, sorted(paths.difference(self._inputs))
+        return result, sorted(paths.difference(self._inputs))
 
-    def files_outside(self) -> dict[str, bytes | None]:
-        """What the files hold that the command names by an absolute path outside the copy."""
-        named = re.findall(_ABSOLUTE_PATH, self._command) if self.copy else []
-        outside = (path for path in named if self.copy and not self.copy.holds(path))
-        return {path: _content(path) for path in outside if not os.access(path, os.X_OK)}
+    def files_outside(self) -> dict[str, int]:
+        """The files outside the copy that the command names, with their time of change, or 0."""
+        named = re.findall(_ABSOLUTE_PATH, self._command)
+        outside = [path for path in named if self.copy and not self.copy.holds(path)]
+        files = (path for path in outside if os.path.isfile(path) and not os.access(path, os.X_OK))
+        absent = dict.fromkeys(filterfalse(os.path.exists, outside), 0)
+        return absent | {path: os.stat(path).st_ctime_ns for path in files}
 
     def keep(self) -> None:
         outputs.discard(self._root)
@@ -157,7 +160,7 @@ class Workspace:
             return Build(self._command, status, log.read().decode(errors="replace"))
 
 
-def _content(location: str) -> bytes | None:
+def content_of(location: str) -> bytes | None:
     if os.path.isfile(location):
         with suppress(OSError), open(location, "rb") as file:
             return file.read()

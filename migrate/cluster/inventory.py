@@ -7,16 +7,16 @@ from migrate.cluster.groups import outside_hosts
 from migrate.cluster.host_index import HostIndex
 from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import HeldValue, Resource
-from migrate.cluster.roster import Roster
 from migrate.cluster.strays import StraySearch
 from migrate.cluster.traits import find_set_apart
 from migrate.cluster.value_blocks import TEMPLATE, hidden_parents
 from migrate.cluster.values import read_value
 from migrate.findings import Finding
-from migrate.vocabulary import INCLUDES, plain
+from migrate.vocabulary import plain
 from migrate.wording import option
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Node, resolve
+from migrate.yamltext.paths import last_key
 
 
 class Inventory:
@@ -40,7 +40,7 @@ class Inventory:
         self.index = index
         self.maps = maps
         self.unsure = unsure
-        self.unread = list(_unread(file.roster, file.layout.ignored))
+        self.unread = list(_unread(file))
         self.live: dict[str, dict[str, HeldValue]] = {name: {} for name in resources}
         self.defaults: dict[str, HeldValue] = {}
         for column in file.columns.values():
@@ -64,11 +64,11 @@ class Inventory:
         return find_set_apart(self.file, self.index, self.maps)
 
 
-def _unread(roster: Roster, ignored: Set[str]) -> Iterator[Finding]:
+def _unread(file: HostsFile) -> Iterator[Finding]:
     """A finding for each place that stands for hosts which are not in this file."""
-    document = roster.document
-    top = mappings.peek(document.root)
-    keys = {top[key]: key for key in sorted(INCLUDES - ignored) if key in top}
+    roster, document, ignored = file.roster, file.document, file.layout.ignored
+    top, passed = mappings.peek(document.root), ignored | {last_key(w[:1]) for w in roster.ways()}
+    keys = {n: k for k, n in top.items() if k not in passed and file.reader.is_reference(k, n)}
     places = list(keys)
     for section in roster.sections:
         rest = (node for name, node in section.rest.items() if plain(name) not in ignored)
@@ -81,7 +81,7 @@ def _unread(roster: Roster, ignored: Set[str]) -> Iterator[Finding]:
             places.append(node)
     if TEMPLATE.search(document.text):
         places += [record.name_node for record in roster.records if TEMPLATE.search(record.name)]
-    for node in places:
+    for node in dict.fromkeys(places):
         remedy = "Write those hosts into this file, or name each host in the map, or use --skip."
         if node in keys:
             ignoring = option("--ignore-key", keys[node])

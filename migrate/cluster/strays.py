@@ -122,13 +122,13 @@ class StraySearch:
 
 def related_by_name(file: HostsFile, gaining: Set[str]) -> dict[str, int]:
     """The hosts that name a file, or another host with values, and those that they name."""
-    roster, silent = file.roster, file.silent_keys
+    roster, silent, heads = file.roster, file.silent_keys, file.heads
     related: dict[str, int] = {}
     for index, record in enumerate(roster.records):
         for key, node in record.fields.items():
             others = roster.indexes.get(node.value)
             if not others or index in others:  # no host, or this one
-                passes_on = key in vocabulary.INCLUDES
+                passes_on = key not in heads and file.reader.is_reference(key, node)
             else:
                 passes_on = node.value in gaining or any(map(file.has_own_values, others))
             if passes_on and not (key in silent or says_hardware(key)):

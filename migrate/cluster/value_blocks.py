@@ -12,7 +12,7 @@ from migrate.findings import Stop
 from migrate.vocabulary import INCLUDES, NAME_FIELDS, PROSE, type_of_field, value_fields
 from migrate.wording import shown
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import Document, Mapping, Node, Scalar, Sequence, resolve
+from migrate.yamltext.nodes import NOTHING, Document, Mapping, Node, Scalar, Sequence, resolve
 
 TEMPLATE = re.compile(r"\{\{|\{%|\$\{|\$\(|<%|%\(")
 
@@ -33,6 +33,12 @@ class BlockReader:
         self.document = document
         self.declared = declared
         self._blocks: dict[Node, ValueBlock] = {}
+        self._names_files = ".yaml" in document.text or ".yml" in document.text
+
+    def is_reference(self, key: str, node: Node) -> bool:
+        """Whether a field may bring in another file, going by its key or by what it names."""
+        last = (resolve(node).children or [node])[-1] if self._names_files else NOTHING
+        return key in INCLUDES or (last.value.endswith((".yaml", ".yml")) and " " not in last.value)
 
     def read(self, node: Node) -> ValueBlock:
         node = resolve(node)
@@ -57,8 +63,9 @@ class BlockReader:
     def _mapping(self, node: Mapping) -> ValueBlock:
         values = mappings.values_by_key(self.document, node)
         unclear = None
-        if self.document.has_merge_keys or not INCLUDES.isdisjoint(values):
-            references = [values[key] for key in INCLUDES & values.keys() - self.declared.keys()]
+        if self._names_files or self.document.has_merge_keys or not INCLUDES.isdisjoint(values):
+            others = sorted(values.keys() - self.declared.keys())
+            references = [values[key] for key in others if self.is_reference(key, values[key])]
             if references := references + hidden_parents(node):
                 unclear = references[0], "stand behind a reference"
         items = []

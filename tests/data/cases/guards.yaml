@@ -268,3 +268,39 @@
   args: --snapshot values.txt
   exit: 2
   says: [hosts hold values under several keys]
+
+- name: a file of more hosts under any key
+  hosts: &sourced |
+    sources: [more.yaml]
+    hosts:
+      - name: node01
+        resources:
+          slots: 8
+  resources: *everywhere
+  exit: 2
+  says: [hosts that cannot be seen from here, --ignore-key sources]
+
+- name: which can be said to bring none
+  hosts: *sourced
+  resources: *everywhere
+  args: --ignore-key sources
+  gains: {node01: {gpus: 4}}
+
+- name: a host that names a file under any key
+  hosts: |
+    hosts:
+      - name: node01
+        resources: {slots: 8}
+      - name: node03
+        load: gpu.yml
+  exit: 1
+  says: [node03 may inherit values]
+
+- name: values that name a file under any key
+  hosts: |
+    hosts:
+      - name: node01
+        resources: {slots: 8, load: gpu.yaml}
+      - name: node03
+  exit: 2
+  says: [stand behind a reference]
