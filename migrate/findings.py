@@ -65,13 +65,14 @@ class Place(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """A problem and its way out. Lines after the remedy's first are shown as they are."""
+    """A problem and its way out."""
 
-    code: str
+    code: str  # a key of CODES
     place: Place | None
-    message: str
-    remedy: str
+    message: str  # one line, with no full stop
+    remedy: str  # a sentence; any further lines, such as a diff, are shown as they are
     resource: str | None = None
+    details: tuple[str, ...] = ()  # lines of evidence, shown as they are below the message
 
     @property
     def level(self) -> int:

@@ -33,6 +33,7 @@ class Options(NamedTuple):
     only: tuple[str, ...] = ()
     per_host: tuple[str, ...] = ()
     client: tuple[str, ...] = ()
+    server: tuple[str, ...] = ()
     skip: tuple[str, ...] = ()
     prefer_hosts: bool = False
     park: bool = False
@@ -95,6 +96,7 @@ GROUPS = {
         "only": Option("NAME", "fold just this resource; the others wait", MIGRATING),
         "per_host": Option("NAME", "each host has the whole of this resource's value", MIGRATING),
         "client": Option("HOSTS", "hosts, ranges or groups that run no jobs"),
+        "server": Option("HOSTS", "hosts, ranges or groups that run jobs, or `all`", MIGRATING),
         "skip": Option("NAME", "leave this resource's map as it is", (*MIGRATING, *_ACCEPTING)),
         "prefer_hosts": Option("", "in a conflict, keep the live value", MIGRATING),
         "park": Option("", "turn the maps that stay into comments", MIGRATING),
@@ -125,8 +127,18 @@ GROUPS = {
 }
 DECLARED = {name: option for group in GROUPS.values() for name, option in group.items()}
 CHOICES = {"style": STYLE_NAMES, "separator": (" ", ",", ", ", ";", "; ")}
-# These run something, or drop or switch off configuration: a person must ask for them each time.
-NO_SETTINGS = {"only", "prefer_hosts", "park", "park_unknown", "verify", "built", "approve"}
+# A person must ask for these each time: they run a command, drop configuration, or confirm
+# something that is true only of today's files.
+NO_SETTINGS = {
+    "only",
+    "server",
+    "prefer_hosts",
+    "park",
+    "park_unknown",
+    "verify",
+    "built",
+    "approve",
+}
 # A skip has lines of its own in the baseline.
 RECORDED = DECLARED.keys() - NO_SETTINGS - {"skip", "baseline", "no_wire"}
 

@@ -4,15 +4,14 @@ from migrate.cluster import ranges
 from migrate.cluster.inventory import Inventory
 from migrate.cluster.model import KEYWORDS, Entry, HeldValue, Resource
 from migrate.cluster.ranges import hosts_listed
-from migrate.cluster.values import NO_VALUE, Value, agreed_number, equal, flag, possible_numbers
+from migrate.cluster.values import NO_VALUE, Value, equal
 from migrate.findings import Finding
 from migrate.grouping import grouped
 from migrate.options import Options
 from migrate.plan.classify import ParsedLocation, parse_location
 from migrate.plan.decision import Fold
-from migrate.vocabulary import BOOLEAN, NUMERIC, UNTYPED
+from migrate.plan.value_faults import find_value_faults
 from migrate.wording import listed, names_listed, option, shown
-from migrate.yamltext.scalars import may_be_typed
 
 _MOST_SUGGESTED = 6
 
@@ -73,8 +72,8 @@ class _Folding:
             self.give(entry, hosts)
 
     def check_entries(self, park_unknown: bool) -> None:
-        entries, type = self.resource.entries, self.resource.type
-        faults = {value: value_fault(value, type) for value in {entry.value for entry in entries}}
+        entries = self.resource.entries
+        faults = find_value_faults(self.resource, self.inventory)
         for offset in self.resource.conditions[:1]:
             problem = "a template's condition stands in this map"
             self.block(Entry(NO_VALUE, (), offset), "layout", problem, "Move these values by hand")
@@ -213,24 +212,3 @@ class _Folding:
             message = f"the map gives {hosts_listed(hosts)} {entry.value}, but {has} {other.value}"
             place = self.inventory.source.place(other.offset)
             self.block(entry, "conflict", f"{message} at {place}", remedy)
-
-
-def value_fault(value: Value, type: str) -> tuple[str, str] | None:
-    """What is wrong with a value, and what to do about it."""
-    correct, numbers = "Correct the value", possible_numbers(value.text)
-    if not value.single:
-        return f"the value is {value}, but a host holds a single value", correct
-    if value.tag not in ("", "!", "!!str", "!!int", "!!float", "!!bool"):
-        return f"the value stands behind the tag {value.tag}", "Write the value itself"
-    if type == NUMERIC and not numbers:
-        return f"the resource is Numeric, but {value} is not a number", correct
-    if type == BOOLEAN and flag(value.text) is None:
-        return f"the resource is Boolean, but {value} is neither true nor false", correct
-    if type == NUMERIC or (type == UNTYPED and value.plain):
-        is_time = ":" in value.text and may_be_typed(value.text)
-        if is_time or (numbers and agreed_number(value.text) is None):
-            spellings = [f"{n:f}" for n in numbers]
-            spellings += [f'"{value.text}"'] * (type == UNTYPED)
-            message = f"YAML 1.1 and 1.2 read {value.text} differently"
-            return message, f"Write {' or '.join(spellings)}"
-    return None

@@ -55,7 +55,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "severity": _SEVERITIES[finding.level],
         "location": finding.place._asdict() if finding.place else None,
         "resource": finding.resource,
-        "message": finding.message,
+        "message": "\n".join([finding.message, *finding.details]),
         "remedy": finding.remedy,
     }
 
@@ -130,6 +130,10 @@ def render_gitlab(report: Report, options: Options) -> str:
 
 def _sentence(finding: Finding) -> str:
     remedy = "\n".join(map(printable, finding.remedy.split("\n")))
+    if finding.details:
+        return "\n".join(
+            [f"{printable(finding.message)}.", *map(printable, finding.details), remedy]
+        )
     return f"{printable(finding.message)}. {remedy}"
 
 

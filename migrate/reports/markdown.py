@@ -86,11 +86,14 @@ def _table(table: Table) -> str:
 def _problems(problems: Problems) -> str:
     lines = [
         f"- **{code}** {_code(str(place)) + ' ' if place else ''}{_text(message)}"
-        for code, place, message, _, _ in problems.findings
+        for code, place, message, *_ in problems.findings
     ]
     lines += [f"- {_text(problems.more)}"] * bool(problems.more)
     remedy, *verbatim = problems.findings[0].remedy.split("\n")
-    text = _fitting(lines, _MOST_BYTES_OF_BLOCK, "\n") + f"\n\n{_text(remedy)}"
+    text = _fitting(lines, _MOST_BYTES_OF_BLOCK, "\n")
+    if details := [line for finding in problems.findings for line in finding.details]:
+        text += f"\n\n{_fenced(details, 'text')}"
+    text += f"\n\n{_text(remedy)}"
     return f"{text}\n\n{_fenced(verbatim, 'diff')}" if verbatim else text
 
 

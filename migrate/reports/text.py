@@ -135,6 +135,8 @@ def _problems(page: Page, problems: Problems) -> None:
             page.paragraph(finding.message, "  ")
         else:  # one line each, as editors and grep expect
             page.lines.append(f"{heading} {printable(finding.message)}")
+        for detail in finding.details:
+            page.line(f"  {detail}")
     if problems.more:
         page.line(f"  {problems.more}")
     remedy, *verbatim = first.remedy.split("\n")
