@@ -291,3 +291,133 @@
   resources: "- name: gpus\n  resourcemap:\n    # Location: rack 4\n    - {value: 2, location: [node01]}\n"
   gains: {node01: {gpus: 2}}
   hosts_has: ['# Location: rack 4']
+
+- name: records, unindented
+  hosts: |
+    hosts:
+    - name: node01
+      resources:
+      - name: slots
+        value: 8
+    - name: node03
+  hosts_has: ['^  resources:\n  - name: gpus\n    value: 2$']
+
+- name: pairs
+  hosts: |
+    hosts:
+      - name: node01
+        resources:
+          - ssd
+          - slots: 8
+      - name: node03
+  hosts_has: ['^      - gpus: 4$']
+
+- name: tokens
+  hosts: &tokens |
+    hosts:
+      - name: node01
+        resources: [ssd, slots=8]
+      - name: node03
+        resources: []
+  gains: {node01: {gpus: "4"}, node03: {gpus: "2"}}
+  rewrites: 2
+  hosts_has: ['\[ssd, slots=8, gpus=4\]']
+
+- name: a true Boolean is a bare token
+  hosts: *tokens
+  resources: |
+    resources:
+      - name: bigmem
+        type: Boolean
+        resourcemap:
+          - {value: true, location: [node01]}
+  gains: {node01: {bigmem: true}}
+  rewrites: 1
+
+- name: one string
+  hosts: &string |
+    hosts:
+      - name: node01
+        resources: "(ssd slots=8)"
+      - name: node03
+  gains: {node01: {gpus: "4"}, node03: {gpus: "2"}}
+  rewrites: 1
+  hosts_has: ['"\(ssd slots=8 gpus=4\)"']
+
+- name: a value that the style cannot spell blocks
+  hosts: *string
+  resources: |
+    resources:
+      - name: room
+        type: String
+        resourcemap:
+          - {value: east hall, location: [node01]}
+  exit: 1
+  says: [east hall]
+
+- name: each value is a record under its name
+  hosts: "hosts:\n  - name: node01\n    resources:\n      slots: {total: 8}\n  - name: node03\n"
+  gains: {node01: {gpus: {total: 4}}, node03: {gpus: {total: 2}}}
+
+- name: a record's type goes with it
+  hosts: "- name: node01\n  resources:\n    - {name: slots, type: Numeric, number: 8}\n- name: node03\n"
+  hosts_after: |
+    - {name: node01, resources: [{name: slots, type: Numeric, number: 8}, {name: gpus, type: Numeric, number: 4}]}
+    - {name: node03, resources: [{name: gpus, type: Numeric, number: 2}]}
+
+- name: a field for numbers takes no text
+  hosts: "- name: node03\n  resources:\n    - {name: slots, number: 8}\n"
+  resources: &typed |
+    resources:
+      - {name: ssd, type: Boolean}
+      - {name: slots, type: Numeric}
+      - {name: site, type: String}
+      - name: gpus
+        type: Numeric
+        resourcemap: [{value: 2, location: [node03]}]
+      - name: cuda
+        type: String
+        resourcemap: [{value: 12.10, location: [node03]}]
+      - name: ib
+        type: Boolean
+        resourcemap: [{value: yes, location: [default]}]
+  exit: 2
+  says: [do not show which fields]
+
+- name: a field that every record has is not made up
+  hosts: "- name: node01\n  resources:\n    - {name: slots, value: 8, consumable: true}\n- name: node03\n"
+  exit: 2
+  says: [do not show which fields]
+
+- name: tokens with a colon
+  hosts: "- name: node01\n  gres:\n    - slots:8\n- name: node03\n"
+  hosts_after: "[{name: node01, gres: ['slots:8', 'gpus:4']}, {name: node03, gres: ['gpus:2']}]"
+
+- name: a string with semicolons
+  hosts: "- name: node01\n  resources: slots=8;mem=2\n- name: node03\n"
+  hosts_after: "[{name: node01, resources: slots=8;mem=2;gpus=4}, {name: node03, resources: gpus=2}]"
+  rewrites: 1
+
+- name: JSON has nowhere to park
+  resources: '[{"name": "seats", "resourcemap": [{"value": 4, "location": ["all"]}]}]'
+  args: --park
+  exit: 1
+  says: [JSON]
+
+- name: a placeholder for no values
+  hosts: |
+    hosts:
+      - name: node01
+        resources: (cs slots=8)
+      - name: node03
+        resources: "-"
+  hosts_after: |
+    hosts:
+      - {name: node01, resources: (cs slots=8 gpus=4)}
+      - {name: node03, resources: (gpus=2)}
+  rewrites: 2
+
+- name: Grid Engine's word for no values
+  hosts: "- {name: node01, resources: 'slots=8,a=1'}\n- {name: node03, resources: NONE}\n"
+  hosts_after: "[{name: node01, resources: 'slots=8,a=1,gpus=4'}, {name: node03, resources: gpus=2}]"
+  rewrites: 2

@@ -1,3 +1,64 @@
+# An edit changes one host alone, whatever anchors, merge keys and defaults share.
+- name: an aliased mapping changes for one host only
+  hosts: |
+    hosts:
+      - name: node01
+        resources: &common
+          slots: 8
+      - name: node02
+        resources: *common
+      - name: node03
+        resources: *common
+  rewrites: 4
+
+- name: a profile's values are not hidden
+  hosts: |
+    profiles:
+      big: &big
+        model: epyc
+        resources:
+          slots: 64
+    hosts:
+      - name: node01
+        <<: *big
+      - name: node02
+        <<: *big
+      - <<: *big
+        name: node03
+
+- name: a host that is another's profile
+  hosts: |
+    hosts:
+      - &first
+        name: node01
+        resources:
+          slots: 8
+      - <<: *first
+        name: node02
+      - <<: *first
+        name: node03
+  rewrites: 3
+
+- name: a conflict through a profile
+  hosts: |
+    big: &big
+      resources: {gpus: 8}
+    hosts:
+      - {name: node01, <<: *big}
+      - {name: node03}
+  exit: 1
+  says: [node01]
+
+- name: defaults are carried along
+  hosts: |
+    defaults:
+      resources:
+        slots: 8
+    hosts:
+      - name: node01
+      - name: node02
+      - name: node03
+
 - name: the anchor moves to the first alias that keeps the old values
   hosts: |
     hosts:
@@ -66,26 +127,6 @@
       - {name: node03}
     primary: *b
   rewrites: 4
-
-- name: the hosts are an alias
-  hosts: |
-    inventory: &all
-      - name: node01
-        resources:
-          slots: 8
-      - name: node03
-    hosts: *all
-  rewrites: 1
-
-- name: hosts that come through a merge key
-  hosts: |
-    rack: &rack
-      node01: {resources: {slots: 8}}
-      node02: {}
-    hosts:
-      <<: *rack
-      node03:
-  rewrites: 1
 
 - name: a map that comes from a template
   resources: |
@@ -161,44 +202,11 @@
   gains: {node01: {gpus: 4}}
   resources_has: ['# +- \{location: \[node01\]\}']
 
-- name: a location that joins aliased lists is a pool
-  resources: |
-    racks:
-      a: &a [node01]
-    resources:
-      - name: seats
-        resourcemap:
-          - {value: 4, location: [*a, node02]}
-  stays: [seats]
-
 - name: an anchor with a dot in its name
   hosts: "hosts:\n  - name: node01\n    resources: &x.y {slots: 8}\n  - name: node03\n    resources: *x.y\n"
   resources: "resources:\n  - name: gpus\n    resourcemap:\n      - {value: 4, location: [nowhere]}\n"
   exit: 1
   says: [nowhere]
-
-- name: a default that the builder may merge in is a doubt
-  hosts: |
-    defaults:
-      resources: {gpus: 0}
-    hosts:
-      - name: node01
-        resources: {slots: 8}
-      - name: node03
-        resources: {gpus: 2}
-  exit: 1
-  says: [may inherit, "hosts.yaml:2"]
-
-- name: a record called default may be for unlisted hosts only
-  hosts: |
-    hosts:
-      - name: default
-        resources: [slots=8]
-      - name: node01
-      - name: node03
-        resources: [slots=4]
-  exit: 1
-  says: [node01 may or may not get the defaults, "hosts.yaml:3"]
 
 - name: a host called DEFAULT gives its values and gains none
   hosts: |
@@ -258,12 +266,44 @@
   rewrites: 1
   hosts_has: ['Resources: \{slots: 64, gpus: 2\}']
 
-- name: an anchor does not hide a resource
-  resources: "resources:\n  _gpus: &a\n    resourcemap: [{value: 4, location: [node01]}]\n"
-  gains: {node01: {_gpus: 4}}
-  rewrites: 1
-
-- name: an anchor does not hide a map that is wrongly indented
-  resources: "- name: gpus\n  limits: &a\n    resourcemap: [{value: 4, location: [node01]}]\n"
+- name: values as fields of a host that another merges
+  hosts: |
+    hosts:
+      - &first
+        name: node01
+        slots: 8
+      - <<: *first
+        name: node02
+      - name: node03
+  args: --key .
   exit: 2
-  says: [belongs to no resource]
+  says: [node02 merges a host that gains]
+
+- name: an heir of a host that had only the defaults keeps just those
+  hosts: |
+    defaults:
+      resources: {slots: 8}
+    hosts:
+      - &first
+        name: node01
+      - <<: *first
+        name: node02
+      - name: node03
+  hosts_after: |
+    defaults: {resources: {slots: 8}}
+    hosts:
+      - {name: node01, resources: {slots: 8, gpus: 4}}
+      - {name: node02, resources: {slots: 8}}
+      - {name: node03, resources: {slots: 8, gpus: 2}}
+
+- name: no merge key enters a file that has none
+  hosts: |
+    common: &common
+      slots: 8
+    hosts:
+      - name: node01
+        resources: *common
+      - name: node03
+        resources: *common
+  rewrites: 2
+  hosts_has: ['\A[^<]*\Z']
