@@ -19,17 +19,18 @@ _EVERY_MODE = ("migrate", *MODES)
 
 
 class Options(NamedTuple):
-    """What the user asked for. Paths are relative to `repo`. A default shows an option's kind.
+    """What the user asked for. Paths are relative to `repo`.
 
-    `typed` has the command line's own as they were written, and `told` as they are to be recorded.
+    From `only` on, each field is the option of that name. Its default shows what it takes: a
+    tuple for one that can be repeated, a Boolean for a switch, and otherwise one string.
     """
 
-    program: str
-    typed: dict[str, str | list[str] | bool]
+    program: str  # how the tool was started, for suggested commands
+    typed: dict[str, str | list[str] | bool]  # the command line's options, as they were written
     repo: str = "."
     mode: str = "migrate"
     format: str = "text"
-    told: tuple[tuple[str, str], ...] = ()
+    told: tuple[tuple[str, str], ...] = ()  # each typed option and value that is to be recorded
     only: tuple[str, ...] = ()
     per_host: tuple[str, ...] = ()
     client: tuple[str, ...] = ()
@@ -63,20 +64,37 @@ class Options(NamedTuple):
         return Options(self.program, typed, self.repo, "check")
 
     def command(self, mode: str = "migrate", **added: str | list[str]) -> str:
-        """This run's command in another mode, perhaps with more options."""
+        """This run's command in another mode. Added lists join the typed ones."""
         words = [self.program]
-        if self.repo != ".":
-            words.append(shell_word(f"./{self.repo}" if self.repo.startswith("-") else self.repo))
-        words += [f"--{mode}"] * (mode != "migrate")
-        for name, given in (self.typed | added).items():
-            if mode not in DECLARED[name].modes:
-                continue
-            if isinstance(given, bool):
-                words.append(flag(name))
-            else:
-                values = [given] if isinstance(given, str) else given
-                words += [option(flag(name), value) for value in values]
+        if self.repo.startswith("-"):
+            words.append(shell_word(f"./{self.repo}"))
+        elif self.repo != ".":
+            words.append(shell_word(self.repo))
+        if mode != "migrate":
+            words.append(f"--{mode}")
+        for name, given in self._typed_with(added).items():
+            if mode in DECLARED[name].modes:
+                words += _option_words(name, given)
         return " ".join(words)
+
+    def _typed_with(self, added: dict[str, str | list[str]]) -> dict[str, str | list[str] | bool]:
+        joined = dict(self.typed)
+        if any(added.values()):
+            joined.pop("approve", None)  # a code covers the differences of one exact change
+        for name, given in added.items():
+            earlier = joined.get(name)
+            if isinstance(earlier, list) and isinstance(given, list):
+                given = list(dict.fromkeys(earlier + given))
+            joined[name] = given
+        return joined
+
+
+def _option_words(name: str, given: str | list[str] | bool) -> list[str]:
+    if isinstance(given, bool):
+        return [flag(name)]
+    if isinstance(given, str):
+        return [option(flag(name), given)]
+    return [option(flag(name), value) for value in given]
 
 
 class Option(NamedTuple):

@@ -45,14 +45,28 @@ def look(repo, arguments, code):
     return result
 
 
+def shell(repo, command):
+    environment = GIT_ENV | {"PATH": os.environ["PATH"]}
+    subprocess.run(command, shell=True, cwd=repo.root, env=environment, check=True)
+
+
+def filled_in(arguments, repo):
+    arguments = arguments.replace("{outside}", str(repo.root.parent))
+    return arguments.replace("{code}", repo.offered_code)
+
+
 def take_step(repo, step):
+    if "shell" in step:
+        shell(repo, step["shell"])
     for name, (old, new) in step.get("replace", {}).items():
         repo.replace(name, old, new)
     repo.write(step.get("write", {}))
-    arguments = step.get("args", "--check").replace("{outside}", str(repo.root.parent))
+    arguments = filled_in(step.get("args", "--check"), repo)
     code = step.get("exit", 0)
-    writes = not (code or "--check" in arguments or "--dry-run" in arguments)
-    result = repo.run(arguments) if writes else look(repo, arguments, code)
+    writes = code in (0, "any") and "--check" not in arguments and "--dry-run" not in arguments
+    result = (
+        repo.run(arguments, None if code == "any" else 0) if writes else look(repo, arguments, code)
+    )
     assert_says(result, step.get("says", ()))
     if re.search("--format (json|gitlab)", arguments):
         assert json.loads(result.out)
@@ -76,7 +90,7 @@ def assert_text_is_kept(case, old, new):
 
 
 def assert_migrates(case, repo, paths, scratch):
-    arguments, before = case.get("args", ""), repo.files()
+    arguments, before = filled_in(case.get("args", ""), repo), repo.files()
     preview = repo.look(f"--dry-run {arguments}")
     assert_says(preview, case.get("says", ()))
     patched = [repo.copy(scratch / tool).apply(preview.out, tool) for tool in ("git", "patch")]
@@ -104,28 +118,23 @@ def assert_migrates(case, repo, paths, scratch):
     if "build_after" in case:
         expected[paths["build"]] = case["build_after"].encode()
     assert after == expected
-    assert repo.look(f"--dry-run {arguments}").out == ""
+    assert repo.look(f"--dry-run {case.get('again', arguments)}").out == ""
     repo.look(f"--check {case.get('check_args', '')}")
 
 
 @pytest.mark.parametrize("case", list(cases()))
-def test_case(case, tmp_path):
+def test_case(case, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
     paths = PATHS | case.get("paths", {})
     files = {path: case[name] for name, path in paths.items() if case.get(name) is not None}
     repo = Repo(tmp_path / "repo").write(files | case.get("files", {}))
     if "setup" in case:
-        subprocess.run(
-            case["setup"],
-            shell=True,
-            cwd=repo.root,
-            env=GIT_ENV | {"PATH": os.environ["PATH"]},
-            check=True,
-        )
+        shell(repo, case["setup"])
     for step in case.get("first", ()):
         take_step(repo, step)
     if case.get("exit"):
         for mode in ("--dry-run", ""):
-            result = look(repo, f"{mode} {case.get('args', '')}", case["exit"])
+            result = look(repo, f"{mode} {filled_in(case.get('args', ''), repo)}", case["exit"])
             assert result.out == ""
             assert_says(result, case.get("says", ()))
     else:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -63,6 +64,7 @@ class Repo:
     def __init__(self, root):
         self.root = Path(root)
         self.root.mkdir(parents=True, exist_ok=True)
+        self.offered_code = ""  # the last one that a run offered for --approve
 
     def path(self, name):
         return self.root / PATHS.get(name, name)
@@ -99,6 +101,8 @@ class Repo:
         with chdir(self.root), redirect_stdout(out), redirect_stderr(err):
             status = cli.run("python -m migrate", words)
         result = Result(status, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
+        if offer := re.search(r"--approve\s+([0-9a-f]{6,})", result.out + result.err):
+            self.offered_code = offer[1]
         assert code in (None, status), result.out + result.err
         assert "[internal]" not in result.err, result.err
         return result
