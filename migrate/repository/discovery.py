@@ -1,10 +1,15 @@
-"""Finding the clusters, the build scripts and the schema among the repository's files."""
+"""Finding the clusters, the build scripts and the schema among the repository's files.
+
+A cluster is a resources.yaml with the hosts.yaml beside it. A build script is a Python file that
+defines the allow-list. A file in a test folder counts only if an option names it, and so does an
+untracked file if git tracks another of its kind.
+"""
 
 import os
 import posixpath
 import re
 from collections import defaultdict
-from itertools import filterfalse
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from migrate.findings import Stop
@@ -14,87 +19,68 @@ from migrate.repository.listing import Listing, list_files
 from migrate.vocabulary import ALLOW_LIST, MAP_WORD, ROOT_STRUCT, TEST_FOLDER
 from migrate.wording import listed
 
-_MAP_FIELD = re.compile(rf"""(?im)^[^#\n]*{MAP_WORD}["']?\s*:""".encode())
 YAML = (".yaml", ".yml")
 
-_ROLE = re.compile(r"(?i)(?:\A|/)(?:(resources|hosts)\.ya?ml|(controller)\.capnp)\Z")
-_DEFINITION = rf"{ALLOW_LIST}\s*(?:=(?!=)|:[^\n]*=|[|+]=)"
+_ROLES = {
+    "resources.yaml": "resources",
+    "resources.yml": "resources",
+    "hosts.yaml": "hosts",
+    "hosts.yml": "hosts",
+    "controller.capnp": "controller",
+}
+_MAP_FIELD = rf"""(?im)^[^#\n]*{MAP_WORD}["']?\s*:""".encode()
+_ALLOW_LIST_DEFINITION = rf"{ALLOW_LIST}\s*(?:=(?!=)|:[^\n]*=|[|+]=)".encode()
+_ROOT_DEFINITION = rf"(?m)^[^#\n]*\bstruct\s+{ROOT_STRUCT}\b".encode()
 
 
 class ClusterPaths(NamedTuple):
-    """A cluster's real paths. `hosts` has every candidate. One not `in_scope` is only counted.
-
-    One that `is_named` would not be found without an option or its record in the baseline.
-    """
+    """The real paths of a cluster's files."""
 
     resources: str
-    hosts: tuple[str, ...]
-    in_scope: bool
-    is_named: bool = False
+    hosts: tuple[str, ...]  # every file that could be its hosts file; usually one
+    in_scope: bool  # False if --resources names another cluster
+    is_named: bool = False  # True if only an option, typed or recorded, leads to it
 
     def hosts_file(self) -> str:
+        """The one hosts file. Stops if there is none, or more than one."""
         if len(self.hosts) == 1:
             return self.hosts[0]
-        message = f"both {' and '.join(self.hosts)} stand" if self.hosts else "no hosts.yaml stands"
+        if self.hosts:
+            message = f"both {' and '.join(self.hosts)} could be the hosts file for this file"
+        else:
+            message = "there is no hosts.yaml beside this file"
         remedy = "Name the hosts file with --hosts, or leave this file out with --exclude."
-        raise Stop.at("not-found", self.resources, f"{message} beside this file", remedy)
+        raise Stop.at("not-found", self.resources, message, remedy)
 
 
 class Found(NamedTuple):
-    """The files that matter.
-
-    `backups` are the resources files that git does not track, beside one that it does.
-    """
+    """The files that matter to a run."""
 
     listing: Listing
     clusters: list[ClusterPaths]
     scripts: list[str]
-    schemas: list[str]
-    backups: list[str]
+    schemas: list[str]  # the files that the schema could start at; `read_schema` chooses
+    backups: list[str]  # resources files that git does not track, while it tracks another
 
     @property
     def is_narrowed(self) -> bool:
-        return not all(each.in_scope for each in self.clusters)
+        """Whether --resources leaves some clusters out."""
+        return not all(cluster.in_scope for cluster in self.clusters)
 
 
 def discover(
     repository: Repository, options: Options, checkout: Listing | None, named: dict[str, str | None]
 ) -> Found:
-    """The files. `named` has the resources files that the baseline records, with their hosts."""
+    """Find the files. `named` maps each resources file in the baseline to its recorded --hosts."""
     listing = list_files(repository.root, checkout, options.exclude)
-    suffixed = [path for path in listing.files if path.lower().endswith((*YAML, ".py", ".capnp"))]
-    by_role: dict[str | None, list[str]] = defaultdict(list)
-    for path in filterfalse(is_for_tests, suffixed):
-        if not role_of(path) or repository.exists(path):
-            by_role[role_of(path) or path.rpartition(".")[2]].append(path)
+    by_kind = _files_by_kind(repository, listing)
 
-    def tracked(found: list[str]) -> list[str]:
-        return [path for path in found if path not in listing.untracked] or found
-
-    def named_or_found(named: str | None, found: list[str]) -> list[str]:
-        return list(dict.fromkeys(map(repository.real, [named] if named else tracked(found))))
-
-    def holding(ending: str, word: str, pattern: str) -> list[str]:
-        read = ((p, repository.peek(p)) for p in by_role[ending])
-        return [
-            p for p, data in read if word.encode() in data and re.search(pattern.encode(), data)
-        ]
-
-    resources = tracked(by_role["resources"])
-    clusters = _paired(repository, resources, by_role["hosts"])
-    for path, hosts in named.items():
-        if repository.exists(path) and not path.startswith("../"):
-            clusters = _with_named(repository, clusters, path, hosts)
-    if options.resources:
-        *others, chosen = _with_named(repository, clusters, options.resources, options.hosts)
-        clusters = [chosen, *(each._replace(in_scope=False) for each in others)]
-    elif options.hosts:
-        mapped = [c.resources for c in clusters if _MAP_FIELD.search(repository.peek(c.resources))]
-        if len(mapped) > 1:
-            message = f"--hosts could go with any of {listed(mapped)}"
-            raise Stop.at("usage", None, message, "Name one of them with --resources.")
-        for path in mapped or [each.resources for each in clusters if len(clusters) == 1]:
-            clusters = _with_named(repository, clusters, path, options.hosts)
+    resources_files = _prefer_tracked(by_kind["resources"], listing)
+    clusters = _pair_with_hosts(repository, resources_files, by_kind["hosts"])
+    for resources, hosts in named.items():
+        if repository.exists(resources) and not resources.startswith("../"):
+            clusters = _with_named(repository, clusters, resources, hosts)
+    clusters = _apply_options(repository, clusters, options)
     if not clusters:
         message = f"found no resources.yaml in {options.repo}"
         remedy = (
@@ -103,50 +89,160 @@ def discover(
         )
         raise Stop.at("not-found", None, message, remedy)
 
-    scripts = [] if options.build else holding("py", ALLOW_LIST, _DEFINITION)
-    schemas = by_role["controller"] or holding("capnp", ROOT_STRUCT, rf"struct\s+{ROOT_STRUCT}\b")
-    taken = {each.resources for each in clusters}
-    backups = [path for path in by_role["resources"] if repository.real(path) not in taken]
-    scripts = named_or_found(options.build, scripts)
-    return Found(listing, clusters, scripts, named_or_found(options.schema, schemas), backups)
+    in_use = {cluster.resources for cluster in clusters}
+    backups = [path for path in by_kind["resources"] if repository.real(path) not in in_use]
+    scripts = _find_scripts(repository, listing, by_kind["py"], options.build)
+    schemas = _find_schemas(repository, listing, by_kind, options.schema)
+    return Found(listing, clusters, scripts, schemas, backups)
 
 
 def role_of(path: str) -> str | None:
-    found = _ROLE.search(path)
-    return (found[1] or found[2]).lower() if found else None
+    """`resources`, `hosts` or `controller` for a file with one of the usual names."""
+    return _ROLES.get(path.rpartition("/")[2].lower())
 
 
 def is_for_tests(path: str) -> bool:
     return re.search(TEST_FOLDER, path) is not None
 
 
-def _paired(repository: Repository, resources: list[str], hosts: list[str]) -> list[ClusterPaths]:
-    beside: dict[str, dict[str, None]] = defaultdict(dict)
-    for path in hosts:
-        beside[posixpath.dirname(path)][repository.real(path)] = None
-    pairs = [(repository.real(path), tuple(beside[posixpath.dirname(path)])) for path in resources]
-    # A link's target with no hosts beside it is the linked cluster's file, not another cluster.
-    paired = {path for path, candidates in pairs if candidates}
-    pairs = [pair for pair in dict.fromkeys(pairs) if pair[1] or pair[0] not in paired]
-    if len(pairs) == 1 and not pairs[0][1] and len(only := {*map(repository.real, hosts)}) == 1:
-        pairs = [(pairs[0][0], tuple(only))]  # the only two belong together
-    return [ClusterPaths(path, candidates, True) for path, candidates in pairs]
+def defines_root(schema: bytes) -> bool:
+    """Whether a schema file has `struct ClusterConfig`."""
+    return ROOT_STRUCT.encode() in schema and re.search(_ROOT_DEFINITION, schema) is not None
+
+
+def _defines_allow_list(script: bytes) -> bool:
+    return ALLOW_LIST.encode() in script and re.search(_ALLOW_LIST_DEFINITION, script) is not None
+
+
+def _files_by_kind(repository: Repository, listing: Listing) -> dict[str, list[str]]:
+    """The files outside test folders, by their role, or else by their suffix, such as `py`."""
+    suffixes = (*YAML, ".py", ".capnp")
+    by_kind = defaultdict(list)
+    for path in listing.files:
+        if not path.lower().endswith(suffixes) or is_for_tests(path):
+            continue
+        role = role_of(path)
+        if role is None:
+            by_kind[path.rpartition(".")[2]].append(path)
+        elif repository.exists(path):  # git also lists a tracked file that was deleted
+            by_kind[role].append(path)
+    return by_kind
+
+
+def _prefer_tracked(paths: list[str], listing: Listing) -> list[str]:
+    """The paths that git tracks, or all of them if it tracks none."""
+    tracked = [path for path in paths if path not in listing.untracked]
+    return tracked or paths
+
+
+def _real_paths(repository: Repository, paths: Iterable[str]) -> list[str]:
+    """The files that these paths lead to, each once."""
+    return list(dict.fromkeys(repository.real(path) for path in paths))
+
+
+def _find_scripts(
+    repository: Repository, listing: Listing, python_files: list[str], named: str | None
+) -> list[str]:
+    if named:
+        return [repository.real(named)]
+    scripts = [path for path in python_files if _defines_allow_list(repository.peek(path))]
+    return _real_paths(repository, _prefer_tracked(scripts, listing))
+
+
+def _find_schemas(
+    repository: Repository, listing: Listing, by_kind: dict[str, list[str]], named: str | None
+) -> list[str]:
+    """The named file or each controller.capnp, then the other files that define ClusterConfig."""
+    first = [named] if named else _prefer_tracked(by_kind["controller"], listing)
+    others = by_kind["capnp"]
+    if named:
+        others = by_kind["controller"] + others
+    defining = [path for path in others if defines_root(repository.peek(path))]
+    return _real_paths(repository, first + _prefer_tracked(defining, listing))
+
+
+def _pair_with_hosts(
+    repository: Repository, resources_files: list[str], hosts_files: list[str]
+) -> list[ClusterPaths]:
+    """A cluster for each resources file, with the hosts files in the same folder."""
+    hosts_by_folder = defaultdict(list)
+    for path in hosts_files:
+        hosts_by_folder[posixpath.dirname(path)].append(path)
+    pairs = []
+    for path in resources_files:
+        beside = _real_paths(repository, hosts_by_folder[posixpath.dirname(path)])
+        pairs.append(ClusterPaths(repository.real(path), tuple(beside), in_scope=True))
+
+    # If site/resources.yaml links to common/resources.yaml, and only site/ has a hosts file,
+    # then common/ is no cluster of its own.
+    with_hosts = {pair.resources for pair in pairs if pair.hosts}
+    clusters = []
+    for pair in dict.fromkeys(pairs):
+        if pair.hosts or pair.resources not in with_hosts:
+            clusters.append(pair)
+
+    # The only resources file and the only hosts file belong together, wherever they are.
+    if len(clusters) == 1 and not clusters[0].hosts:
+        anywhere = _real_paths(repository, hosts_files)
+        if len(anywhere) == 1:
+            return [clusters[0]._replace(hosts=tuple(anywhere))]
+    return clusters
+
+
+def _apply_options(
+    repository: Repository, clusters: list[ClusterPaths], options: Options
+) -> list[ClusterPaths]:
+    """The clusters, as --resources and --hosts change them."""
+    if options.resources:
+        *others, chosen = _with_named(repository, clusters, options.resources, options.hosts)
+        return [chosen, *(cluster._replace(in_scope=False) for cluster in others)]
+    if options.hosts:
+        resources = _resources_for_named_hosts(repository, clusters)
+        if resources:
+            return _with_named(repository, clusters, resources, options.hosts)
+    return clusters
+
+
+def _resources_for_named_hosts(repository: Repository, clusters: list[ClusterPaths]) -> str | None:
+    """The file that --hosts goes with: the only resources file, or the only one with a map."""
+    paths = [cluster.resources for cluster in clusters]
+    if len(paths) == 1:
+        return paths[0]
+    with_maps = [path for path in paths if re.search(_MAP_FIELD, repository.peek(path))]
+    if len(with_maps) > 1:
+        message = f"--hosts could go with any of {listed(with_maps)}"
+        raise Stop.at("usage", None, message, "Name one of them with --resources.")
+    return with_maps[0] if with_maps else None
 
 
 def _with_named(
     repository: Repository, clusters: list[ClusterPaths], resources: str, hosts: str | None
 ) -> list[ClusterPaths]:
-    """The clusters, with this one last, in place of what was found for the same file."""
-    path, beside = repository.real(resources), _hosts_beside(repository, resources)
-    same = [each for each in clusters if each.resources == path]
-    same = same if len(same) == 1 else [each for each in same if each.hosts in (beside, ())]
-    candidates = (repository.real(hosts),) if hosts else same[0].hosts if same else beside
-    named = ClusterPaths(path, candidates, True, not same or same[0].is_named)
-    return [*(each for each in clusters if each not in same), named]
+    """The clusters with this named one last, in place of what was found for the same file."""
+    path = repository.real(resources)
+    beside = _hosts_beside(repository, resources)
+    replaced = [cluster for cluster in clusters if cluster.resources == path]
+    if len(replaced) > 1:
+        # Several clusters link to this file. The folder in the name tells which one is meant.
+        replaced = [cluster for cluster in replaced if cluster.hosts in (beside, ())]
+
+    if replaced:
+        named = replaced[0]._replace(in_scope=True)
+    else:
+        named = ClusterPaths(path, beside, in_scope=True, is_named=True)
+    if hosts:
+        named = named._replace(hosts=(repository.real(hosts),))
+    kept = [cluster for cluster in clusters if cluster not in replaced]
+    return [*kept, named]
 
 
 def _hosts_beside(repository: Repository, resources: str) -> tuple[str, ...]:
+    """The hosts files in a resources file's folder, even those that git ignores."""
     folder = posixpath.dirname(resources)
-    _, _, names = next(os.walk(repository.locate(folder)), (folder, [], []))  # if there is one
-    found = (posixpath.join(folder, name) for name in sorted(names) if role_of(name) == "hosts")
-    return tuple(dict.fromkeys(map(repository.real, found)))
+    try:
+        names = sorted(os.listdir(repository.locate(folder)))
+    except OSError:
+        return ()
+    paths = [posixpath.join(folder, name) for name in names if role_of(name) == "hosts"]
+    files = [path for path in paths if not os.path.isdir(repository.locate(path))]
+    return tuple(_real_paths(repository, files))
