@@ -4,14 +4,14 @@ from migrate import progress
 from migrate.findings import FATAL, worst
 from migrate.options import Options
 from migrate.pipeline.drift_check import find_drift
-from migrate.pipeline.survey import Survey
+from migrate.pipeline.survey import survey_repository
 from migrate.reports.report import BaselineSummary, Report
 from migrate.repository.files import Repository
 from migrate.wording import names_listed
 
 
 def check(repository: Repository, options: Options) -> Report:
-    survey = Survey(repository, options)
+    survey = survey_repository(repository, options)
     progress.step("comparing with the baseline")
     findings = find_drift(survey)
     if worst(findings) == FATAL:

@@ -2,9 +2,10 @@
 
 from migrate.child import Child
 from migrate.options import Options
-from migrate.pipeline.closing import with_closing_advice, write_changes
+from migrate.pipeline.next_steps import with_next_steps
 from migrate.pipeline.planning import plan_repository
 from migrate.pipeline.reporting import describe
+from migrate.pipeline.write import write_changes
 from migrate.reports.report import Report
 from migrate.repository.files import Repository
 from migrate.repository.writer import locked
@@ -20,4 +21,4 @@ def migrate(repository: Repository, options: Options, child: Child) -> Report:
         else:
             report = describe(survey, plan)
             report = report if report.exit_code else write_changes(repository, report)
-        return with_closing_advice(options, report)
+        return with_next_steps(options, report)

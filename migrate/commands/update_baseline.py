@@ -7,9 +7,10 @@ from migrate.drift.snapshot import snapshot_diff
 from migrate.findings import FAILURE, FATAL, worst
 from migrate.options import Options
 from migrate.pipeline.blockers import writes_outside
-from migrate.pipeline.closing import with_closing_advice, write_changes
+from migrate.pipeline.next_steps import with_next_steps
 from migrate.pipeline.remembering import recorded_options, snapshots
-from migrate.pipeline.survey import Survey
+from migrate.pipeline.survey import present_in, survey_repository
+from migrate.pipeline.write import write_changes
 from migrate.plan.decision import Outcome
 from migrate.reports.report import BaselineSummary, Report
 from migrate.repository.files import Repository
@@ -20,10 +21,10 @@ from migrate.wording import names_listed
 
 def update_baseline(repository: Repository, options: Options) -> Report:
     with locked(repository):
-        survey = Survey(repository, options)
+        survey = survey_repository(repository, options)
         decisions = [each for cluster in survey.clusters for each in cluster.decisions()]
         old = survey.baseline
-        new = with_lines(after_update(old, decisions, survey.present()), recorded_options(survey))
+        new = with_lines(after_update(old, decisions, present_in(survey)), recorded_options(survey))
         values = snapshots(survey, survey.clusters)
         changes = [*values, *old.changes(new)]
         faults = [each for d in decisions for each in d.findings if each.level != FAILURE]
@@ -49,4 +50,4 @@ def update_baseline(repository: Repository, options: Options) -> Report:
             diffs=list(map(snapshot_diff, values)),
             notes=[f"{note}: {names_listed(names)}." for note, names in notes.items() if names],
         )
-        return with_closing_advice(options, write_changes(repository, report))
+        return with_next_steps(options, write_changes(repository, report))

@@ -1,13 +1,12 @@
 """All the drift in a surveyed repository."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 from migrate.drift import map_drift
 from migrate.drift.baseline import Baseline
 from migrate.drift.ratchet import match, stale_lines
 from migrate.findings import FATAL, Finding, worst
-from migrate.pipeline.survey import Survey
+from migrate.pipeline.survey import Survey, other_maps, present_in
 from migrate.repository.schema import live_fields
 
 
@@ -20,10 +19,12 @@ def find_drift(survey: Survey) -> list[Finding]:
 
 def _maps(survey: Survey) -> Iterator[Finding]:
     """The entries that the baseline lacks, and its lines that match nothing."""
-    lines, options, present = survey.baseline.lines, survey.options, survey.present()
+    lines, options, present = survey.baseline.lines, survey.options, present_in(survey)
     matches = [[match(each, lines) for each in c.inventory.maps] for c in survey.clusters]
-    settled = [match(each, lines) for file in survey.settled for each in file.mapped.values()]
-    stale = stale_lines(lines, chain(settled, *matches), present)
+    settled = [
+        match(each, lines) for file in survey.resources_files for each in file.mapped.values()
+    ]
+    stale = stale_lines(lines, settled, present)
     explained = Baseline()
     for cluster, own in zip(survey.clusters, matches, strict=True):
         changed = map_drift.changed_entries(own, stale)
@@ -36,10 +37,10 @@ def _maps(survey: Survey) -> Iterator[Finding]:
 
 
 def _allow_lists(survey: Survey) -> Iterator[Finding]:
-    if any(file.mapped for file in (*survey.settled, *(c.resources for c in survey.clusters))):
+    if any(file.mapped for file in survey.resources_files):
         if len(survey.scripts) == 1:  # with several, which one builds which cluster is not known
             yield from map_drift.missing_key_notice(survey.scripts[0])
-    elif not survey.other_maps():
+    elif not other_maps(survey):
         for script in survey.scripts:
             yield from map_drift.allow_list_drift(script, survey.options)
 

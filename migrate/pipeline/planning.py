@@ -1,6 +1,6 @@
-"""From a survey to every change of a migration, proved but not written."""
+"""From a survey to every change of a migration, proved but not yet written."""
 
-from functools import partial
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from migrate.allow_list.proof import prove_allow_list
@@ -15,7 +15,14 @@ from migrate.options import Options
 from migrate.pipeline import blockers
 from migrate.pipeline.cluster_plan import ClusterPlan, plan_cluster
 from migrate.pipeline.remembering import recorded_options, snapshots
-from migrate.pipeline.survey import Survey, template_maps
+from migrate.pipeline.survey import (
+    Survey,
+    cluster_of,
+    other_maps,
+    present_in,
+    survey_repository,
+    template_maps,
+)
 from migrate.plan.decision import Decision
 from migrate.repository.files import Repository
 from migrate.repository.other_maps import OtherMap
@@ -23,69 +30,122 @@ from migrate.text.edits import Change
 
 
 class Plan(NamedTuple):
-    """A whole migration. `changes` are in the order of writing, and empty if the run must stop."""
+    """A whole migration."""
 
     clusters: list[ClusterPlan]
-    staying: list[Decision]
-    other_maps: list[OtherMap]
-    scripts: list[Change]
-    baseline: Baseline
-    changes: list[Change]
+    staying: list[Decision]  # the maps that are still there afterwards
+    other_maps: list[OtherMap]  # maps elsewhere, which also keep the key in the allow-list
+    scripts: list[Change]  # the edits that take the key out of the allow-list
+    baseline: Baseline  # the baseline's lines afterwards
+    changes: list[Change]  # every edit in the order of writing, or none if the run must stop
     findings: list[Finding]
 
 
 def plan_repository(repository: Repository, options: Options, child: Child) -> tuple[Survey, Plan]:
-    survey = Survey(repository, options)
-    plan = plan_migration(survey, child, [plan_cluster(survey, child, c) for c in survey.clusters])
-    # Freeing a large run's trees node by node is slow, and nothing frees a cycle before exit.
-    kept: list[object] = [survey, plan]
-    kept.append(kept)
+    survey = survey_repository(repository, options)
+    clusters = [plan_cluster(survey, child, cluster) for cluster in survey.clusters]
+    plan = plan_migration(survey, child, clusters)
+    _keep_until_exit(survey, plan)
     return survey, plan
 
 
+def _keep_until_exit(*values: object) -> None:
+    """Keep Python from freeing the parsed files node by node just before the process ends.
+
+    A list that holds itself is freed only by the garbage collector, which `cli.main` turns off.
+    """
+    cycle: list[object] = [*values]
+    cycle.append(cycle)
+
+
 def plan_migration(survey: Survey, child: Child, clusters: list[ClusterPlan]) -> Plan:
-    decisions = [decision for each in clusters for decision in each.decisions]
+    """Join the clusters' plans, and add the edits of the allow-list, baseline and snapshots."""
+    decisions: list[Decision] = []
+    findings = list(survey.findings)
+    for cluster in clusters:
+        decisions += cluster.decisions
+        findings += cluster.findings
+
     staying = [decision for decision in decisions if not decision.map_goes]
-    findings = [*survey.findings, *(finding for each in clusters for finding in each.findings)]
-    mapped = [each for each in clusters if each.decisions]
-    other_maps = [other for each in mapped for other in template_maps(each.new_resources)]
-    other_maps += survey.other_maps()
+    elsewhere = _maps_elsewhere(survey, clusters)
     scripts: list[Change] = []
-    if not (staying or other_maps):
+    if not staying and not elsewhere:
         findings += blockers.computed_allow_lists(survey)
-        listing = [each for each in survey.scripts if each.listings and not worst(findings)]
-        scripts, faults = attempt_each(partial(_without_key, child), listing)
+        if not worst(findings):
+            scripts, faults = _allow_list_changes(survey, child)
+            findings += faults
+
+    baseline = _new_baseline(survey, clusters, decisions)
+    snapshot = None
+    if not worst(findings):
+        snapshot, faults = attempt(_snapshot_changes, survey, clusters, baseline)
         findings += faults
-    hosts = [each.rewrite.change for each in mapped if each.rewrite.change]
-    resources = [each.resources_change for each in mapped if each.resources_change]
-    baseline = after_migration(survey.baseline, decisions, survey.present())
-    found_keys = (option_line(c.cluster.path, "key", key) for c in clusters if (key := c.found_key))
-    baseline = with_lines(baseline, [*recorded_options(survey), *found_keys])
-    is_clear = not worst(findings)
-    snapshot, faults = attempt(_snapshot, survey, clusters, baseline) if is_clear else (None, [])
-    findings += faults
+
+    # Hosts gain their values before the maps go, and the key leaves the allow-list last. A run
+    # that is cut short between two files has then lost nothing.
+    hosts = _that_exist(cluster.rewrite.change for cluster in clusters)
+    resources = _that_exist(cluster.resources_change for cluster in clusters)
     changes = [*(snapshot or ()), *hosts, *survey.baseline.changes(baseline), *resources, *scripts]
-    findings += [doubt for each in clusters for doubt in each.doubts if not survey.reads_messages]
+
+    findings += _doubts_that_block(survey, clusters)
     findings += blockers.shared_files(survey, hosts + resources)
     findings += blockers.writes_outside(survey, changes)
-    changes = [] if worst(findings) else changes
-    return Plan(clusters, staying, other_maps, scripts, baseline, changes, findings)
+    if worst(findings):
+        changes = []
+    return Plan(clusters, staying, elsewhere, scripts, baseline, changes, findings)
 
 
-def _snapshot(survey: Survey, plans: list[ClusterPlan], baseline: Baseline) -> list[Change]:
-    """The snapshot of the new files, laid out afresh as --check will lay them out."""
-    clusters = []
-    for plan in (each for each in plans if each.cluster.options.snapshot):
+def _that_exist(changes: Iterable[Change | None]) -> list[Change]:
+    return [change for change in changes if change]
+
+
+def _maps_elsewhere(survey: Survey, clusters: list[ClusterPlan]) -> list[OtherMap]:
+    in_templates = []
+    for cluster in clusters:
+        if cluster.decisions:  # The survey has the templates of the clusters with no maps.
+            in_templates += template_maps(cluster.new_resources)
+    return in_templates + other_maps(survey)
+
+
+def _allow_list_changes(survey: Survey, child: Child) -> tuple[list[Change], list[Finding]]:
+    """The proved edit of each script that lists the key, and why any could not be made."""
+
+    def without_key(script: AllowList) -> Change:
+        child.call(CODEMOD, "remove_from_allow_list", script.source)
+        change = Change(script.source, child.result([script.source.path]))
+        prove_allow_list(script, change.after)
+        return change
+
+    return attempt_each(without_key, [script for script in survey.scripts if script.listings])
+
+
+def _new_baseline(
+    survey: Survey, clusters: list[ClusterPlan], decisions: list[Decision]
+) -> Baseline:
+    lines = after_migration(survey.baseline, decisions, present_in(survey))
+    options = list(recorded_options(survey))
+    for plan in clusters:
+        if plan.found_key:
+            options.append(option_line(plan.cluster.path, "key", plan.found_key))
+    return with_lines(lines, options)
+
+
+def _snapshot_changes(survey: Survey, plans: list[ClusterPlan], baseline: Baseline) -> list[Change]:
+    """The edits of the snapshots. The new files are read afresh, just as --check will read them."""
+    new_baseline = survey.baseline._replace(lines=baseline)
+    migrated = []
+    for plan in plans:
         old = plan.cluster
-        ruled = survey.baseline._replace(lines=baseline).resources("rule", old.path)
-        new = read_declarations(plan.new_resources.document, ruled)
-        options = old.options._replace(key=plan.found_key or old.options.key)
-        clusters.append(survey.cluster_of(new, plan.new_hosts.document, options))
-    return snapshots(survey, clusters, is_migration=True)
+        if old.options.snapshot:
+            with_rules = new_baseline.resources("rule", old.path)
+            resources = read_declarations(plan.new_resources.document, with_rules)
+            options = old.options._replace(key=plan.found_key or old.options.key)
+            migrated.append(cluster_of(survey, resources, plan.new_hosts.document, options))
+    return snapshots(survey, migrated, is_migration=True)
 
 
-def _without_key(child: Child, script: AllowList) -> Change:
-    child.call(CODEMOD, "remove_from_allow_list", script.source)
-    change = Change(script.source, child.result([script.source.path]))
-    prove_allow_list(script, change.after)
-    return change
+def _doubts_that_block(survey: Survey, clusters: list[ClusterPlan]) -> list[Finding]:
+    """The clusters' doubts, unless the builder's message is going to settle them."""
+    if survey.reads_messages:
+        return []
+    return [doubt for cluster in clusters for doubt in cluster.doubts]

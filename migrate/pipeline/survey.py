@@ -1,174 +1,300 @@
-"""The first stages: finding the files, then reading them, with every problem met on the way."""
+"""The first stage of every mode: find the repository's files and read them.
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+A file that cannot be read does not end the survey. Its problem goes into `Survey.findings`, so
+that one run can name every problem.
+"""
+
+from typing import TYPE_CHECKING, NamedTuple
 
 from migrate import progress
 from migrate.allow_list.script import AllowList, read_allow_list
 from migrate.cluster.resources_file import ResourcesFile
-from migrate.drift.baseline import open_baseline
+from migrate.drift.baseline import BaselineFile, open_baseline
 from migrate.drift.ratchet import Present, match
 from migrate.drift.recorded import named_clusters, with_recorded
 from migrate.findings import Finding, Place, Stop, attempt, attempt_each
 from migrate.layout.resource_search import read_declarations
 from migrate.options import Options, flag
-from migrate.repository.discovery import ClusterPaths, discover
+from migrate.repository.discovery import ClusterPaths, Found, discover
 from migrate.repository.files import Repository, says_map
 from migrate.repository.listing import list_checkout
 from migrate.repository.other_maps import OtherMap, excluding, maps_out_of_reach, orphan_maps
-from migrate.repository.schema import live_fields, read_schema
+from migrate.repository.schema import Schema, live_fields, read_schema
 from migrate.vocabulary import ALLOW_LIST
 from migrate.wording import did_you_mean, option, shown
 from migrate.yamltext.nodes import Document
 from migrate.yamltext.parser import parse
 
-if TYPE_CHECKING:  # a check that finds nothing new does not import the reading of hosts
+if TYPE_CHECKING:  # A check that finds nothing new never imports the code that reads hosts.
     from migrate.pipeline.cluster_reading import Cluster
 
 
-class Survey:
-    """The repository as it was read. What could not be read is left out, and is in `findings`.
+class Survey(NamedTuple):
+    """The repository as it was read. Whatever could not be read is left out."""
 
-    `options` are those that were `given`, with those that the baseline remembers.
-    `settled` files have only maps that the baseline covers, so a check does not read their hosts.
-    `unread_maps` are in resources files that are out of scope, or have them only in templates.
-    """
-
-    def __init__(self, repository: Repository, given: Options) -> None:
-        self.repository = repository
-        self.given = given
-        checkout = list_checkout(repository.root)
-        self.baseline, self.findings = open_baseline(repository, given, checkout)
-        only = given.resources and repository.real(given.resources)
-        self.options = options = with_recorded(given, self.baseline.lines, only)
-        self.found = discover(repository, options, checkout, named_clusters(self.baseline.lines))
-        self.schema, faults = attempt(read_schema, repository, self.found, options)
-        scripts, script_faults = attempt_each(self._script, self.found.scripts)
-        self.scripts = list(filter(None, scripts))
-        self.findings += [*faults, *script_faults, *map(_backup, self.found.backups)]
-        self.findings += orphan_maps(repository, options, self.found)
-        self.settled: list[ResourcesFile] = []
-        self.unread_maps: list[OtherMap] = []
-        self.clusters = self._read_clusters()
-
-    def _script(self, path: str) -> AllowList | None:
-        if ALLOW_LIST.encode() in self.repository.read_bytes(path).replace(b"\0", b""):
-            script = read_allow_list(self.repository.read(path))
-            if script.defined:
-                return script
-        if self.options.build:
-            remedy = "Name the script that does with --build."
-            raise Stop.at("not-found", path, f"it does not define {ALLOW_LIST}", remedy)
-        return None
-
-    def _read_clusters(self) -> list["Cluster"]:
-        progress.step("reading the files")
-        wanted, known, unreadable = [], set[str](), list[Finding]()
-        for paths in self.found.clusters:
-            is_watched = self._is_watched(paths)
-            file, faults = attempt(self._resources, paths.resources, is_watched)
-            known.update(file.types if file else ())
-            unreadable += faults if paths.in_scope else ()
-            may_have_maps = faults or (file and file.mapped)
-            if not may_have_maps:
-                self.unread_maps += template_maps(file) if file else ()
-            elif not paths.in_scope:
-                self.unread_maps.append(OtherMap(paths.resources, "migrate it too"))
-            if paths.in_scope and file and not is_watched and self._is_settled(file):
-                self.settled.append(file)
-            elif paths.in_scope and (may_have_maps or is_watched):
-                wanted.append((paths, file))
-        outcomes, faults = attempt_each(lambda pair: self._cluster(*pair), wanted)
-        clusters = list(filter(None, outcomes))
-        self.findings += unreadable or _unknown_names(self.given, known)
-        self.findings += faults or _unknown_clients(self.given, clusters)
-        return clusters
-
-    def _is_watched(self, paths: ClusterPaths) -> bool:
-        """Whether the cluster's hosts matter even if it has no map."""
-        options, ruled = self.options_for(paths.resources), self.baseline.rules(paths.resources)
-        is_asked = (options.verify and self.found.schemas) or options.snapshot or self.given.client
-        return paths.in_scope and bool(ruled or (is_asked and paths.hosts))
-
-    def _resources(self, path: str, is_watched: bool) -> ResourcesFile | None:
-        source, ruled = self.repository.read(path), self.baseline.resources("rule", path)
-        if is_watched or says_map(source.encode()):
-            return read_declarations(source, ruled)
-        # It may be a template. Only the names in it could matter, and only to an option.
-        is_named = self.given.skip or self.given.per_host or self.given.only
-        return attempt(read_declarations, source, ruled)[0] if is_named else None
-
-    def _is_settled(self, file: ResourcesFile) -> bool:
-        is_covered = (match(each, self.baseline.lines).is_settled for each in file.mapped.values())
-        return self.options.mode == "check" and all(is_covered)
-
-    def _cluster(self, paths: ClusterPaths, file: ResourcesFile | None) -> "Cluster | None":
-        options = self.options_for(paths.resources)
-        try:
-            # Parsed even if resources.yaml was not, so that both files' faults show in one run.
-            document = parse(self.repository.read(paths.hosts_file()))
-            return file and self.cluster_of(file, document, options)
-        except Stop as stop:
-            maps = [file.mapped[name] for name in file.mapped.keys() - options.skip] if file else []
-            raise Stop(*stop.findings, *(fault for each in maps for fault in each.faults)) from None
-
-    def cluster_of(self, file: ResourcesFile, hosts: Document, options: Options) -> "Cluster":
-        from migrate.layout.host_search import Clues
-        from migrate.pipeline.cluster_reading import read_cluster
-
-        tolerated = set().union(*(s.tolerated for s in self.scripts)) if self.scripts else None
-        schema = self.schema.fields if self.schema else []
-        clues = Clues(hosts, file, options.ignore_key, schema, tolerated)
-        return read_cluster(clues, options, self.baseline.resources("rule", file.document.path))
+    repository: Repository
+    given: Options  # from the command line and pyproject.toml
+    options: Options  # `given`, plus the options that the baseline records for every cluster
+    baseline: BaselineFile
+    found: Found  # the paths of the files that matter
+    schema: Schema | None
+    scripts: list[AllowList]  # the build scripts that define the allow-list
+    resources_files: list[ResourcesFile]  # those in scope that had to be parsed
+    clusters: list["Cluster"]  # those whose hosts had to be read too
+    unread_maps: list[OtherMap]  # maps in clusters that are out of scope, or only in templates
+    findings: list[Finding]
 
     @property
     def reads_messages(self) -> bool:
-        options = self.options
-        return bool(options.verify and self.schema and (options.built or not options.no_wire))
+        """Whether this run decodes the messages that the --verify command writes."""
+        if not (self.options.verify and self.schema):
+            return False
+        return bool(self.options.built) or not self.options.no_wire
 
-    def options_for(self, resources: str) -> Options:
-        """The options that were `given`, with those recorded for one cluster."""
-        options = with_recorded(self.given, self.baseline.lines, resources)
-        return options._replace(skip=(*options.skip, *self.baseline.resources("skip", resources)))
-
-    def present(self) -> Present:
-        read = {paths.resources for paths in self.found.clusters if paths.in_scope}
-        files = {line.file for line in self.baseline.lines if line.file}
-        declared = {(each.path, name) for each in self.clusters for name in each.resources.types}
-        fields = live_fields(self.schema) if self.schema else None
-        return Present(declared, fields, read, set(filter(self.repository.exists, files - read)))
-
-    def other_maps(self) -> list[OtherMap]:
-        """The maps outside `clusters`, which matter only to an allow-list that has the key."""
-        has_key = any(script.offsets for script in self.scripts)
-        others = maps_out_of_reach(self.repository, self.options, self.found) if has_key else ()
-        return [*self.unread_maps, *(o for o in others if o.place != self.baseline.source.path)]
+    def options_for(self, resources_path: str) -> Options:
+        """The `given` options, plus those that the baseline records for one cluster."""
+        options = with_recorded(self.given, self.baseline.lines, resources_path)
+        skipped = self.baseline.resources("skip", resources_path)
+        return options._replace(skip=(*options.skip, *skipped))
 
 
-def template_maps(file: ResourcesFile) -> list[OtherMap]:
-    places = map(file.document.place, file.template_maps)
-    return [OtherMap(f"the template at {at.path}:{at.line}", "remove its map") for at in places]
+class _ResourcesRead(NamedTuple):
+    """The outcome of reading one cluster's resources file."""
+
+    paths: ClusterPaths
+    file: ResourcesFile | None  # None if it has faults, or if nothing in it matters to this run
+    faults: list[Finding]
+
+    @property
+    def may_have_maps(self) -> bool:
+        return bool(self.faults or (self.file and self.file.mapped))
 
 
-def _backup(path: str) -> Finding:
-    message = "git does not track this cluster, so it is taken for a backup and left alone"
+def survey_repository(repository: Repository, given: Options) -> Survey:
+    checkout = list_checkout(repository.root)
+    baseline, findings = open_baseline(repository, given, checkout)
+    chosen_cluster = repository.real(given.resources) if given.resources else None
+    options = with_recorded(given, baseline.lines, chosen_cluster)
+    found = discover(repository, options, checkout, named_clusters(baseline.lines))
+
+    schema, schema_faults = attempt(read_schema, repository, found, options)
+    scripts, script_faults = _read_scripts(repository, found, options)
+    findings += schema_faults + script_faults
+    findings += map(_untracked_cluster_notice, found.backups)
+    findings += orphan_maps(repository, options, found)
+
+    survey = Survey(
+        repository,
+        given,
+        options,
+        baseline,
+        found,
+        schema,
+        scripts,
+        resources_files=[],
+        clusters=[],
+        unread_maps=[],
+        findings=findings,
+    )
+    progress.step("reading the files")
+    return _with_clusters(survey)
+
+
+def _read_scripts(
+    repository: Repository, found: Found, options: Options
+) -> tuple[list[AllowList], list[Finding]]:
+    """The scripts that define the allow-list, and the faults of those that cannot be read."""
+
+    def read_script(path: str) -> AllowList | None:
+        # Without its NULs, a UTF-16 script shows the name too, and is then refused as unreadable.
+        if ALLOW_LIST.encode() in repository.read_bytes(path).replace(b"\0", b""):
+            script = read_allow_list(repository.read(path))
+            if script.defined:
+                return script
+        if options.build:
+            message = f"--build names this file, but it does not define {ALLOW_LIST}"
+            raise Stop.at("not-found", path, message, "Name the script that does with --build.")
+        return None
+
+    scripts, faults = attempt_each(read_script, found.scripts)
+    return [script for script in scripts if script], faults
+
+
+def _untracked_cluster_notice(path: str) -> Finding:
+    message = "git does not track this file, so its cluster is taken for a backup and left alone"
     remedy = (
-        f"If it is real, add it to git or name it with `{option('--resources', path)}`. "
-        f"`{excluding(path)}` ends this notice."
+        "If it is a real cluster, add it to git. "
+        f"If it is a backup, `{excluding(path)}` ends this notice."
     )
     return Finding("untracked-cluster", Place(path), message, remedy)
 
 
-def _unknown_names(options: Options, known: set[str]) -> Iterator[Finding]:
-    for listing in ("per_host", "skip", "only"):
-        for name in sorted(set(getattr(options, listing)) - known):
-            remedy = did_you_mean(name, known) or "Check its spelling and case."
-            message = f"{flag(listing)}: no resource is called {shown(name)}"
-            yield Finding("usage", None, message, remedy)
+def _with_clusters(survey: Survey) -> Survey:
+    """The survey with each resources file read, and the hosts that this run needs."""
+    every = [_read_resources(survey, paths) for paths in survey.found.clusters]
+    in_scope = [each for each in every if each.paths.in_scope]
+    resources_faults = [fault for each in in_scope for fault in each.faults]
+
+    clusters = []
+    hosts_faults = []
+    for each in in_scope:
+        if _needs_hosts(survey, each):
+            cluster, faults = attempt(_read_hosts, survey, each)
+            hosts_faults += faults
+            if cluster:
+                clusters.append(cluster)
+
+    # A name in an option can be called unknown only if every file that may have it was read.
+    findings = list(survey.findings)
+    findings += resources_faults or _unknown_resources(survey.given, every)
+    findings += hosts_faults or _unknown_clients(survey.given, clusters)
+    return survey._replace(
+        resources_files=[each.file for each in in_scope if each.file],
+        clusters=clusters,
+        unread_maps=_unread_maps(every),
+        findings=findings,
+    )
 
 
-def _unknown_clients(options: Options, clusters: list["Cluster"]) -> Iterator[Finding]:
-    for name, hosts in options.told:
+def _read_resources(survey: Survey, paths: ClusterPaths) -> _ResourcesRead:
+    file, faults = attempt(_parse_resources_if_needed, survey, paths)
+    return _ResourcesRead(paths, file, faults)
+
+
+def _parse_resources_if_needed(survey: Survey, paths: ClusterPaths) -> ResourcesFile | None:
+    source = survey.repository.read(paths.resources)
+    with_rules = survey.baseline.resources("rule", paths.resources)
+    if says_map(source.encode()) or _is_watched(survey, paths):
+        return read_declarations(source, with_rules)
+
+    # A file with no map may be a template that is not YAML at all, so its faults are ignored.
+    # Only its resources' names could matter, and only to an option that names one.
+    given = survey.given
+    if given.skip or given.per_host or given.only:
+        file, _faults = attempt(read_declarations, source, with_rules)
+        return file
+    return None
+
+
+def _is_watched(survey: Survey, paths: ClusterPaths) -> bool:
+    """Whether this run needs the cluster's hosts even if the cluster has no map."""
+    if not paths.in_scope:
+        return False
+    if survey.baseline.rules(paths.resources):
+        return True
+    if not paths.hosts:
+        return False
+    options = survey.options_for(paths.resources)
+    verifies_values = options.verify and survey.found.schemas
+    return bool(verifies_values or options.snapshot or survey.given.client)
+
+
+def _needs_hosts(survey: Survey, resources: _ResourcesRead) -> bool:
+    if _is_watched(survey, resources.paths):
+        return True
+    if resources.file and survey.options.mode == "check":
+        # A check has nothing to ask about the maps that the baseline covers.
+        maps = resources.file.mapped.values()
+        return not all(match(each, survey.baseline.lines).is_settled for each in maps)
+    return resources.may_have_maps
+
+
+def _read_hosts(survey: Survey, resources: _ResourcesRead) -> "Cluster | None":
+    file = resources.file
+    options = survey.options_for(resources.paths.resources)
+    try:
+        # Parse hosts.yaml even if resources.yaml had faults, so that one run shows both files'.
+        hosts = parse(survey.repository.read(resources.paths.hosts_file()))
+        return cluster_of(survey, file, hosts, options) if file else None
+    except Stop as stop:
+        raise Stop(*stop.findings, *_map_faults(file, options)) from None
+
+
+def _map_faults(file: ResourcesFile | None, options: Options) -> list[Finding]:
+    """The faults in the maps that are not skipped, which planning would have reported."""
+    faults: list[Finding] = []
+    if file:
+        for resource in file.mapped.values():
+            if resource.name not in options.skip:
+                faults += resource.faults
+    return faults
+
+
+def cluster_of(survey: Survey, file: ResourcesFile, hosts: Document, options: Options) -> "Cluster":
+    """The cluster that these two parsed files describe."""
+    # Imported late: most checks read no hosts.
+    from migrate.layout.host_search import Clues
+    from migrate.pipeline.cluster_reading import read_cluster
+
+    tolerated = None
+    if survey.scripts:
+        tolerated = set().union(*(script.tolerated for script in survey.scripts))
+    schema_fields = survey.schema.fields if survey.schema else []
+    clues = Clues(hosts, file, options.ignore_key, schema_fields, tolerated)
+    return read_cluster(clues, options, survey.baseline.resources("rule", file.document.path))
+
+
+def _unread_maps(every: list[_ResourcesRead]) -> list[OtherMap]:
+    unread = []
+    for resources in every:
+        if resources.may_have_maps:
+            if not resources.paths.in_scope:
+                unread.append(OtherMap(resources.paths.resources, "migrate it too"))
+        elif resources.file:
+            unread += template_maps(resources.file)
+    return unread
+
+
+def template_maps(file: ResourcesFile) -> list[OtherMap]:
+    """The maps that stand in a YAML template, and so belong to no one resource."""
+    places = map(file.document.place, file.template_maps)
+    return [OtherMap(f"the template at {at.path}:{at.line}", "remove its map") for at in places]
+
+
+def other_maps(survey: Survey) -> list[OtherMap]:
+    """The maps that this run does not migrate, for which the allow-list must keep the key."""
+    maps = list(survey.unread_maps)
+    # The search reads every file, so it runs only if an allow-list has the key.
+    if any(script.offsets for script in survey.scripts):
+        for other in maps_out_of_reach(survey.repository, survey.options, survey.found):
+            if other.place != survey.baseline.source.path:
+                maps.append(other)
+    return maps
+
+
+def present_in(survey: Survey) -> Present:
+    read = {paths.resources for paths in survey.found.clusters if paths.in_scope}
+    files = {line.file for line in survey.baseline.lines if line.file}
+    declared = {(each.path, name) for each in survey.clusters for name in each.resources.types}
+    fields = live_fields(survey.schema) if survey.schema else None
+    return Present(declared, fields, read, set(filter(survey.repository.exists, files - read)))
+
+
+def _unknown_resources(given: Options, every: list[_ResourcesRead]) -> list[Finding]:
+    known: set[str] = set()
+    for resources in every:
+        if resources.file:
+            known.update(resources.file.types)
+    findings = []
+    for name in ("per_host", "skip", "only"):
+        for resource in sorted(set(getattr(given, name)) - known):
+            message = f"{flag(name)}: no resource is called {shown(resource)}"
+            findings.append(Finding("usage", None, message, _name_remedy(name, resource, known)))
+    return findings
+
+
+def _name_remedy(option_name: str, unknown: str, known: set[str]) -> str:
+    several = unknown.replace(",", " ").split()
+    if len(several) > 1:
+        repeated = " ".join(option(flag(option_name), each) for each in several)
+        return f"Repeat the option for each name: `{repeated}`."
+    return did_you_mean(unknown, known) or "Write it as resources.yaml does, in the same case."
+
+
+def _unknown_clients(given: Options, clusters: list["Cluster"]) -> list[Finding]:
+    findings = []
+    for name, hosts in given.told:
         if name == "client" and not any(each.inventory.index.hosts_in(hosts) for each in clusters):
             message = f"--client: no host or group is called {shown(hosts)}"
-            yield Finding("usage", None, message, "Write it as hosts.yaml does.")
+            findings.append(Finding("usage", None, message, "Write it as hosts.yaml does."))
+    return findings

@@ -1,27 +1,16 @@
 """The last stages: writing, and a closing command, which for CI has been seen to work."""
 
-from migrate.findings import Stop, attempt
+from migrate.findings import attempt
 from migrate.options import Options
 from migrate.pipeline.drift_check import find_drift
-from migrate.pipeline.survey import Survey
+from migrate.pipeline.survey import survey_repository
 from migrate.reports.report import Report
 from migrate.repository.files import Repository
 from migrate.repository.undo import save_patch
-from migrate.repository.writer import Writer
 from migrate.settings import with_settings
 
 
-def write_changes(repository: Repository, report: Report) -> Report:
-    """The report after writing. Whatever is written before a failure is a safe place to stop."""
-    writer = Writer(repository)
-    try:
-        writer.write(report.changes)
-    except (Stop, KeyboardInterrupt) as stop:
-        report = report.stopped_by(stop)
-    return report._replace(written=tuple(writer.written))
-
-
-def with_closing_advice(options: Options, report: Report) -> Report:
+def with_next_steps(options: Options, report: Report) -> Report:
     if report.exit_code:
         return report
     repository, bare = Repository(options.repo), options.bare_check()
@@ -29,7 +18,7 @@ def with_closing_advice(options: Options, report: Report) -> Report:
         report = report._replace(undo_command=save_patch(repository, report.written))
 
     def drift() -> list[str]:
-        survey = Survey(repository, with_settings(bare, repository))
+        survey = survey_repository(repository, with_settings(bare, repository))
         return [each.code for each in find_drift(survey) if each.level]
 
     codes, faults = attempt(drift)
