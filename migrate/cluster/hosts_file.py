@@ -51,7 +51,7 @@ class Layout(NamedTuple):
     inherits_defaults: bool = True
 
 
-class Column(NamedTuple):
+class ValueColumn(NamedTuple):
     """What stands under one key. Each record's block is its own, inherited, or the `default`."""
 
     path: tuple[str, ...]
@@ -63,13 +63,16 @@ class Column(NamedTuple):
         return bool(block and block.values and block is not self.default)
 
 
+Column = ValueColumn
+
+
 class HostsFile(NamedTuple):
     """A hosts.yaml. `columns` has one for each key of the layout, by its plain path."""
 
     roster: Roster
     layout: Layout
     reader: BlockReader
-    columns: dict[tuple[str, ...], Column]
+    columns: dict[tuple[str, ...], ValueColumn]
 
     @property
     def document(self) -> Document:
@@ -85,7 +88,7 @@ class HostsFile(NamedTuple):
         """The keys whose content says nothing about a host by itself."""
         return PROSE | GROUP_FIELDS | self.layout.ignored
 
-    def column_for(self, type: str) -> Column:
+    def column_for(self, type: str) -> ValueColumn:
         return self.columns[self.layout.keys[type].plain_path]
 
     def has_own_values(self, index: int) -> bool:
@@ -100,11 +103,11 @@ def read_hosts(roster: Roster, layout: Layout, reader: BlockReader) -> HostsFile
 
 def _column(
     roster: Roster, path: tuple[str, ...], reader: BlockReader, inherits_defaults: bool
-) -> Column:
+) -> ValueColumn:
     if not path:
         blocks = [_own_fields(record.node, reader) for record in roster.records]
         defaults = [_own_fields(node, reader) for node in roster.defaults]
-        return Column(path, blocks, defaults[-1] if defaults else None)
+        return ValueColumn(path, blocks, defaults[-1] if defaults else None)
     head, *tail = path
 
     def block_in(fields: mappings.Fields) -> ValueBlock | None:
@@ -124,7 +127,7 @@ def _column(
         # A host may alias the defaults' block, and that is then its own.
         default = default._replace()
         blocks = [b if head in f else default for b, f in zip(blocks, every[1:], strict=True)]
-    return Column(path, blocks, default if inherits_defaults else None)
+    return ValueColumn(path, blocks, default if inherits_defaults else None)
 
 
 def _own_fields(node: Node, reader: BlockReader) -> ValueBlock | None:

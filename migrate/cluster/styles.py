@@ -4,7 +4,6 @@ import re
 from typing import NamedTuple
 
 from migrate.cluster.spelling import number_text
-from migrate.cluster.tokens import separator_in
 from migrate.cluster.values import Value, as_boolean, is_number
 from migrate.yamltext.drafts import Content, Draft, ExtendedString, Form, Item, form_of, revise
 from migrate.yamltext.mappings import Fields
@@ -53,6 +52,7 @@ class ValueBlock(NamedTuple):
     style: "Style | None"
     values: Fields
     unclear: tuple[Node, str] | None = None
+    separator: str | None = None  # what a string has between its tokens, if it shows that
 
     @property
     def shape(self) -> type[Node]:
@@ -180,7 +180,7 @@ class StringStyle(TokensStyle):
         return Appearance(
             quote=node.style if node.style in "'\"" else '"',
             parentheses=text.startswith("("),
-            separator=separator_in(text),
+            separator=block.separator,
             equals=_equals(block, text),
         )
 
@@ -190,8 +190,7 @@ class StringStyle(TokensStyle):
         old = base.value if base else "()" if appearance.parentheses else ""
         if base:
             own = self.appearance(document, ValueBlock(base, None, {}))
-            separator = own.separator or appearance.separator
-            appearance = own._replace(equals=appearance.equals, separator=separator)
+            appearance = own._replace(equals=appearance.equals, separator=appearance.separator)
         cut = _closing_at(old)
         lead = [""] if old[:cut].strip("( ") else []
         tokens = lead + [self.token(gain, appearance) for gain in gains]
@@ -212,7 +211,9 @@ def _equals(block: ValueBlock, text: str) -> str:
 
 
 def _closing_at(text: str) -> int:
-    return len(text.rstrip().removesuffix(")").rstrip())
+    """Where the last token ends: before a closing parenthesis, and before a trailing `;`."""
+    inside = text.rstrip().removesuffix(")").rstrip()
+    return len(inside.rstrip(",;").rstrip())
 
 
 MAPPING, RECORDS, PAIRS, NESTED = Style(), RecordsStyle(), PairsStyle(), NestedStyle()

@@ -1,17 +1,44 @@
-"""The grammar of tokens such as `ssd`, `gpus=4` and `gpu:4`, alone or in one string."""
+"""The grammar of tokens such as `ssd`, `gpus=4` and `gpu:4`, alone or in one string.
+
+Spaces always separate the tokens of a string. A comma or a semicolon may also be part of a value,
+so it separates only where the string shows that it does:
+
+    ssd,slots=8       two tokens: a name cannot hold a comma
+    slots=8,mem=64    two tokens: `mem=` starts a token
+    slots=8,nvlink    two tokens: a number cannot go on with a word
+    os=rhel,nvlink    two tokens if nvlink is a declared Boolean, and otherwise one
+    gpu_ids=0,1       one token
+"""
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
+
+from migrate.vocabulary import BOOLEAN, STRING, UNTYPED
 
 # How OpenLava, Grid Engine and LSF write "no values".
 NO_VALUES = frozenset({"-", "none", "()"})
 SEPARATORS = (" ", ",", ";")
 TOKEN = re.compile(r"!?\w[\w.+/-]*(?:[=:][^=]*)?")
-_PUNCTUATION = re.compile(r"[,;](?=\s|[\w.-]+=)\s?|\A[^=]*?([,;])")
+
+# Patterns are left uncompiled, as few files have strings of tokens.
+# A mark that comes before any `=`, or before a space, the end of the string or `name=`.
+_EVIDENT_MARK = r"\A[^=]*?([,;])|([,;])(?=[\s)]|\Z|!?[\w.+/-]+=)"
+# A mark with a word after it, which is either a flag or the rest of a value.
+_MARK_BEFORE_WORD = r"([,;])!?(\w[\w.+/-]*)(?![^\s,;)])"
+# A token whose value is a number or a size, at the end of the text.
+_LAST_NUMBER = r"([\w.+/-]+)=[0-9.]+[A-Za-z]*\Z"
+
+# A resource's type by its name, or None if no such resource is declared.
+TypeOf = Callable[[str], str | None]
 
 
-def split_tokens(text: str) -> list[str]:
-    return re.findall(rf"[^\s(){_punctuation(text)}]+", text)
+def _undeclared(name: str) -> None:
+    return None
+
+
+def split_tokens(text: str, type_of: TypeOf = _undeclared) -> list[str]:
+    return re.findall(_token_pattern(text, type_of), text)
 
 
 def split_token(token: str, is_name: Callable[[str], object]) -> tuple[str, str | None]:
@@ -23,14 +50,40 @@ def split_token(token: str, is_name: Callable[[str], object]) -> tuple[str, str 
     return name.strip(), value.strip() if mark else None
 
 
-def separator_in(text: str) -> str | None:
-    """What stands between a string's tokens. One token shows none, but LSF's parentheses do."""
-    if len(split_tokens(text)) < 2:
-        return " " if text.lstrip().startswith("(") else None
-    mark = _punctuation(text)
-    return mark + " " if not mark or mark + " " in text else mark
+def separator_in(text: str, type_of: TypeOf = _undeclared) -> str | None:
+    """What to write before a further token of this string, or None if the string does not show."""
+    tokens = list(re.finditer(_token_pattern(text, type_of), text))
+    if len(tokens) < 2:
+        return _punctuation(text, type_of) or None
+
+    # What stands before `name=` is surely a separator. Before a word, it may be part of a value.
+    neighbours = list(pairwise(tokens))
+    before_values = [(left, right) for left, right in neighbours if "=" in right[0]]
+    left, right = (before_values or neighbours)[-1]
+    gap = re.sub(r"[\s()]+", " ", text[left.end() : right.start()])
+    once = re.search(r" ?[,;] ?", gap)
+    return once[0] if once else " "
 
 
-def _punctuation(text: str) -> str:
-    found = _PUNCTUATION.search(text)
-    return (found[1] or found[0][0]) if found else ""
+def _token_pattern(text: str, type_of: TypeOf) -> str:
+    return rf"[^\s(){_punctuation(text, type_of)}]+"
+
+
+def _punctuation(text: str, type_of: TypeOf) -> str:
+    """The comma or semicolon that separates this string's tokens, or "" if neither does."""
+    if "," not in text and ";" not in text:
+        return ""
+    if evident := re.search(_EVIDENT_MARK, text):
+        return evident[1] or evident[2]
+    for found in re.finditer(_MARK_BEFORE_WORD, text):
+        mark, word = found.groups()
+        if type_of(word) in (BOOLEAN, UNTYPED):
+            return mark
+        if word[0].isalpha() and _ends_in_number(text[: found.start()], type_of):
+            return mark
+    return ""
+
+
+def _ends_in_number(text: str, type_of: TypeOf) -> bool:
+    token = re.search(_LAST_NUMBER, text)
+    return token is not None and type_of(token[1]) != STRING

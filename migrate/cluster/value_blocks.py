@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from migrate.cluster import styles
 from migrate.cluster.styles import Style, ValueBlock
-from migrate.cluster.tokens import NO_VALUES, TOKEN, split_token, split_tokens
+from migrate.cluster.tokens import NO_VALUES, TOKEN, separator_in, split_token, split_tokens
 from migrate.cluster.values import BareName, TokenValue
 from migrate.findings import Stop
 from migrate.vocabulary import INCLUDES, NAME_FIELDS, PROSE, type_of_field, value_fields
@@ -114,7 +114,7 @@ class BlockReader:
             return ValueBlock(node, None, {})
         if TEMPLATE.search(text):
             return ValueBlock(node, None, {}, (node, "come from a template"))
-        tokens = split_tokens(text)
+        tokens = split_tokens(text, self.declared.get)
         if any(token.startswith("=") for token in tokens):
             message, remedy = "a token has nothing before its `=`", "Write gpus=4, with no spaces."
             raise self.document.stop("layout", node.start, message, remedy)
@@ -123,7 +123,9 @@ class BlockReader:
         is_evident = has_values or text[:1] == "(" or all(n in self.declared for n, _ in found)
         if not (is_evident and all(map(TOKEN.fullmatch, tokens))):
             return ValueBlock(node, None, {}, (node, "are not evidently a string of tokens"))
-        return ValueBlock(node, styles.ONE_STRING if has_values else None, self._by_name(found))
+        style = styles.ONE_STRING if has_values else None
+        separator = separator_in(text, self.declared.get)
+        return ValueBlock(node, style, self._by_name(found), separator=separator)
 
     def _token(self, token: str, node: Node) -> tuple[str, Node]:
         name, value = split_token(token, self.declared.__contains__)

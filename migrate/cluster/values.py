@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from migrate.cluster.sizes import parse_size, same_size
 from migrate.vocabulary import BOOLEAN, NUMERIC, STRING, UNTYPED
 from migrate.wording import shown
 from migrate.yamltext.nodes import Document, FullScalar, Mapping, Node, Scalar, resolve
@@ -79,18 +80,26 @@ def is_number(value: Value, type: str) -> bool:
     return value.plain or bool(value.tag) or meaning(value, NUMERIC) == value.text
 
 
+def is_size(value: Value, type: str) -> bool:
+    """Whether the value is a number with a unit, such as `2T`, on a Numeric resource."""
+    return type == NUMERIC and value.single and parse_size(value.text) is not None
+
+
 @lru_cache(maxsize=4096)
-def flag(text: str) -> bool | None:
+def parse_boolean(text: str) -> bool | None:
     word = text.lower()
     if word in TRUE_WORDS or word == "1":
         return True
     return False if word in FALSE_WORDS or word == "0" else None
 
 
+flag = parse_boolean
+
+
 def as_boolean(value: Value, type: str) -> bool | None:
     """The value as a Boolean, if it is one on a resource of this type."""
     if type == BOOLEAN or (type == UNTYPED and value.plain and len(value.text) > 1):
-        return flag(value.text)
+        return parse_boolean(value.text)
     return None
 
 
@@ -107,6 +116,8 @@ def meaning(value: Value, type: str) -> bool | str:
 
 def equal(one: Value, other: Value, type: str) -> bool:
     if one.text != other.text:
+        if type == NUMERIC and same_size(one.text, other.text):
+            return True
         return meaning(one, type) == meaning(other, type)
     is_disputed = type != STRING and possible_numbers(one.text) and agreed_number(one.text) is None
     return one.plain == other.plain or one.respelled or other.respelled or not is_disputed

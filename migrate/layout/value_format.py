@@ -11,7 +11,6 @@ from migrate.cluster.hosts_file import Key
 from migrate.cluster.model import Evidence
 from migrate.cluster.spelling import Conventions, spell_name
 from migrate.cluster.styles import ONE_STRING, STYLES, Appearance, RecordFields, Style, ValueBlock
-from migrate.cluster.tokens import separator_in
 from migrate.cluster.value_blocks import BlockReader, RecordItem
 from migrate.cluster.values import BareName, TokenValue, agreed_number, as_boolean, read_value
 from migrate.options import Options
@@ -76,9 +75,19 @@ def describe_key(
         conventions = conventions._replace(number_quote=choice.number_quote)
     fields = _record_fields(reader, styled, type, choice, schema_names)
     evidence = evidence if styles else Evidence.NONE
-    strings = (block.node.value for block in blocks if block.node.value and block.values)
-    separator = next(filter(None, map(separator_in, strings)), choice.separator)
+    separator = _separator(blocks) or choice.separator
     return Key(shown, shows_numbers, styles, evidence, fields, conventions, separator)
+
+
+def _separator(blocks: list[ValueBlock]) -> str | None:
+    """What the hosts' strings have between two tokens. LSF's parentheses imply a space."""
+    implied = None
+    for block in blocks:
+        if block.separator:
+            return block.separator
+        if block.node.value.lstrip().startswith("(") and block.values:
+            implied = " "
+    return implied
 
 
 def _is_value(node: Node) -> bool:

@@ -6,7 +6,6 @@ from migrate.cluster.hosts_file import HostsFile, Key
 from migrate.cluster.records import Record
 from migrate.cluster.spelling import spell_name, spell_value
 from migrate.cluster.styles import STYLES, Appearance, Gain, Style, ValueBlock
-from migrate.cluster.tokens import separator_in
 from migrate.cluster.values import Value
 from migrate.findings import Stop
 from migrate.plan.decision import Decision
@@ -79,14 +78,36 @@ class StyleChooser:
         return style, appearance
 
     def with_separator(
-        self, record: Record, appearance: Appearance, base: Node | None, gains: int
+        self, record: Record, appearance: Appearance, block: ValueBlock | None, gain_count: int
     ) -> Appearance:
         """The appearance of a string, which needs a separator once it has two tokens."""
-        is_open = not (base and separator_in(base.value)) and (base or not appearance.parentheses)
-        if is_open and (base or gains > 1) and not self._key.separator:
+        separator = self._key.separator
+        if block and block.values:
+            if block.separator:
+                return appearance._replace(separator=block.separator)
+            self._refuse_to_split_value(record, block)
+        elif appearance.parentheses:
+            separator = separator or " "
+        elif gain_count < 2:
+            return appearance
+        if not separator:
             problem = f"nothing shows what separates two tokens under {shown(str(self._key))}"
             raise self._stop(record, problem, f"{_TRY}, or give it, as in `--separator ,`.")
-        return appearance._replace(separator=self._key.separator if is_open else " ")
+        return appearance._replace(separator=separator)
+
+    def _refuse_to_split_value(self, record: Record, block: ValueBlock) -> None:
+        """Stop at a lone token such as `ids=0,1` if commas separate the tokens of this key."""
+        mark = (self._key.separator or "").strip()
+        if mark and mark in block.node.value:
+            message = (
+                f"{shown(record.name)} must gain a value, but it is not clear whether "
+                f'the "{mark}" in {shown(block.node.value)} starts a new token'
+            )
+            remedy = (
+                "If the word after it is a flag, declare that as a Boolean in resources.yaml. "
+                "Otherwise add this host's value by hand, and run again."
+            )
+            raise self._document.stop("layout", block.node.start, message, remedy)
 
     def _no_style(self, record: Record, shape: type[Node] | None) -> Stop:
         choices = "".join(

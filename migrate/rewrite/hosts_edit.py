@@ -191,7 +191,7 @@ class HostsRewrite:
         if style.has_tokens and not self.can_spell(style, names[0], gains):
             return record.node
         if style.shape is Scalar:
-            appearance = self.choosers[type].with_separator(record, appearance, base, len(gains))
+            appearance = self.choosers[type].with_separator(record, appearance, block, len(gains))
         can_merge = isinstance(base, Mapping) and self.document.has_merge_keys
         if base and mappings.own_at(record.node, column.path) is base:
             if base.anchor:
