@@ -8,7 +8,7 @@ from migrate.cluster.hosts_file import Key
 from migrate.cluster.values import Value, agreed_number, as_boolean, is_number
 from migrate.findings import Finding, Place
 from migrate.plan.decision import Decision
-from migrate.proofs.wire_values import Sample, Trial
+from migrate.proofs.wire_values import Sample, WireResult
 from migrate.repository.schema import Schema
 
 
@@ -34,7 +34,7 @@ class WireProof:
         child.call(WIRE, "try_values", schema.files, field, samples)
 
     @cached_property
-    def trials(self) -> dict[str, Trial]:
+    def trials(self) -> dict[str, WireResult]:
         """By the hosts' key."""
         return dict(self._child.result(self._schema.paths))
 

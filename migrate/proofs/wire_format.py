@@ -1,99 +1,137 @@
-"""Writing values with pycapnp, and reading them back. Runs in the pycapnp child."""
+"""Writing values into a message with pycapnp, and reading them back. Runs in the child process.
 
-from collections.abc import Iterator
+pycapnp refuses 300 for a UInt8, but it silently rounds 16777217 for a Float32. So a value fits a
+field only if it comes back from the serialized message as it went in.
+"""
+
 from decimal import Decimal
 from typing import Any
 
 import capnp
 
 from migrate.cluster.tokens import split_token
-from migrate.proofs import wire_shape
-from migrate.proofs.wire_shape import Member, NotUnderstood, Shape
-from migrate.proofs.wire_values import Received, Sample, SchemaFiles, Trial, matches
+from migrate.proofs.compiled_schema import load_structs, new_list, read_list
+from migrate.proofs.wire_shape import (
+    NUMBER_FAMILIES,
+    FieldNotFound,
+    ValueList,
+    ValueSlot,
+    find_value_list,
+)
+from migrate.proofs.wire_values import Received, Sample, SchemaFiles, WireResult, matches
 
-_NO_LIMIT = 2**62
+_NO_TRAVERSAL_LIMIT = 2**62
 
 
 def try_values(
-    files: SchemaFiles, field: str | None, by_key: dict[str, list[Sample]]
-) -> dict[str, Trial]:
-    """For each key of the hosts, whether its samples come back as they went in."""
-    trials: dict[str, Trial] = {}
-    for key, samples in by_key.items():
+    files: SchemaFiles, wire_field: str | None, samples_by_key: dict[str, list[Sample]]
+) -> dict[str, WireResult]:
+    """For each key of hosts.yaml, try its new values in the field that carries them."""
+    structs = load_structs(files)
+    results = {}
+    for key, samples in samples_by_key.items():
         try:
-            shape = wire_shape.find_shape(wire_shape.load_structs(files), key, field)
-            trials[key] = _try(shape, samples)
-        except NotUnderstood as reason:
-            trials[key] = Trial("", {}, False, *reason.args)
-    return trials
+            results[key] = _try_samples(find_value_list(structs, key, wire_field), samples)
+        except FieldNotFound as missing:
+            results[key] = WireResult("", {}, problem=missing.reason, has_room=missing.has_room)
+    return results
 
 
-def _try(shape: Shape, samples: list[Sample]) -> Trial:
-    attempts = {sample: _attempts(shape, sample) for sample in samples}
-    for turn in range(len(shape.members)):
-        sent = [(sample, own[turn]) for sample, own in attempts.items() if turn < len(own)]
-        for sample in _surviving(shape, sent):
-            del attempts[sample]
-    misfits = {
-        sample: " or ".join(dict.fromkeys(map(str, members or shape.members)))
-        for sample, members in attempts.items()
-    }
-    is_numeric = any(member.family in ("int", "uint", "float") for member in shape.members)
-    return Trial(str(shape), misfits, not is_numeric)
+def _try_samples(values: ValueList, samples: list[Sample]) -> WireResult:
+    """Try each sample in one slot after another, until it fits one."""
+    unplaced = {sample: _slots_for(values, sample) for sample in samples}
+    for turn in range(len(values.slots)):
+        attempts = {sample: slots[turn] for sample, slots in unplaced.items() if turn < len(slots)}
+        for sample in _round_trip(values, attempts):
+            del unplaced[sample]
+    misfits = {}
+    for sample, slots in unplaced.items():
+        type_names = dict.fromkeys(slot.type_name for slot in slots or values.slots)
+        misfits[sample] = " or ".join(type_names)
+    return WireResult(values.title, misfits, holds_only_text=not _slots_of(values, NUMBER_FAMILIES))
 
 
-def _attempts(shape: Shape, sample: Sample) -> list[Member]:
-    """The members that may carry a value. A number goes as text only if nothing is numeric."""
-    numeric, text, boolean, void = (
-        [member for member in shape.members if member.family in families]
-        for families in (("int", "uint", "float"), ("text",), ("bool",), ("void",))
-    )
-    if sample.boolean is not None:
-        return boolean or (void if sample.boolean else []) or text or numeric
-    return text if sample.number is None else numeric or text
+def _slots_of(values: ValueList, families: tuple[str, ...]) -> list[ValueSlot]:
+    return [slot for slot in values.slots if slot.family in families]
 
 
-def _surviving(shape: Shape, sent: list[tuple[Sample, Member]]) -> Iterator[Sample]:
-    """The samples that read back from a serialized message as they went in."""
-    message = shape.root.new_message()
-    items = wire_shape.open_list(message, shape.steps, len(sent))
-    written = [_write(shape, items, index, *each) for index, each in enumerate(sent)]
-    with shape.root.from_bytes(message.to_bytes(), traversal_limit_in_words=_NO_LIMIT) as back:
-        for step in shape.steps:
-            back = getattr(back, step.name)
-            back = back[0] if step.type.startswith("list") and step is not shape.steps[-1] else back
-        for item, is_written, (sample, member) in zip(back, written, sent, strict=True):
-            if is_written and _reads_back(shape, item, sample, member):
-                yield sample
+def _slots_for(values: ValueList, sample: Sample) -> list[ValueSlot]:
+    """The slots of the most fitting type that the items have.
 
-
-def _write(shape: Shape, items: Any, index: int, sample: Sample, member: Member) -> bool:
-    try:
-        if shape.name is None:
-            items[index] = sample.resource if sample.boolean else f"{sample.resource}={sample.text}"
-            return True
-        item = items[index]
-        setattr(item, shape.name, sample.resource)
-        for step in member.path[:-1]:
-            item = item.init(step)
-        number = Decimal(bool(sample.boolean)) if sample.number is None else sample.number
-        natives = {"float": float(number), "text": sample.text, "bool": sample.boolean}
-        is_whole = member.family in ("int", "uint")
-        setattr(item, member.path[-1], int(number) if is_whole else natives.get(member.family))
-    except (capnp.KjException, OverflowError, ValueError):
-        return False
-    return True
-
-
-def _reads_back(shape: Shape, item: Any, sample: Sample, member: Member) -> bool:
-    value: Received
-    if shape.name is None:
-        name, text = split_token(item, lambda _: False)
-        value = True if text is None else text
+    A number goes as text only if no slot is numeric, so 300 never escapes from a UInt8 to a Text.
+    """
+    preferred: list[tuple[str, ...]]
+    if sample.boolean is True:
+        preferred = [("bool",), ("void",), ("text",), NUMBER_FAMILIES]
+    elif sample.boolean is False:
+        preferred = [("bool",), ("text",), NUMBER_FAMILIES]
+    elif sample.number is not None:
+        preferred = [NUMBER_FAMILIES, ("text",)]
     else:
-        name = getattr(item, shape.name)
-        for step in member.path:
-            item = getattr(item, step)
-        value = item
-    # The controller is C, which ends text at a NUL.
-    return bool(name == sample.resource and "\0" not in f"{name}{value}" and matches(sample, value))
+        preferred = [("text",)]
+    for families in preferred:
+        slots = _slots_of(values, families)
+        if slots:
+            return slots
+    return []
+
+
+def _round_trip(values: ValueList, attempts: dict[Sample, ValueSlot]) -> list[Sample]:
+    """Write all the samples into one message, and return those that read back unchanged."""
+    message = values.root.new_message()
+    items = new_list(message, values.path, len(attempts))
+    written = {}
+    for index, (sample, slot) in enumerate(attempts.items()):
+        try:
+            _write(values, items, index, sample, slot)
+        except (capnp.KjException, OverflowError, ValueError):
+            continue  # the value is out of the type's range
+        written[sample] = index
+
+    unchanged = []
+    data = message.to_bytes()
+    with values.root.from_bytes(data, traversal_limit_in_words=_NO_TRAVERSAL_LIMIT) as received:
+        items = read_list(received, values.path)
+        for sample, index in written.items():
+            name, value = _read(values, items[index], attempts[sample])
+            # The controller is written in C, where a NUL ends a string.
+            is_cut_short = "\0" in f"{name}{value}"
+            if name == sample.resource and matches(sample, value) and not is_cut_short:
+                unchanged.append(sample)
+    return unchanged
+
+
+def _write(values: ValueList, items: Any, index: int, sample: Sample, slot: ValueSlot) -> None:
+    if values.name_field is None:
+        items[index] = sample.resource if sample.boolean else f"{sample.resource}={sample.text}"
+        return
+    struct = items[index]
+    setattr(struct, values.name_field, sample.resource)
+    for name in slot.path[:-1]:
+        struct = struct.init(name)
+    setattr(struct, slot.path[-1], _converted(sample, slot))
+
+
+def _converted(sample: Sample, slot: ValueSlot) -> Received:
+    """The sample as the Python type that pycapnp takes for this slot."""
+    if slot.family == "void":
+        return None
+    if slot.family == "text":
+        return sample.text
+    if slot.family == "bool":
+        return sample.boolean
+    number = sample.number
+    if number is None:
+        number = Decimal(1 if sample.boolean else 0)
+    return float(number) if slot.family == "float" else int(number)
+
+
+def _read(values: ValueList, item: Any, slot: ValueSlot) -> tuple[str, Received]:
+    """The resource's name and the value in one item of the list."""
+    if values.name_field is None:
+        name, text = split_token(item, lambda _: False)
+        return name, True if text is None else text
+    value = item
+    for field_name in slot.path:
+        value = getattr(value, field_name)
+    return getattr(item, values.name_field), value

@@ -1,217 +1,237 @@
-"""Finding the per-host field in a compiled schema. It must be evident, or is not taken."""
+"""Finding the field of the schema that carries a host's values. Runs in the child process.
 
-import os
-from collections.abc import Iterator
-from functools import cache
+If hosts.yaml keeps the values under `resources`, and the schema is
+
+    struct Item { name @0 :Text; union { count @1 :UInt8; label @2 :Text; } }
+    struct Host { name @0 :Text; resources @1 :List(Item); }
+    struct ClusterConfig { hosts @0 :List(Host); }
+
+then the field is `ClusterConfig.hosts.resources`. Each of its items has a resource's name in
+`name`, and the value in one of two slots, `count` or `label`. Nothing is guessed: where the schema
+does not make this clear, `FieldNotFound` is raised.
+"""
+
 from typing import Any, NamedTuple
 
-import capnp
-
 from migrate import vocabulary
-from migrate.proofs.wire_values import SchemaFiles
-from migrate.vocabulary import ROOT_STRUCT, is_host_list, plain, says_limit, says_resource
+from migrate.proofs.compiled_schema import (
+    DEEPEST_FIELD,
+    Field,
+    FieldPath,
+    field_named,
+    field_paths,
+    fields_of,
+    has_name,
+    new_list,
+)
+from migrate.proofs.compiled_schema import load_structs as load_structs
+from migrate.proofs.compiled_schema import title_of as title_of
+from migrate.vocabulary import is_host_list, plain, says_limit, says_resource
 
-_DEEPEST = 5
-_FAMILIES = ("uint", "int", "float", "text", "bool", "void")
+ways_from = field_paths
+
+NUMBER_FAMILIES = ("uint", "int", "float")
+_VALUE_FAMILIES = (*NUMBER_FAMILIES, "text", "bool", "void")
 
 
-class NotUnderstood(Exception):
-    """No field is evidently for the values. Its arguments are a trial's last two fields."""
+class FieldNotFound(Exception):
+    """No field of the schema is clearly a list of named values."""
+
+    def __init__(self, reason: str, has_room: bool = True) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        # Whether the schema has some list or struct that might carry the values all the same.
+        self.has_room = has_room
 
 
-class Member(NamedTuple):
-    """A place for a value in an item's struct."""
+class ValueSlot(NamedTuple):
+    """A field of a list's item that can hold the value."""
 
-    path: tuple[str, ...]
-    type: str
+    path: tuple[str, ...]  # the names of the fields from the item down
+    type: str  # such as "uint8"
 
     @property
     def family(self) -> str:
+        """The type without its size, such as "uint"."""
         return self.type.rstrip("0123456789")
 
-    def __str__(self) -> str:
+    @property
+    def type_name(self) -> str:
+        """The type as a schema spells it, such as "UInt8"."""
         return self.type.capitalize().replace("Ui", "UI")
 
 
-class Step(NamedTuple):
-    """A field on the way from the root. `schema` is that of its struct, or of its items."""
+class ValueList(NamedTuple):
+    """The list in a message that carries the values."""
 
-    name: str
-    type: str
-    schema: Any
+    root: Any  # the message's struct, usually ClusterConfig
+    path: FieldPath
+    name_field: str | None  # None in a List(Text), whose items are tokens such as "gpus=4"
+    slots: list[ValueSlot]
 
-
-class Shape(NamedTuple):
-    """The way to a list of values. Its items are Text if there is no `name` field."""
-
-    root: Any
-    steps: tuple[Step, ...]
-    name: str | None
-    members: list[Member]
-
-    def __str__(self) -> str:
-        return _spelled(self.root, self.steps)
+    @property
+    def title(self) -> str:
+        return _dotted(self.root, self.path)
 
 
-def _spelled(root: Any, steps: tuple[Step, ...]) -> str:
-    return ".".join([title_of(root.schema), *(step.name for step in steps)])
+def find_value_list(structs: list[Any], key: str, wire_field: str | None) -> ValueList:
+    """The field that --wire-field names, or else the one for this key of hosts.yaml."""
+    if wire_field:
+        return _named_list(structs, wire_field)
+    root, hosts_path = _find_hosts(structs)
+    host_paths = list(field_paths(hosts_path[-1].schema))
+    wanted = plain(key.rpartition(".")[2])
+    for path in host_paths:
+        if plain(path[-1].name) == wanted:
+            return _value_list(root, hosts_path + path)
 
+    root_paths = list(field_paths(root.schema))
+    side_tables = [path for path in root_paths if _is_side_table(path[-1])]
+    if len(side_tables) == 1:
+        return _value_list(root, side_tables[0])
 
-def title_of(schema: Any) -> str:
-    return str(schema.node.displayName).rpartition(":")[2]
-
-
-def load_structs(files: SchemaFiles) -> list[Any]:
-    """Every struct of the schema, nested ones too, with ClusterConfig first."""
-    found = [_compiled(schema, files)[1] for schema in files[0]]
-    for scope in found:  # grows as structs are found
-        # An annotation is a node of the schema, but no attribute.
-        inside = (getattr(scope, node.name, None) for node in scope.schema.node.nestedNodes)
-        found += [each for each in inside if hasattr(each, "new_message")]
-    structs = found[len(files[0]) :]
-    return sorted(structs, key=lambda each: title_of(each.schema).rpartition(".")[2] != ROOT_STRUCT)
-
-
-@cache
-def _compiled(schema: str, files: SchemaFiles) -> tuple[Any, Any]:
-    """The parser, which must outlive the schema's module, and that module."""
-    own = os.path.dirname(os.path.dirname(capnp.__file__))
-    folders = (*files[1], own, *files[2])
-    parser = capnp.SchemaParser()
-    return parser, parser.load(schema, imports=[os.fsencode(folder) for folder in folders])
-
-
-def _steps_in(schema: Any) -> Iterator[Step]:
-    for name in schema.fieldnames:
-        field = schema.fields[name]
-        type = "group" if field.proto.which() == "group" else str(field.proto.slot.type.which())
-        if type == "list":
-            type = f"list of {field.proto.slot.type.list.elementType.which()}"
-        has_items = type == "list of struct"
-        inner = field.schema if has_items or type in ("struct", "group") else None
-        yield Step(name, type, inner.elementType if inner and has_items else inner)
-
-
-def ways_from(schema: Any, through_lists: bool = False) -> Iterator[tuple[Step, ...]]:
-    """The way to every field in a struct or nested in it, the shortest first."""
-    level: list[tuple[Step, ...]] = [(step,) for step in _steps_in(schema)]
-    for _ in range(_DEEPEST):
-        yield from level
-        level = [
-            (*way, step)
-            for way in level
-            if way[-1].schema and (through_lists or not way[-1].type.startswith("list"))
-            for step in _steps_in(way[-1].schema)
-        ]
-
-
-def find_shape(structs: list[Any], key: str, field: str | None) -> Shape:
-    """The field that is named, else the one that matches the hosts' key."""
-    if field:
-        return _named(structs, field)
-    root, to_hosts = _hosts(structs)
-    inside = list(ways_from(to_hosts[-1].schema))
-    word = plain(key.rpartition(".")[2])
-    for way in inside:
-        if plain(way[-1].name) == word:
-            return _shape(root, (*to_hosts, *way))
-    tables = [way for way in ways_from(root.schema) if _is_side_table(way[-1])]
-    if len(tables) == 1:
-        return _shape(root, tables[0])
-    has_room = any(way[-1].schema or way[-1].type.startswith("list") for way in inside)
-    fields = ", ".join(way[0].name for way in inside if len(way) == 1)
-    reason = f"{_spelled(root, to_hosts)} has no field that matches `{key}`, only: {fields}"
-    rows = (w[-1].schema for w in ways_from(root.schema) if w[-1].type == "list of struct")
-    by_number = any(
-        step.type.startswith("uint") and plain(step.name).startswith(("host", "node"))
-        for schema in rows
-        for step in _steps_in(schema)
+    has_room = (
+        bool(side_tables)
+        or any(path[-1].is_container for path in host_paths)
+        or any(_refers_to_hosts_by_number(path[-1]) for path in root_paths)
     )
-    raise NotUnderstood(reason, has_room or by_number or bool(tables))
+    names = ", ".join(hosts_path[-1].schema.fieldnames)
+    reason = f"{_dotted(root, hosts_path)} has no field that matches `{key}` (it has {names})"
+    raise FieldNotFound(reason, has_room)
 
 
-def _hosts(structs: list[Any]) -> tuple[Any, tuple[Step, ...]]:
+def _dotted(root: Any, path: FieldPath) -> str:
+    """The path as --wire-field takes it, such as `ClusterConfig.hosts.resources`."""
+    names = [field.name for field in path]
+    return ".".join([title_of(root.schema), *names])
+
+
+def _named_list(structs: list[Any], wire_field: str) -> ValueList:
+    parent = wire_field.rpartition(".")[0]
+    siblings = []
     for root in structs:
-        ways = [w for w in ways_from(root.schema, True) if w[-1].type == "list of struct"]
-        found = [way for way in ways if plain(way[-1].name) == "hosts"]
-        found += [way for way in ways if title_of(way[-1].schema).rpartition(".")[2] == "Host"]
-        found += [way for way in ways if is_host_list(plain(way[-1].name))]
-        if found:
-            return root, found[0]
-    raise NotUnderstood("no struct has a list of hosts")
+        for path in field_paths(root.schema, through_lists=True):
+            if plain(_dotted(root, path)) == plain(wire_field):
+                return _value_list(root, path)
+            if _dotted(root, path[:-1]) == parent:
+                siblings.append(path[-1].name)
+    reason = f"the schema has no field {wire_field}"
+    if siblings:
+        reason += f" ({parent} has {', '.join(siblings)})"
+    raise FieldNotFound(reason, has_room=False)
 
 
-def _is_side_table(step: Step) -> bool:
-    if step.type != "list of struct" or says_limit(key := plain(step.name)):
+def _find_hosts(structs: list[Any]) -> tuple[Any, FieldPath]:
+    """The struct of the message, and the path from it to the list of hosts."""
+    for root in structs:
+        paths = field_paths(root.schema, through_lists=True)
+        lists = [path for path in paths if _may_list_hosts(path[-1])]
+        if lists:
+            return root, min(lists, key=_host_list_rank)
+    raise FieldNotFound("no struct has a list of hosts")
+
+
+def _may_list_hosts(field: Field) -> bool:
+    if field.type != "list of struct":
         return False
-    fields = [plain(name) for name in step.schema.fieldnames]
-    has_host = any(
-        field in vocabulary.HOST_NAME_FIELDS and field not in vocabulary.NAME_FIELDS
-        for field in fields
-    )
-    return has_host and (says_resource(key) or any(map(says_resource, fields)))
+    return is_host_list(plain(field.name)) or has_name(field.schema, "Host")
 
 
-def _named(structs: list[Any], field: str) -> Shape:
-    ways = [(root, way) for root in structs for way in ways_from(root.schema, True)]
-    for root, way in ways:
-        if plain(_spelled(root, way)) == plain(field):
-            return _shape(root, way)
-    outer = field.rpartition(".")[0]
-    fields = ", ".join(way[-1].name for root, way in ways if _spelled(root, way[:-1]) == outer)
-    raise NotUnderstood(f"the schema has no {field}, only: {fields or 'nothing there'}", False)
+def _host_list_rank(path: FieldPath) -> int:
+    """The lower the rank, the likelier it is that this is the cluster's list of hosts."""
+    field = path[-1]
+    if plain(field.name) == "hosts":
+        return 0
+    if has_name(field.schema, "Host"):
+        return 1
+    return 2
 
 
-def _shape(root: Any, way: tuple[Step, ...]) -> Shape:
-    inside = list(_steps_in(way[-1].schema)) if way[-1].type == "struct" else []
-    if len(inside) == 1:  # a generic map, whose one field has the entries
-        way += (inside[0],)
-    if way[-1].type == "list of text":
-        return Shape(root, way, None, [Member((), "text")])
-    if way[-1].type != "list of struct":
-        is_single = not (way[-1].schema or way[-1].type.startswith("list"))
-        reason = f"{_spelled(root, way)} is a {way[-1].type}, with no names"
-        raise NotUnderstood(reason, not is_single)
-    item = open_list(root.new_message(), way, 1)[0]
-    texts = [name for name in item.schema.non_union_fields if _type(item, name) == "text"]
-    name = next(
-        (text for word in vocabulary.NAME_FIELDS for text in texts if plain(text) == word), None
-    )
-    members = _members(item, (), name) if name else []
-    if not members:
-        raise NotUnderstood(f"the items of {_spelled(root, way)} have no evident name and value")
-    return Shape(root, way, name, members)
+def _is_side_table(field: Field) -> bool:
+    """Whether the field lists rows such as (host, resource, value), apart from the hosts."""
+    if field.type != "list of struct" or says_limit(plain(field.name)):
+        return False
+    columns = {plain(name) for name in field.schema.fieldnames}
+    # A column called `name` or `id` could just as well be the resource's.
+    host_columns = columns.intersection(vocabulary.HOST_NAME_FIELDS) - set(vocabulary.NAME_FIELDS)
+    if not host_columns:
+        return False
+    return says_resource(plain(field.name)) or any(map(says_resource, columns))
 
 
-def open_list(message: Any, way: tuple[Step, ...], length: int) -> Any:
-    """A new list at the end of the way. Each list before it gets one item."""
-    for step in way[:-1]:
-        is_list = step.type.startswith("list")
-        message = message.init(step.name, 1)[0] if is_list else message.init(step.name)
-    return message.init(way[-1].name, length)
+def _refers_to_hosts_by_number(field: Field) -> bool:
+    """Whether the field lists rows with a column such as `hostIndex :UInt32`."""
+    if field.type != "list of struct":
+        return False
+    for column in fields_of(field.schema):
+        if column.type.startswith("uint") and plain(column.name).startswith(("host", "node")):
+            return True
+    return False
 
 
-def _type(item: Any, name: str) -> str:
-    """A field's type. That of a generic's parameter shows only in a message."""
-    type = next(step.type for step in _steps_in(item.schema) if step.name == name)
-    if type != "anyPointer" or name in item.schema.union_fields:
-        return type
-    value = getattr(item, name)
-    return "text" if isinstance(value, str) else "struct" if hasattr(value, "to_dict") else type
+def _value_list(root: Any, path: FieldPath) -> ValueList:
+    """Work out how the field at this path holds names and values."""
+    if path[-1].type == "struct":
+        inside = fields_of(path[-1].schema)
+        if len(inside) == 1:  # a generic Map, whose only field is the list of its entries
+            path = (*path, inside[0])
+    field = path[-1]
+    title = _dotted(root, path)
+    if field.type == "list of text":
+        return ValueList(root, path, None, [ValueSlot((), "text")])
+    if field.type != "list of struct":
+        reason = f"{title} is of type {field.type}, not a list of names and values"
+        raise FieldNotFound(reason, has_room=field.is_container)
+
+    item = new_list(root.new_message(), path, 1)[0]
+    name_field = _name_field(item)
+    if name_field is None:
+        raise FieldNotFound(f"it is not clear which field of {title} holds a resource's name")
+    slots = _value_slots(item, (), name_field)
+    if not slots:
+        raise FieldNotFound(f"it is not clear which field of {title} holds the value")
+    return ValueList(root, path, name_field, slots)
 
 
-def _members(item: Any, path: tuple[str, ...], name_field: str | None = None) -> list[Member]:
-    union = [name for name in item.schema.union_fields if plain(name) not in vocabulary.ANNOTATIONS]
-    others = [
-        name
-        for name in item.schema.non_union_fields
-        if name != name_field and plain(name) not in vocabulary.HOST_NAME_FIELDS
-    ]
-    members = []
-    for name in [*vocabulary.value_fields(others, by_elimination=not union), *union]:
-        member = Member((*path, name), _type(item, name))
-        if member.family in _FAMILIES:
-            members.append(member)
-        elif member.type in ("group", "struct") and len(path) < _DEEPEST:
-            members += _members(item.init(name), member.path)
-    return members
+def _name_field(item: Any) -> str | None:
+    for word in vocabulary.NAME_FIELDS:
+        for name in item.schema.non_union_fields:
+            if plain(name) == word and _type_in(item, name) == "text":
+                return str(name)
+    return None
+
+
+def _type_in(item: Any, name: str) -> str:
+    """The type of an item's field. The type of a generic's parameter shows only in a message."""
+    declared = field_named(item.schema, name).type
+    # Reading a member of a union raises an error unless that member is set.
+    if declared != "anyPointer" or name in item.schema.union_fields:
+        return declared
+    empty_value = getattr(item, name)
+    if isinstance(empty_value, str):
+        return "text"
+    if hasattr(empty_value, "to_dict"):
+        return "struct"
+    return declared
+
+
+def _value_slots(item: Any, path: tuple[str, ...], name_field: str | None) -> list[ValueSlot]:
+    """The fields in or under an item that can hold its value. `path` leads to the item."""
+    slots = []
+    for name in _value_field_names(item.schema, name_field):
+        slot = ValueSlot((*path, name), _type_in(item, name))
+        if slot.family in _VALUE_FAMILIES:
+            slots.append(slot)
+        elif slot.type in ("group", "struct") and len(path) < DEEPEST_FIELD:
+            slots += _value_slots(item.init(name), slot.path, None)
+    return slots
+
+
+def _value_field_names(schema: Any, name_field: str | None) -> list[str]:
+    """The fields whose names say that they hold the value, then the members of the union."""
+    union = [name for name in schema.union_fields if plain(name) not in vocabulary.ANNOTATIONS]
+    others = []
+    for name in schema.non_union_fields:
+        if name != name_field and plain(name) not in vocabulary.HOST_NAME_FIELDS:
+            others.append(name)
+    return vocabulary.value_fields(others, by_elimination=not union) + union

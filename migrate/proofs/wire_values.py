@@ -1,4 +1,4 @@
-"""What passes between the migrator and the child that runs pycapnp."""
+"""Values as the wire sees them. Both the migrator and its child process use this module."""
 
 from array import array
 from decimal import Decimal, InvalidOperation
@@ -7,69 +7,98 @@ from typing import NamedTuple
 
 # A value as it was read from a message. None is Void.
 Received = str | bytes | bool | int | float | None
+# The files to compile, and the folders for imports to search before and after pycapnp's own.
 SchemaFiles = tuple[tuple[str, ...], ...]
+
+_FLOAT32_DIGITS = 9  # enough significant digits to tell any two Float32 values apart
 
 
 class Sample(NamedTuple):
-    """A value as the wire sees it: a Boolean, a number, or else text."""
+    """One value of a resource: a Boolean, a number, or else text."""
 
     resource: str
-    text: str
-    boolean: bool | None
-    number: Decimal | None
+    text: str  # as the YAML has it, without quotes
+    boolean: bool | None  # None unless the value is a Boolean
+    number: Decimal | None  # None unless the value is a number
 
     @property
     def kind(self) -> str:
-        """Values of one kind share a field, however many fields a schema has for values."""
+        """A builder puts all the values of one kind in the same field."""
+        if self.boolean is not None:
+            return "flag"
         if self.number is None:
-            return "text" if self.boolean is None else "flag"
-        return "whole" if self.number == self.number.to_integral_value() else "fraction"
+            return "text"
+        if self.number == self.number.to_integral_value():
+            return "whole"
+        return "fraction"
 
     def __str__(self) -> str:
-        text = self.text if self.number is not None else f'"{self.text}"'
-        return text if self.boolean is None else spelled(self.boolean)
+        if self.boolean is not None:
+            return spelled(self.boolean)
+        if self.number is not None:
+            return self.text
+        return f'"{self.text}"'
 
 
-class Trial(NamedTuple):
-    """The field that samples were tried in, and the types that some of them do not fit.
+class WireResult(NamedTuple):
+    """What the wire proof found for the values under one key of hosts.yaml."""
 
-    With a `problem`, no field is evidently for the values, though a host may have room for them.
-    """
+    field: str  # such as "ClusterConfig.hosts.resources", or empty if none was found
+    misfits: dict[Sample, str]  # each value that does not fit, with the types that were tried
+    holds_only_text: bool = False  # the field has no place for a number
+    problem: str = ""  # why some values, or all, could not be tried
+    has_room: bool = True  # although no field was found, another one might carry the values
 
-    field: str
-    misfits: dict[Sample, str]
-    holds_only_text: bool = False
-    problem: str = ""
-    has_room: bool = True
+
+Trial = WireResult
 
 
 @lru_cache(maxsize=65536, typed=True)
 def matches(sample: Sample, value: Received) -> bool:
+    """Whether a value from a message is the sample. The sample 4 matches 4, 4.0 and "4"."""
     if isinstance(value, bytes):
         value = value.decode(errors="replace")
     if isinstance(value, str) and value == sample.text:
         return True
     if sample.boolean is not None:
-        spellings = ("true", "yes", "1") if sample.boolean else ("false", "no", "0")
-        if isinstance(value, str):
-            return value.lower() in spellings
-        return sample.boolean if value is None else value == sample.boolean
-    if sample.number is None or value is None or isinstance(value, bool):
+        return _is_boolean(value, sample.boolean)
+    if sample.number is not None:
+        return _is_number(value, sample.number)
+    return False
+
+
+def _is_boolean(value: str | int | float | None, expected: bool) -> bool:
+    if value is None:  # a Void member says "true" by being set
+        return expected
+    if isinstance(value, str):
+        spellings = ("true", "yes", "1") if expected else ("false", "no", "0")
+        return value.lower() in spellings
+    return value == expected
+
+
+def _is_number(value: str | int | float | None, expected: Decimal) -> bool:
+    if value is None or isinstance(value, bool):
         return False
     try:
-        # A float stands for its exact value, and for the shortest spelling that reads back as it.
-        return sample.number in (Decimal(value), Decimal(spelled(value)))
+        # No float is exactly 0.1, so the shortest spelling of a float counts as well.
+        return expected in (Decimal(value), Decimal(spelled(value)))
     except InvalidOperation:
         return False
 
 
 def spelled(value: Received) -> str:
-    """A received value as people write it. A float may have been a Float32."""
-    if value is None or isinstance(value, bool):
-        return "false" if value is False else "true"
+    """A value from a message as people would write it: 4 for 4.0, and 0.1 for a Float32's 0.1."""
+    if value is None or value is True:
+        return "true"
+    if value is False:
+        return "false"
     if not isinstance(value, float):
         return str(value)
     if value.is_integer() and abs(value) < 2**63:
         return str(int(value))
-    shortest = (f"{value:.{digits}g}" for digits in range(1, 10))
-    return next((text for text in shortest if array("f", [float(text)])[0] == value), repr(value))
+    for digits in range(1, _FLOAT32_DIGITS + 1):
+        text = f"{value:.{digits}g}"
+        as_float32 = array("f", [float(text)])[0]
+        if as_float32 == value:
+            return text
+    return repr(value)
