@@ -6,6 +6,9 @@ For this schema:
     struct ClusterConfig { hosts @0 :List(Host); }
 
 `field_paths(ClusterConfig.schema, through_lists=True)` gives the paths `hosts` and `hosts.name`.
+
+A message's fields are read and written with pycapnp's `_get` and `_set`. As attributes, fields that
+are called `schema` or `which` would be hidden by pycapnp's own.
 """
 
 import os
@@ -15,10 +18,11 @@ from typing import Any, NamedTuple
 
 import capnp
 
-from migrate.proofs.wire_values import SchemaFiles
+from migrate.findings import Stop
+from migrate.repository.schema_files import SchemaFiles
 from migrate.vocabulary import ROOT_STRUCT
 
-# A struct may contain itself, so a walk has to end somewhere.
+# How many levels of nested structs are searched for a field.
 DEEPEST_FIELD = 5
 # A compiled schema is only valid while its parser exists, so no parser is ever freed.
 _parsers: list[Any] = []
@@ -57,11 +61,10 @@ def has_name(schema: Any, name: str) -> bool:
 
 def load_structs(files: SchemaFiles) -> list[Any]:
     """Every struct that the schema's files declare, nested ones too, with ClusterConfig first."""
-    to_compile, folders_before, folders_after = files
     pycapnp_folder = os.path.dirname(os.path.dirname(capnp.__file__))
-    import_folders = (*folders_before, pycapnp_folder, *folders_after)
+    import_folders = (*files.named_folders, pycapnp_folder, *files.assumed_folders)
     structs = []
-    scopes = [_compile(path, import_folders) for path in to_compile]
+    scopes = [_compile(path, import_folders) for path in files.to_compile]
     while scopes:
         declared = _structs_declared_in(scopes.pop(0))
         structs += declared
@@ -73,7 +76,13 @@ def load_structs(files: SchemaFiles) -> list[Any]:
 def _compile(path: str, import_folders: tuple[str, ...]) -> Any:
     parser = capnp.SchemaParser()
     _parsers.append(parser)
-    return parser.load(path, imports=[os.fsencode(folder) for folder in import_folders])
+    try:
+        return parser.load(path, imports=[os.fsencode(folder) for folder in import_folders])
+    except (AttributeError, ValueError) as error:
+        # pycapnp makes a Python enum of each named union, and some names are not allowed in one.
+        message = f"pycapnp cannot load {os.path.basename(path)}: {error}"
+        remedy = "Rename that member of the union, or leave the schema out with --no-wire."
+        raise Stop.at("bad-schema", None, message, remedy) from None
 
 
 def _structs_declared_in(scope: Any) -> list[Any]:
@@ -108,7 +117,10 @@ def field_named(schema: Any, name: str) -> Field:
 
 
 def field_paths(schema: Any, through_lists: bool = False) -> Iterator[FieldPath]:
-    """The path to every field in a struct or nested in it, the shortest paths first."""
+    """The path to every field in a struct or nested in it, the shortest paths first.
+
+    A struct that contains itself is entered only once on each path.
+    """
     level: list[FieldPath] = [(field,) for field in fields_of(schema)]
     yield from level
     for _ in range(DEEPEST_FIELD - 1):
@@ -117,9 +129,15 @@ def field_paths(schema: Any, through_lists: bool = False) -> Iterator[FieldPath]
             last = path[-1]
             if last.schema is None or (last.is_list and not through_lists):
                 continue
+            if _is_recursive(path):
+                continue
             deeper += [(*path, field) for field in fields_of(last.schema)]
         yield from deeper
         level = deeper
+
+
+def _is_recursive(path: FieldPath) -> bool:
+    return any(field.schema == path[-1].schema for field in path[:-1])
 
 
 def new_list(message: Any, path: FieldPath, length: int) -> Any:
@@ -134,7 +152,7 @@ def read_list(message: Any, path: FieldPath) -> Any:
     """The list that `new_list` created."""
     struct = message
     for field in path[:-1]:
-        struct = getattr(struct, field.name)
+        struct = struct._get(field.name)
         if field.is_list:
             struct = struct[0]
-    return getattr(struct, path[-1].name)
+    return struct._get(path[-1].name)

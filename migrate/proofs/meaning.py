@@ -9,7 +9,7 @@ from migrate.cluster.model import Resource
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.cluster.roster import Roster
 from migrate.cluster.styles import ValueBlock
-from migrate.cluster.values import TokenValue, Value, equal, is_number, read_value
+from migrate.cluster.values import TokenValue, Value, equal, is_number, is_size, read_value
 from migrate.findings import Stop
 from migrate.plan.decision import Decision
 from migrate.text.source import Source
@@ -147,9 +147,9 @@ def _is_value(node: Node, value: Value, type: str, file: HostsFile) -> bool:
         return False
     if isinstance(node, TokenValue) or type == BOOLEAN:
         return True
-    if is_number(value, type):
+    if is_number(value, type) and not is_size(value, type):
         return written.plain != bool(file.layout.keys[type].conventions.number_quote)
-    if type == STRING:
+    if type == STRING or is_size(value, type):
         return not (written.plain and may_be_typed(written.text))
     return (
         bool(value.tag) or written.respelled or same_reading(value.text, written.plain, value.plain)

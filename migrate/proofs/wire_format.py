@@ -18,7 +18,8 @@ from migrate.proofs.wire_shape import (
     ValueSlot,
     find_value_list,
 )
-from migrate.proofs.wire_values import Received, Sample, SchemaFiles, WireResult, matches
+from migrate.proofs.wire_values import Received, Sample, WireResult, matches
+from migrate.repository.schema_files import SchemaFiles
 
 _NO_TRAVERSAL_LIMIT = 2**62
 
@@ -33,12 +34,33 @@ def try_values(
         try:
             results[key] = _try_samples(find_value_list(structs, key, wire_field), samples)
         except FieldNotFound as missing:
-            results[key] = WireResult("", {}, problem=missing.reason, has_room=missing.has_room)
+            results[key] = WireResult(
+                field="",
+                misfits={},
+                problem=missing.reason,
+                has_room=missing.has_room,
+                host_fields=missing.host_fields,
+            )
+        except capnp.KjException:
+            # pycapnp cannot build every kind of field that a schema can declare.
+            results[key] = WireResult("", {}, problem="pycapnp cannot write the field for values")
     return results
 
 
 def _try_samples(values: ValueList, samples: list[Sample]) -> WireResult:
-    """Try each sample in one slot after another, until it fits one."""
+    if not _slots_of(values, NUMBER_FAMILIES):
+        return WireResult(values.title, _misfits(values, samples), holds_only_text=True)
+    # The builder turns 2T into a number that we do not know, so it neither fits nor fails to fit.
+    with_units = sorted(sample.text for sample in samples if sample.has_unit)
+    without_units = [sample for sample in samples if not sample.has_unit]
+    problem = ""
+    if with_units:
+        problem = f"only the builder knows which number {with_units[0]} becomes in {values.title}"
+    return WireResult(values.title, _misfits(values, without_units), problem=problem)
+
+
+def _misfits(values: ValueList, samples: list[Sample]) -> dict[Sample, str]:
+    """The samples that fit none of their slots, each with the types of those slots."""
     unplaced = {sample: _slots_for(values, sample) for sample in samples}
     for turn in range(len(values.slots)):
         attempts = {sample: slots[turn] for sample, slots in unplaced.items() if turn < len(slots)}
@@ -48,7 +70,7 @@ def _try_samples(values: ValueList, samples: list[Sample]) -> WireResult:
     for sample, slots in unplaced.items():
         type_names = dict.fromkeys(slot.type_name for slot in slots or values.slots)
         misfits[sample] = " or ".join(type_names)
-    return WireResult(values.title, misfits, holds_only_text=not _slots_of(values, NUMBER_FAMILIES))
+    return misfits
 
 
 def _slots_of(values: ValueList, families: tuple[str, ...]) -> list[ValueSlot]:
@@ -95,7 +117,7 @@ def _round_trip(values: ValueList, attempts: dict[Sample, ValueSlot]) -> list[Sa
         for sample, index in written.items():
             name, value = _read(values, items[index], attempts[sample])
             # The controller is written in C, where a NUL ends a string.
-            is_cut_short = "\0" in f"{name}{value}"
+            is_cut_short = "\0" in name + str(value)
             if name == sample.resource and matches(sample, value) and not is_cut_short:
                 unchanged.append(sample)
     return unchanged
@@ -106,10 +128,10 @@ def _write(values: ValueList, items: Any, index: int, sample: Sample, slot: Valu
         items[index] = sample.resource if sample.boolean else f"{sample.resource}={sample.text}"
         return
     struct = items[index]
-    setattr(struct, values.name_field, sample.resource)
+    struct._set(values.name_field, sample.resource)
     for name in slot.path[:-1]:
         struct = struct.init(name)
-    setattr(struct, slot.path[-1], _converted(sample, slot))
+    struct._set(slot.path[-1], _converted(sample, slot))
 
 
 def _converted(sample: Sample, slot: ValueSlot) -> Received:
@@ -133,5 +155,5 @@ def _read(values: ValueList, item: Any, slot: ValueSlot) -> tuple[str, Received]
         return name, True if text is None else text
     value = item
     for field_name in slot.path:
-        value = getattr(value, field_name)
-    return getattr(item, values.name_field), value
+        value = value._get(field_name)
+    return item._get(values.name_field), value

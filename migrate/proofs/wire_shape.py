@@ -26,22 +26,27 @@ from migrate.proofs.compiled_schema import (
 )
 from migrate.proofs.compiled_schema import load_structs as load_structs
 from migrate.proofs.compiled_schema import title_of as title_of
-from migrate.vocabulary import is_host_list, plain, says_limit, says_resource
+from migrate.proofs.wire_values import HostField
+from migrate.vocabulary import ROOT_STRUCT, is_host_list, plain, says_limit, says_resource
 
 ways_from = field_paths
 
 NUMBER_FAMILIES = ("uint", "int", "float")
 _VALUE_FAMILIES = (*NUMBER_FAMILIES, "text", "bool", "void")
+_TEXT_TYPES = ("text", "data")
 
 
 class FieldNotFound(Exception):
     """No field of the schema is clearly a list of named values."""
 
-    def __init__(self, reason: str, has_room: bool = True) -> None:
+    def __init__(
+        self, reason: str, has_room: bool = True, host_fields: tuple[HostField, ...] = ()
+    ) -> None:
         super().__init__(reason)
         self.reason = reason
         # Whether the schema has some list or struct that might carry the values all the same.
         self.has_room = has_room
+        self.host_fields = host_fields
 
 
 class ValueSlot(NamedTuple):
@@ -97,7 +102,8 @@ def find_value_list(structs: list[Any], key: str, wire_field: str | None) -> Val
     )
     names = ", ".join(hosts_path[-1].schema.fieldnames)
     reason = f"{_dotted(root, hosts_path)} has no field that matches `{key}` (it has {names})"
-    raise FieldNotFound(reason, has_room)
+    host_fields = [HostField(path[-1].name, path[-1].type in _TEXT_TYPES) for path in host_paths]
+    raise FieldNotFound(reason, has_room, tuple(host_fields))
 
 
 def _dotted(root: Any, path: FieldPath) -> str:
@@ -110,6 +116,8 @@ def _named_list(structs: list[Any], wire_field: str) -> ValueList:
     parent = wire_field.rpartition(".")[0]
     siblings = []
     for root in structs:
+        if not plain(wire_field).startswith(plain(title_of(root.schema))):
+            continue
         for path in field_paths(root.schema, through_lists=True):
             if plain(_dotted(root, path)) == plain(wire_field):
                 return _value_list(root, path)
@@ -123,12 +131,14 @@ def _named_list(structs: list[Any], wire_field: str) -> ValueList:
 
 def _find_hosts(structs: list[Any]) -> tuple[Any, FieldPath]:
     """The struct of the message, and the path from it to the list of hosts."""
-    for root in structs:
+    # A list of hosts in another message, such as a status reply, says nothing of the configuration.
+    roots = [struct for struct in structs if has_name(struct.schema, ROOT_STRUCT)]
+    for root in roots or structs:
         paths = field_paths(root.schema, through_lists=True)
         lists = [path for path in paths if _may_list_hosts(path[-1])]
         if lists:
             return root, min(lists, key=_host_list_rank)
-    raise FieldNotFound("no struct has a list of hosts")
+    raise FieldNotFound("no list of hosts was found in the schema's message")
 
 
 def _may_list_hosts(field: Field) -> bool:
@@ -137,14 +147,14 @@ def _may_list_hosts(field: Field) -> bool:
     return is_host_list(plain(field.name)) or has_name(field.schema, "Host")
 
 
-def _host_list_rank(path: FieldPath) -> int:
+def _host_list_rank(path: FieldPath) -> tuple[bool, int, int]:
     """The lower the rank, the likelier it is that this is the cluster's list of hosts."""
     field = path[-1]
-    if plain(field.name) == "hosts":
-        return 0
-    if has_name(field.schema, "Host"):
-        return 1
-    return 2
+    name = plain(field.name)
+    # `masterHosts` is only some of the hosts, and so is the `hosts` inside each queue.
+    is_subset = name not in vocabulary.HOST_LISTS and not has_name(field.schema, "Host")
+    enclosing_lists = sum(outer.is_list for outer in path[:-1])
+    return is_subset, enclosing_lists, name != "hosts"
 
 
 def _is_side_table(field: Field) -> bool:
@@ -179,6 +189,8 @@ def _value_list(root: Any, path: FieldPath) -> ValueList:
     title = _dotted(root, path)
     if field.type == "list of text":
         return ValueList(root, path, None, [ValueSlot((), "text")])
+    if field.type in _TEXT_TYPES:
+        raise FieldNotFound(f"{title} is one field, whose format only the builder knows")
     if field.type != "list of struct":
         reason = f"{title} is of type {field.type}, not a list of names and values"
         raise FieldNotFound(reason, has_room=field.is_container)
@@ -207,7 +219,7 @@ def _type_in(item: Any, name: str) -> str:
     # Reading a member of a union raises an error unless that member is set.
     if declared != "anyPointer" or name in item.schema.union_fields:
         return declared
-    empty_value = getattr(item, name)
+    empty_value = item._get(name)
     if isinstance(empty_value, str):
         return "text"
     if hasattr(empty_value, "to_dict"):

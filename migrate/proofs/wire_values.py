@@ -5,10 +5,11 @@ from decimal import Decimal, InvalidOperation
 from functools import lru_cache
 from typing import NamedTuple
 
+from migrate.cluster.sizes import same_size
+from migrate.repository.schema_files import SchemaFiles as SchemaFiles
+
 # A value as it was read from a message. None is Void.
 Received = str | bytes | bool | int | float | None
-# The files to compile, and the folders for imports to search before and after pycapnp's own.
-SchemaFiles = tuple[tuple[str, ...], ...]
 
 _FLOAT32_DIGITS = 9  # enough significant digits to tell any two Float32 values apart
 
@@ -20,6 +21,8 @@ class Sample(NamedTuple):
     text: str  # as the YAML has it, without quotes
     boolean: bool | None  # None unless the value is a Boolean
     number: Decimal | None  # None unless the value is a number
+    # A size such as 2T on a Numeric resource. Only the builder knows which number that stands for.
+    has_unit: bool = False
 
     @property
     def kind(self) -> str:
@@ -35,9 +38,16 @@ class Sample(NamedTuple):
     def __str__(self) -> str:
         if self.boolean is not None:
             return spelled(self.boolean)
-        if self.number is not None:
+        if self.number is not None or self.has_unit:
             return self.text
         return f'"{self.text}"'
+
+
+class HostField(NamedTuple):
+    """A field of the schema's struct for a host."""
+
+    name: str
+    is_text: bool  # Text or Data, into which a builder can pack any number of values
 
 
 class WireResult(NamedTuple):
@@ -47,7 +57,9 @@ class WireResult(NamedTuple):
     misfits: dict[Sample, str]  # each value that does not fit, with the types that were tried
     holds_only_text: bool = False  # the field has no place for a number
     problem: str = ""  # why some values, or all, could not be tried
-    has_room: bool = True  # although no field was found, another one might carry the values
+    # The rest says what could carry the values if no field was found.
+    has_room: bool = True  # the schema has some list or struct for them
+    host_fields: tuple[HostField, ...] = ()
 
 
 Trial = WireResult
@@ -60,6 +72,8 @@ def matches(sample: Sample, value: Received) -> bool:
         value = value.decode(errors="replace")
     if isinstance(value, str) and value == sample.text:
         return True
+    if sample.has_unit:  # 900GB is written as 900G beside hosts that spell sizes that way
+        return isinstance(value, str) and same_size(value, sample.text)
     if sample.boolean is not None:
         return _is_boolean(value, sample.boolean)
     if sample.number is not None:
