@@ -1,14 +1,16 @@
 """A cluster's layout, which reading and rewriting take as given, and hosts' values read by it."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from migrate.cluster.model import Evidence, Located
 from migrate.cluster.roster import Roster
+from migrate.cluster.sizes import Size, parse_size
 from migrate.cluster.spelling import Conventions
-from migrate.cluster.styles import MAPPING, Appearance, RecordFields, Style, ValueBlock
+from migrate.cluster.styles import MAPPING, Appearance, RecordFields, Style, Unclear, ValueBlock
 from migrate.cluster.value_blocks import BlockReader
 from migrate.findings import Stop, attempt_each
-from migrate.vocabulary import GROUP_FIELDS, PROSE, plain
+from migrate.vocabulary import GROUP_FIELDS, NUMERIC, PROSE, plain
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Document, Mapping, Node, resolve
 from migrate.yamltext.paths import WHOLE
@@ -94,6 +96,23 @@ class HostsFile(NamedTuple):
     def has_own_values(self, index: int) -> bool:
         return any(column.has_own_values(index) for column in self.columns.values())
 
+    def live_sizes(self) -> list[Size]:
+        """An example of each unit in the hosts' Numeric values, the most used unit first."""
+        column = self.column_for(NUMERIC)
+        texts: Counter[str] = Counter()
+        for block in filter(None, (column.default, *column.blocks)):
+            for name, node in block.values.items():
+                if self.reader.declared.get(name) == NUMERIC and not node.has_local_tag():
+                    texts[node.value] += 1
+
+        examples: dict[str, Size] = {}
+        uses: Counter[str] = Counter()
+        for text, count in texts.most_common():
+            if size := parse_size(text):
+                examples.setdefault(size.unit, size)
+                uses[size.unit] += count
+        return [examples[unit] for unit, _ in uses.most_common()]
+
 
 def read_hosts(roster: Roster, layout: Layout, reader: BlockReader) -> HostsFile:
     paths = dict.fromkeys(key.plain_path for key in layout.keys.values())
@@ -114,7 +133,9 @@ def _column(
         node = fields.get(head)
         for step in tail:
             if node and type(resolve(node)) is not Mapping and not node.is_null():
-                return ValueBlock(node, None, {}, (node, "stand behind something not understood"))
+                return ValueBlock(
+                    node, None, {}, Unclear(node, "stand behind something not understood")
+                )
             node = mappings.peek(node).get(step) if node else None
         return reader.read(node) if node else None
 

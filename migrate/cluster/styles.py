@@ -41,6 +41,13 @@ class Appearance(NamedTuple):
     equals: str = "="
 
 
+class Unclear(NamedTuple):
+    """A part of a block that may hide values."""
+
+    node: Node
+    reason: str  # completes the sentence "its values ..."
+
+
 class ValueBlock(NamedTuple):
     """What stands under a host's key. Bare names alone, or no values at all, show no style.
 
@@ -51,7 +58,7 @@ class ValueBlock(NamedTuple):
     node: Node
     style: "Style | None"
     values: Fields
-    unclear: tuple[Node, str] | None = None
+    unclear: Unclear | None = None
     separator: str | None = None  # what a string has between its tokens, if it shows that
 
     @property

@@ -5,14 +5,14 @@ from collections.abc import Mapping as MappingOf
 from typing import NamedTuple
 
 from migrate.cluster import styles
-from migrate.cluster.styles import Style, ValueBlock
+from migrate.cluster.styles import Style, Unclear, ValueBlock
 from migrate.cluster.tokens import NO_VALUES, TOKEN, separator_in, split_token, split_tokens
 from migrate.cluster.values import BareName, TokenValue
 from migrate.findings import Stop
 from migrate.vocabulary import INCLUDES, NAME_FIELDS, PROSE, type_of_field, value_fields
 from migrate.wording import shown
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import NOTHING, Document, Mapping, Node, Scalar, Sequence, resolve
+from migrate.yamltext.nodes import Document, Mapping, Node, Scalar, Sequence, resolve
 
 TEMPLATE = re.compile(r"\{\{|\{%|\$\{|\$\(|<%|%\(")
 
@@ -37,8 +37,11 @@ class BlockReader:
 
     def is_reference(self, key: str, node: Node) -> bool:
         """Whether a field may bring in another file, going by its key or by what it names."""
-        last = (resolve(node).children or [node])[-1] if self._names_files else NOTHING
-        return key in INCLUDES or (last.value.endswith((".yaml", ".yml")) and " " not in last.value)
+        if key in INCLUDES:
+            return True
+        if not self._names_files:
+            return False
+        return any(_is_file_name(each.value) for each in (node, *resolve(node).children))
 
     def read(self, node: Node) -> ValueBlock:
         node = resolve(node)
@@ -49,7 +52,7 @@ class BlockReader:
             else:
                 block = self._list(node) if type(node) is Sequence else self._string(node)
             if node.tag and node.has_local_tag():
-                block = block._replace(unclear=(node, f"stand behind the tag {node.tag}"))
+                block = block._replace(unclear=Unclear(node, f"stand behind the tag {node.tag}"))
             self._blocks[node] = block
         return block
 
@@ -67,7 +70,7 @@ class BlockReader:
             others = sorted(values.keys() - self.declared.keys())
             references = [values[key] for key in others if self.is_reference(key, values[key])]
             if references := references + hidden_parents(node):
-                unclear = references[0], "stand behind a reference"
+                unclear = Unclear(references[0], "stand behind a reference")
         items = []
         for name, value in values.items():
             if not value.value and name in self.declared and type(resolve(value)) is Mapping:
@@ -85,13 +88,15 @@ class BlockReader:
         unclear = None
         for item in map(resolve, node.children):
             if item.has_local_tag() or TEMPLATE.search(item.value):
-                unclear = item, "come in part from a tag or a template"
+                unclear = Unclear(item, "come in part from a tag or a template")
             elif item.value:
                 name, value = self._token(item.value, item)
                 found.append((name, value))
                 style = style or (None if type(value) is BareName else styles.TOKENS)
                 if type(value) is BareName and name not in self.declared and " " in name:
-                    unclear = item, f"include {shown(name)}, which is neither a name nor name=value"
+                    unclear = Unclear(
+                        item, f"include {shown(name)}, which is neither a name nor name=value"
+                    )
             elif type(item) is not Mapping or not item.children:
                 message = "expected a resource: a name, name=value or a mapping"
                 remedy = "Fill in this item or remove it."
@@ -105,7 +110,7 @@ class BlockReader:
                 style, unclear = style or styles.PAIRS, unclear or pairs.unclear
                 is_mixed = len(pairs.values) > 1 and pairs.values.keys() - self.declared.keys()
                 if pairs.style is styles.NESTED or is_mixed:
-                    unclear = item, "include a record whose name and value are not evident"
+                    unclear = Unclear(item, "include a record whose name and value are not evident")
         return ValueBlock(node, style, self._by_name(found), unclear)
 
     def _string(self, node: Node) -> ValueBlock:
@@ -113,7 +118,7 @@ class BlockReader:
         if node.is_null() or (text.lower() in NO_VALUES and text not in self.declared):
             return ValueBlock(node, None, {})
         if TEMPLATE.search(text):
-            return ValueBlock(node, None, {}, (node, "come from a template"))
+            return ValueBlock(node, None, {}, Unclear(node, "come from a template"))
         tokens = split_tokens(text, self.declared.get)
         if any(token.startswith("=") for token in tokens):
             message, remedy = "a token has nothing before its `=`", "Write gpus=4, with no spaces."
@@ -122,7 +127,7 @@ class BlockReader:
         has_values = any(type(value) is not BareName for _, value in found)
         is_evident = has_values or text[:1] == "(" or all(n in self.declared for n, _ in found)
         if not (is_evident and all(map(TOKEN.fullmatch, tokens))):
-            return ValueBlock(node, None, {}, (node, "are not evidently a string of tokens"))
+            return ValueBlock(node, None, {}, Unclear(node, "are not evidently a string of tokens"))
         style = styles.ONE_STRING if has_values else None
         separator = separator_in(text, self.declared.get)
         return ValueBlock(node, style, self._by_name(found), separator=separator)
@@ -171,10 +176,16 @@ class BlockReader:
         return RecordItem(resource, name_field, None, resolve(item))
 
 
-def _unclear(items: list[RecordItem]) -> tuple[Node, str] | None:
+def _is_file_name(text: str) -> bool:
+    return text.endswith((".yaml", ".yml")) and " " not in text
+
+
+def _unclear(items: list[RecordItem]) -> Unclear | None:
     for item in items:
         if type(item.value) is Mapping:
-            return item.value, f"include {shown(item.resource)}, whose value field is not evident"
+            return Unclear(
+                item.value, f"include {shown(item.resource)}, whose value field is not evident"
+            )
     return None
 
 

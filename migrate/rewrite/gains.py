@@ -1,15 +1,19 @@
 """What each host gains: in which style, how it is spelled, and with which comments."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
 
 from migrate.cluster.hosts_file import HostsFile, Key
 from migrate.cluster.records import Record
+from migrate.cluster.sizes import Size, parse_size, written_like_hosts
 from migrate.cluster.spelling import spell_name, spell_value
 from migrate.cluster.styles import STYLES, Appearance, Gain, Style, ValueBlock
 from migrate.cluster.values import Value
 from migrate.findings import Stop
 from migrate.plan.decision import Decision
 from migrate.rewrite.entry_comments import CommentsByMap
+from migrate.vocabulary import NUMERIC
 from migrate.wording import names_listed, printable, shown
 from migrate.yamltext.comments import usual_gap
 from migrate.yamltext.drafts import Item
@@ -23,6 +27,7 @@ def gains_by_host(
 ) -> dict[str, list[Gain]]:
     gains: dict[str, list[Gain]] = defaultdict(list)
     as_json = file.document.is_json
+    live_sizes = cache(file.live_sizes)
     gap = usual_gap(file.document) if comments else None
     for decision in decisions:
         resource = decision.resource
@@ -32,12 +37,13 @@ def gains_by_host(
         for host, entry in decision.fold.gains.items():
             gain = shared.get(entry.value)
             if gain is None:
-                spelled = spell_value(entry.value, resource.type, key.conventions, as_json)
+                value = _with_hosts_unit(entry.value, resource.type, live_sizes)
+                spelled = spell_value(value, resource.type, key.conventions, as_json)
                 if spelled is None:
                     message = f"{entry.value} has no spelling in JSON"
                     raise Stop(resource.blocker("bad-value", entry, message, "Change it"))
                 gain = Gain(
-                    resource.name, resource.type, entry.value, Item(name, spelled), key.fields
+                    resource.name, resource.type, value, Item(name, spelled), key.fields
                 )
                 shared[entry.value] = gain
             if by_entry and (own := by_entry.get(entry.offset)) and own.host:
@@ -46,6 +52,15 @@ def gains_by_host(
                 gain = gain._replace(pair=gain.pair._replace(above=above, beside=beside))
             gains[host].append(gain)
     return dict(gains)
+
+
+def _with_hosts_unit(value: Value, type: str, live_sizes: Callable[[], list[Size]]) -> Value:
+    """A size as the hosts write theirs, such as `900G` for `900GB`. Other values are unchanged."""
+    size = parse_size(value.text)
+    if type != NUMERIC or size is None:
+        return value
+    text = str(written_like_hosts(size, live_sizes()) or size)
+    return Value(text, text)
 
 
 class StyleChooser:
