@@ -35,10 +35,16 @@ class Appearance(NamedTuple):
     form: Form = Form.BLOCK
     item_form: Form = Form.BLOCK
     bare_names: bool = False
-    quote: str = '"'
+    quote: str | None = None  # around a token or a string; None for `needed_quote`
+    needed_quote: str = '"'
     parentheses: bool = True
     separator: str | None = " "
     equals: str = "="
+
+    def spell(self, text: str) -> Spelling:
+        """A token or a string of tokens, in the block's quotes."""
+        quote = self.needed_quote if self.quote is None else self.quote
+        return spell_text(text, quote, self.needed_quote)
 
 
 class Unclear(NamedTuple):
@@ -172,7 +178,7 @@ class TokensStyle(Style):
 
     def items(self, gains: list[Gain], appearance: Appearance) -> list[Item]:
         return [
-            Item(None, spell_text(self.token(gain, appearance), appearance.quote), *gain.pair[2:])
+            Item(None, appearance.spell(self.token(gain, appearance)), *gain.pair[2:])
             for gain in gains
         ]
 
@@ -185,7 +191,7 @@ class StringStyle(TokensStyle):
     def appearance(self, document: Document, block: ValueBlock) -> Appearance:
         node, text = block.node, block.node.value.strip()
         return Appearance(
-            quote=node.style if node.style in "'\"" else '"',
+            quote=None if node.is_block_text() else node.style,
             parentheses=text.startswith("("),
             separator=block.separator,
             equals=_equals(block, text),
@@ -197,13 +203,13 @@ class StringStyle(TokensStyle):
         old = base.value if base else "()" if appearance.parentheses else ""
         if base:
             own = self.appearance(document, ValueBlock(base, None, {}))
-            appearance = own._replace(equals=appearance.equals, separator=appearance.separator)
+            appearance = appearance._replace(quote=own.quote)
         cut = _closing_at(old)
         lead = [""] if old[:cut].strip("( ") else []
         tokens = lead + [self.token(gain, appearance) for gain in gains]
         assert appearance.separator or len(tokens) < 2
         addition = (appearance.separator or "").join(tokens)
-        whole = spell_text(old[:cut] + addition + old[cut:], appearance.quote)
+        whole = appearance.spell(old[:cut] + addition + old[cut:])
         if not isinstance(base, Scalar) or base.anchor:
             return whole
         # A string that is wrapped over several lines stays so, if the addition needs no escape.

@@ -18,6 +18,7 @@ from migrate.vocabulary import BOOLEAN, NUMERIC, UNTYPED, type_of_field
 from migrate.yamltext import mappings
 from migrate.yamltext.drafts import Item
 from migrate.yamltext.nodes import Mapping, Node, Scalar, resolve
+from migrate.yamltext.scalars import Spelling, spell_copy
 
 _SAMPLE = 100
 _Styles = dict[type[Node] | None, tuple[Style, Appearance]]
@@ -161,12 +162,20 @@ def _record_fields(
         if key in (item.name_field, field) or not all(key in mappings.peek(n) for _, n in valued):
             continue
         if vocabulary.TYPES.get(value.value.lower()) == type:
-            constant.append(Item(mappings.key_of(node, key), value))
+            constant.append(
+                Item(_copied(reader, mappings.key_of(node, key)), _copied(reader, value))
+            )
         elif value.value.lower() in vocabulary.TYPES or key not in vocabulary.ANNOTATIONS:
             return None  # the builder may need it, and nothing says what it should be
-    keys = (mappings.key_of(node, key).value for key in (item.name_field or field, field))
-    name, value_key = (spell_name(key, as_json) for key in keys)
+    keys = (mappings.key_of(node, key) for key in (item.name_field or field, field))
+    name, value_key = (_copied(reader, key) for key in keys)
     return RecordFields(name, value_key, tuple(constant))
+
+
+def _copied(reader: BlockReader, node: Node) -> Spelling:
+    """A scalar as it is spelled. Its node may be from a commented example, not from the file."""
+    value = read_value(reader.document, node)
+    return spell_copy(value.text, value.spelling)
 
 
 def _records(reader: BlockReader, blocks: list[ValueBlock]) -> Iterator[tuple[RecordItem, Node]]:

@@ -7,7 +7,7 @@ from functools import cache
 from migrate.cluster.hosts_file import HostsFile, Key
 from migrate.cluster.records import Record
 from migrate.cluster.sizes import Size, parse_size, written_like_hosts
-from migrate.cluster.spelling import spell_name, spell_value
+from migrate.cluster.spelling import Conventions, Quotes, spell_value
 from migrate.cluster.styles import STYLES, Appearance, Gain, Style, ValueBlock
 from migrate.cluster.values import Value
 from migrate.findings import Stop
@@ -23,7 +23,7 @@ _TRY = "Let the builder find it with `--verify COMMAND`"
 
 
 def gains_by_host(
-    file: HostsFile, decisions: list[Decision], comments: CommentsByMap
+    file: HostsFile, decisions: list[Decision], comments: CommentsByMap, quotes: Quotes
 ) -> dict[str, list[Gain]]:
     gains: dict[str, list[Gain]] = defaultdict(list)
     as_json = file.document.is_json
@@ -31,20 +31,19 @@ def gains_by_host(
     gap = usual_gap(file.document) if comments else None
     for decision in decisions:
         resource = decision.resource
-        key, name = file.layout.keys[resource.type], spell_name(resource.name, as_json)
+        key, name = file.layout.keys[resource.type], quotes.spell_name(resource.name)
+        conventions = _conventions(key, quotes)
         by_entry = comments.get(resource.name)
         shared: dict[Value, Gain] = {}
         for host, entry in decision.fold.gains.items():
             gain = shared.get(entry.value)
             if gain is None:
                 value = _with_hosts_unit(entry.value, resource.type, live_sizes)
-                spelled = spell_value(value, resource.type, key.conventions, as_json)
+                spelled = spell_value(value, resource.type, conventions, quotes, as_json)
                 if spelled is None:
                     message = f"{entry.value} has no spelling in JSON"
                     raise Stop(resource.blocker("bad-value", entry, message, "Change it"))
-                gain = Gain(
-                    resource.name, resource.type, value, Item(name, spelled), key.fields
-                )
+                gain = Gain(resource.name, resource.type, value, Item(name, spelled), key.fields)
                 shared[entry.value] = gain
             if by_entry and (own := by_entry.get(entry.offset)) and own.host:
                 above = tuple(comment.text for comment in own.above)
@@ -52,6 +51,13 @@ def gains_by_host(
                 gain = gain._replace(pair=gain.pair._replace(above=above, beside=beside))
             gains[host].append(gain)
     return dict(gains)
+
+
+def _conventions(key: Key, quotes: Quotes) -> Conventions:
+    """The key's conventions. Quotes that only the wire or the builder asks for are the file's."""
+    if key.conventions.number_quote and not key.shows_numbers:
+        return key.conventions._replace(number_quote=quotes.needed)
+    return key.conventions
 
 
 def _with_hosts_unit(value: Value, type: str, live_sizes: Callable[[], list[Size]]) -> Value:

@@ -5,7 +5,6 @@ from itertools import groupby, islice
 
 from migrate.cluster import ranges
 from migrate.cluster.hosts_file import HostsFile, Key
-from migrate.cluster.spelling import spell_name
 from migrate.cluster.styles import Gain, Style
 from migrate.findings import Finding, Stop
 from migrate.plan.decision import Decision
@@ -13,6 +12,7 @@ from migrate.rewrite.entry_comments import CommentsByMap
 from migrate.rewrite.file_draft import FileDraft, merging, set_field
 from migrate.rewrite.gains import StyleChooser, gains_by_host
 from migrate.rewrite.obstacles import Obstacles
+from migrate.rewrite.quoting import learn_quotes
 from migrate.text.edits import Change
 from migrate.vocabulary import BOOLEAN
 from migrate.wording import shown
@@ -46,13 +46,17 @@ class HostsRewrite:
         self.keys = file.layout.keys
         self.choosers = {type: StyleChooser(file.document, key) for type, key in self.keys.items()}
         self.columns = {type: file.column_for(type) for type in self.keys}
+        self.quotes = learn_quotes(file)
         self.obstacles = Obstacles(file)
         self.draft = FileDraft(file.document, file.roster.records)
         self.extended: set[Node] = set()
         self.types_set: dict[Node, set[str]] = {}
 
     def make(self, comments: CommentsByMap) -> None:
-        gains, records = gains_by_host(self.file, self.decisions, comments), self.roster.records
+        gains, records = (
+            gains_by_host(self.file, self.decisions, comments, self.quotes),
+            self.roster.records,
+        )
         for index in range(len(records)) if gains else ():
             self.rewrite(index, gains)
         if gains and not self.blockers:
@@ -89,7 +93,7 @@ class HostsRewrite:
         for names, gains in parts:
             for run, members in ranges.runs(names):
                 quote = written.style if written.style in "'\"" else ""
-                name = spell_text(ranges.spelled_like(run, record.name), quote)
+                name = spell_text(ranges.spelled_like(run, record.name), quote, self.quotes.needed)
                 if is_bare and not gains:
                     yield Item(name, record.node) if is_by_name else Item(None, name)
                     continue
@@ -157,7 +161,7 @@ class HostsRewrite:
                 set_field(parent, field, name, drafts[inside])
 
     def name(self, key: Key, depth: int) -> Content:
-        return spell_name(key.path[depth], self.document.is_json)
+        return self.quotes.spell_key(key.path[depth])
 
     def shield(
         self, index: int, drafts: dict[Keys, Draft], type: str, set_already: set[Keys]
@@ -190,6 +194,8 @@ class HostsRewrite:
         base = block.node if block and block.values else None
         if style.has_tokens and not self.can_spell(style, names[0], gains):
             return record.node
+        if style.has_tokens:
+            appearance = appearance._replace(needed_quote=self.quotes.needed)
         if style.shape is Scalar:
             appearance = self.choosers[type].with_separator(record, appearance, block, len(gains))
         can_merge = isinstance(base, Mapping) and self.document.has_merge_keys

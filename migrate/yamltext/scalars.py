@@ -44,28 +44,37 @@ def double_quoted(text: str) -> str:
     return re.sub(_NEEDS_ESCAPE, lambda char: f"\\u{ord(char[0]):04x}", quoted)
 
 
+def _quoted(text: str, mark: str) -> str:
+    """Text in these quotes. Only double quotes can hold an escape, such as a line break."""
+    if mark == "'" and text.isprintable():
+        return "'" + text.replace("'", "''") + "'"
+    return double_quoted(text)
+
+
 @lru_cache(maxsize=4096)
-def spell_text(text: str, quote: str = "") -> Spelling:
-    """Text that stays text: in the given quotes, else plain wherever that is safe."""
-    if quote == "'" and text.isprintable():
-        return verbatim("'" + text.replace("'", "''") + "'")
-    if quote or may_be_typed(text) or not (text.isprintable() and _PLAIN_IN_BLOCK.fullmatch(text)):
-        return verbatim(double_quoted(text))
-    return spell_copy(text, text)
+def spell_text(text: str, quote: str = "", needed_quote: str = '"') -> Spelling:
+    """Text that stays text: in `quote`, or else plain where that is safe, or in `needed_quote`."""
+    if quote:
+        return verbatim(_quoted(text, quote))
+    if may_be_typed(text) or not text.isprintable() or not _PLAIN_IN_BLOCK.fullmatch(text):
+        return verbatim(_quoted(text, needed_quote))
+    return spell_copy(text, text, needed_quote)
 
 
 def verbatim(spelling: str) -> Spelling:
     return Spelling(spelling, spelling)
 
 
-def spell_copy(text: str, spelling: str) -> Spelling:
+def spell_copy(text: str, spelling: str, needed_quote: str = '"') -> Spelling:
     """A scalar as it was spelled, quoted only where its new place would break it up."""
     if spelling in ("-", "?") or (spelling == text and text.endswith(":")):
-        return verbatim(double_quoted(text))  # text only before a comma or a bracket
+        # These were text only because a comma or a bracket followed them.
+        return verbatim(_quoted(text, needed_quote))
     if spelling.endswith(text) and _UNSAFE_IN_FLOW.search(text):
         tag = spelling.removesuffix(text)
-        if (not tag or tag.endswith(" ")) and not may_be_typed(text):
-            return Spelling(spelling, tag + double_quoted(text))
+        is_plain = not tag or tag.endswith(" ")
+        if is_plain and not may_be_typed(text):
+            return Spelling(spelling, tag + _quoted(text, needed_quote))
     return Spelling(spelling, spelling or "null")
 
 
