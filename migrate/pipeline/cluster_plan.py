@@ -23,6 +23,7 @@ from migrate.proofs.wire import WireProof
 from migrate.proofs.wire_values import Trial
 from migrate.rewrite.entry_comments import find_entry_comments
 from migrate.rewrite.hosts_edit import HostsRewrite
+from migrate.rewrite.line_comments import with_line_comments
 from migrate.rewrite.resources_edit import ResourcesRewrite
 from migrate.text.edits import Change
 from migrate.yamltext.nodes import Document
@@ -102,6 +103,11 @@ def _with_proved_edits(plan: ClusterPlan) -> ClusterPlan:
         return plan
     progress.step("proving the meaning")
     new_hosts = _reread(rewrite.change, partial(_hosts_as, hosts)) if rewrite.change else hosts
+    if rewrite.change and (
+        commented := with_line_comments(rewrite.change, new_hosts, decisions, comments)
+    ):
+        rewrite.change = commented
+        new_hosts = _reread(commented, partial(_hosts_as, hosts))
     if not (change := ResourcesRewrite(resources, comments, new_hosts).change(decisions)):
         return plan
     new_resources = _reread(change, partial(read_resources, located=resources.located))

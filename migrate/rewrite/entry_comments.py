@@ -101,22 +101,75 @@ def _heading(document: Document, items: Sequence, index: int) -> list[Comment]:
     return above
 
 
-def arrived_comments(file: HostsFile, resource: str, own: EntryComments) -> list[Comment]:
-    """Those of an entry's comments that stand at its host's value in the new hosts file.
+def is_directive(comment: Comment) -> bool:
+    """Whether the comment is an instruction to a tool, which works only where it stands."""
+    return _DIRECTIVE.match(comment.text) is not None
 
-    Asking the new text, not the edits, is what lets an interrupted run end in the same bytes.
+
+class ValuePlace(NamedTuple):
+    """Where a host's value stands in hosts.yaml: its whole pair, list item or string."""
+
+    record_index: int
+    start: int
+    end: int
+
+
+def find_value(file: HostsFile, resource: str, host: str) -> ValuePlace | None:
+    column = file.column_for(file.reader.declared[resource])
+    for record_index in file.roster.indexes.get(host, ()):
+        block = column.blocks[record_index]
+        if not block or resource not in block.values:
+            continue
+        value, holder = block.values[resource], block.node
+        if not (holder.children and holder.start <= value.start <= holder.end):
+            return ValuePlace(record_index, value.start, value.end)  # in a string, or inherited
+        last = bisect_left(holder.children, value.start + 1, key=start_of) - 1
+        first = max(last - 1, 0) if type(holder) is Mapping else last
+        start = file.document.item_start(holder, first)
+        return ValuePlace(record_index, start, holder.children[last].end)
+    return None
+
+
+def _remarks_at(document: Document, place: ValuePlace) -> list[tuple[int, str]]:
+    """The remarks above and beside a value's lines, each with the offset of its comment."""
+    start = document.past_spaces(document.line_start(place.start))
+    end = max(end_of_item(document, place.end), document.line_end(place.end))
+    remarks = []
+    for comment in comments_above(document, start) + comments_in(document, start, end):
+        remarks += [(comment.start, remark) for remark in remarks_in(comment.text)]
+    return remarks
+
+
+def is_with_value(document: Document, place: ValuePlace, own: EntryComments) -> bool:
+    """Whether any of an entry's comments stands with the value at this place."""
+    there = {remark for _, remark in _remarks_at(document, place)}
+    return any(there.issuperset(remarks_in(each.text)) for each in own.above + own.beside)
+
+
+class Arrivals:
+    """Tells which comments of resources.yaml now stand with their values in hosts.yaml.
+
+    It reads the new text, not the edits, so that an interrupted run ends in the same bytes.
     """
-    document, column = file.document, file.column_for(file.reader.declared[resource])
-    blocks = (column.blocks[index] for index in file.roster.indexes.get(own.host or "", ()))
-    block = next((each for each in blocks if each and resource in each.values), None)
-    if not block:
-        return []
-    start, end, node = block.values[resource].start, block.values[resource].end, block.node
-    if node.children and node.start <= start <= node.end:
-        index = bisect_left(node.children, start + 1, key=start_of) - 1
-        end = node.children[index].end
-        start = document.item_start(node, max(index - (type(node) is Mapping), 0))
-    end = end_of_item(document, end)
-    there = comments_above(document, start) + comments_in(document, start, end)
-    parts = {part for comment in there for part in remarks_in(comment.text)}
-    return [each for each in (*own.above, *own.beside) if parts.issuperset(remarks_in(each.text))]
+
+    def __init__(self, new_file: HostsFile) -> None:
+        self._file = new_file
+        # Values can share a line, but each remark there stands for the comments of one entry.
+        self._claimed: set[tuple[int, str]] = set()
+
+    def claim(self, resource: str, own: EntryComments) -> list[Comment]:
+        """Those of an entry's comments that have arrived, and so can leave resources.yaml."""
+        place = find_value(self._file, resource, own.host) if own.host else None
+        if place is None:
+            return []
+        unclaimed = set(_remarks_at(self._file.document, place)) - self._claimed
+        there = {remark for _, remark in unclaimed}
+        arrived = []
+        found: set[str] = set()
+        for comment in own.above + own.beside:
+            remarks = remarks_in(comment.text)
+            if there.issuperset(remarks):
+                arrived.append(comment)
+                found.update(remarks)
+        self._claimed.update((offset, remark) for offset, remark in unclaimed if remark in found)
+        return arrived

@@ -10,7 +10,7 @@ from migrate.cluster.records import Record
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Outcome
-from migrate.rewrite.entry_comments import CommentsByMap, arrived_comments, map_comments
+from migrate.rewrite.entry_comments import Arrivals, CommentsByMap, map_comments
 from migrate.rewrite.file_draft import FileDraft, set_field, write_out_merge
 from migrate.text.edits import Change
 from migrate.vocabulary import MAP_KEY, plain
@@ -38,7 +38,7 @@ class ResourcesRewrite:
         self.file = file
         self.document = file.document
         self.entry_comments = comments
-        self.new_hosts = new_hosts
+        self.arrivals = Arrivals(new_hosts)
         self.draft = FileDraft(file.document, file.records)
         self.formatting = learn_formatting(file.document, [])
         self.without_map: set[Node] = set()
@@ -93,7 +93,7 @@ class ResourcesRewrite:
         for entry_comments in self.entry_comments.get(record.name, {}).values():
             comments = [*entry_comments.above, *entry_comments.beside]
             claimed.update(comments)
-            arrived = arrived_comments(self.new_hosts, record.name, entry_comments)
+            arrived = self.arrivals.claim(record.name, entry_comments)
             if texts := [comment.text for comment in comments if comment not in arrived]:
                 entry = entry_comments.entry
                 label = printable(f"# {entry.value} on {_where(entry)}:")
