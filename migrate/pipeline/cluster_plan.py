@@ -24,6 +24,7 @@ from migrate.proofs.wire_values import Trial
 from migrate.rewrite.entry_comments import find_entry_comments
 from migrate.rewrite.hosts_edit import HostsRewrite
 from migrate.rewrite.line_comments import with_line_comments
+from migrate.rewrite.protected_files import find_protection
 from migrate.rewrite.resources_edit import ResourcesRewrite
 from migrate.text.edits import Change
 from migrate.yamltext.nodes import Document
@@ -75,11 +76,23 @@ def plan_cluster(survey: Survey, child: Child, cluster: Cluster) -> ClusterPlan:
     edited, faults = attempt(_with_proved_edits, plan)
     misfits, wire_faults = attempt(list, proof.doubts() if proof else ())
     faults += [*rewrite.blockers.values(), *parking(survey, cluster, decisions), *wire_faults]
+    faults += _protections(edited or plan)
     return (edited or plan)._replace(
         wire=list(proof.trials.values()) if proof and not wire_faults else [],
         findings=[*(finding for each in decisions for finding in each.findings), *faults],
         doubts=[*find_doubts(cluster.inventory, decisions), *(misfits or ())],
     )
+
+
+def _protections(plan: ClusterPlan) -> list[Finding]:
+    """A finding for each file that the plan would edit, and that must not be edited."""
+    files = []
+    if any(decision.fold.gains for decision in plan.decisions):
+        files.append((plan.cluster.hosts.document, plan.new_hosts.document))
+    if any(decision.map_goes for decision in plan.decisions):
+        files.append((plan.cluster.resources.document, plan.new_resources.document))
+    findings = [find_protection(old, new) for old, new in files]
+    return [finding for finding in findings if finding]
 
 
 def _quoting_for_wire(cluster: Cluster, proof: WireProof) -> Cluster:
