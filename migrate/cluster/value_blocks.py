@@ -13,6 +13,7 @@ from migrate.vocabulary import INCLUDES, NAME_FIELDS, PROSE, type_of_field, valu
 from migrate.wording import shown
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Document, Mapping, Node, Scalar, Sequence, resolve
+from migrate.yamltext.paths import Path, last_key, walk
 
 TEMPLATE = re.compile(r"\{\{|\{%|\$\{|\$\(|<%|%\(")
 
@@ -39,9 +40,7 @@ class BlockReader:
         """Whether a field may bring in another file, going by its key or by what it names."""
         if key in INCLUDES:
             return True
-        if not self._names_files:
-            return False
-        return any(_is_file_name(each.value) for each in (node, *resolve(node).children))
+        return self._names_files and _names_yaml_file(node)
 
     def read(self, node: Node) -> ValueBlock:
         node = resolve(node)
@@ -176,8 +175,28 @@ class BlockReader:
         return RecordItem(resource, name_field, None, resolve(item))
 
 
+def _names_yaml_file(block: Node) -> bool:
+    """Whether any key or value in the block is a YAML file's name. Prose does not count."""
+    if not resolve(block).children:
+        return _is_file_name(block.value)
+    for path, node in walk(block, _is_prose):
+        if _is_prose(path, node):
+            continue
+        if any(map(_is_file_name, [node.value, *mappings.pairs(resolve(node))])):
+            return True
+    return False
+
+
+def _is_prose(path: Path, _: Node) -> bool:
+    return last_key(path) in PROSE
+
+
 def _is_file_name(text: str) -> bool:
-    return text.endswith((".yaml", ".yml")) and " " not in text
+    """`gpu.yaml` is one, and so is `a.yaml b.yaml`. `see gpu.yaml` is a sentence."""
+    suffixes = (".yaml", ".yml")
+    if not text.endswith(suffixes):
+        return False
+    return all(word.rstrip(",").endswith(suffixes) for word in text.split())
 
 
 def _unclear(items: list[RecordItem]) -> Unclear | None:

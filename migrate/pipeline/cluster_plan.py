@@ -19,8 +19,8 @@ from migrate.pipeline.survey import Survey
 from migrate.plan.decision import Decision, Outcome
 from migrate.plan.doubts import find_doubts
 from migrate.proofs.meaning import proof_failure, prove_comments, prove_hosts, prove_resources
-from migrate.proofs.wire import WireProof
-from migrate.proofs.wire_values import Trial
+from migrate.proofs.wire import PendingWireProof, start_wire_proof
+from migrate.proofs.wire_values import WireResult
 from migrate.rewrite.entry_comments import find_entry_comments
 from migrate.rewrite.hosts_edit import HostsRewrite
 from migrate.rewrite.line_comments import with_line_comments
@@ -42,7 +42,7 @@ class ClusterPlan(NamedTuple):
     new_hosts: HostsFile
     new_resources: ResourcesFile
     resources_change: Change | None = None
-    wire: Sequence[Trial] = ()
+    wire: Sequence[WireResult] = ()
     findings: Sequence[Finding] = ()
     doubts: Sequence[Finding] = ()
 
@@ -64,10 +64,9 @@ class ClusterPlan(NamedTuple):
 
 def plan_cluster(survey: Survey, child: Child, cluster: Cluster) -> ClusterPlan:
     decisions = cluster.decisions()
-    proof, options, keys = None, cluster.options, cluster.hosts.layout.keys
-    keyed = [(keys[each.resource.type], each) for each in decisions if each.fold.gains]
-    if survey.schema and keyed and not options.no_wire:
-        proof = WireProof(child, survey.schema, options.wire_field, keyed)
+    proof, options = None, cluster.options
+    if survey.schema and not options.no_wire:
+        proof = start_wire_proof(child, survey.schema, options.wire_field, cluster.hosts, decisions)
     if all(each.map_goes for each in decisions) and any(each.listings for each in survey.scripts):
         child.call(CODEMOD)
     cluster = (proof and attempt(_quoting_for_wire, cluster, proof)[0]) or cluster
@@ -78,7 +77,7 @@ def plan_cluster(survey: Survey, child: Child, cluster: Cluster) -> ClusterPlan:
     faults += [*rewrite.blockers.values(), *parking(survey, cluster, decisions), *wire_faults]
     faults += _protections(edited or plan)
     return (edited or plan)._replace(
-        wire=list(proof.trials.values()) if proof and not wire_faults else [],
+        wire=list(proof.results.values()) if proof and not wire_faults else [],
         findings=[*(finding for each in decisions for finding in each.findings), *faults],
         doubts=[*find_doubts(cluster.inventory, decisions), *(misfits or ())],
     )
@@ -95,11 +94,11 @@ def _protections(plan: ClusterPlan) -> list[Finding]:
     return [finding for finding in findings if finding]
 
 
-def _quoting_for_wire(cluster: Cluster, proof: WireProof) -> Cluster:
+def _quoting_for_wire(cluster: Cluster, proof: PendingWireProof) -> Cluster:
     """The cluster, quoting its numbers where hosts show none and the wire holds only Text."""
     keys = dict(cluster.hosts.layout.keys)
     for type, key in keys.items():
-        trial = None if key.conventions.number_quote is not None else proof.trials.get(str(key))
+        trial = None if key.conventions.number_quote is not None else proof.results.get(str(key))
         if trial and trial.holds_only_text:
             keys[type] = key._replace(conventions=key.conventions._replace(number_quote='"'))
     layout = cluster.hosts.layout._replace(keys=keys)

@@ -15,7 +15,7 @@ from migrate.yamltext.paths import walk
 _SIGNS = ("generat", "edit", "modif", "change", "touch", "manage", "overwrit", "automatic")
 _FILE = (
     r"(?:(?:this|the) (?:\w+ )?(?:file|config|configuration|inventory|document)"
-    r"|this|it|file|code|(?:hosts|resources)\.ya?ml)"
+    r"|this|it|file|code|(?:hosts|resources)(?:\.ya?ml)?|(?:\w+ )?inventory|(?:host|node) list)"
 )
 _FILE_IS = rf"(?:{_FILE} )?(?:(?:is|was|has been|gets|will be|is being) )?(?:an? )?"
 _AUTOMATICALLY = r"(?:auto|automatically|machine|dynamically|programmatically)[ -]?"

@@ -57,3 +57,84 @@
       - name: node03
   exit: 2
   says: ["hosts.yaml:4:7", a template's condition stands in it]
+
+- name: a comment follows its value to a one-line mapping
+  hosts: "hosts:\n  - name: node01\n    resources: {slots: 8}\n"
+  resources: &one_comment |
+    resources:
+      - {name: slots, type: Numeric}
+      - name: gpus
+        type: Numeric
+        resourcemap:
+          # Bought in 2024.
+          - {value: 3, location: [node01]}  # slot 2 is dead
+  gains: &three {node01: {gpus: 3}}
+  rewrites: 1
+  hosts_has: ['^    # Bought in 2024.\n    resources: \{slots: 8, gpus: 3\}  # slot 2 is dead$']
+  resources_has: ['\A[^#]*\Z']
+
+- name: a comment follows its value to a host on one line, after that line's own
+  hosts: "hosts:\n  - {name: node02, resources: {slots: 8}}\n  - {name: node01} # rack 4\n"
+  resources: *one_comment
+  gains: *three
+  rewrites: 1
+  hosts_has: ['^  # Bought in 2024.\n  - \{name: node01, .*\} # rack 4 # slot 2 is dead$']
+
+- name: a comment follows its value to a new string
+  hosts: "hosts:\n  - name: node01\n  - name: node02\n    resources: (slots=8)\n"
+  resources: *one_comment
+  gains: &token {node01: {gpus: "3"}}
+  hosts_has: ['^    # Bought in 2024.\n    resources: \(gpus=3\)  # slot 2 is dead$']
+
+- name: a comment follows its value to a list of tokens
+  hosts: "hosts:\n  - name: node01\n    resources: [slots=8]\n"
+  resources: *one_comment
+  gains: *token
+  rewrites: 1
+  hosts_has: ['gpus=3\]  # slot 2 is dead$']
+
+- name: a comment stays if its line has other hosts
+  hosts: "hosts: [{name: node01, resources: {slots: 8}}, {name: node02}]\n"
+  resources: *one_comment
+  gains: *three
+  rewrites: 1
+  hosts_has: ['\A[^#]*\Z']
+  resources_has: ['# 3 on node01:']
+
+- name: a comment stays if its line ends in an instruction to a tool
+  hosts: "hosts:\n  - name: node01\n    resources: {slots: 8}  # yamllint disable-line\n"
+  resources: *one_comment
+  gains: *three
+  rewrites: 1
+  hosts_has: ['disable-line$']
+  resources_has: ['# 3 on node01:']
+
+- name: a comment stays if its value is in block text
+  hosts: "hosts:\n  - name: node01\n    resources: >-\n      slots=8\n      ssd\n"
+  resources: *one_comment
+  gains: *token
+  rewrites: 1
+  resources_has: ['# 3 on node01:']
+
+- name: comments on two values of one line both stay
+  hosts: "hosts:\n  - name: node01\n    resources: {slots: 8}\n"
+  resources: &two_comments |
+    resources:
+      - {name: slots, type: Numeric}
+      - name: gpus
+        resourcemap:
+          - {value: 3, location: [node01]}  # on loan
+      - name: disks
+        resourcemap:
+          - {value: 2, location: [node01]}  # on loan
+  gains: {node01: {gpus: 3, disks: 2}}
+  rewrites: 1
+  resources_has: ['# 3 on node01:  # on loan', '# 2 on node01:  # on loan']
+
+- name: a comment that reaches a line does not stand for another value's there
+  hosts: "hosts:\n  - name: node01\n    resources: {disks: 2}\n"
+  resources: *two_comments
+  gains: *three
+  rewrites: 1
+  hosts_has: ['gpus: 3\}  # on loan$']
+  resources_has: ['# 2 on node01:  # on loan']

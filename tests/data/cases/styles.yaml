@@ -421,3 +421,35 @@
   hosts: "- {name: node01, resources: 'slots=8,a=1'}\n- {name: node03, resources: NONE}\n"
   hosts_after: "[{name: node01, resources: 'slots=8,a=1,gpus=4'}, {name: node03, resources: gpus=2}]"
   rewrites: 2
+
+- name: a string with commas that ends in a flag
+  hosts: "hosts:\n  - name: node01\n    resources: \"slots=8,nvlink\"\n"
+  resources: &flags |
+    resources:
+      - {name: slots, type: Numeric}
+      - {name: os, type: String}
+      - {name: nvlink, type: Boolean}
+      - {name: gpus, type: Numeric, resourcemap: [{value: 4, location: [node01]}]}
+  hosts_after: "hosts: [{name: node01, resources: 'slots=8,nvlink,gpus=4'}]"
+  rewrites: 1
+
+- name: a lone token with a comma stops where commas separate other hosts' tokens
+  hosts: |
+    hosts:
+      - {name: node01, resources: "os=rhel,fast"}
+      - {name: node02, resources: "slots=8,os=rhel"}
+  resources: *flags
+  exit: 2
+  says: ["hosts.yaml:2", starts a new token, not proof-failed]
+
+- name: one token in parentheses takes the separator of the other hosts
+  hosts: |
+    hosts:
+      - {name: node01, resources: "(slots=8)"}
+      - {name: node02, resources: "(slots=8,nvlink)"}
+  resources: *flags
+  hosts_after: |
+    hosts:
+      - {name: node01, resources: "(slots=8,gpus=4)"}
+      - {name: node02, resources: "(slots=8,nvlink)"}
+  rewrites: 1

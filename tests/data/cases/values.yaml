@@ -91,3 +91,114 @@
           - {value: .inf, location: [node01]}
   exit: 1
   says: [has no spelling in JSON]
+
+- name: a size folds where hosts write theirs with a unit
+  hosts: &sizes "hosts:\n  - name: node01\n    resources:\n      shm: 64G\n"
+  resources: &two_terabytes |
+    resources:
+      - {name: shm, type: Numeric}
+      - {name: label, type: String}
+      - name: scratch
+        type: Numeric
+        resourcemap:
+          - {value: 2T, location: [node01]}
+  gains: {node01: {scratch: 2T}}
+
+- name: a size blocks where hosts write plain numbers
+  hosts: "hosts:\n  - name: node01\n    resources:\n      shm: 64\n"
+  resources: *two_terabytes
+  exit: 1
+  says: [2T, No host has a value with a unit]
+
+- name: text that looks like a size is no evidence of units
+  hosts: "hosts:\n  - name: node01\n    resources: {shm: 64, label: 10G}\n"
+  resources: *two_terabytes
+  exit: 1
+  says: [2T]
+
+- name: a decimal unit blocks where hosts use binary ones
+  hosts: "hosts:\n  - name: node01\n    resources:\n      shm: 64Gi\n"
+  resources: *two_terabytes
+  exit: 1
+  says: [no host uses T, 64Gi]
+
+- name: a size is spaced and quoted as the hosts' are
+  hosts: "hosts:\n  - name: node01\n    resources:\n      shm: '64 GB'\n"
+  resources: *two_terabytes
+  gains: {node01: {scratch: 2 TB}}
+  hosts_has: ["scratch: '2 TB'"]
+
+- name: a size in a string of tokens
+  hosts: "hosts:\n  - name: node01\n    resources: shm=64G,ssd\n"
+  resources: &gigabytes |
+    resources:
+      - {name: shm, type: Numeric}
+      - name: scratch
+        type: Numeric
+        resourcemap:
+          - {value: 900 GB, location: [node01]}
+  hosts_after: "hosts: [{name: node01, resources: 'shm=64G,ssd,scratch=900G'}]"
+  rewrites: 1
+
+- name: a size equals a live one that lacks only the B
+  hosts: "hosts:\n  - name: node01\n    resources:\n      scratch: 900G\n"
+  resources: *gigabytes
+
+- name: a size is not converted to compare it with a live one
+  hosts: "hosts:\n  - name: node01\n    resources:\n      scratch: 2048G\n"
+  resources: *two_terabytes
+  exit: 1
+  says: [conflict, 2T, 2048G]
+
+- name: a rare prefix blocks unless a host uses it
+  hosts: *sizes
+  resources: |
+    resources:
+      - {name: shm, type: Numeric}
+      - {name: archive, type: Numeric, resourcemap: [{value: 2P, location: [node01]}]}
+  exit: 1
+  says: [no host uses P]
+
+- name: text that needs quotes gets the file's mark
+  hosts: "hosts:\n  - name: node01\n    resources:\n      os: '9.4'\n"
+  resources: &texts |
+    resources:
+      - {name: os, type: String}
+      - {name: cuda, type: String, resourcemap: [{value: 12.10, location: [node01]}]}
+      - {name: gpu, type: String, resourcemap: [{value: a100, location: [node01]}]}
+      - {name: room, type: String, resourcemap: [{value: "east", location: [node01]}]}
+  gains: &text_gains {node01: {cuda: "12.10", gpu: a100, room: east}}
+  hosts_has: ["cuda: '12.10'\n +gpu: a100\n +room: 'east'"]
+
+- name: all text is quoted where the hosts quote all of theirs
+  hosts: "hosts:\n  - name: node01\n    resources:\n      os: 'rhel'\n"
+  resources: *texts
+  gains: *text_gains
+  hosts_has: ["cuda: '12.10'\n +gpu: 'a100'\n +room: 'east'"]
+
+- name: text is plain where the hosts' is
+  hosts: "hosts:\n  - name: node01\n    resources:\n      os: rhel\n"
+  resources: *texts
+  gains: *text_gains
+  hosts_has: ["cuda: \"12.10\"\n +gpu: a100\n +room: east"]
+
+- name: with no text value on a host, the rest of the file shows the mark
+  hosts: "# It's \"east\".\nversion: '3'\nhosts:\n  - name: node01\n    resources:\n      slots: 8\n"
+  resources: *texts
+  gains: *text_gains
+  hosts_has: ["cuda: '12.10'"]
+
+- name: new keys are quoted where the file quotes its keys
+  hosts: "hosts:\n  - 'name': 'node01'\n    'resources':\n      'slots': 8\n  - 'name': 'node03'\n"
+  hosts_has: ["'resources':\n +'gpus': 2"]
+
+- name: a new record quotes its name as the others do
+  hosts: "hosts:\n  - name: node01\n    resources:\n      - {name: 'slots', value: 8}\n  - name: node03\n"
+  hosts_has: ["\\{name: 'gpus', value: 4\\}"]
+
+- name: a token that needs quotes gets the file's mark
+  hosts: "hosts:\n  - name: node01\n    os: '9.4'\n    resources: [slots=8]\n"
+  resources: "resources:\n  - {name: slots, type: Numeric}\n  - {name: ids, type: String, resourcemap: [{value: \"0:1\", location: [node01]}]}\n"
+  gains: {node01: {ids: "0:1"}}
+  rewrites: 1
+  hosts_has: ["'ids=0:1'"]

@@ -5,7 +5,7 @@ hosts:
       # Bought in 2024.
       gpus: 4  # A100
   - name: node02
-    resources: {slots: 8, gpus: 1}
+    resources: {slots: 8, gpus: 1}  # second card removed
   - name: node03
     resources:
       gpus: 2  # on loan

@@ -5,7 +5,7 @@ resources:
       # Bought in 2024.
       - value: 4  # A100
         location: [node01]
-      - value: 1  # no room for this one
+      - value: 1  # second card removed
         location: [node02]
       - {value: 2, location: [node03]}  # on loan
       # - {value: 8, location: [node09]}

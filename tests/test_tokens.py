@@ -1,0 +1,43 @@
+"""Strings of tokens: where they are cut, and where a new token goes."""
+
+import pytest
+from support import oracle
+from support.repo import Repo
+
+RESOURCES = """\
+resources:
+  - {name: slots, type: Numeric}
+  - {name: os, type: String}
+  - {name: ssd, type: Boolean}
+  - {name: nvlink, type: Boolean}
+  - {name: gpus, type: Numeric, resourcemap: [{value: 4, location: [node01]}]}
+  - {name: big, type: Boolean, resourcemap: [{value: true, location: [node01]}]}
+"""
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("slots=8;nvlink", "slots=8;nvlink;gpus=4;big"),
+        ("nvlink,slots=8", "nvlink,slots=8,gpus=4,big"),
+        ("ssd;slots=8;nvlink", "ssd;slots=8;nvlink;gpus=4;big"),
+        ("os=rhel,ssd,nvlink", "os=rhel,ssd,nvlink,gpus=4,big"),
+        ("slots=8,!nvlink", "slots=8,!nvlink,gpus=4,big"),
+        ("slots=8,undeclared", "slots=8,undeclared,gpus=4,big"),
+        ("slots=8, nvlink", "slots=8, nvlink, gpus=4, big"),
+        ("slots=8 ; nvlink", "slots=8 ; nvlink ; gpus=4 ; big"),
+        ("slots=8 ,nvlink", "slots=8 ,nvlink ,gpus=4 ,big"),
+        ("(slots=8,nvlink)", "(slots=8,nvlink,gpus=4,big)"),
+        ("slots:8,nvlink", "slots:8,nvlink,gpus:4,big"),
+        ("slots=8;", "slots=8;gpus=4;big;"),
+        ("slots=8,nvlink,", "slots=8,nvlink,gpus=4,big,"),
+        ("os=a,b;nvlink", "os=a,b;nvlink;gpus=4;big"),
+        ("slots=8 os=9,x86", "slots=8 os=9,x86 gpus=4 big"),
+        ("ssd slots=8,nvlink", "ssd slots=8,nvlink gpus=4 big"),
+    ],
+)
+def test_new_tokens_get_the_strings_own_separator(before, after, tmp_path):
+    hosts = f'hosts:\n  - name: node01\n    resources: "{before}"\n'
+    repo = Repo(tmp_path).write(hosts=hosts, resources=RESOURCES)
+    repo.run("")
+    assert oracle.load(repo.read("hosts"))["hosts"][0]["resources"] == after
