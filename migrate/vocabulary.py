@@ -57,7 +57,10 @@ POOL_NATURES = frozenset({"cluster", "global", "shared"})
 SENSED_VALUES = frozenset({"auto", "dynamic"})
 
 # Is a value on `default` each host's own? Another field, or another nature, stops the run.
-SHARING_FLAGS = ("shared", "hostbased", "perhost", "consumable")
+DYNAMIC_FLAGS = ("dynamic", "isdynamic")
+STATIC_FLAGS = ("static", "isstatic")
+PER_HOST_FLAGS = ("hostbased", "perhost")
+SHARING_FLAGS = ("shared", "consumable", *PER_HOST_FLAGS)
 RESOURCE_FIELDS = ANNOTATIONS.union(
     (*NAME_FIELDS, *NATURE_FIELDS, *SHARING_FLAGS, MAP_KEY),
     ("dynamic", "isdynamic", "static", "isstatic", "increasing", "release", "builtin", "shortcut"),
@@ -100,8 +103,18 @@ MARK_KEYS = (
 )
 SERVER_ROLES = frozenset({"server", "exec", "execute", "execution", "compute", "worker"})
 CLIENT_ROLES = frozenset({"client", "submit", "submitonly", "submithost", "submission"})
-CLIENT_GROUP = rf"{_OURS}(?:clients?|submitonly)(?:hosts|nodes)?"
 AROUND_MARKS = frozenset({"xce", "lsf", "scheduler", "scheduling", "spec", "vars", "defaults"})
+
+# Fields for a host's hardware, place and addresses. Hosts that differ only in these count as
+# alike, and `default` reaches them all. A difference in any other field makes the tool ask.
+DESCRIPTIVE_FIELDS = frozenset(
+    {
+        *("model", "cpumodel", "cputype", "gpumodel", "gputype", "arch", "architecture", "vendor"),
+        *("os", "osversion", "kernel", "serial", "asset", "assettag", "rack", "row", "room"),
+        *("address", "addr", "ip", "ipaddress", "mac", "port", "bmc", "ipmi"),
+        *("hostname", "fqdn", "alias", "aliases", "nodeaddr", "ansiblehost"),
+    }
+)
 
 # Does a key tell of a host's hardware or place, which any number of servers may share? Another
 # key may set a host apart, or count along with a range, and then stops the run.

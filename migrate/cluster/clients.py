@@ -1,116 +1,205 @@
-"""Telling servers from clients, which submit jobs and run none, by what the file says of them."""
+"""Reading the marks that make a host a server, which runs jobs, or a client, which runs none.
+
+    hosts:
+      - {name: node01, role: compute}       # a server
+      - {name: desk01, server: false}       # a client
+      - {name: desk02, profile: desk}       # a client, by its profile
+      - {name: desk03}                      # a client, by its group
+      - {name: node02}                      # unmarked: see plan/servers.py
+    profiles:
+      desk: {submit_only: true}
+    hostgroups:
+      office: {members: [desk03], server: false}
+
+A host's own marks come first, then its profile's, then its groups', then those of the defaults.
+"""
 
 import re
-from collections.abc import Callable, Iterable
-from functools import cache, partial
+from collections.abc import Iterable
+from functools import cache
 
 from migrate import vocabulary
-from migrate.cluster.groups import group_label, groups_named, names_in, outside_hosts, read_groups
+from migrate.cluster.groups import groups_named, names_in, read_groups
 from migrate.cluster.host_index import Host, HostIndex
 from migrate.cluster.hosts_file import HostsFile
-from migrate.cluster.ranges import hosts_if_range
-from migrate.cluster.records import Record
-from migrate.cluster.values import flag
-from migrate.grouping import grouped
+from migrate.cluster.roster import Roster
+from migrate.cluster.values import parse_boolean
 from migrate.vocabulary import plain
 from migrate.yamltext import mappings
-from migrate.yamltext.nodes import NULL_WORDS, Mapping, resolve
+from migrate.yamltext.mappings import Fields
+from migrate.yamltext.nodes import NULL_WORDS, Mapping, Node, resolve
 from migrate.yamltext.paths import Path, follow
 
-# By a field as written: whether it makes a server, or None if it leaves that open.
+# Each mark, such as `server: false`, with what it says: True for a server, False for a client,
+# and None if it is unclear, as `server: maybe` is.
 Marks = dict[str, bool | None]
+
+
+def index_hosts(file: HostsFile, client_options: Iterable[str]) -> HostIndex:
+    """The file's hosts and groups, with the clients and the marked servers picked out."""
+    index = HostIndex(_hosts_by_name(file.roster), read_groups(file.roster, file.layout.ignored))
+    with_own_marks = _apply_own_marks(file, index)
+    _apply_inherited_marks(file.roster, index, with_own_marks)
+    for host in index.hosts_in(" ".join(client_options)):
+        index.set_client(host, "--client")
+    index.marked_servers -= index.clients.keys()
+    return index
+
+
+def _hosts_by_name(roster: Roster) -> dict[str, Host]:
+    hosts: dict[str, Host] = {}
+    for record, names in zip(roster.records, roster.names, strict=True):
+        groups = groups_named(roster.default_fields | record.fields)
+        for name in names:
+            earlier_groups = hosts[name].groups if name in hosts else ()
+            hosts[name] = Host(earlier_groups + groups, record.name_node.start)
+    return hosts
+
+
+def _apply_own_marks(file: HostsFile, index: HostIndex) -> set[str]:
+    """Apply the marks in each host's record or profile, and return the hosts that have any."""
+    roster = file.roster
+    profiles = read_profiles(roster)
+    marked: set[str] = set()
+    unclear: set[str] = set()
+    for number, record in enumerate(roster.records):
+        marks = _marks_in(record.fields)
+        if profiles and not marks:
+            for profile in profiles_named(record.fields, profiles):
+                marks |= _marks_in(mappings.peek(profile))
+        if not marks:
+            continue
+        hosts = roster.names[number]
+        marked.update(hosts)
+        if all(marks.values()):
+            index.marked_servers.update(hosts)
+        elif _say_client(marks) and not (_are_roles(marks) and file.has_own_values(number)):
+            for host in hosts:
+                index.set_client(host, " and ".join(marks))
+        else:
+            # The marks disagree, or a host with `role: submit` has values, and so may run jobs too.
+            unclear.update(hosts)
+    index.marked_servers -= unclear
+    return marked
+
+
+def _apply_inherited_marks(roster: Roster, index: HostIndex, with_own_marks: set[str]) -> None:
+    """Apply the marks of sections, groups and the defaults to the hosts that have none."""
+    by_section = {each.path: _enclosing_marks(roster, each.path) for each in roster.sections}
+    by_default = _marks_in(roster.default_fields)
+    by_host: dict[str, Marks] = {}
+    for group, marks in _group_marks(index).items():
+        members = index.members(group).hosts
+        if len(members) == len(index.by_name):
+            by_default |= marks
+            continue
+        for host in members:
+            by_host.setdefault(host, {}).update(marks)
+    if not (by_host or by_default or any(by_section.values())):
+        return
+    for record, hosts in zip(roster.records, roster.names, strict=True):
+        for host in set(hosts) - with_own_marks:
+            _inherit(index, host, by_section[record.path], by_host.get(host, {}), by_default)
+
+
+def _inherit(
+    index: HostIndex, host: str, of_section: Marks, of_groups: Marks, by_default: Marks
+) -> None:
+    marks = of_section or by_default
+    if of_groups and not _say_client(of_section):
+        marks = of_groups
+    if _say_client(marks):
+        index.set_client(host, " and ".join(marks))
+    elif of_groups and all(marks.values()):
+        # Only a group counts here. A `server: true` that every host inherits singles out none.
+        index.marked_servers.add(host)
+
+
+def _group_marks(index: HostIndex) -> dict[str, Marks]:
+    by_group: dict[str, Marks] = {}
+    for group, definitions in index.defined.fields.items():
+        for fields in definitions:
+            if marks := _marks_in(fields):
+                by_group.setdefault(group, {}).update(marks)
+    return by_group
+
+
+def _enclosing_marks(roster: Roster, path: Path) -> Marks:
+    """The marks of the innermost record around a collection of hosts that has any."""
+    for depth in reversed(range(1, len(path))):
+        enclosing = follow(roster.document.root, path[:depth])
+        if marks := _marks_in(mappings.peek(enclosing)):
+            return marks
+    return {}
+
+
+def read_profiles(roster: Roster) -> Fields:
+    """What stands under `profiles` or `templates`, by plain name."""
+    profiles: Fields = {}
+    for key, block in mappings.peek(roster.document.root).items():
+        if key in vocabulary.TEMPLATE_BLOCKS:
+            profiles |= mappings.peek(block)
+    return profiles
+
+
+def profiles_named(host_fields: Fields, profiles: Fields) -> list[Node]:
+    """The profiles that a host names, as it does with `profile: desk`."""
+    names = [plain(node.value) for node in host_fields.values()]
+    return [profiles[name] for name in names if name in profiles]
+
+
+def _say_client(marks: Marks) -> bool:
+    """Whether there are marks, and all of them say that the host is a client."""
+    return set(marks.values()) == {False}
+
+
+def _are_roles(marks: Marks) -> bool:
+    keys = [mark.partition(":")[0] for mark in marks]
+    return all(mark_kind(key) == "role" for key in keys)
 
 
 @cache
 def mark_kind(key: str) -> str | None:
-    """Whether a key is a flag for a "server" or a "client", or gives a "role"."""
+    """Whether a key is a flag for a "server", a flag for a "client", a "role", or no mark."""
     found = re.fullmatch(vocabulary.MARK_KEYS, key)
     return found.lastgroup if found else None
 
 
-def is_client(marks: Marks) -> bool:
-    """Whether a mark says so, and none says otherwise."""
-    return False in marks.values() and all(mark is False for mark in marks.values())
-
-
-def index_hosts(file: HostsFile, clients: Iterable[str]) -> HostIndex:
-    """The hosts and groups, of which those that are marked or named as `clients` are no servers."""
-    roster, defaults = file.roster, file.roster.default_fields
-    each = [Host(groups_named(defaults | r.fields), r.name_node.start) for r in roster.records]
-    hosts = {name: each[numbers[-1]] for name, numbers in roster.indexes.items()}
-    for name, numbers in roster.repeated.items():
-        hosts[name] = hosts[name]._replace(groups=sum((each[n].groups for n in numbers), ()))
-    index = HostIndex(hosts, read_groups(roster, file.layout.ignored))
-    reader, passed = MarkReader(file, index), index.hosts_in(" ".join(clients))
-    for number, (record, names) in enumerate(zip(roster.records, roster.names, strict=True)):
-        if own := reader.own(number):
-            passed += names * is_client(own)
-        else:
-            passed += [name for name in names if is_client(reader.inherited(record, name))]
-    for name in passed:
-        index.servers.pop(name, None)
-    return index
-
-
-class MarkReader:
-    """Asks a host's own fields and its profile by name, else its groups, else the defaults."""
-
-    def __init__(self, file: HostsFile, index: HostIndex) -> None:
-        self._file = file
-        top = mappings.peek(file.document.root)
-        blocks = (mappings.peek(top[key]) for key in vocabulary.TEMPLATE_BLOCKS & top.keys())
-        self._profiles = {name: node for block in blocks for name, node in block.items()}
-        self._around = cache(self._marks_around)
-        self._defaults = _marks(file.roster.default_fields)
-        self._by_group: dict[str, Marks] = {}
-        for path, node in outside_hosts(file.roster, ()) if index.defined else ():
-            if (marks := _marks(mappings.peek(node))) and group_label(path, node) in index.defined:
-                self._by_group.setdefault(group_label(path, node), {}).update(marks)
-        # Whether a mark passes on through a group of groups is for the builder to say.
-        members = ((name, group) for group in self._by_group for name in index.defined[group])
-        self._listing = grouped((h, group) for name, group in members for h in hosts_if_range(name))
-
-    def own(self, number: int) -> Marks:
-        """The marks of the record at this index."""
-        fields = self._file.roster.records[number].fields
-        has_values = partial(self._file.has_own_values, number)
-        marks = _marks(fields, has_values)
-        for node in fields.values() if self._profiles and not marks else ():
-            if profile := self._profiles.get(plain(node.value)):
-                marks |= _marks(mappings.peek(profile), has_values)
-        return marks
-
-    def inherited(self, record: Record, host: str) -> Marks:
-        marks = self._around(record.path)
-        if self._by_group:
-            listing = () if marks else self._listing.get(host, ())
-            named = groups_named(self._file.roster.default_fields | record.fields)
-            for group in (*listing, *named):
-                marks = marks | self._by_group.get(group, {})
-        return marks or self._defaults
-
-    def _marks_around(self, path: Path) -> Marks:
-        root = self._file.document.root
-        outer = (follow(root, path[:depth]) for depth in reversed(range(1, len(path))))
-        return next(filter(None, (_marks(mappings.peek(node)) for node in outer)), {})
-
-
-def _marks(fields: mappings.Fields, has_values: Callable[[], bool] = bool) -> Marks:
-    marks: Marks = {}
+def _marks_in(fields: Fields) -> Marks:
     for key in vocabulary.AROUND_MARKS.intersection(fields):
         fields = mappings.peek(fields[key]) | fields
+    marks: Marks = {}
     for key in filter(mark_kind, fields):
-        kind, node = mark_kind(key), fields[key]
-        if kind == "role":
-            roles = set(map(plain, names_in(node) if type(resolve(node)) is not Mapping else ()))
-            # A host may submit and run jobs both, and values are a sign that it does.
-            is_clear = roles <= vocabulary.CLIENT_ROLES and not has_values()
-            if roles & (vocabulary.SERVER_ROLES | vocabulary.CLIENT_ROLES):
-                is_server = bool(roles & vocabulary.SERVER_ROLES)
-                text = f"{key}: {', '.join(names_in(node))}"
-                marks[text] = is_server if is_server or is_clear else None
-        elif node.value not in NULL_WORDS:
-            said = flag(node.value)
-            if kind == "server" or said is not False:
-                marks[f"{key}: {node.value}"] = None if said is None else said and kind == "server"
+        if mark_kind(key) == "role":
+            marks |= _role_mark(key, fields[key])
+        else:
+            marks |= _flag_mark(key, fields[key].value)
     return marks
+
+
+def _role_mark(key: str, node: Node) -> Marks:
+    """The mark in a field such as `role: client`. A role such as `master` is none."""
+    if type(resolve(node)) is Mapping:
+        return {}
+    written = names_in(node)
+    roles = set(map(plain, written))
+    text = f"{key}: {', '.join(written)}"
+    if roles & vocabulary.SERVER_ROLES:
+        return {text: True}
+    if not roles & vocabulary.CLIENT_ROLES:
+        return {}
+    # With another role beside it, as in `[master, submit]`, the host may run jobs as well.
+    return {text: False if roles <= vocabulary.CLIENT_ROLES else None}
+
+
+@cache
+def _flag_mark(key: str, value: str) -> Marks:
+    """The mark in a field such as `server: false` or `submit_only: true`."""
+    if value in NULL_WORDS:
+        return {}
+    text = f"{key}: {value}"
+    is_set = parse_boolean(value)
+    if is_set is None or mark_kind(key) == "server":
+        return {text: is_set}
+    # `submit_only: false` does not make a server: the host may be retired, or a master.
+    return {text: False} if is_set else {}

@@ -1,110 +1,150 @@
-"""Which hosts a name in a location means."""
+"""Which hosts a name means, whether it is a host's name, a range, a group or `all`."""
 
 from functools import cached_property
 from typing import NamedTuple
 
 from migrate.cluster import ranges
+from migrate.cluster.groups import Groups
 from migrate.cluster.model import KEYWORDS
 from migrate.grouping import grouped
 
+# Each search for a nearest name reads every name, so a flood of typos gets only some hints.
 _MOST_COMPARISONS = 10_000_000
 
 
 class Host(NamedTuple):
-    """One host. `groups` are its type, its model and the groups that it names, in lower case."""
+    groups: tuple[str, ...]  # its type, its model and the groups that it names, in lower case
+    offset: int  # of its name in hosts.yaml
 
-    groups: tuple[str, ...]
-    offset: int
+
+class Members(NamedTuple):
+    """What a group, a range or a name stands for."""
+
+    hosts: list[str]
+    unknown: list[str]  # the names in it that match no host or group, or several hosts
 
 
 class HostIndex:
-    """The hosts by name, and the groups by name in lower case: types, models and `defined` ones.
+    """The hosts and groups of one file. Group membership is worked out here and nowhere else.
 
-    `servers` has every host, in order, until the clients are taken out.
+    Group names are in lower case. Every host is among the `servers` until `set_client` moves it.
     """
 
-    def __init__(self, hosts: dict[str, Host], defined: dict[str, list[str]]) -> None:
+    def __init__(self, hosts: dict[str, Host], defined: Groups) -> None:
         self.by_name = hosts
-        self.servers = dict.fromkeys(hosts)
         self.defined = defined
-        self._joined = grouped((g, name) for name, host in hosts.items() for g in host.groups)
-        self.groups = self._joined.keys() | defined.keys()
-        self._members: dict[str, tuple[list[str], list[str]]] = {}
+        self.servers = dict.fromkeys(hosts)  # the hosts that are not known to be clients, in order
+        self.clients: dict[str, str] = {}  # each client with its reason, such as `server: false`
+        self.marked_servers: set[str] = set()  # the servers of which the file says so
+        self._named_by: dict[str, list[str]] = {}  # by group, the hosts whose own fields name it
+        for name, host in hosts.items():
+            for group in host.groups:
+                self._named_by.setdefault(group, []).append(name)
+        self.groups = self._named_by.keys() | defined.members.keys()
+        self._members: dict[str, Members] = {}
         self._comparisons = 0
+
+    def set_client(self, host: str, reason: str) -> None:
+        self.servers.pop(host, None)
+        self.clients.setdefault(host, reason)
 
     @cached_property
     def plain_servers(self) -> set[tuple[str]]:
-        """Locations that can only mean one server: the common case, settled by one look-up."""
+        """The locations that can only mean one server. Most are, and need just this look-up."""
         special = KEYWORDS | self.groups
-        return {(name,) for name in self.servers if name.lower() not in special and name[0] != "~"}
+        names = [name for name in self.servers if name.lower() not in special]
+        return {(name,) for name in names if name[0] != "~"}
 
-    def members(self, group: str) -> tuple[list[str], list[str]]:
-        """A group's hosts, and its members that are no host or group of this file."""
+    def members(self, group: str) -> Members:
+        """A group's hosts, through any groups in it, and less those that it excludes with `~`."""
         if group not in self._members:
-            self._members[group] = [], [group]  # groups in a circle must not pass for whole
-            hosts = dict.fromkeys(self._joined.get(group, ()))
-            excluded, unknown = set(), []
-            for written in self.defined.get(group, ()):
-                found, missing = self.hosts_of(written.removeprefix("~"))
-                unknown += [name for name in missing if name != group]
-                if written.startswith("~"):
-                    excluded.update(found)
-                else:
-                    hosts |= dict.fromkeys(found)
-            self._members[group] = [host for host in hosts if host not in excluded], unknown
+            # If the group contains itself through another, that one sees it as an unknown member.
+            self._members[group] = Members([], [group])
+            self._members[group] = self._resolve_members(group)
         return self._members[group]
 
-    def servers_in(self, group: str) -> list[str]:
-        return [host for host in self.members(group)[0] if host in self.servers]
+    def _resolve_members(self, group: str) -> Members:
+        included = dict.fromkeys(self._named_by.get(group, ()))
+        excluded: set[str] = set()
+        unknown: list[str] = []
+        for written in self.defined.members.get(group, ()):
+            found = self.hosts_of(written.removeprefix("~"))
+            unknown += found.unknown
+            if written.startswith("~"):
+                excluded.update(found.hosts)
+            else:
+                included |= dict.fromkeys(found.hosts)
+        return Members(
+            hosts=[host for host in included if host not in excluded],
+            unknown=[name for name in unknown if name != group],
+        )
 
-    def hosts_of(self, name: str) -> tuple[list[str], list[str]]:
-        """The hosts of a name, range or group, and the names in it that are no host."""
+    def servers_in(self, group: str) -> list[str]:
+        return [host for host in self.members(group).hosts if host in self.servers]
+
+    def hosts_of(self, name: str) -> Members:
+        """The hosts of one name, range or group, or of `all`."""
         if name.lower() == "all":
-            return list(self.by_name), []
-        if name not in self.by_name and name.lower() in self.groups:
+            return Members(list(self.by_name), [])
+        if name in self.by_name:
+            return Members([name], [])
+        if name.lower() in self.groups:
             return self.members(name.lower())
-        matches = {host: self.match(host) for host in ranges.hosts_if_range(name)}
-        found = [each[0] for each in matches.values() if len(each) == 1]
-        return found, [host for host, each in matches.items() if len(each) != 1]
+        found = Members([], [])
+        for each in ranges.hosts_if_range(name):
+            matches = self.match(each)
+            if len(matches) == 1:
+                found.hosts.append(matches[0])
+            else:
+                found.unknown.append(each)
+        return found
 
     def hosts_in(self, text: str) -> list[str]:
-        """The hosts of several names, as an option gives them."""
-        return [host for name in ranges.split_names(text) for host in self.hosts_of(name)[0]]
+        """The hosts of several names with spaces or commas between them, as in an option."""
+        hosts = []
+        for name in ranges.split_names(text):
+            hosts += self.hosts_of(name).hosts
+        return hosts
 
     def match(self, name: str) -> list[str]:
-        """The hosts that a name may mean. More than one makes it ambiguous."""
+        """The hosts that a name may mean: exactly, else in any case, else short against full."""
         if name in self.by_name:
             return [name]
         folded = name.casefold()
-        if folded in self._by_folded:
-            return self._by_folded[folded]
+        if folded in self._by_folded_name:
+            return self._by_folded_name[folded]
         if "." in name:
-            return self._by_folded.get(ranges.first_label(name), [])
-        return self._by_short.get(folded, [])
+            return self._by_folded_name.get(ranges.first_label(name), [])
+        return self._by_short_name.get(folded, [])
 
     def listed(self, name: str) -> list[str]:
-        """The names in a range, unless they are far more than there are hosts."""
-        return ranges.hosts_if_range(name, min(2 * len(self.by_name) + 1000, ranges.MAX_HOSTS))
+        """The names in a range. One with far more names than the file has hosts is left whole."""
+        most = min(2 * len(self.by_name) + 1000, ranges.MAX_HOSTS)
+        return ranges.hosts_if_range(name, most)
 
     def is_group(self, name: str) -> bool:
         """Whether a group has this name in any case, and no host does."""
-        return name.lower() in self.groups and name.casefold() not in self._by_folded
+        return name.lower() in self.groups and name.casefold() not in self._by_folded_name
 
     def nearest(self, name: str) -> str | None:
-        """A likely spelling. Each search reads every name, so a flood of typos gets only some."""
-        from rapidfuzz import distance, process
+        """The host whose name is most like this misspelled one."""
+        from rapidfuzz import distance, process  # Imported late: only a misspelling needs it.
 
-        names = self._by_folded if "." in name else self._by_short
+        names = self._by_folded_name if "." in name else self._by_short_name
         self._comparisons += len(names)
-        choices = names.keys() if self._comparisons <= _MOST_COMPARISONS else ()
+        if self._comparisons > _MOST_COMPARISONS:
+            return None
         scorer = distance.OSA.normalized_similarity
-        found = process.extractOne(name.casefold(), choices, scorer=scorer, score_cutoff=0.3)
-        return names[found[0]][0] if found else None
+        found = process.extractOne(name.casefold(), names.keys(), scorer=scorer, score_cutoff=0.3)
+        if found is None:
+            return None
+        spelling, _score, _position = found
+        return names[spelling][0]
 
     @cached_property
-    def _by_folded(self) -> dict[str, list[str]]:
+    def _by_folded_name(self) -> dict[str, list[str]]:
         return grouped((name.casefold(), name) for name in self.by_name)
 
     @cached_property
-    def _by_short(self) -> dict[str, list[str]]:
+    def _by_short_name(self) -> dict[str, list[str]]:
         return grouped((ranges.first_label(name), name) for name in self.by_name)

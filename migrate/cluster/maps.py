@@ -47,7 +47,7 @@ class MapReader:
             type=type_of(record, self.defaults),
             own_type=TYPES[word] if word in _BASELINE_TYPES else UNTYPED,
             dynamic=is_dynamic(record, self.defaults),
-            is_pool=is_pool(self.defaults | fields),
+            is_pool=is_pool(record, self.defaults),
             unknown_fields=unknown_fields(record, self.defaults, self.has_sections),
             entries=entries,
             source=document,

@@ -66,6 +66,7 @@ class Resource(NamedTuple):
     offset: int
     faults: Sequence[Finding] = ()
     conditions: Sequence[int] = ()
+    has_namesake: bool = False  # another cluster has a map for a resource of this name
 
     def finding(self, code: str, offset: int, problem: str, remedy: str) -> Finding:
         message = f"{shown(self.name)}: {problem}"

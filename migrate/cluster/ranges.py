@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import product
 from math import prod
+from typing import NamedTuple
 
 from migrate.text.source import Source
 from migrate.wording import names_listed, shown
@@ -34,6 +35,11 @@ def stem(name: str) -> str:
     """What a numbered name has in common with its siblings."""
     common = re.sub(r"[\d\[\],:-]+", "#", name.partition(".")[0].casefold())
     return common if "#" in common else name
+
+
+def without_numbers(text: str) -> str:
+    """The text with `#` for each number, so that `rack1` and `rack20` come out equal."""
+    return _NUMBER.sub("#", text)
 
 
 def has_brackets(name: str) -> bool:
@@ -72,6 +78,11 @@ def expand(name: str) -> list[str]:
     return ["".join(pieces) for pieces in product(*choices)]
 
 
+def expand_all(names: Iterable[str]) -> Iterator[str]:
+    for name in names:
+        yield from expand(name)
+
+
 def hosts_if_range(name: str, most: int = MAX_HOSTS) -> list[str]:
     """The hosts of a name that nobody has checked: itself, unless it is a sound range."""
     return expand(name) if 0 < size_if_range(name, 0) <= most else [name]
@@ -84,7 +95,14 @@ def size_if_range(name: str, otherwise: int = 1) -> int:
         return otherwise
 
 
-def runs(names: list[str]) -> Iterator[tuple[str, list[str]]]:
+class Run(NamedTuple):
+    """Hosts with consecutive numbers, or a single host."""
+
+    text: str  # `node[01-04]`, or the single host's name
+    hosts: list[str]
+
+
+def runs(names: list[str]) -> Iterator[Run]:
     """The same hosts in the same order, as plain names and `low-high` runs, each with its hosts."""
     start = 0
     while start < len(names):
@@ -99,7 +117,7 @@ def runs(names: list[str]) -> Iterator[tuple[str, list[str]]]:
             if end > start + 1:
                 run = f"{before}[{low}-{shift + end - 1:0{width}}]{after}"
                 break
-        yield run, names[start:end]
+        yield Run(run, names[start:end])
         start = end
 
 
@@ -124,9 +142,14 @@ def written_runs(names: Iterable[str]) -> list[str]:
     return [run for first, run in sorted(found, key=lambda pair: (len(pair[0]), pair[0]))]
 
 
+def sorted_runs(names: Iterable[str]) -> Iterator[Run]:
+    """The runs in a set of names, whatever order they come in. `n9` sorts before `n10`."""
+    return runs(sorted(sorted(names), key=len))
+
+
 def in_brief(names: Iterable[str]) -> list[str]:
-    """Runs that depend only on the set of names."""
-    return [run for run, _ in runs(sorted(sorted(names), key=len))]
+    """A set of names as runs, such as `n[1-4]`. The same set always gives the same text."""
+    return [run.text for run in sorted_runs(names)]
 
 
 def hosts_listed(names: Iterable[str], most: int = 6) -> str:

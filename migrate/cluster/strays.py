@@ -6,7 +6,7 @@ from itertools import chain
 
 from migrate import vocabulary
 from migrate.cluster.groups import outside_hosts
-from migrate.cluster.hosts_file import Column, HostsFile
+from migrate.cluster.hosts_file import HostsFile, ValueColumn
 from migrate.cluster.model import HeldValue
 from migrate.cluster.roster import Roster
 from migrate.cluster.values import BareName, read_value
@@ -136,12 +136,12 @@ def related_by_name(file: HostsFile, gaining: Set[str]) -> dict[str, int]:
     return related
 
 
-def without_values(roster: Roster, column: Column) -> set[str]:
+def without_values(roster: Roster, column: ValueColumn) -> set[str]:
     has_values = column.has_own_values
     return {host for host, own in roster.indexes.items() if not any(map(has_values, own))}
 
 
-def unclear_heirs(roster: Roster, column: Column) -> set[str]:
+def unclear_heirs(roster: Roster, column: ValueColumn) -> set[str]:
     """The hosts with no values that may or may not get the defaults.
 
     A builder may take an empty key for none. Slurm's `DEFAULT` record reaches only the hosts below

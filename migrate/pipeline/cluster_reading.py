@@ -1,5 +1,6 @@
 """Reading one cluster: its layout is decided first, and its hosts are then read by it."""
 
+from collections import Counter
 from collections.abc import Sequence, Set
 from functools import cache, partial
 from typing import NamedTuple
@@ -55,3 +56,14 @@ def read_cluster(clues: Clues, options: Options, ruled: Set[str]) -> Cluster:
     names = resources.mapped.keys() | (ruled & resources.types.keys())
     inventory = Inventory(hosts, index_hosts(hosts, options.client), clues.maps, names, unsure)
     return Cluster(resources, hosts, inventory, finder, options)
+
+
+def note_namesakes(clusters: list[Cluster]) -> None:
+    """Mark the maps whose resource has a map in another cluster too.
+
+    An option such as `--per-host NAME` applies to every cluster, so advice must say which is meant.
+    """
+    uses = Counter(name for cluster in clusters for name in cluster.resources.mapped)
+    for cluster in clusters:
+        maps = cluster.inventory.maps
+        maps[:] = [each._replace(has_namesake=uses[each.name] > 1) for each in maps]

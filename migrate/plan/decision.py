@@ -1,4 +1,4 @@
-"""What becomes of one resource."""
+"""What becomes of one resource's map."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -9,41 +9,48 @@ from migrate.plan.classify import Kind
 
 
 class Outcome(StrEnum):
-    FOLDS = "folds"
-    REMOVED = "removed"
-    STAYS = "stays"
-    SKIPPED = "skipped"
-    PARKED = "parked"
-    PENDING = "pending"
-    BLOCKED = "blocked"
+    FOLDS = "folds"  # its values move to hosts.yaml
+    REMOVED = "removed"  # it is empty
+    STAYS = "stays"  # it is a pool, or dynamic
+    SKIPPED = "skipped"  # by --skip
+    PARKED = "parked"  # --park turns it into a comment
+    PENDING = "pending"  # it could fold, but --only or --freeze leaves it for a later run
+    BLOCKED = "blocked"  # it would fold, but for its findings
+
+
+class Overruled(NamedTuple):
+    """A map's value that --prefer-hosts dropped, and the live value that stays."""
+
+    entry: Entry
+    held: HeldValue
 
 
 class Fold:
-    """Where a map's values go. Each dict is by host.
-
-    `gains` get the entry's value and `present` have it already. `kept` keep another value in place
-    of `default`, and `dropped` by --prefer-hosts. `rules` has the entries that covered
-    future hosts, with the part of their location that does.
-    `parked` has the entries with unknown hosts, and those hosts. `confirmed` has the hosts that
-    only --per-host let a rule reach, by what sets them apart.
-    """
+    """Where the values of one map go."""
 
     def __init__(self) -> None:
+        # By host, the entry whose value is written on it.
         self.gains: dict[str, Entry] = {}
+        # By host, the entry whose value it has already.
         self.present: dict[str, Entry] = {}
+        # By host, its own value, which it keeps in place of that of `default`.
         self.kept: dict[str, HeldValue] = {}
-        self.dropped: dict[str, tuple[Entry, HeldValue]] = {}
+        # By host, what --prefer-hosts dropped.
+        self.dropped: dict[str, Overruled] = {}
+        # The entries that would also cover hosts added later, with their keywords and groups.
         self.rules: dict[Entry, list[str]] = {}
+        # The entries that --park-unknown turns into comments, with their unknown hosts.
         self.parked: dict[Entry, list[str]] = {}
+        # Always empty. It goes once the summary has stopped reading it.
         self.confirmed: dict[str, list[str]] = {}
 
 
 class Decision(NamedTuple):
-    """What becomes of one map. `entry_kinds` are in the order of its entries."""
+    """What becomes of one map."""
 
     resource: Resource
-    kind: Kind
-    entry_kinds: list[Kind]
+    kind: Kind  # of the map as a whole
+    entry_kinds: list[Kind]  # in the order of its entries
     outcome: Outcome
     fold: Fold
     findings: list[Finding]

@@ -19,7 +19,7 @@
       - {name: fpgas, resourcemap: [{value: 1, location: [west]}]}
   args: --per-host gpus --per-host fpgas
   exit: 1
-  says: ["these members of west are no host: east"]
+  says: ["the group west lists unknown hosts: east"]
 
 - name: a group with a member that is no host
   hosts: |
@@ -36,7 +36,7 @@
           - {value: 4, location: [fast]}
   args: --per-host gpus
   exit: 1
-  says: ["these members of fast are no host: node07"]
+  says: ["the group fast lists unknown hosts: node07"]
 
 - name: a location that only excludes
   resources: |

@@ -74,7 +74,7 @@
   exit: stop
   says: [sitewide, --per-host, --skip]
 
-- name: until the user says that it does not
+- name: --per-host says that an unknown field makes no pool
   resources: *site
   args: --per-host seats
   gains: {"node[01-03]": {seats: 50}}
@@ -84,13 +84,38 @@
   exit: 1
   says: ["scope: site"]
 
-- name: and so may a section
+- name: an unknown section may make a default a pool
   resources: "numeric:\n  slots:\nfloating:\n  seats: {resourcemap: [{value: 50, location: default}]}\n"
   exit: 1
   says: [the section floating]
 
-- name: known fields do not
+- name: known fields do not make a default a pool
   resources: "- {name: a, type: int, scope: host, consumable: yes, unit: GB, resourcemap: [{value: 5, location: default}]}\n"
+  gains: {"node[01-03]": {a: 5}}
+
+- name: a pool that is declared among flags
+  resources: |
+    - {name: a, flags: [consumable, shared], resourcemap: [{value: 1, location: default}]}
+    - {name: b, flags: "consumable,SHARED", resourcemap: [{value: 1, location: default}]}
+    - {name: c, flags: {host_based: false}, resourcemap: [{value: 1, location: default}]}
+  stays: [a, b, c]
+
+- name: a dynamic resource that is declared among flags
+  resources: "- {name: heat, flags: [dynamic], resourcemap: [{value: 1, location: node01}]}\n"
+  stays: [heat]
+
+- name: an unknown flag may make a default a pool
+  resources: "- {name: seats, flags: [consumable, floating], resourcemap: [{value: 5, location: default}]}\n"
+  exit: 1
+  says: [the flag floating, not consumable]
+
+- name: a list under a known key may make a default a pool
+  resources: "- {name: seats, type: [Numeric, shared], resourcemap: [{value: 5, location: default}]}\n"
+  exit: 1
+  says: ["has `type`"]
+
+- name: known flags do not make a default a pool
+  resources: "- {name: a, flags: [numeric, consumable], resourcemap: [{value: 5, location: default}]}\n"
   gains: {"node[01-03]": {a: 5}}
 
 - name: a default on a declared pool is not multiplied

@@ -1,6 +1,136 @@
 # Which hosts run jobs, and so get a value from `default`, `all` or `others`.
-- name: a host with a role of its own is not reached unasked
+- name: a host that lacks the group of the others
   resources: &default "resources:\n  - {name: slots, type: Numeric}\n  - name: scratch\n    type: Numeric\n    resourcemap:\n      - {value: 500, location: [default]}\n"
+  hosts: &partition |
+    hosts:
+      - name: head
+      - name: w1
+        resources:
+          slots: 8
+      - name: w2
+    partitions:
+      - name: main
+        nodes: [w1, w2]
+  exit: 1
+  says: [unconfirmed, head, main, --client, --server]
+
+- name: the answer may name the hosts that run no jobs
+  resources: *default
+  hosts: *partition
+  args: --client head
+  gains: &workers {"w[1-2]": {scratch: 500}}
+
+- name: the answer may confirm every host
+  resources: *default
+  hosts: *partition
+  args: --server all
+  gains: {head: {scratch: 500}, "w[1-2]": {scratch: 500}}
+
+- name: confirming some hosts says nothing of the others
+  resources: *default
+  hosts: *partition
+  args: --server w1
+  exit: 1
+  says: [head]
+
+- name: a client stays one under --server all
+  resources: *default
+  hosts: *partition
+  args: --server all --client head
+  gains: *workers
+
+- name: --per-host does not say which hosts run jobs
+  resources: *default
+  hosts: *partition
+  args: --per-host scratch
+  exit: 1
+  says: [head, --server]
+
+- name: the answer multiplies no pool
+  resources: *default
+  hosts: *partition
+  files:
+    west/hosts.yaml: "hosts:\n  - {name: b1, resources: {slots: 8}}\n  - {name: b2}\n"
+    west/resources.yaml: "resources:\n  - name: scratch\n    type: Numeric\n    resourcemap:\n      - {value: 10, location: [b1, b2]}\n"
+  args: --server all --client head
+  gains: *workers
+
+- name: the help offers no list of hosts to paste
+  resources: *default
+  hosts: "hosts:\n  - name: head\n  - name: w1\n  - name: w2\npartitions:\n  - name: main\n    nodes: [w1, w2]\n"
+  args: --style mapping
+  exit: 1
+  says: [head, "not --client 'w", not --client w, not --client head]
+
+- name: having values does not make a server
+  resources: *default
+  hosts: |
+    hosts:
+      - {name: master1, max_jobs: 0, resources: {slots: 1}}
+      - {name: w1, max_jobs: 64, resources: {slots: 8}}
+  exit: 1
+  says: [master1, "max_jobs: 0"]
+
+- name: a type that is a role
+  resources: *default
+  hosts: "hosts:\n  - {name: w1, type: compute_node, resources: {slots: 8}}\n  - {name: x1, type: login_node}\n"
+  exit: 1
+  says: [x1, login_node]
+
+- name: a list elsewhere in the file names a host
+  resources: *default
+  hosts: "hosts:\n  - {name: w1, resources: {slots: 8}}\n  - {name: x1}\ndecommissioned: [x1]\n"
+  exit: stop
+  says: [x1, decommissioned]
+
+- name: every difference is shown, not only the first
+  resources: *default
+  hosts: |
+    hosts:
+      - {name: w1, resources: {slots: 8}}
+      - {name: w2, owner: chem}
+      - {name: x1, owner: chem, role: login}
+      - {name: x2, owner: chem, state: retired}
+  exit: 1
+  says: [chem, login, retired]
+
+- name: no question where every host is marked
+  resources: *default
+  hosts: |
+    hosts:
+      - name: w1
+        server: true
+        owner: chem
+        resources:
+          slots: 8
+      - name: w2
+        server: true
+        owner: physics
+      - name: x1
+        server: false
+  gains: *workers
+
+- name: a field that repeats the name is no difference
+  resources: *default
+  hosts: "hosts:\n  - name: fat\n    alias: fat\n    resources:\n      slots: 8\n  - name: thin\n    alias: thin\n"
+  gains: {fat: {scratch: 500}, thin: {scratch: 500}}
+
+- name: a group of clients is read as any other group is
+  resources: *default
+  hosts: |
+    hosts:
+      - name: w1
+        resources:
+          slots: 8
+      - name: w2
+      - name: x1
+    hostgroups:
+      desks: {members: [all, ~w1, ~w2], server: false}
+  args: --server all
+  gains: *workers
+
+- name: a host with a role of its own is not reached unasked
+  resources: *default
   hosts: &login |
     hosts:
       - name: node01
@@ -10,18 +140,18 @@
       - name: door1
         role: gateway
   exit: stop
-  says: [door1, --client, --per-host]
+  says: [door1, --client HOSTS --server all]
 
-- name: it is passed by once it is called a client
+- name: a host with a role of its own is passed by once it is called a client
   resources: *default
   hosts: *login
   args: --client door1
   gains: &servers {"node[01-02]": {scratch: 500}}
 
-- name: or reached once that is confirmed
+- name: a host with a role of its own is reached once it is confirmed
   resources: *default
   hosts: *login
-  args: --per-host scratch
+  args: --server all
   gains: {"node[01-02]": {scratch: 500}, door1: {scratch: 500}}
 
 - name: a flag that sets a host apart
@@ -35,7 +165,7 @@
       - name: door1
         options: {takes_work: false}
   exit: 1
-  says: ["options.takes_work: false", "hosts.yaml:6"]
+  says: ["options.takes_work: false door1"]
 
 - name: a section with no known server
   resources: *default
@@ -100,40 +230,44 @@
     workers:
       - {name: j}
   exit: 1
-  says: [12 problems, not node02]
+  says:
+    - 1 problem
+    - "enabled: false a"
+    - "enabled: true node[01-02]"
+    - "compute: 0 b"
+    - "state: drained c"
+    - "tags: login d"
+    - "type: frontend e"
+    - "role: login2 f"
+    - "role: client g"
+    - "role: submit h"
+    - "state: down-2024 k"
+    - "decommissioned: 2024-01-01 l"
+    - in group viz i
+    - under workers j
+    - not rack
+    - not serial
+    - not bmc
 
-- name: with no evident server, what all hosts share sets none apart
+- name: what all hosts share raises no question
   resources: *default
   hosts: "hosts:\n  - {name: node01, pool: batch}\n  - {name: node02, pool: batch}\n"
   args: --style mapping
   gains: *servers
   rewrites: 2
 
-- name: a host that a map names is an evident server, and so are its like
+- name: being named by a map does not make a server
   resources: "- {name: a, resourcemap: [{value: 1, location: node02}, {value: 2, location: default}]}\n"
   hosts: "- {name: node01, resources: {b: 1}}\n- {name: node02, role: viz}\n- {name: node03, role: viz}\n"
-  gains: {node01: {a: 2}, node02: {a: 1}, node03: {a: 2}}
-  rewrites: 3
+  exit: 1
+  says: ["role: viz node[02-03]", "without role: viz node01"]
 
 - name: a client that is not there is a mistake
   args: --client door9
   exit: 2
   says: [door9]
 
-- name: a group of clients raises the question even with a server in it
-  resources: *default
-  hosts: |
-    hosts:
-      - name: node01
-        groups: [clients]
-        resources:
-          slots: 8
-      - name: node02
-        groups: [clients]
-  exit: 1
-  says: [node02, the group clients]
-
-- name: with no known server, only what all hosts share is usual
+- name: a field of any name raises the question
   resources: *default
   hosts: |
     hosts:
@@ -158,7 +292,7 @@
         resourcemap:
           - {value: 4, location: [default]}
   exit: 1
-  says: ["node03.example.org, set apart by the group login"]
+  says: [in group login node03.example.org]
 
 - name: a group of all hosts is no evidence for any
   hosts: |
@@ -171,7 +305,7 @@
       everyone: {members: [all], resources: {slots: 8}}
   resources: *everywhere
   exit: 1
-  says: ["node03, set apart by state: retired"]
+  says: ["state: retired node03"]
 
 - name: two groups of one name whose marks disagree
   hosts: |
@@ -184,7 +318,7 @@
     west: {groups: {edge: {members: [node03], server: false}}}
   resources: *everywhere
   exit: 1
-  says: ["set apart by server: true and server: false"]
+  says: ["in group edge node[02-03]"]
 
 - name: a record with no mark does not take the groups of its host's other record
   hosts: |
@@ -204,19 +338,19 @@
     cpu_nodes: [{name: node01}]
     hostgroups: {edge: {members: [], server: false}}
 
-- name: a mark makes clients of its group's own members alone
+- name: a mark makes clients of the members of a group in its group
   hosts: |
     hosts:
       - name: node01
         resources: {slots: 8}
+      - name: node02
       - name: node03
     hostgroups:
       - {name: desks, server: 0, members: [node03, lab]}
-      - {name: lab, members: [node01]}
+      - {name: lab, members: [node02]}
   resources: *everywhere
   gains: {node01: {gpus: 4}}
   rewrites: 1
-  says: ["Taken for clients, which no rule reaches: node03"]
 
 - name: clients, however they are marked
   hosts: |
@@ -247,7 +381,6 @@
         resourcemap:
           - {value: 4, location: [default]}
   args: --client xce_clients
-  says: ["clients, which no rule reaches: a, b, c, d, e, f"]
   hosts_after: |
     profiles: {desk: {submit_only: true}}
     racks:
@@ -263,10 +396,10 @@
     groups: {xce_clients: [e]}
 
 - name: roles that leave it open
-  hosts: "- {name: node01, roles: [master, submit], resources: {slots: 8}}\n"
+  hosts: "- {name: node01, roles: [master, submit], resources: {slots: 8}}\n- {name: node02, server: true}\n"
   resources: *everywhere2
   exit: 1
-  says: ["set apart by roles: master, submit"]
+  says: ["roles: master node01", "roles: submit node01"]
 
 - name: clients by their groups
   hosts: |
@@ -284,7 +417,7 @@
       laptops: [b]
       clients: [laptops]
   resources: *everywhere2
-  first: [{args: --dry-run, exit: 1, says: [--client b --client c]}]
+  first: [{args: --dry-run, exit: 1, says: [in group clients b, in group submit_only_hosts c]}]
   args: --client clients --client c
   gains: {node01: {gpus: 4}}
 
@@ -309,8 +442,8 @@
         type: Numeric
         resourcemap:
           - {value: 4, location: [default]}
-  first: [{args: --dry-run, exit: 1, says: ["node03, set apart by the group login"]}]
-  args: --per-host gpus
+  first: [{args: --dry-run, exit: 1, says: [all.children.login.hosts node03]}]
+  args: --server all
   hosts_after: |
     all:
       children:
@@ -333,3 +466,108 @@
   resources: "resources:\n  - name: a\n    resourcemap:\n      - {value: 1, location: [default]}\n      - {value: 2, location: [node01]}\n"
   exit: 1
   says: [reaches no host, "resources.yaml:4"]
+
+- name: a group's mark settles its members
+  resources: *default
+  hosts: |
+    hosts:
+      - name: w1
+        owner: chem
+        resources:
+          slots: 8
+      - name: w2
+      - name: x1
+        group: desks
+    hostgroups:
+      batch: {members: [w1, w2], server: true}
+      desks: {server: false}
+  gains: *workers
+
+- name: a mark that every host inherits settles none
+  resources: *default
+  hosts: |
+    defaults: {server: true}
+    hosts:
+      - {name: w1, resources: {slots: 8}}
+      - {name: x1, state: retired}
+  exit: 1
+  says: ["state: retired x1"]
+
+- name: --server does not override a client's mark
+  resources: *default
+  hosts: |
+    hosts:
+      - name: w1
+        resources:
+          slots: 8
+      - name: w2
+        owner: chem
+      - name: x1
+        server: false
+  args: --server w1,w2,x1
+  gains: *workers
+
+- name: a host that is described as a confirmed server is gets the value
+  resources: *default
+  hosts: |
+    hosts:
+      - name: w1
+        owner: chem
+        resources:
+          slots: 8
+      - name: w2
+        owner: chem
+      - name: w3
+        server: true
+  args: --server w1
+  gains: {"w[1-3]": {scratch: 500}}
+
+- name: no question about a host that gains nothing from the default
+  resources: *default
+  hosts: |
+    hosts:
+      - name: w1
+        server: true
+        resources:
+          slots: 8
+      - name: head
+        max_jobs: 0
+        resources:
+          scratch: 1
+  gains: {w1: {scratch: 500}}
+
+- name: all and others ask as default does
+  resources: "- {name: a, resourcemap: [{value: 1, location: all}]}\n- {name: b, resourcemap: [{value: 2, location: others}]}\n"
+  hosts: *partition
+  args: --per-host a --per-host b
+  exit: 1
+  says: ["`all` gives 1 to every host", "`others` gives 2 to every host"]
+
+- name: a group that is said to hold no values still describes its hosts
+  resources: *default
+  hosts: "hosts: [{name: w1, resources: {slots: 8}}, {name: x1}]\ngroups: {login: [x1]}\n"
+  args: --ignore-key groups
+  exit: 1
+  says: [groups.login x1]
+
+- name: an include is seen wherever it stands in its block
+  resources: *default
+  hosts: "more: {file: gpu.yaml, optional: true}\nhosts:\n  - {name: w1, resources: {slots: 8}}\n"
+  exit: 2
+  says: [--ignore-key more]
+
+- name: an include is seen beside hosts that are under a wrapper
+  resources: *default
+  hosts: "cluster:\n  include: gpu.conf\n  hosts:\n    - {name: w1, resources: {slots: 8}}\n"
+  exit: 2
+  says: [--ignore-key include]
+
+- name: an include is seen in a rack that has no hosts of its own
+  resources: *default
+  hosts: |
+    racks:
+      - {name: r1, hosts: [{name: w1, resources: {slots: 8}}]}
+      - {name: r2, from: [r2.yaml], row: b}
+  args: --server all
+  exit: 2
+  says: ["hosts.yaml:3", another file]

@@ -1,0 +1,150 @@
+"""Turning a host's fields into facts, which are equal wherever the fields mean the same.
+
+name: cn01
+State: UP                  State: UP            equal to `state: up`
+enabled: yes               enabled: yes         equal to `enabled: true`
+tags: [batch, fast]        tags: batch          one fact for each item
+                           tags: fast
+limits: {jobs: 0}          limits.jobs: 0
+cpus: 64                   (a number other than zero)
+model: epyc                (hardware)
+console: cn01-con          (it repeats the name)
+resources: {slots: 8}      (the host's values)
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from migrate import vocabulary
+from migrate.cluster.clients import mark_kind
+from migrate.cluster.groups import name_of_item
+from migrate.cluster.hosts_file import HostsFile
+from migrate.cluster.ranges import first_label
+from migrate.cluster.values import parse_boolean
+from migrate.vocabulary import plain
+from migrate.yamltext.nodes import Node, resolve
+from migrate.yamltext.paths import Keys, Path, walk
+
+# A number, perhaps with a unit of size: 64, 1.5 or 256 GiB.
+_NUMBER = re.compile(r"[-+]?(\d[\d_]*\.?\d*|\.\d+) ?(?:[kmgtp]i?b?)?", re.IGNORECASE)
+# An IPv4 address, perhaps with a port or a prefix length; or a MAC or IPv6 address.
+_ADDRESS = re.compile(r"\d+(?:\.\d+){3}(?:[:/]\d+)?|[\da-f]*(?::[\da-f]*){3,}", re.IGNORECASE)
+_WORD_BREAK = re.compile(r"[\W_]+")
+
+
+class Fact(NamedTuple):
+    """One thing that hosts.yaml says of a host."""
+
+    topic: str  # a field such as `state`, or a relation such as `in group`
+    text: str  # as it is shown: `state: retired`, or `in group main`
+    is_field: bool = False
+
+
+class Statement(NamedTuple):
+    """A fact, and some of the hosts that have it."""
+
+    fact: Fact
+    hosts: list[str]
+
+
+class FieldReader:
+    """Collects the facts in hosts' fields. Call `statements` once every host has been read."""
+
+    def __init__(self, file: HostsFile) -> None:
+        self._left_out = vocabulary.PROSE | vocabulary.DESCRIPTIVE_FIELDS | file.layout.ignored
+        self._value_paths = {path for path in file.columns if path}
+        if () in file.columns:  # The hosts hold their values as fields of their own.
+            self._value_paths |= {(plain(name),) for name in file.reader.declared}
+        self._facts: dict[tuple[Keys, str | bool], Fact] = {}
+        self._statements: list[Statement] = []
+        # Two kinds of field can be judged only by what the other hosts have in them.
+        self._ones: dict[Keys, list[Statement]] = {}
+        self._amounts: set[Keys] = set()
+        self._name_repeats: dict[Keys, list[Statement]] = {}
+
+    def read(self, fields: dict[str, Node], name: str, hosts: list[str]) -> None:
+        """Read the fields of the record called `name`, by their keys as written."""
+        for key, field in fields.items():
+            if plain(key) in vocabulary.GROUP_FIELDS:
+                continue  # These become `in group` facts.
+            for path, node in self._leaves(key, field):
+                self._read_leaf(path, node, name, hosts)
+
+    def read_entry(self, place: str, entry: Node, name: str, hosts: list[str]) -> None:
+        """Read what a table elsewhere in the file, such as `states: {cn01: up}`, says of a host."""
+        name_node = name_of_item(entry) if resolve(entry).children else None
+        for path, node in self._leaves(place, entry):
+            if node is not name_node:
+                self._read_leaf(path, node, name, hosts)
+
+    def statements(self) -> list[Statement]:
+        statements = list(self._statements)
+        for field, ones in self._ones.items():
+            # `retired: 1` is a flag. `weight: 1` is a number, if another host has `weight: 50`.
+            if field not in self._amounts:
+                statements += ones
+        for repeats in self._name_repeats.values():
+            # On one host alone, `duty: login` may equal the host's name by coincidence.
+            if len(repeats) == 1 and repeats[0].hosts[0].partition(".")[0].isalpha():
+                statements += repeats
+        return statements
+
+    def _leaves(self, key: str, field: Node) -> Iterator[tuple[Path, Node]]:
+        """The innermost parts of a field, apart from those that a description leaves out."""
+        if self._is_left_out((key,), field):
+            return
+        if not resolve(field).children:
+            if field.value and not field.is_null():
+                yield (key,), field
+            return
+        for path, node in walk(field, self._is_left_out, start=(key,)):
+            if not resolve(node).children and not self._is_left_out(path, node):
+                yield path, node
+
+    def _is_left_out(self, path: Path, _: Node) -> bool:
+        keys = _plain_keys(path)
+        return keys[-1] in self._left_out or keys in self._value_paths
+
+    def _read_leaf(self, path: Path, node: Node, name: str, hosts: list[str]) -> None:
+        field = _plain_keys(path)
+        text = node.value
+        number = _NUMBER.fullmatch(text)
+        if text == "1" and not vocabulary.says_hardware(field[-1]):
+            self._ones.setdefault(field, []).append(Statement(self._fact(path, text), hosts))
+        elif number and number[1].strip("0._"):
+            self._amounts.add(field)
+        elif _repeats_name(text, name) and mark_kind(field[-1]) != "role":
+            statement = Statement(self._fact(path, text), hosts)
+            self._name_repeats.setdefault(field, []).append(statement)
+        elif not _ADDRESS.fullmatch(text):
+            self._statements.append(Statement(self._fact(path, text), hosts))
+
+    def _fact(self, path: Path, text: str) -> Fact:
+        """The one fact for all spellings of this field and value. It shows the first spelling."""
+        as_flag = parse_boolean(text)
+        meaning = text.casefold() if as_flag is None else as_flag
+        identity = _plain_keys(path), meaning
+        if identity not in self._facts:
+            keys = [step for step in path if isinstance(step, str)]
+            shown = f"{'.'.join(keys)}: {text}".rstrip()
+            self._facts[identity] = Fact(plain(keys[0]), shown, is_field=True)
+        return self._facts[identity]
+
+
+def _plain_keys(path: Path) -> Keys:
+    return tuple([plain(step) for step in path if isinstance(step, str)])
+
+
+def _repeats_name(text: str, name: str) -> bool:
+    """Whether the text is built on the host's name, as `cn01-bmc.example.org` is on `cn01`."""
+    short_name = first_label(name)
+    text = text.casefold()
+    if short_name not in text or " " in text.replace(short_name, ""):
+        return False
+    return _in_words(short_name) in _in_words(text)
+
+
+def _in_words(text: str) -> str:
+    """The text with a space around each word, so that `cn1` is not found in `cn10`."""
+    return _WORD_BREAK.sub(" ", f" {text} ")
