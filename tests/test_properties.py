@@ -16,6 +16,7 @@ from migrate.text.source import Source
 from migrate.yamltext.parser import parse_in_python, parse_with_c
 
 EXAMPLES = int(os.environ.get("PROPERTY_EXAMPLES", "300"))
+STOP_CODES = "doubt|layout|unconfirmed|bad-value|unwritable"
 seeded = settings(
     max_examples=EXAMPLES,
     derandomize=True,
@@ -34,7 +35,7 @@ def check_migration(sample, folder):
     repo = Repo(f"{folder}/repo").write(hosts=sample.hosts, resources=sample.resources)
     preview = repo.look([*sample.arguments, "--dry-run"], None if sample.stop else 0)
     if preview.code or sample.stop == "must":
-        assert re.search(r"error\[(doubt|layout|unconfirmed)\]", preview.err), preview.err
+        assert re.search(rf"error\[({STOP_CODES})\]", preview.err), preview.err
         repo.look(sample.arguments, preview.code)
         return
     patch = preview.out
@@ -54,6 +55,8 @@ def check_migration(sample, folder):
     assert oracle.is_subsequence(sample.fixed_lines["hosts"], lines(hosts))
     assert oracle.is_subsequence(sample.fixed_lines["resources"], lines(resources))
     oracle.assert_same_spelling(sample.hosts, hosts)
+    if "'" in sample.hosts and '"' not in sample.hosts and "notes" not in sample.hosts:
+        assert '"' not in hosts, "a file of single quotes got double ones"
     if "|" not in sample.resources:  # block text that ends up last keeps its own final break
         oracle.assert_same_spelling(sample.resources, resources)
 

@@ -20,6 +20,7 @@ VALUES = {
         ("12:00:00", "12:00:00"),
     ],
     "Boolean": [("true", True), ("yes", True)],
+    "size": [("2T", "2T"), ("900GB", "900G"), ('"1.5 G"', "1.5G")],
 }
 TEXTS = [("|", ["text", "# no comment"]), (">-", ["folded"]), ("|+", ["kept", ""]), ("|", ["one"])]
 
@@ -169,9 +170,12 @@ class Generator:
     def __init__(self, pick):
         self.pick = pick
         self.style = pick.choice(STYLES)
-        self.sample = Sample(arguments=["--style", self.style])
+        self.sample = Sample(arguments=["--style", self.style, "--server", "all"])
         self.anchors = 0
         self.quote = pick.choice(["", "", '"', "'"])
+        self.separator = pick.choice([" ", " ", ",", ", ", ";", "; "])
+        self.has_sizes = self.chance(0.25)
+        self.has_text = self.chance(0.3)
         self.numbers = {}
 
     def chance(self, probability):
@@ -189,9 +193,13 @@ class Generator:
 
     def holder(self, anchors):
         values = [("slots", "8"), ("mem", "64")][: self.pick.choice([1, 2])]
+        if self.has_sizes:
+            values.append(("shm", "64G"))
+        if self.has_text:
+            values.append(("os", "rhel"))
         tokens = [f"{name}={value}" for name, value in values]
         if self.style == "string":
-            text = self.pick.choice(['"(%s)"', "'%s'", "%s", "(ssd %s)"]) % " ".join(tokens)
+            text = self.token_string(tokens)
             name = self.anchor(0.2, anchors)
             return f"&{name} {text}" if name else text
         form = self.pick.choice(["block", "flow"])
@@ -203,6 +211,18 @@ class Generator:
             "tokens": ["ssd", *tokens],
         }[self.style]
         return Node(items, self.style == "mapping", self.form(), self.anchor(0.2, anchors))
+
+    def token_string(self, tokens):
+        if self.chance(0.4):
+            tokens = ["ssd", *tokens]
+        if self.chance(0.4):
+            tokens = [*tokens, "nvlink"]
+        shapes = ['"(%s)"', "'%s'"]
+        if "," not in self.separator:  # inside brackets, a comma would end plain text
+            shapes += ["%s", "(%s)"]
+        if len(tokens) == 1 and self.separator != " ":
+            shapes = ["'%s'", "%s"]  # parentheses alone would imply a space
+        return self.pick.choice(shapes) % self.separator.join(tokens)
 
     def extras(self):
         fields = [("model", "epyc")] * self.chance(0.3)
@@ -305,7 +325,7 @@ class Generator:
 
     def gain(self, host, resource, value):
         as_token = self.style in ("tokens", "string") and value[1] is not True
-        gained = value[0].strip("\"'") if as_token else value[1]
+        gained = value[0].strip("\"'") if as_token and resource != "scratch" else value[1]
         self.sample.gains.setdefault(host, {})[resource] = gained
         if resource == "gpus":
             self.numbers[host] = value[0].strip('"')
@@ -320,7 +340,10 @@ class Generator:
             for host, text in self.numbers.items():
                 sample.gains[host]["gpus"] = text
         if self.style == "string":  # which may have only one token on every host
-            sample.arguments += ["--separator", " "]
+            sample.arguments += ["--separator", self.separator]
+        gains_size = any("scratch" in gained for gained in sample.gains.values())
+        if gains_size and not any("shm" in values for values in shown):
+            sample.stop = "must"  # nothing shows that the builder reads units
         if defaults and any(host in sample.gains and not values for host, values, _ in table):
             sample.stop = "must"  # its empty key may or may not turn the defaults off
 
@@ -343,7 +366,7 @@ class Generator:
         for hosts, location in [([host], host) for host in named] + [(rest, "default")] * bool(
             rest
         ):
-            value = self.pick.choice(VALUES[type])
+            value = self.pick.choice(VALUES["size" if name == "scratch" else type])
             entries.append(self.entry(value[0], [location], scalars))
             for host in hosts:
                 self.gain(host, name, value)
@@ -352,9 +375,16 @@ class Generator:
 
     def resources(self, servers):
         by_name, records, scalars = self.chance(0.4), [], []
-        for name in ["gpus", "room", "big"][: self.pick.randint(1, 3)]:
-            type = {"gpus": "Numeric", "room": "String", "big": "Boolean"}[name]
-            fields = [("type", type)] * (type == "String" or self.chance(0.7))
+        for name, type in (("shm", "Numeric"), ("nvlink", "Boolean")):
+            fields = [("type", type)] if by_name else [("name", name), ("type", type)]
+            record = Node(fields, True, self.form())
+            records.append((name, record) if by_name else record)
+        names = ["gpus", "room", "big"][: self.pick.randint(1, 3)]
+        if self.has_sizes:
+            names.append("scratch")
+        for name in names:
+            type = {"room": "String", "big": "Boolean"}.get(name, "Numeric")
+            fields = [("type", type)] * (name in ("room", "scratch") or self.chance(0.7))
             fields += [("note", self.pick.choice(scalars))] if scalars else []
             fields += [("description", Text(*self.pick.choice(TEXTS)))] * self.chance(0.25)
             fields += [("name", name)] * (not by_name)
@@ -370,6 +400,16 @@ class Generator:
             return Node([("spec", Node([("items", Node(records, by_name))], True))], True)
         return self.section("resources", records, [])
 
+    def add_header(self):
+        """A warning at the top of hosts.yaml, which may be about the whole file."""
+        sample = self.sample
+        header = self.pick.choice(["# Generated by mkhosts.", "# Do not edit the ids by hand."])
+        bom = "\ufeff" if sample.hosts.startswith("\ufeff") else ""
+        ending = "\r\n" if "\r\n" in sample.hosts else "\n"
+        sample.hosts = bom + header + ending + sample.hosts.removeprefix(bom)
+        if "Generated" in header and sample.gains:
+            sample.stop = "must"
+
     def repository(self):
         sample, count = self.sample, self.pick.randint(1, 5)
         names = [f"r{n}n[08-11]" if self.chance(0.2) else f"node{n}" for n in range(count)]
@@ -381,6 +421,8 @@ class Generator:
             setattr(sample, name, printer.document(tree))
             sample.fixed_lines[name] = printer.fixed
         self.settle_by_hosts()
+        if self.chance(0.1):
+            self.add_header()
         if self.chance(0.2):
             sample.arguments.append("--park")
             sample.stays.clear()

@@ -72,7 +72,7 @@ def held(holder):
     if isinstance(holder, dict):
         return dict(holder)
     values = {}
-    for item in re.findall(r"[^\s(),]+", holder) if isinstance(holder, str) else holder or ():
+    for item in re.findall(r"[^\s(),;]+", holder) if isinstance(holder, str) else holder or ():
         if isinstance(item, str):
             name, value = item.split("=", 1) if "=" in item else (item, True)
         elif len(item) == 1 and "name" not in item:
