@@ -48,7 +48,7 @@ def describe_hosts(file: HostsFile, index: HostIndex) -> dict[str, frozenset[Fac
         *_groups_that_list_hosts(file.roster, index),
         *_Mentions(file.roster, index, fields).find(),
     ]
-    statements += fields.statements()
+    statements += fields.statements(index.servers.keys())
     descriptions: dict[str, set[Fact]] = {host: set() for host in index.by_name}
     for fact, hosts in statements:
         for host in hosts:

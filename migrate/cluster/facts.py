@@ -13,7 +13,7 @@ resources: {slots: 8}      (the host's values)
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import NamedTuple
 
 from migrate import vocabulary
@@ -29,7 +29,7 @@ from migrate.yamltext.paths import Keys, Path, walk
 # A number, perhaps with a unit of size: 64, 1.5 or 256 GiB.
 _NUMBER = re.compile(r"[-+]?(\d[\d_]*\.?\d*|\.\d+) ?(?:[kmgtp]i?b?)?", re.IGNORECASE)
 # An IPv4 address, perhaps with a port or a prefix length; or a MAC or IPv6 address.
-_ADDRESS = re.compile(r"\d+(?:\.\d+){3}(?:[:/]\d+)?|[\da-f]*(?::[\da-f]*){3,}", re.IGNORECASE)
+_ADDRESS = re.compile(r"(?i)\d+(?:\.\d+){3}(?:[:/]\d+)?|(?=.*::|(?:[^:]*:){5})[\da-f:]+(?:/\d+)?")
 _WORD_BREAK = re.compile(r"[\W_]+")
 
 
@@ -78,16 +78,15 @@ class FieldReader:
             if node is not name_node:
                 self._read_leaf(path, node, name, hosts)
 
-    def statements(self) -> list[Statement]:
+    def statements(self, hosts: Set[str]) -> list[Statement]:
+        """The facts that were read. `hosts` are those that will be compared."""
         statements = list(self._statements)
         for field, ones in self._ones.items():
             # `retired: 1` is a flag. `weight: 1` is a number, if another host has `weight: 50`.
             if field not in self._amounts:
                 statements += ones
         for repeats in self._name_repeats.values():
-            # On one host alone, `duty: login` may equal the host's name by coincidence.
-            if len(repeats) == 1 and repeats[0].hosts[0].partition(".")[0].isalpha():
-                statements += repeats
+            statements += _coincidences(repeats, hosts)
         return statements
 
     def _leaves(self, key: str, field: Node) -> Iterator[tuple[Path, Node]]:
@@ -130,6 +129,18 @@ class FieldReader:
             shown = f"{'.'.join(keys)}: {text}".rstrip()
             self._facts[identity] = Fact(plain(keys[0]), shown, is_field=True)
         return self._facts[identity]
+
+
+def _coincidences(repeats: list[Statement], hosts: Set[str]) -> list[Statement]:
+    """Those of a field's values that may only happen to equal the name of their host.
+
+    `duty: login` on the host `login` is one, unless every host has its own name under `duty`.
+    A name with a number in it is no ordinary word, and is never repeated by chance.
+    """
+    repeating = {host for statement in repeats for host in statement.hosts}
+    if hosts <= repeating:
+        return []
+    return [each for each in repeats if first_label(each.hosts[0]).isalpha()]
 
 
 def _plain_keys(path: Path) -> Keys:

@@ -19,6 +19,11 @@ RANGE = re.compile(r"\[\s*[0-9]+\s*[-:,][0-9,:/\s-]*\]")
 _NUMBER = re.compile(r"[0-9]{1,18}")
 _NO_OPERATORS = re.compile(r"[A-Za-z_][\w.\-\[\]]*", re.ASCII)
 _MOST_RUNS_TO_FOLD = 500
+_ENCRYPTED = "SOPS has encrypted this host's name, so the hosts cannot be read"
+_DECRYPT = (
+    "Decrypt the file with `sops --decrypt --in-place PATH` and run again. "
+    "Encrypt it again before you commit."
+)
 
 
 def split_names(text: str) -> list[str]:
@@ -176,6 +181,8 @@ def count_hosts(source: Source, name: str, offset: int, so_far: int) -> int:
     try:
         count = so_far + size(name)
     except ValueError as fault:
+        if name.startswith("ENC["):
+            raise source.stop("layout", offset, _ENCRYPTED, _DECRYPT) from None
         message = f"{shown(name)} is not a host range: {fault}"
         raise source.stop("layout", offset, message, "Write it like node[01-16,20].") from None
     if count > MAX_HOSTS:

@@ -87,3 +87,8 @@
 - name: an empty host name
   hosts: "hosts:\n  \"\":\n    resources: {slots: 8}\n  node01: {}\n  node03: {}\n"
   exit: 2
+
+- name: a host name that SOPS has encrypted
+  hosts: "hosts:\n  - name: ENC[AES256_GCM,data:bm9kZQ==,type:str]\n"
+  exit: 2
+  says: [SOPS has encrypted, --decrypt]

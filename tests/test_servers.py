@@ -1,0 +1,112 @@
+"""The question about which hosts run jobs: when it is asked, and what its table shows."""
+
+import json
+import random
+
+import pytest
+from support.repo import Repo
+
+DEFAULT = "- {name: slots}\n- {name: scratch, resourcemap: [{value: 900, location: default}]}\n"
+VALUES = "resources: {slots: 8}"
+
+
+def two_hosts(first="", second="", rest=""):
+    return f"hosts:\n- {{name: n1, {VALUES}, {first}}}\n- {{name: n2, {second}}}\n{rest}\n"
+
+
+def table(tmp_path, hosts):
+    """The rows of the question, each with single spaces. It is empty if nothing is asked."""
+    repo = Repo(tmp_path / "repo").write(hosts=hosts, resources=DEFAULT)
+    result = repo.look("--dry-run --format json", None)
+    findings = json.loads(result.out)["findings"]
+    assert [finding["code"] for finding in findings] == ["unconfirmed"] * result.code
+    rows = [row for finding in findings for row in finding["message"].splitlines()[1:]]
+    return [" ".join(row.split()) for row in rows]
+
+
+ALIKE = {
+    "numbers and sizes": two_hosts("cpus: 64, mem: 256G, boost: 1", "cpus: 8, mem: 2T, boost: 50"),
+    "hardware": two_hosts("model: epyc, rack: 0, os: {name: rocky}", "model: xeon, rack: b"),
+    "addresses under any key": two_hosts("oob: 10.0.0.1/24, v6: 'fe80::1'", "hw: 'a:b:c:d:e:f'"),
+    "fields built on the name": two_hosts("console: n1-con", "home: /scratch/N2"),
+    "prose": two_hosts("note: the old one", rest="description: n2 is newer"),
+    "spellings": two_hosts("enabled: yes, State: UP", "enabled: true, state: up"),
+    "the order of a list": two_hosts("tags: [a, b]", "tags: [b, a]"),
+    "empty fields": two_hosts("tags: [], state: ~"),
+    "a default that is written out": two_hosts("state: up", rest="defaults: {state: up}"),
+    "two ways into a group": two_hosts("groups: [a]", rest="groups: {a: [n2]}"),
+    "partitions of all": two_hosts(rest="partitions: {a: [ALL], b: ['n[1-2]'], c: [a]}"),
+    "a table of addresses": two_hosts(rest="ips: {n1: 10.0.0.1, n2: 10.0.0.2}"),
+    "a client": two_hosts(rest="- {name: desk, server: false, owner: ann}"),
+    "one group": f"all: {{children: {{compute: {{hosts: {{n1: {{{VALUES}}}, n2: {{}}}}}}}}}}\n",
+}
+
+
+@pytest.mark.parametrize("hosts", ALIKE.values(), ids=ALIKE)
+def test_hosts_that_differ_only_as_servers_do_need_no_option(tmp_path, hosts):
+    assert table(tmp_path, hosts) == []
+
+
+DIFFERENT = {
+    "slots: 0 n2": two_hosts("slots: 8", "slots: 0"),
+    "retired: 1 n2": two_hosts(second="retired: 1"),
+    "roles.gateway: n2": two_hosts(second="roles: {gateway: }"),
+    "max_jobs: 0 n2": two_hosts(second="use: idle", rest="profiles: {idle: {max_jobs: 0}}"),
+    "named by controller n2": two_hosts(rest="controller: n2"),
+    "named by gone.2024 n2": two_hosts(rest="gone: {2024: [N2.example.org]}"),
+    "named by groups.login n2": two_hosts(rest="groups: {login: ['*2']}"),
+    "excluded by batch n2": two_hosts(rest="batch: [all, ~n2]"),
+    "states: drained n2": two_hosts(rest="states: {n1: up, n2: drained}"),
+    "repairs.part: fan n2": two_hosts(rest="repairs: [{host: n1}, {host: n2, part: fan}]"),
+    "in group outer n2": two_hosts(rest="groups: {inner: [n2], outer: [inner]}"),
+    "duty: login login": two_hosts(rest="- {name: login, duty: login}\n- {name: web, duty: web}"),
+    "state: future n3": two_hosts(rest="- {name: DEFAULT, state: future}\n- {name: n3}"),
+    "spec.duty: login n2": (
+        f"- {{name: n1, spec: {{{VALUES}}}}}\n- {{name: n2, spec: {{duty: login, {VALUES}}}}}\n"
+    ),
+    "under zones[1].hosts n2": (
+        f"zones:\n- hosts: [{{name: n1, {VALUES}}}]\n- hosts: [{{name: n2}}]\n"
+    ),
+    r"state: x\x1b[31m n2": two_hosts(second=r'state: "x\e[31m"'),
+}
+
+
+@pytest.mark.parametrize(("row", "hosts"), DIFFERENT.items(), ids=DIFFERENT)
+def test_any_other_difference_is_asked_about(tmp_path, row, hosts):
+    assert row in table(tmp_path, hosts)
+
+
+def test_the_table_shows_who_lacks_a_fact_that_most_hosts_have(tmp_path):
+    hosts = f"""\
+hosts:
+- {{name: 'master[01-02]', max_jobs: 0}}
+- {{name: web01}}
+- {{name: 'cn[001-002,004-016,018-120]', {VALUES}}}
+- {{name: 'cn[003,017]', state: retired}}
+partitions:
+- {{name: main, nodes: 'cn[001-120]'}}
+"""
+    assert table(tmp_path, hosts) == [
+        "max_jobs: 0 master[01-02]",
+        "state: retired cn[003,017]",
+        "in group main cn[001-120]",
+        "not in group main master[01-02], web01",
+    ]
+
+
+def test_fields_that_differ_on_each_host_neither_flood_the_table_nor_hide_a_fact(tmp_path):
+    pick = random.Random(1)
+    lines = ["hosts:"]
+    for number in range(1000):
+        owner = "".join(pick.choices("abcdefgh", k=9))
+        tags = f"t0{pick.getrandbits(40):x}" + (", login" if number == 77 else "")
+        fields = f"tag: SN{number}, owner: {owner}, tags: [{tags}], shift: {pick.choice('ab')}"
+        lines.append(f"- {{name: n{number:03}, {fields}, {VALUES}}}")
+    lines += ["groups:", "  viz: [n005]"]
+    lines += [f"  rack{n}: ['n[{4 * n:03}-{4 * n + 3:03}]']" for n in range(250)]
+    rows = table(tmp_path, "\n".join(lines))
+    assert "tags: login n077" in rows
+    assert "in group viz n005" in rows
+    assert "in group rack0 or 249 like it n[000-999]" in rows
+    assert len(rows) < 12
+    assert max(map(len, rows)) < 200
