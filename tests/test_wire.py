@@ -145,3 +145,102 @@ def test_each_cluster_is_proved_and_a_bad_schema_is_named_once(repo):
     assert repo.look("", 1).err.count("wire-misfit") == 1
     repo.replace("schema", "UInt8", "Unit8")
     assert repo.look("", 2).err.count("bad-schema") == 1
+
+
+def with_host_fields(repo, fields):
+    """Hosts that hold live values under `resources`, and have a `type` as well."""
+    return repo.write(
+        schema=f"{HEAD}struct Host {{ name @0 :Text; {fields} }}\n"
+        "struct ClusterConfig { hosts @0 :List(Host); }\n",
+        hosts="- {name: node01, type: x86, resources: {slots: 8}}\n- {name: node03, type: x86}\n",
+    )
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        "resources @1 :Text;",
+        "resources @1 :Data;",
+        "resourceList @1 :Text; slots @2 :UInt8;",
+        "hostType @1 :Text; gres @2 :Text;",
+    ],
+)
+def test_live_values_may_travel_in_one_text_field(repo, fields):
+    assert with_host_fields(repo, fields).look("--dry-run").says("Wire Not proved")
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        "hostType @1 :Text; comment @2 :Text;",
+        "slots @1 :UInt8; state @2 :Text;",
+        "resources @1 :UInt64;",
+    ],
+)
+def test_a_host_struct_with_no_place_for_a_new_resource_stops_the_run(repo, fields):
+    assert with_host_fields(repo, fields).look("--dry-run", 2).says("error[bad-schema]")
+
+
+def test_a_text_field_is_not_enough_while_no_host_has_a_value(repo):
+    with_host_fields(repo, "resources @1 :Text;").write(hosts="- name: node01\n- name: node03\n")
+    assert repo.look("--dry-run --style mapping", 2).says("error[bad-schema]")
+
+
+def with_size(repo, fields):
+    with_value(repo, fields, "2T", "Numeric")
+    repo.write(resources=repo.read("resources") + "- {name: shm, type: Numeric}\n")
+    return repo.write(hosts="- name: node01\n  resources:\n    shm: 64G\n")
+
+
+@pytest.mark.parametrize("fields", ["value @1 :Float64;", UNION])
+def test_a_size_that_the_builder_converts_is_neither_proved_nor_a_misfit(repo, fields):
+    result = with_size(repo, fields).run()
+    assert result.says("only the builder knows which number 2T becomes")
+    assert "x: 2T" in repo.read("hosts")
+
+
+def test_a_size_is_proved_where_every_value_is_text(repo):
+    assert with_size(repo, "value @1 :Text;").look("--dry-run").says("Wire Proved")
+
+
+def test_a_size_does_not_hide_a_misfit_beside_it(repo):
+    with_size(repo, "value @1 :UInt8;")
+    repo.write(hosts=repo.read("hosts") + "- name: node02\n")
+    repo.replace("resources", "node01}\n", "node01}\n  - {value: 300, location: node02}\n")
+    assert repo.look("--dry-run", 1).says("300 does not fit UInt8")
+
+
+def test_hosts_in_another_message_prove_nothing(repo):
+    with_value(repo, "value @1 :UInt8;", "4")
+    repo.replace("schema", "struct ClusterConfig", "struct StatusReply")
+    repo.write(schema=repo.read("schema") + "struct ClusterConfig { blob @0 :Data; }\n")
+    assert repo.look("--dry-run").says("Wire Not proved")
+
+
+def test_the_hosts_of_a_queue_are_not_taken_for_the_clusters(repo):
+    with_value(repo, "value @1 :UInt8;", "300").replace("schema", "Host {", "Node {")
+    queue = "struct Queue { hosts @0 :List(Preference); } struct Preference { level @0 :UInt8; }"
+    lists = f"queues @0 :List(Queue); nodes @1 :List(Node); {queue}"
+    repo.replace("schema", "hosts @0 :List(Host);", lists)
+    assert repo.look("", 1).says("the type of ClusterConfig.nodes.resources")
+
+
+@pytest.mark.parametrize(
+    ("fields", "verdict"),
+    [
+        ("schema @1 :UInt8;", "Proved"),
+        ("union { which @1 :UInt8; init @2 :Text; }", "Proved"),
+        ("union { n @1 :UInt8; parts @2 :List(Item); other @3 :Item; }", "Proved"),
+        ("value @1 :AnyPointer;", "Not proved"),
+        ("value @1 :Level; enum Level { low @0; }", "Not proved"),
+        ("value @1 :Box(List(Data)); struct Box(T) { value @0 :T; }", "Not proved"),
+        ("value @1 :Box(Sensor); struct Box(T) { value @0 :T; } interface Sensor {}", "Not proved"),
+    ],
+)
+def test_an_unusual_item_gets_a_verdict(repo, fields, verdict):
+    assert with_value(repo, fields, "4").look("--dry-run").says(f"Wire {verdict}")
+
+
+def test_a_schema_that_pycapnp_cannot_load_is_named(repo):
+    with_value(repo, "value :union { n @1 :UInt8; schema @2 :Text; }", "4")
+    assert repo.look("--dry-run", 2).says("pycapnp cannot load controller.capnp")

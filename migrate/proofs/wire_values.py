@@ -62,9 +62,6 @@ class WireResult(NamedTuple):
     host_fields: tuple[HostField, ...] = ()
 
 
-Trial = WireResult
-
-
 @lru_cache(maxsize=65536, typed=True)
 def matches(sample: Sample, value: Received) -> bool:
     """Whether a value from a message is the sample. The sample 4 matches 4, 4.0 and "4"."""
