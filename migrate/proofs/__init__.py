@@ -1,1 +1,1 @@
-"""The meaning and wire proofs. Neither knows how the edits were made."""
+"""The meaning and wire proofs. They check the result of the edits, not how those were made."""

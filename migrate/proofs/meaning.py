@@ -1,191 +1,154 @@
-"""The meaning proof: the new text, parsed afresh, says what the old one said plus the plan."""
+"""The meaning proof: the new files say what the old ones said, plus exactly the planned values.
 
-from collections import Counter, defaultdict
-from collections.abc import Callable
-from itertools import chain
+The proof never looks at the edits. It is given the new text, parsed again from scratch, and so it
+sees what a YAML loader would see. Suppose that node01 is to gain `gpus: 4` here:
+
+    - name: node01
+      resources: &common {slots: 8}
+    - name: node02
+      resources: *common
+
+An edit that adds the value between those braces looks right, but node02 gets it too. The proof
+then stops the run, because node02 would not gain exactly the planned values.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
 
 from migrate.cluster.hosts_file import HostsFile
-from migrate.cluster.model import Resource
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.cluster.roster import Roster
-from migrate.cluster.styles import ValueBlock
-from migrate.cluster.values import TokenValue, Value, equal, is_number, is_size, read_value
-from migrate.findings import Stop
 from migrate.plan.decision import Decision
-from migrate.text.source import Source
-from migrate.vocabulary import BOOLEAN, MAP_KEY, STRING, plain
+from migrate.proofs.failure import proof_failure as proof_failure
+from migrate.proofs.host_values import HostRecords, prove_values
+from migrate.vocabulary import MAP_KEY, plain
 from migrate.wording import shown
-from migrate.yamltext import mappings
 from migrate.yamltext.comments import comment_texts, remarks_in
-from migrate.yamltext.equality import Comparison, same_reading
-from migrate.yamltext.nodes import Document, Mapping, Node, Scalar, Sequence
-from migrate.yamltext.paths import Keys
-from migrate.yamltext.scalars import may_be_typed
-
-_Planned = list[tuple[Resource, Value]]
-# Each host, with the index of its record before and after.
-_Pairs = list[tuple[str, int, int]]
-_ValueCheck = Callable[[Node, Value, str], bool]
-
-
-def proof_failure(source: Source, offset: int, problem: str) -> Stop:
-    message = f"the rewrite failed its own proof, so nothing was written: {problem}"
-    remedy = "Please report this as a fault. Until then, use --skip and move that value by hand."
-    return source.stop("proof-failed", offset, message, remedy)
+from migrate.yamltext.equality import Comparison
+from migrate.yamltext.nodes import Document
 
 
 def prove_hosts(old: HostsFile, new: HostsFile, decisions: list[Decision]) -> None:
-    source = old.document
-    names = [list(chain(*file.roster.names)) for file in (old, new)]
-    if names[0] != names[1]:
-        raise proof_failure(source, 0, "the list of hosts would change")
-    _prove_around("hosts", old.roster, new.roster)
-    same, defaults = Comparison(), old.roster.default_fields
-    if not same.fields(defaults, new.roster.default_fields):
-        raise proof_failure(source, 0, "data outside the hosts would change")
-    indexes = ([i for i, own in enumerate(f.roster.names) for _ in own] for f in (old, new))
-    pairs = list(zip(names[0], *indexes, strict=True))
-    gained = {plain(d.resource.name) for d in decisions} if () in old.columns else set()
-    paths = list(filter(None, old.columns))
-    is_nested = any(len(path) > 1 for path in paths)
-    for before, after in dict.fromkeys(pair[1:] for pair in pairs):  # once for a range
-        was, now = old.roster.records[before], new.roster.records[after]
-        fields = was.fields
-        if is_nested:  # a new outer key is a copy of the default
-            fields = {key: defaults[key] for key in defaults if key in now.fields} | fields
-        ignored = {was.name_field, now.name_field, *(gained and gained - fields.keys())}
-        if not same.beside(fields, now.fields, paths, ignored):
-            raise proof_failure(source, was.node.start, f"{shown(was.name)} would change")
+    """Stop unless the hosts gain exactly the planned values, and nothing else changes."""
+    names, old_indexes = _hosts_and_record_indexes(old.roster)
+    new_names, new_indexes = _hosts_and_record_indexes(new.roster)
+    if names != new_names:
+        raise proof_failure(old.document, 0, "the list of hosts would change")
+
+    same_defaults = Comparison().same_fields(old.roster.default_fields, new.roster.default_fields)
+    if not (same_defaults and _is_same_outside_records(old.roster, new.roster)):
+        raise proof_failure(old.document, 0, "data outside the hosts would change")
+
+    hosts = HostRecords(names, old_indexes, new_indexes)
+    _prove_other_fields(old, new, hosts, decisions)
     for path in old.columns:
-        _prove_values(old, new, path, pairs, decisions)
+        prove_values(old, new, path, hosts, decisions)
 
 
-def _prove_around(what: str, old: Roster | ResourcesFile, new: Roster | ResourcesFile) -> None:
-    """Stop unless all that is no record is equal. An item's position in a list may have moved."""
-    same, paths = Comparison(), [section.path for section in old.sections]
-    is_same = same.outside(old.document.root, new.document.root, paths) and all(
-        len(was.rest) == len(now.rest)
-        and all(map(same.nodes, was.rest.values(), now.rest.values()))
-        for was, now in zip(old.sections, new.sections, strict=True)
-    )
-    if not is_same:
-        raise proof_failure(old.document, 0, f"data outside the {what} would change")
+def _hosts_and_record_indexes(roster: Roster) -> tuple[list[str], list[int]]:
+    """Every host in the file's order, and beside that the index of each one's record."""
+    names = []
+    indexes = []
+    for index, hosts_of_record in enumerate(roster.names):
+        for name in hosts_of_record:
+            names.append(name)
+            indexes.append(index)
+    return names, indexes
 
 
-def _prove_values(
-    old: HostsFile, new: HostsFile, path: Keys, pairs: _Pairs, decisions: list[Decision]
-) -> None:
-    planned: dict[str, _Planned] = defaultdict(list)
-    for decision in decisions:
-        if old.column_for(decision.resource.type).path == path:
-            for host, entry in decision.fold.gains.items():
-                planned[host].append((decision.resource, entry.value))
-    old_blocks, new_blocks = old.columns[path].blocks, new.columns[path].blocks
-    same, compared, is_value = Comparison(), None, _value_check(new)
-    for name, before, after in pairs:
-        was, now, record = old_blocks[before], new_blocks[after], old.roster.records[before]
-        if compared != (before, after) and not _keeps(was, now, same):
-            problem = f"{shown(name)} would lose a value"
-            raise proof_failure(old.document, record.node.start, problem)
-        compared = before, after
-        # Of a host's several records, one gains and the others stay as they are.
-        if name in old.roster.repeated and _gains_exactly(was, now, [], is_value):
-            continue
-        if not _gains_exactly(was, now, planned.pop(name, []), is_value):
-            problem = f"{shown(name)} would not gain exactly the planned values"
-            raise proof_failure(old.document, record.node.start, problem)
-    for name in planned:
-        raise proof_failure(old.document, 0, f"{shown(name)} would gain nothing")
-
-
-def _keeps(old: ValueBlock | None, new: ValueBlock | None, same: Comparison) -> bool:
-    if old and old.unclear:
-        return bool(new and same.nodes(old.node, new.node))
-    if not (old and old.values):
-        return not (new and new.unclear)
-    if not new or (type(old.node) is not type(new.node) and old.shape is not new.shape):
+def _is_same_outside_records(old: Roster | ResourcesFile, new: Roster | ResourcesFile) -> bool:
+    comparison = Comparison()
+    paths = [section.path for section in old.sections]
+    if not comparison.same_trees_except_at(old.document.root, new.document.root, paths):
         return False
-    # A record may hold more than a name and a value.
-    if type(old.node) is Sequence and type(new.node) is Sequence:
-        kept = new.node.children[: len(old.node.children)]
-        return len(kept) == len(old.node.children) and all(map(same.nodes, old.node.children, kept))
-    if old.style and old.style.has_records and type(old.node) is type(new.node) is Mapping:
-        return same.within(mappings.peek(old.node), mappings.peek(new.node))
-    return same.within(old.values, new.values)
-
-
-def _gains_exactly(
-    old: ValueBlock | None, new: ValueBlock | None, planned: _Planned, is_value: _ValueCheck
-) -> bool:
-    had = old.values if old else {}
-    if not new:
-        return not (had or planned)
-    for resource, value in planned:
-        node = new.values.get(resource.name)
-        if not node or resource.name in had or not is_value(node, value, resource.type):
+    for before, after in zip(old.sections, new.sections, strict=True):
+        # Templates and includes may stand between the records. They are compared in order and not
+        # by position, because splitting a range of hosts moves everything below it.
+        if not comparison.same_lists(list(before.rest.values()), list(after.rest.values())):
             return False
-    return len(new.values) == len(had) + len(planned)
+    return True
 
 
-def _value_check(file: HostsFile) -> _ValueCheck:
-    """`_is_value`, asked once for each plain word."""
-    known: dict[object, bool] = {}
+def _prove_other_fields(
+    old: HostsFile, new: HostsFile, hosts: HostRecords, decisions: list[Decision]
+) -> None:
+    """Stop if a host's record changes anywhere but in its name and its values."""
+    value_paths = [path for path in old.columns if path]
+    values_are_nested = any(len(path) > 1 for path in value_paths)
+    new_fields: set[str] = set()
+    if () in old.columns:  # the values are fields of the host's record itself
+        new_fields = {plain(decision.resource.name) for decision in decisions}
 
-    def is_value(node: Node, value: Value, resource_type: str) -> bool:
-        key = node.value if type(node) is Scalar else node, value, resource_type
-        if key not in known:
-            known[key] = _is_value(node, value, resource_type, file)
-        return known[key]
-
-    return is_value
-
-
-def _is_value(node: Node, value: Value, type: str, file: HostsFile) -> bool:
-    """Whether the node has this value, and every loader reads it as the resource's type."""
-    written = read_value(file.document, node)
-    if not (written.single and equal(written, value, type)) or node.is_null():
-        return False
-    if isinstance(node, TokenValue) or type == BOOLEAN:
-        return True
-    if is_number(value, type) and not is_size(value, type):
-        return written.plain != bool(file.layout.keys[type].conventions.number_quote)
-    if type == STRING or is_size(value, type):
-        return not (written.plain and may_be_typed(written.text))
-    return (
-        bool(value.tag) or written.respelled or same_reading(value.text, written.plain, value.plain)
-    )
+    comparison = Comparison()
+    defaults = old.roster.default_fields
+    # All the hosts of a range share one pair of records, which is compared once.
+    record_pairs = dict.fromkeys(zip(hosts.old_indexes, hosts.new_indexes, strict=True))
+    for old_index, new_index in record_pairs:
+        before = old.roster.records[old_index]
+        after = new.roster.records[new_index]
+        expected = before.fields
+        if values_are_nested:
+            # To gain `capacity.resources`, a host may get its own copy of the default `capacity`.
+            copied = {key: node for key, node in defaults.items() if key in after.fields}
+            expected = copied | expected
+        may_differ = {before.name_field, after.name_field}
+        if new_fields:
+            may_differ.update(new_fields - expected.keys())
+        if not comparison.same_fields_except_at(expected, after.fields, value_paths, may_differ):
+            problem = f"{shown(before.name)} would change"
+            raise proof_failure(old.document, before.node.start, problem)
 
 
 def prove_resources(old: ResourcesFile, new: ResourcesFile, decisions: list[Decision]) -> None:
-    source = old.document
-    if [record.name for record in old.records] != [record.name for record in new.records]:
-        raise proof_failure(source, 0, "the list of resources would change")
-    _prove_around("resources", old, new)
-    same = Comparison()
-    going = {decision.resource.name for decision in decisions if decision.map_goes}
+    """Stop unless resources.yaml loses exactly the maps that are planned to go."""
+    old_names = [record.name for record in old.records]
+    new_names = [record.name for record in new.records]
+    if old_names != new_names:
+        raise proof_failure(old.document, 0, "the list of resources would change")
+    if not _is_same_outside_records(old, new):
+        raise proof_failure(old.document, 0, "data outside the resources would change")
+
+    comparison = Comparison()
+    losing_their_map = {decision.resource.name for decision in decisions if decision.map_goes}
     for before, after in zip(old.records, new.records, strict=True):
         expected = dict(before.fields)
-        if before.name in going:
+        if before.name in losing_their_map:
             del expected[MAP_KEY]
-        if not same.fields(expected, after.fields):
-            raise proof_failure(source, before.node.start, f"{shown(before.name)} would change")
+        if not comparison.same_fields(expected, after.fields):
+            problem = f"{shown(before.name)} would change"
+            raise proof_failure(old.document, before.node.start, problem)
 
 
 def prove_comments(hosts: tuple[Document, Document], resources: tuple[Document, Document]) -> None:
-    """Stop if a comment is lost or doubled. Each pair is the old and the new document."""
-    old_hosts, new_hosts = map(_remarks, hosts)
-    old_resources, new_resources = map(_remarks, resources)
-    moved, arrived = old_resources - new_resources, new_hosts - old_hosts
-    for document, problem, remarks in (
-        (hosts[0], "lost", old_hosts - new_hosts),
-        (resources[0], "lost", [remark for remark in moved - arrived if remark not in old_hosts]),
-        (hosts[0], "doubled", arrived - old_resources),
-    ):
-        for remark in remarks:
-            offset = max(document.text.find(remark), 0)
-            problem = f'the comment "# {remark}" would be {problem}'
-            raise proof_failure(document, offset, problem)
+    """Stop if a comment is lost or doubled. Each argument is the old and the new document.
+
+    A comment may move from resources.yaml to hosts.yaml. It may also leave resources.yaml if
+    hosts.yaml has the same comment already.
+    """
+    old_hosts, new_hosts = hosts
+    old_resources, new_resources = resources
+    in_old_hosts = _count_comments(old_hosts)
+    in_new_hosts = _count_comments(new_hosts)
+    in_old_resources = _count_comments(old_resources)
+    left_resources = in_old_resources - _count_comments(new_resources)
+    arrived_in_hosts = in_new_hosts - in_old_hosts
+    lost_on_the_way = [
+        comment for comment in left_resources - arrived_in_hosts if comment not in in_old_hosts
+    ]
+    _refuse_comments(old_hosts, in_old_hosts - in_new_hosts, "lost")
+    _refuse_comments(old_resources, lost_on_the_way, "lost")
+    _refuse_comments(old_hosts, arrived_in_hosts - in_old_resources, "doubled")
 
 
-def _remarks(document: Document) -> Counter[str]:
-    return Counter(remarks_in("".join(comment_texts(document, 0, len(document.text)))))
+def _count_comments(document: Document) -> Counter[str]:
+    """How often each comment occurs. `# a  # b` counts as two, since edits join comments so."""
+    comments = comment_texts(document, 0, len(document.text))
+    return Counter(remarks_in("".join(comments)))
+
+
+def _refuse_comments(document: Document, comments: Iterable[str], fate: str) -> None:
+    """Stop at the first of these comments, if there is one."""
+    comment = next(iter(comments), None)
+    if comment is not None:
+        offset = max(document.text.find(comment), 0)
+        raise proof_failure(document, offset, f'the comment "# {comment}" would be {fate}')
