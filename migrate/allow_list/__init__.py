@@ -1,1 +1,1 @@
-"""Finding, editing and proving the allow-list in build.py. Knows no YAML."""
+"""Finding `resourcemap` in the allow-list of build.py, removing it, and proving that edit."""

@@ -1,80 +1,131 @@
-"""The allow-list proof: the new script is the old one less that element and its own comments."""
+"""The allow-list proof: the new script is the old one less the word and the word's own comments.
+
+The codemod edits text with libcst. This proof takes another route to the same result: it deletes
+the element from Python's own syntax tree, and compares that with the tree of the new text.
+"""
 
 import ast
 import io
 import tokenize
 from collections import Counter
 
-from migrate.allow_list.script import CONSTRUCTORS, WORD, AllowList, parse_python, read_allow_list
-from migrate.findings import attempt
-from migrate.proofs.meaning import proof_failure
+from migrate.allow_list.script import (
+    CONSTRUCTORS,
+    WORD,
+    AllowList,
+    LiteralElement,
+    parse_python,
+    read_allow_list,
+)
+from migrate.findings import Stop
+from migrate.proofs.failure import proof_failure
 from migrate.text.source import Source
+
+_CommentsByLine = dict[int, tokenize.TokenInfo]
 
 
 def prove_allow_list(old: AllowList, new: Source) -> None:
-    source, offset = old.source, old.offsets[0]
-    tree = attempt(parse_python, new)[0]
-    expected, own_lines = _without_elements(source)
-    if tree is None or _outline(tree) != _outline(expected):
-        raise proof_failure(source, offset, "more would change in the script than that element")
-    comments = _comments(source)
-    own = {line for first, last in own_lines for line in _own_comments(comments, first, last)}
-    others = Counter(token.string for line, token in comments.items() if line not in own)
-    for lost in others - Counter(token.string for token in _comments(new).values()):
-        raise proof_failure(source, source.text.find(lost), f'the comment "{lost}" would be lost')
+    source = old.source
+    expected = read_allow_list(source)  # a second tree, which this proof may change
+    # Later elements go first, so that the positions of earlier ones stay true.
+    elements = sorted(expected.listings, key=lambda element: element.position, reverse=True)
+    element_lines = [_delete(element) for element in elements]
+    if not _has_tree(new, expected.tree):
+        problem = "more would change in the script than that element"
+        raise proof_failure(source, old.offsets[0], problem)
+
+    comments = _comments_by_line(source)
+    may_go: set[int] = set()
+    for lines in element_lines:
+        may_go.update(_with_own_comments(lines, comments))
+    must_stay = Counter(token.string for line, token in comments.items() if line not in may_go)
+    remaining = Counter(token.string for token in _comments_by_line(new).values())
+    lost = list(must_stay - remaining)
+    if lost:
+        problem = f'the comment "{lost[0]}" would be lost'
+        raise proof_failure(source, source.text.find(lost[0]), problem)
 
 
-def _without_elements(source: Source) -> tuple[ast.AST, list[tuple[int, int]]]:
-    """The script's tree less the elements, and the first and last line of each."""
-    script = read_allow_list(source)
-    lines = []
-    for listing in sorted(script.listings, key=lambda each: -each.position):
-        literal = listing.literal
-        if isinstance(literal, ast.Dict):
-            first, last = literal.keys.pop(listing.position), literal.values.pop(listing.position)
-        else:
-            first = last = literal.elts.pop(listing.position)
-        assert first and last.end_lineno
-        lines.append((first.lineno, last.end_lineno))
-    return script.tree, lines
+def _delete(element: LiteralElement) -> range:
+    """Take the element out of its literal's tree, and return the lines that it stood on."""
+    literal = element.literal
+    if isinstance(literal, ast.Dict):
+        del literal.keys[element.position]
+        last_node = literal.values.pop(element.position)
+    else:
+        last_node = literal.elts.pop(element.position)
+    assert last_node.end_lineno
+    return range(element.node.lineno, last_node.end_lineno + 1)
 
 
-def _outline(tree: ast.AST) -> str:
-    """The tree as text, in which `set()` equals an empty set and `frozenset()` one around it."""
+def _has_tree(script: Source, expected: ast.Module) -> bool:
+    try:
+        tree = parse_python(script)
+    except Stop:
+        return False
+    normalizer = _EmptyCallNormalizer()
+    return ast.dump(normalizer.visit(tree)) == ast.dump(normalizer.visit(expected))
 
-    class Empties(ast.NodeTransformer):
-        def visit_Call(self, node: ast.Call) -> ast.AST:
-            self.generic_visit(node)
-            name = node.func.id if isinstance(node.func, ast.Name) else ""
-            if name in CONSTRUCTORS and not node.keywords and all(map(_is_empty, node.args)):
-                return ast.Set([]) if name == "set" else ast.Call(node.func, [], [])
+
+class _EmptyCallNormalizer(ast.NodeTransformer):
+    """Gives all the spellings of an empty collection one tree.
+
+    Python has no literal for an empty set, so the codemod writes `set()`. It also writes
+    `frozenset()` where deleting the element would leave `frozenset([])`.
+    """
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        if not isinstance(node.func, ast.Name) or node.func.id not in CONSTRUCTORS:
             return node
+        if node.keywords or not all(map(_is_empty_literal, node.args)):
+            return node
+        if node.func.id == "set":
+            return ast.Set([])
+        return ast.Call(node.func, [], [])
 
-    return ast.dump(Empties().visit(tree))
+
+def _is_empty_literal(node: ast.AST) -> bool:
+    if isinstance(node, ast.Dict):
+        return not node.keys
+    return isinstance(node, ast.Set | ast.List | ast.Tuple) and not node.elts
 
 
-def _is_empty(node: ast.AST) -> bool:
-    return getattr(node, "elts", None) == [] or getattr(node, "keys", None) == []
-
-
-def _comments(source: Source) -> dict[int, tokenize.TokenInfo]:
+def _comments_by_line(source: Source) -> _CommentsByLine:
     tokens = tokenize.generate_tokens(io.StringIO(source.text, newline=None).readline)
-    return {token.start[0]: token for token in tokens if token.type == tokenize.COMMENT}
+    comments = {}
+    for token in tokens:
+        if token.type == tokenize.COMMENT:
+            line, _ = token.start
+            comments[line] = token
+    return comments
 
 
-def _own_comments(comments: dict[int, tokenize.TokenInfo], first: int, last: int) -> list[int]:
-    """The lines of the comments that may go with an element: beside it, or above and about it."""
+def _with_own_comments(lines: range, comments: _CommentsByLine) -> range:
+    """An element's lines, extended over the comments that may be deleted with it.
 
-    def stands_alone(line: int) -> bool:
-        return line in comments and comments[line].line.lstrip().startswith("#")
+    Those are the block of comments right above it, if that mentions the word, and the more deeply
+    indented lines onto which the comment beside it is wrapped.
+    """
+    first = lines[0]
+    while _is_comment_line(first - 1, comments):
+        first -= 1
+    if not any(WORD.search(comments[line].string) for line in range(first, lines[0])):
+        first = lines[0]
 
-    start, end = first, last
-    while stands_alone(start - 1):
-        start -= 1
-    if not any(WORD.search(comments[line].string) for line in range(start, first)):
-        start = first
-    if last in comments:  # a comment beside it may be wrapped onto deeper lines
-        indent = len(comments[last].line) - len(comments[last].line.lstrip())
-        while stands_alone(end + 1) and comments[end + 1].start[1] > indent:
-            end += 1
-    return list(range(start, end + 1))
+    last = lines[-1]
+    if last in comments:
+        element_indent = _indent(comments[last])
+        while _is_comment_line(last + 1, comments) and _indent(comments[last + 1]) > element_indent:
+            last += 1
+    return range(first, last + 1)
+
+
+def _is_comment_line(line: int, comments: _CommentsByLine) -> bool:
+    """Whether the line has a comment and no code."""
+    return line in comments and comments[line].line.lstrip().startswith("#")
+
+
+def _indent(token: tokenize.TokenInfo) -> int:
+    """The indentation of the line that the token is on."""
+    return len(token.line) - len(token.line.lstrip())

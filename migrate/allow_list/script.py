@@ -1,9 +1,16 @@
-"""Finding `resourcemap` in build.py's allow-list. The script is parsed, never run."""
+"""Finding `resourcemap` in the allow-list of build.py. The script is parsed, and never run.
+
+    OLD_KEYS = "legacy resourcemap".split()
+    _UNMAPPED_BUT_VALID_ITEM_KEYS = {"owner", "resourcemap"} | set(OLD_KEYS)
+
+The word reaches this allow-list twice. On the second line it is an element of a literal, which the
+codemod can remove. On the first it is part of a computation, which only a person can edit.
+"""
 
 import ast
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from migrate.grouping import grouped
@@ -11,34 +18,60 @@ from migrate.text.source import Source
 from migrate.vocabulary import ALLOW_LIST, MAP_KEY, MAP_WORD, is_host_list, plain, says_resource
 
 CONSTRUCTORS = frozenset({"set", "frozenset", "list", "tuple", "dict"})
-_WRAPPERS = CONSTRUCTORS | {"sorted", "MappingProxyType"}
-_Computed = ast.expr | ast.keyword
 WORD = re.compile(rf"\b{MAP_WORD}\b", re.IGNORECASE)
+# Calls whose result has the same elements as their one argument.
+_WRAPPERS = CONSTRUCTORS | {"sorted", "MappingProxyType"}
+_METHODS_THAT_ADD = ("add", "append", "update", "extend")
+# The word alone or after its section, as in "resources.resourcemap".
 _ELEMENT = re.compile(rf"(?:[\w*.\[\]-]+[./:])?{MAP_WORD}", re.IGNORECASE)
 
+_Literal = ast.Set | ast.List | ast.Tuple | ast.Dict
+# A part of the allow-list whose value shows only when the script runs.
+_Computed = ast.expr | ast.keyword
 
-class Listing(NamedTuple):
-    """The word as an element of a `literal`. `whole` is the call around that, or the literal."""
 
-    element: ast.expr
-    literal: ast.Set | ast.List | ast.Tuple | ast.Dict
-    whole: ast.expr
-    position: int
+class LiteralElement(NamedTuple):
+    """The word as an element of a literal, or as a key of a dict, where it can be removed."""
+
+    node: ast.expr
+    literal: _Literal
+    outermost: ast.expr  # the call around the literal, as in `frozenset({...})`, or the literal
+    position: int  # among the literal's elements
 
 
 class AllowList(NamedTuple):
-    """A script's allow-list. Of the word's `offsets`, the `computed` are no literal's element.
-
-    `tolerated` has the plain keys that a host may have although the builder ignores them.
-    """
+    """What one script says about the allow-list."""
 
     source: Source
     tree: ast.Module
-    defined: bool
-    listings: list[Listing]
-    computed: list[int]
-    offsets: list[int]
-    tolerated: set[str]
+    defined: bool  # whether the script assigns to the allow-list at all
+    listings: list[LiteralElement]  # each place where a literal lists the word
+    computed: list[int]  # the offsets at which the word gets in by some other way
+    offsets: list[int]  # the offsets of both kinds
+    tolerated: set[str]  # the plain keys that a host may have although the builder ignores them
+
+
+def read_allow_list(source: Source) -> AllowList:
+    tree = parse_python(source)
+    values_by_variable = grouped(_assignments(tree))
+    values = values_by_variable.pop(ALLOW_LIST, [])
+
+    listings = []
+    computed_parts = []
+    tolerated: set[str] = set()
+    for value in values:
+        tolerated.update(_host_keys(value, section=""))
+        for part in _parts(value):
+            if isinstance(part, LiteralElement):
+                listings.append(part)
+            else:
+                computed_parts.append(part)
+
+    computed_words = _words_in(computed_parts, values_by_variable)
+    computed = sorted({_start_of(source, word) for word in computed_words})
+    listed = [_start_of(source, element.node) for element in listings]
+    offsets = sorted(listed + computed)
+    return AllowList(source, tree, bool(values), listings, computed, offsets, tolerated)
 
 
 def parse_python(source: Source) -> ast.Module:
@@ -47,132 +80,178 @@ def parse_python(source: Source) -> ast.Module:
             return ast.parse(source.text)
     except SyntaxError as error:
         line = min(error.lineno or 1, len(source.line_starts))
-        offset = source.line_starts[line - 1] + max((error.offset or 1) - 1, 0)
+        column = max(error.offset or 1, 1)
+        offset = source.line_starts[line - 1] + column - 1
         remedy = "Correct it, or run the migrator with the Python version that runs this script."
         raise source.stop("syntax", offset, f"not valid Python: {error.msg}", remedy) from None
 
 
-def span(source: Source, node: _Computed) -> tuple[int, int]:
-    """The node's offsets in the text. `ast` counts columns in bytes."""
-
-    def offset(line: int, column: int) -> int:
-        start = source.line_starts[line - 1]
-        return start + len(source.text[start : start + column].encode()[:column].decode())
-
-    assert node.end_lineno and node.end_col_offset is not None
-    return offset(node.lineno, node.col_offset), offset(node.end_lineno, node.end_col_offset)
+def span_of(source: Source, node: ast.expr | ast.keyword) -> tuple[int, int]:
+    """The offsets at which the node's text starts and ends."""
+    assert node.end_lineno is not None and node.end_col_offset is not None
+    start = _offset(source, node.lineno, node.col_offset)
+    end = _offset(source, node.end_lineno, node.end_col_offset)
+    return start, end
 
 
-def read_allow_list(source: Source) -> AllowList:
-    tree = parse_python(source)
-    assigned = grouped(_assignments(tree))
-    values = assigned.pop(ALLOW_LIST, [])
-    parts = [part for value in values for part in _parts(value)]
-    listings = [part for part in parts if isinstance(part, Listing)]
-    words = _words_in([part for part in parts if not isinstance(part, Listing)], assigned)
-    computed = sorted({span(source, word)[0] for word in words})
-    offsets = sorted([span(source, each.element)[0] for each in listings] + computed)
-    tolerated = {key for value in values for key in _host_keys(value)}
-    return AllowList(source, tree, bool(values), listings, computed, offsets, tolerated)
+def _offset(source: Source, line: int, byte_column: int) -> int:
+    """`ast` counts columns in UTF-8 bytes, and a Source counts characters."""
+    line_start = source.line_starts[line - 1]
+    encoded = source.text[line_start : line_start + byte_column].encode()
+    return line_start + len(encoded[:byte_column].decode())
 
 
-def _host_keys(node: ast.AST, section: str = "") -> Iterator[str]:
-    """The keys that a literal lists for hosts, or for no section in particular."""
-    if isinstance(node, ast.Constant) and isinstance(node.value, str):
-        *outer, key = re.split(r"[./:]", node.value)
-        section = plain(outer[0] if outer else section).strip("[]*")
-        if not section or is_host_list(section):
-            yield plain(key)
-    elif isinstance(node, ast.Dict):
-        for name, value in zip(node.keys, node.values, strict=True):
-            if name and isinstance(value, ast.Constant):  # which is a reason
-                yield from _host_keys(name, section)
-            else:
-                yield from _host_keys(value, str(getattr(name, "value", section)))
-    elif isinstance(node, ast.Set | ast.List | ast.Tuple):
-        for each in node.elts:
-            if isinstance(each, ast.Tuple) and len(each.elts) == 2:
-                yield from _host_keys(each.elts[1], str(getattr(each.elts[0], "value", "")))
-            else:
-                yield from _host_keys(each, section)
-    else:
-        for child in ast.iter_child_nodes(node):
-            yield from _host_keys(child, section)
+def _start_of(source: Source, node: _Computed) -> int:
+    return _offset(source, node.lineno, node.col_offset)
 
 
 def _assignments(tree: ast.Module) -> Iterator[tuple[str, ast.expr]]:
-    """Everything that puts a value into a variable."""
+    """The name of a variable and a value, for everything that puts a value into a variable."""
     for node in ast.walk(tree):
-        if isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign) and node.value:
-            for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
-                yield _variable(target), node.value
-                if isinstance(target, ast.Subscript):
-                    yield _variable(target), target.slice
-        elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
-            added = node.args if node.func.attr in ("add", "append", "update", "extend") else ()
-            yield from ((_variable(node.func.value), argument) for argument in added)
+        match node:
+            case ast.Assign(targets, value):
+                for target in targets:
+                    yield from _assigned_to(target, value)
+            case ast.AnnAssign(target=target, value=ast.expr() as value):
+                yield from _assigned_to(target, value)
+            case ast.AugAssign(target=target, value=value):
+                yield from _assigned_to(target, value)
+            case ast.Call(ast.Attribute(owner, method), arguments) if method in _METHODS_THAT_ADD:
+                for argument in arguments:
+                    yield _name_of(owner), argument
 
 
-def _variable(node: ast.expr) -> str:
+def _assigned_to(target: ast.expr, value: ast.expr) -> Iterator[tuple[str, ast.expr]]:
+    yield _name_of(target), value
+    if isinstance(target, ast.Subscript):  # `KEYS["owner"] = "why"` adds the key as well
+        yield _name_of(target), target.slice
+
+
+def _name_of(node: ast.expr) -> str:
+    """`KEYS` for each of `KEYS`, `self.KEYS` and `KEYS["hosts"]`. Empty if there is no name."""
     while isinstance(node, ast.Subscript):
         node = node.value
-    return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")
+    if isinstance(node, ast.Name):
+        return node.id
+    if isinstance(node, ast.Attribute):
+        return node.attr
+    return ""
 
 
-def _is_text(node: ast.expr | None) -> bool:
-    return isinstance(node, ast.Constant) and isinstance(node.value, str)
-
-
-def _is_word(node: ast.expr | None) -> bool:
-    """Whether this is the word, perhaps after its section, as in "resources.resourcemap"."""
-    return isinstance(node, ast.Constant) and _ELEMENT.fullmatch(str(node.value)) is not None
-
-
-def _is_element(node: ast.expr | None) -> bool:
-    """Whether this is the word, or a pair of its section and the word."""
-    if isinstance(node, ast.Tuple) and len(node.elts) == 2 and _is_word(node.elts[1]):
-        section = node.elts[0]
-        return isinstance(section, ast.Constant) and says_resource(plain(str(section.value)))
-    return _is_word(node)
-
-
-def _parts(node: ast.expr, call: ast.Call | None = None) -> Iterator[Listing | _Computed]:
-    """The word where it is an element of a literal, and the parts that are computed."""
+def _parts(node: ast.expr, wrapper: ast.Call | None = None) -> Iterator[LiteralElement | _Computed]:
+    """Take an allow-list apart into the word's literal elements and the parts that are computed."""
     match node:
-        case ast.Set(keys) | ast.List(keys) | ast.Tuple(keys) | ast.Dict(keys):
-            for index, key in enumerate(keys):
-                if key and _is_element(key):
-                    yield Listing(key, node, call or node, index)
-                    continue
-                if isinstance(node, ast.Dict):
-                    yield from _value_parts(node.values[index])
-                if key and not _is_text(key):
-                    yield from _parts(key.value) if isinstance(key, ast.Starred) else [key]
+        case ast.Set() | ast.List() | ast.Tuple() | ast.Dict():
+            yield from _parts_of_literal(node, wrapper or node)
         case ast.BinOp(left, ast.BitOr() | ast.Add(), right):
-            yield from (*_parts(left), *_parts(right))
-        case ast.Call(function, [], keywords) if _variable(function) == "dict":
-            for each in keywords:
-                yield from [each] if plain(each.arg or "") == MAP_KEY else _value_parts(each.value)
-        case ast.Call(function, [inside], []) if _variable(function) in _WRAPPERS:
-            yield from _parts(inside, node)
+            yield from _parts(left)
+            yield from _parts(right)
+        case ast.Call(function, [], keywords) if _name_of(function) == "dict":
+            for keyword in keywords:
+                if plain(keyword.arg or "") == MAP_KEY:
+                    yield keyword
+                else:
+                    yield from _parts_of_dict_value(keyword.value)
+        case ast.Call(function, [argument], []) if _name_of(function) in _WRAPPERS:
+            yield from _parts(argument, node)
         case ast.Call(ast.Attribute(owner, "union" | "update" | "extend"), arguments, []):
-            for each_set in (owner, *arguments):
-                yield from _parts(each_set)
+            for operand in (owner, *arguments):
+                yield from _parts(operand)
         case _:
             yield node
 
 
-def _value_parts(node: ast.expr) -> Iterable[Listing | _Computed]:
-    return _parts(node) if _is_word(node) or not _is_text(node) else ()  # other text is a reason
+def _parts_of_literal(
+    literal: _Literal, outermost: ast.expr
+) -> Iterator[LiteralElement | _Computed]:
+    # The key of a `**other` in a dict is None.
+    elements = literal.keys if isinstance(literal, ast.Dict) else literal.elts
+    for position, element in enumerate(elements):
+        if element and _is_word_element(element):
+            yield LiteralElement(element, literal, outermost, position)
+            continue
+        if isinstance(literal, ast.Dict):
+            yield from _parts_of_dict_value(literal.values[position])
+        if isinstance(element, ast.Starred):
+            yield from _parts(element.value)
+        elif element and not _is_text(element):
+            yield element
 
 
-def _words_in(roots: list[_Computed], unread: dict[str, list[ast.expr]]) -> Iterator[_Computed]:
-    """The word in these parts, and in the variables that they read."""
-    for root in roots:  # grows as variables are met
-        for node in ast.walk(root):
-            if isinstance(node, ast.Name):
-                roots += unread.pop(node.id, ())
-            elif isinstance(node, ast.Constant | ast.keyword):
-                text = node.value if isinstance(node, ast.Constant) else node.arg
-                if isinstance(text, str) and WORD.search(text):
+def _parts_of_dict_value(node: ast.expr) -> Iterator[LiteralElement | _Computed]:
+    """A dict's value is the keys of a section, or else text that says why a key is allowed."""
+    is_reason = _is_text(node) and not _is_word(node)
+    if not is_reason:
+        yield from _parts(node)
+
+
+def _is_text(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, str)
+
+
+def _is_word(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and _ELEMENT.fullmatch(str(node.value)) is not None
+
+
+def _is_word_element(node: ast.expr) -> bool:
+    """Whether this is the word, or a pair such as `("resources", "resourcemap")`."""
+    match node:
+        case ast.Tuple([ast.Constant(section), key]):
+            return _is_word(key) and says_resource(plain(str(section)))
+    return _is_word(node)
+
+
+def _words_in(parts: list[_Computed], variables: dict[str, list[ast.expr]]) -> Iterator[_Computed]:
+    """Each place where the word stands in these parts, or in a variable that they read."""
+    unread = dict(variables)
+    waiting = list(parts)
+    while waiting:
+        for node in ast.walk(waiting.pop()):
+            match node:
+                case ast.Name(name):
+                    waiting += unread.pop(name, [])
+                case ast.Constant(str(text)) | ast.keyword(str(text)) if WORD.search(text):
                     yield node
+
+
+def _host_keys(node: ast.AST, section: str) -> Iterator[str]:
+    """The keys that the allow-list has for hosts, or for no section in particular.
+
+    A section is written as in "hosts.owner", `("hosts", "owner")` or `{"hosts": {"owner"}}`.
+    """
+    match node:
+        case ast.Constant(str(text)):
+            yield from _key_if_for_hosts(text, section)
+        case ast.Dict(keys, values):
+            for key, value in zip(keys, values, strict=True):
+                if key and isinstance(value, ast.Constant):  # as in {"owner": "why it is allowed"}
+                    yield from _host_keys(key, section)
+                else:
+                    yield from _host_keys(value, _section_name(key, section))
+        case ast.Set(elements) | ast.List(elements) | ast.Tuple(elements):
+            for element in elements:
+                yield from _host_keys_of_element(element, section)
+        case _:
+            for child in ast.iter_child_nodes(node):
+                yield from _host_keys(child, section)
+
+
+def _host_keys_of_element(element: ast.expr, section: str) -> Iterator[str]:
+    match element:
+        case ast.Tuple([own_section, keys]):
+            return _host_keys(keys, _section_name(own_section, ""))
+    return _host_keys(element, section)
+
+
+def _section_name(node: ast.expr | None, fallback: str) -> str:
+    """A constant's text. For `Section.HOSTS` this names no known section, so its keys are left."""
+    return str(getattr(node, "value", fallback))
+
+
+def _key_if_for_hosts(text: str, section: str) -> Iterator[str]:
+    *prefixes, key = re.split(r"[./:]", text)
+    if prefixes:
+        section = prefixes[0]
+    section = plain(section).strip("[]*")
+    if not section or is_host_list(section):
+        yield plain(key)
