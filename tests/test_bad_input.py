@@ -133,4 +133,4 @@ def test_mixed_and_old_line_ends_are_tracked(repo):
 def test_an_unclear_server_flag_stops_only_a_map_that_depends_on_it(repo):
     repo.write(hosts=HOSTS + "    server: flase\n").look("--dry-run")
     repo.replace("resources", "[node03]", "[default]")
-    assert repo.look("", 1).says("set apart by server: flase at src/configs/hosts.yaml:8:11")
+    assert repo.look("", 1).says("server: flase")

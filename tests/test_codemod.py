@@ -5,8 +5,9 @@ import pytest
 from migrate.allow_list.codemod import remove_from_allow_list
 from migrate.allow_list.proof import prove_allow_list
 from migrate.allow_list.script import read_allow_list
+from migrate.child import Child
 from migrate.findings import Stop
-from migrate.text.edits import Change
+from migrate.text.edits import Change, edits_between
 from migrate.text.source import Source
 from migrate.vocabulary import ALLOW_LIST
 
@@ -113,6 +114,13 @@ def test_the_proof_refuses_a_wrong_edit(after, message):
 def test_a_computed_word_is_found_and_left(code):
     found = read_allow_list(script(code))
     assert (len(found.computed), found.listings) == (1, [])
+
+
+def test_a_migration_whose_codemod_goes_wrong_writes_nothing(repo, monkeypatch):
+    before = script('KEYS = {"a", @}').text
+    # With no schema, the codemod's edits are the only answer that the child is asked for.
+    monkeypatch.setattr(Child, "result", lambda *_: edits_between(before, script("KEYS = {}").text))
+    assert repo.write(build=before).look("", 2).says("error[proof-failed]")
 
 
 def test_a_computed_list_stops_only_a_run_that_must_edit_it(repo):

@@ -85,6 +85,8 @@ def rewrite_as(repo, monkeypatch):
             return Change(source, edits_between(source.text, texts[draft.records[0].path[0]]))
 
         monkeypatch.setattr(FileDraft, "change", change)
+        # This later step would put back a comment that a test has left out.
+        monkeypatch.setattr("migrate.pipeline.cluster_plan.with_line_comments", lambda *_: None)
         return repo.write(hosts=HOSTS, resources=RESOURCES)
 
     return arrange
@@ -104,6 +106,15 @@ def test_text_must_be_text_for_every_loader(rewrite_as, written, code):
     )
     repo = rewrite_as({"hosts": hosts.replace("1}", f"1, c: {written}}}"), "resources": resources})
     entry = "  resourcemap: [{value: 12.10, location: a}]\n"
+    repo.write(hosts=hosts, resources=resources + entry).look("--dry-run", code)
+
+
+@pytest.mark.parametrize(("written", "code"), [("2T", 0), ('"2T"', 0), ("2G", 2), ("2", 2)])
+def test_a_size_must_keep_its_number_and_its_unit(rewrite_as, written, code):
+    hosts = "hosts:\n- {name: a, resources: {b: 1G}}\n"
+    resources = "resources:\n- {name: b, type: Numeric}\n- name: c\n  type: Numeric\n"
+    repo = rewrite_as({"hosts": hosts.replace("G}", f"G, c: {written}}}"), "resources": resources})
+    entry = "  resourcemap: [{value: 2T, location: a}]\n"
     repo.write(hosts=hosts, resources=resources + entry).look("--dry-run", code)
 
 
