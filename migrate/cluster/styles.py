@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from migrate.cluster.spelling import number_text
 from migrate.cluster.values import Value, as_boolean, is_number
-from migrate.yamltext.drafts import Content, Draft, ExtendedString, Form, Item, form_of, revise
+from migrate.yamltext.drafts import Content, Draft, DraftItem, ExtendedString, Form, form_of, revise
 from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import Collection, Document, Mapping, Node, Scalar, Sequence, resolve
 from migrate.yamltext.scalars import Spelling, spell_text
@@ -16,7 +16,7 @@ class RecordFields(NamedTuple):
 
     name: Spelling
     value: Spelling
-    constant: tuple[Item, ...] = ()
+    constant: tuple[DraftItem, ...] = ()
 
 
 class Gain(NamedTuple):
@@ -25,7 +25,7 @@ class Gain(NamedTuple):
     resource: str
     type: str
     value: Value
-    pair: Item
+    pair: DraftItem
     fields: RecordFields | None
 
 
@@ -102,7 +102,7 @@ class Style:
             return revise(document, base, items)
         return Draft(self.shape is Mapping, appearance.form, items)
 
-    def items(self, gains: list[Gain], appearance: Appearance) -> list[Item]:
+    def items(self, gains: list[Gain], appearance: Appearance) -> list[DraftItem]:
         return [gain.pair for gain in gains]
 
 
@@ -118,35 +118,37 @@ class RecordsStyle(Style):
             bare_names=len(items) < len(block.node.children),
         )
 
-    def items(self, gains: list[Gain], appearance: Appearance) -> list[Item]:
+    def items(self, gains: list[Gain], appearance: Appearance) -> list[DraftItem]:
         return [self.item(gain, appearance) for gain in gains]
 
-    def item(self, gain: Gain, appearance: Appearance) -> Item:
+    def item(self, gain: Gain, appearance: Appearance) -> DraftItem:
         name, value, above, beside = gain.pair
         assert name and gain.fields
         key, value_key, constant = gain.fields
-        fields = [Item(key, name), *constant, Item(value_key, value)]
-        return Item(None, Draft(True, appearance.item_form, fields), above, beside)
+        fields = [DraftItem(key, name), *constant, DraftItem(value_key, value)]
+        return DraftItem(None, Draft(True, appearance.item_form, fields), above, beside)
 
 
 class NestedStyle(RecordsStyle):
     name, example, shape = "nested", "{gpus: {value: 4}}", Mapping
 
-    def item(self, gain: Gain, appearance: Appearance) -> Item:
+    def item(self, gain: Gain, appearance: Appearance) -> DraftItem:
         assert gain.fields
-        fields = [*gain.fields.constant, Item(gain.fields.value, gain.pair.value)]
+        fields = [*gain.fields.constant, DraftItem(gain.fields.value, gain.pair.value)]
         return gain.pair._replace(value=Draft(True, appearance.item_form, fields))
 
 
 class PairsStyle(RecordsStyle):
     name, example, has_records = "pairs", "[ssd, {gpus: 4}]", False
 
-    def item(self, gain: Gain, appearance: Appearance) -> Item:
+    def item(self, gain: Gain, appearance: Appearance) -> DraftItem:
         name, value, above, beside = gain.pair
         assert name
         if appearance.bare_names and "=" not in gain.resource and as_boolean(gain.value, gain.type):
-            return Item(None, name, above, beside)
-        return Item(None, Draft(True, appearance.item_form, [Item(name, value)]), above, beside)
+            return DraftItem(None, name, above, beside)
+        return DraftItem(
+            None, Draft(True, appearance.item_form, [DraftItem(name, value)]), above, beside
+        )
 
 
 class TokensStyle(Style):
@@ -176,9 +178,9 @@ class TokensStyle(Style):
         text = number_text(gain.value) if is_number(gain.value, gain.type) else gain.value.text
         return gain.resource + appearance.equals + text
 
-    def items(self, gains: list[Gain], appearance: Appearance) -> list[Item]:
+    def items(self, gains: list[Gain], appearance: Appearance) -> list[DraftItem]:
         return [
-            Item(None, appearance.spell(self.token(gain, appearance)), *gain.pair[2:])
+            DraftItem(None, appearance.spell(self.token(gain, appearance)), *gain.pair[2:])
             for gain in gains
         ]
 

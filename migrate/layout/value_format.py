@@ -16,7 +16,7 @@ from migrate.cluster.values import BareName, TokenValue, agreed_number, as_boole
 from migrate.options import Options
 from migrate.vocabulary import BOOLEAN, NUMERIC, UNTYPED, type_of_field
 from migrate.yamltext import mappings
-from migrate.yamltext.drafts import Item
+from migrate.yamltext.drafts import DraftItem
 from migrate.yamltext.nodes import Mapping, Node, Scalar, resolve
 from migrate.yamltext.scalars import Spelling, spell_copy
 
@@ -163,7 +163,7 @@ def _record_fields(
             continue
         if vocabulary.TYPES.get(value.value.lower()) == type:
             constant.append(
-                Item(_copied(reader, mappings.key_of(node, key)), _copied(reader, value))
+                DraftItem(_copied(reader, mappings.key_of(node, key)), _copied(reader, value))
             )
         elif value.value.lower() in vocabulary.TYPES or key not in vocabulary.ANNOTATIONS:
             return None  # the builder may need it, and nothing says what it should be

@@ -8,7 +8,7 @@ from migrate.text.edits import Change
 from migrate.vocabulary import plain
 from migrate.yamltext import mappings
 from migrate.yamltext.comments import comment_texts
-from migrate.yamltext.drafts import Content, Draft, Form, Item, form_of, revise
+from migrate.yamltext.drafts import Content, Draft, DraftItem, Form, form_of, revise
 from migrate.yamltext.formatting import Formatting
 from migrate.yamltext.nodes import Alias, Document, Mapping, Node, resolve
 from migrate.yamltext.patcher import edits_for
@@ -28,7 +28,7 @@ class FileDraft:
         self.tracking_aliases: set[Alias] = set()
         self._drafts: dict[Path, Draft] = {}
         self._positions: dict[Path, dict[str, int]] = {}
-        self._merged_in: dict[Path, dict[str, list[Item]]] = {}
+        self._merged_in: dict[Path, dict[str, list[DraftItem]]] = {}
         self._changed: set[Node] = set()
 
     def collection(self, path: Path) -> Draft:
@@ -47,7 +47,7 @@ class FileDraft:
             self._positions[path] = {key.value: 2 * number + 1 for number, key in keys}
         index = step if isinstance(step, int) else self._positions[path].get(step)
         if index is None:  # inherited, and so overridden
-            parent.added.append(Item(mappings.key_of(parent.origin, plain(str(step))), draft))
+            parent.added.append(DraftItem(mappings.key_of(parent.origin, plain(str(step))), draft))
         else:
             parent.replaced[index] = draft
 
@@ -58,8 +58,8 @@ class FileDraft:
             return revise(self.document, mapping)
         form = Form.BLOCK if self.collection(record.path).form is Form.BLOCK else Form.FLOW
         if type(mapping) is Mapping:
-            return Draft(True, form, [Item(MERGE_KEY, node)])
-        return Draft(True, form, [] if node.is_null() else [Item(self._name_key, node)])
+            return Draft(True, form, [DraftItem(MERGE_KEY, node)])
+        return Draft(True, form, [] if node.is_null() else [DraftItem(self._name_key, node)])
 
     @cached_property
     def _name_key(self) -> Content:
@@ -75,7 +75,7 @@ class FileDraft:
         aliases = (parent for parent in record.parents if type(parent) is Alias)
         return [alias for alias in aliases if alias.target in self._changed]
 
-    def put(self, record: Record, parts: list[Item]) -> None:
+    def put(self, record: Record, parts: list[DraftItem]) -> None:
         """Put one or more records in this one's place. A key of None keeps the record's own.
 
         Its merge keys go on naming the records that they named, so the caller must have overridden
@@ -87,7 +87,10 @@ class FileDraft:
         body, first = self.collection(record.path), parts[0]
         if record.position is None:
             merged_in = self._merged_in.setdefault(record.path, {})
-            merged_in[record.name] = [Item(first.key or record.name_node, first.value), *parts[1:]]
+            merged_in[record.name] = [
+                DraftItem(first.key or record.name_node, first.value),
+                *parts[1:],
+            ]
             return
         if first.value is not record.node:
             body.replaced[record.position] = first.value
@@ -109,13 +112,13 @@ def set_field(draft: Draft, field: str, key: Content, value: Content) -> None:
     """Replace the mapping's own value for a field, or add one, which overrides an inherited one."""
     index = mappings.own_index(draft.origin, field)
     if index is None:
-        draft.added.append(Item(key, value))
+        draft.added.append(DraftItem(key, value))
     else:
         draft.replaced[index] = value
 
 
 def write_out_merge(
-    document: Document, draft: Draft, changes: dict[str, list[Item]], in_place: bool = True
+    document: Document, draft: Draft, changes: dict[str, list[DraftItem]], in_place: bool = True
 ) -> None:
     """Replace `<<` by the pairs that it gives, since no override can take an inherited key away."""
     mapping = draft.origin
@@ -126,7 +129,7 @@ def write_out_merge(
         item
         for name, (key, value) in mappings.pairs(mapping).items()
         if name not in own
-        for item in changes.get(name, [Item(key, value)])
+        for item in changes.get(name, [DraftItem(key, value)])
     ]
     if items:
         assert items[0].key
@@ -140,7 +143,7 @@ def write_out_merge(
         draft.replaced[index] = Draft(True, Form.FLOW, [])
 
 
-def merging(document: Document, anchored: Node, items: list[Item]) -> Draft:
+def merging(document: Document, anchored: Node, items: list[DraftItem]) -> Draft:
     """A new mapping that merges an anchored one and adds to it."""
     alias = Alias(anchored.end, anchored.end, anchored, anchored)
-    return Draft(True, form_of(document, anchored), [Item(MERGE_KEY, alias), *items])
+    return Draft(True, form_of(document, anchored), [DraftItem(MERGE_KEY, alias), *items])

@@ -16,7 +16,7 @@ from migrate.rewrite.entry_comments import CommentsByMap
 from migrate.vocabulary import NUMERIC
 from migrate.wording import names_listed, printable, shown
 from migrate.yamltext.comments import usual_gap
-from migrate.yamltext.drafts import Item
+from migrate.yamltext.drafts import DraftItem
 from migrate.yamltext.nodes import Document, Node, Sequence
 
 _TRY = "Let the builder find it with `--verify COMMAND`"
@@ -43,7 +43,9 @@ def gains_by_host(
                 if spelled is None:
                     message = f"{entry.value} has no spelling in JSON"
                     raise Stop(resource.blocker("bad-value", entry, message, "Change it"))
-                gain = Gain(resource.name, resource.type, value, Item(name, spelled), key.fields)
+                gain = Gain(
+                    resource.name, resource.type, value, DraftItem(name, spelled), key.fields
+                )
                 shared[entry.value] = gain
             if by_entry and (own := by_entry.get(entry.offset)) and own.host:
                 above = tuple(comment.text for comment in own.above)

@@ -17,7 +17,7 @@ from migrate.text.edits import Change
 from migrate.vocabulary import BOOLEAN
 from migrate.wording import shown
 from migrate.yamltext import mappings
-from migrate.yamltext.drafts import Content, Draft, Form, Item, revise
+from migrate.yamltext.drafts import Content, Draft, DraftItem, Form, revise
 from migrate.yamltext.formatting import learn_formatting
 from migrate.yamltext.nodes import Mapping, Node, Scalar, resolve
 from migrate.yamltext.paths import Keys
@@ -79,13 +79,15 @@ class HostsRewrite:
                 self.split.append(record.name)
                 self.draft.put(record, list(self.split_up(index, parts)))
             elif parts[0][1] or self.draft.changed_parents(record):
-                self.draft.put(record, [Item(None, self.revised(index, *parts[0]))])
+                self.draft.put(record, [DraftItem(None, self.revised(index, *parts[0]))])
         except Stop as stop:
             if stop.findings[0].code != "layout":
                 raise
             self.blockers.setdefault(stop.findings[0].place, stop.findings[0])
 
-    def split_up(self, index: int, parts: list[tuple[list[str], list[Gain]]]) -> Iterator[Item]:
+    def split_up(
+        self, index: int, parts: list[tuple[list[str], list[Gain]]]
+    ) -> Iterator[DraftItem]:
         record = self.roster.records[index]
         written = resolve(record.name_node)
         is_by_name = self.draft.collection(record.path).is_mapping
@@ -95,14 +97,14 @@ class HostsRewrite:
                 quote = written.style if written.style in "'\"" else ""
                 name = spell_text(ranges.spelled_like(run, record.name), quote, self.quotes.needed)
                 if is_bare and not gains:
-                    yield Item(name, record.node) if is_by_name else Item(None, name)
+                    yield DraftItem(name, record.node) if is_by_name else DraftItem(None, name)
                     continue
                 draft = self.revised(index, members, gains)
                 if field := record.name_field:
                     set_field(draft, field, mappings.key_of(record.node, field), name)
                 elif not is_by_name:
                     draft.added[0] = draft.added[0]._replace(value=name)
-                yield Item(name if is_by_name else None, draft)
+                yield DraftItem(name if is_by_name else None, draft)
 
     def revised(self, index: int, names: list[str], gains: list[Gain]) -> Draft:
         """The record with its gains, and shielded from those of the hosts that it merges."""
@@ -176,10 +178,12 @@ class HostsRewrite:
         if (head,) in set_already or mappings.own_index(record.node, head):
             return False
         if head in record.fields:
-            drafts[()].added.append(Item(mappings.key_of(record.node, head), record.fields[head]))
+            drafts[()].added.append(
+                DraftItem(mappings.key_of(record.node, head), record.fields[head])
+            )
         elif head in self.roster.default_fields:
             inherited = self.roster.default_fields[head]
-            drafts[()].added.append(Item(self.name(self.keys[type], 0), inherited))
+            drafts[()].added.append(DraftItem(self.name(self.keys[type], 0), inherited))
         else:
             style, appearance = self.choosers[type].choose(record, None)
             self.place(index, drafts, type, style.extend(self.document, None, [], appearance))
@@ -228,6 +232,6 @@ def _alike(names: list[str], gains: dict[str, list[Gain]]) -> list[tuple[list[st
         hosts = list(group)
         own = gains.get(hosts[0], [])
         if len(hosts) > 1:
-            own = [gain._replace(pair=Item(*gain.pair[:2])) for gain in own]
+            own = [gain._replace(pair=DraftItem(*gain.pair[:2])) for gain in own]
         parts.append((hosts, own))
     return parts

@@ -17,7 +17,7 @@ from migrate.vocabulary import MAP_KEY, plain
 from migrate.wording import printable, shown
 from migrate.yamltext import mappings
 from migrate.yamltext.comments import Comment
-from migrate.yamltext.drafts import Draft, Item, revise
+from migrate.yamltext.drafts import Draft, DraftItem, revise
 from migrate.yamltext.emitter import Emitter
 from migrate.yamltext.formatting import learn_formatting
 from migrate.yamltext.nodes import Alias, Node, resolve, start_of
@@ -73,7 +73,7 @@ class ResourcesRewrite:
                 parked = (_parked_entry(*each) for each in decision.fold.parked.items())
                 draft.remarks += ("# Parked, as hosts.yaml has no such hosts:", *parked)
         self.without_map.add(record.node)
-        self.draft.put(record, [Item(None, draft)])
+        self.draft.put(record, [DraftItem(None, draft)])
 
     def will_give_map(self, parent: Node) -> bool:
         return resolve(parent) not in self.without_map and MAP_KEY in mappings.peek(parent)
@@ -84,7 +84,7 @@ class ResourcesRewrite:
         owns = mappings.own_index(record.node, MAP_KEY)
         if MAP_KEY in record.fields and not owns:
             set_field(draft, MAP_KEY, mappings.key_of(record.node, MAP_KEY), record.fields[MAP_KEY])
-        self.draft.put(record, [Item(None, draft)])
+        self.draft.put(record, [DraftItem(None, draft)])
 
     def staying_comments(self, record: Record) -> list[str]:
         """The map's own comments, then those of entries, each saying which entry it was about."""
@@ -114,7 +114,7 @@ class ResourcesRewrite:
                 return _commented([head, *(margin.sub("", line, count=1) for line in rest)])
         emitter = Emitter(document, self.formatting, None)
         emitter.offset = record.name_node.start
-        pair = Item(mappings.key_of(record.node, MAP_KEY), record.fields[MAP_KEY])
+        pair = DraftItem(mappings.key_of(record.node, MAP_KEY), record.fields[MAP_KEY])
         text = emitter.block([pair], 0)
         comments = [comment.text for comment in map_comments(self.file, record)]
         return comments + _commented(_ANY_BREAK.split(text)[1:])

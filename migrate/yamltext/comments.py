@@ -7,12 +7,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from migrate.text.source import skip
-from migrate.yamltext.nodes import Document, start_of
+from migrate.yamltext.nodes import Document, Node, start_of
 
 _COMMENT = re.compile("#[^\r\n\x85\u2028\u2029]*(?<![ \t])")
 _CLOSERS = re.compile(r"[ \t,\]}]*")
-_GAP = re.compile(r"(?<=\S)(  ?)#")
+_GAP_BEFORE_COMMENT = re.compile(r"(?<=\S)(  ?)#")
+# A line break, then a line with only a comment. The groups are its indentation and the comment.
 COMMENT_LINE = re.compile(r"(?:\r\n?|\n)([ \t]*)(#[^\r\n]*)")
+# The rest of a line that has at most a comma and a comment. The group is the comment.
 LINE_TAIL = re.compile(r"[ \t]*,?[ \t]*(#[^\r\n]*)?(?![^\r\n])")
 # A template's condition in a comment: Jinja, Go, ERB, ytt or the C preprocessor.
 CONDITION = re.compile(
@@ -23,14 +25,15 @@ CONDITION = re.compile(
 
 class Comment(NamedTuple):
     start: int
-    text: str
+    text: str  # from the `#` to the end of the line
 
 
 def comments_in(document: Document, start: int, end: int) -> list[Comment]:
     comments = []
     while found := _COMMENT.search(document.text, start, end):
-        start = _past_scalar(document, found.start()) if document.scalars_with_hash else 0
-        if not start:
+        if scalar := _scalar_around(document, found.start()):
+            start = scalar.end
+        else:
             comments.append(Comment(found.start(), found[0]))
             start = found.end()
     return comments
@@ -44,37 +47,45 @@ def comment_texts(document: Document, start: int, end: int) -> list[str]:
 
 def usual_gap(document: Document) -> str | None:
     """The spaces between a value and its comment, if the file shows a habit."""
-    gaps = Counter(found[1] for found in islice(_GAP.finditer(document.text), 200))
+    sample = islice(_GAP_BEFORE_COMMENT.finditer(document.text), 200)
+    gaps = Counter(found[1] for found in sample)
     return max(gaps, key=gaps.__getitem__, default=None)
 
 
 def remarks_in(comment: str) -> list[str]:
-    """The separate remarks of comments that share a line."""
+    """The parts of a comment, without their marks: `# new  # on loan` has two."""
     return [remark.strip() for remark in comment.split("#")[1:]]
 
 
-def _past_scalar(document: Document, offset: int) -> int:
-    """The end of the scalar whose text holds this `#`, or 0 if it starts a comment."""
+def _scalar_around(document: Document, offset: int) -> Node | None:
+    """The scalar whose text holds the `#` at this offset, or None if that starts a comment."""
     index = bisect_right(document.scalars_with_hash, offset, key=start_of)
-    if not index or offset >= (scalar := document.scalars_with_hash[index - 1]).end:
-        return 0
-    body = document.content_start(scalar)
+    if index == 0:
+        return None
+    scalar = document.scalars_with_hash[index - 1]
+    if offset >= scalar.end:
+        return None
+    text_start = document.content_start(scalar)
     if scalar.is_block_text():
-        body = document.line_end(body)
-    return scalar.end if offset >= body else 0
+        text_start = document.line_end(text_start)  # the line with `|` may have a comment
+    return scalar if offset >= text_start else None
 
 
 def comments_above(document: Document, offset: int) -> list[Comment]:
-    """The unbroken block of comment lines over an item that starts its line."""
+    """The unbroken block of comment lines over an item, if the item starts its line."""
+    if not document.starts_line(offset):
+        return []
     block: list[Comment] = []
-    end = document.line_start(offset) if document.starts_line(offset) else 0
-    while end:
-        found = comments_in(document, line := document.line_start(end - 1), end)
-        if not (found and document.starts_line(found[0].start)):
+    end = document.line_start(offset)
+    while end > 0:
+        line_start = document.line_start(end - 1)
+        found = comments_in(document, line_start, end)
+        if not found or not document.starts_line(found[0].start):
             break
         block += found
-        end = line
-    return block[::-1]
+        end = line_start
+    block.reverse()
+    return block
 
 
 def conditions_in(document: Document, start: int, end: int) -> list[int]:
@@ -84,7 +95,10 @@ def conditions_in(document: Document, start: int, end: int) -> list[int]:
 
 
 def end_with_comment(document: Document, offset: int) -> int:
-    """The end of the line, or of the lines onto which its comment is wrapped in one column."""
+    """The end of the line, if only a comment follows `offset`. Otherwise `offset` itself.
+
+    Comment lines below that start in the same column continue the comment, and are included.
+    """
     tail = LINE_TAIL.match(document.text, offset)
     if not tail:
         return offset

@@ -1,4 +1,12 @@
-"""What a document should become, as plain data that shares its unchanged nodes."""
+"""What a document should become, as plain data that shares its unchanged nodes.
+
+To give node01 `gpus: 4`, a rewrite builds this, and the patcher turns it into one insertion:
+
+    Draft of the root          replaced: the value of `hosts`
+      Draft of `hosts`         replaced: the item for node01
+        Draft of node01        replaced: the value of `resources`
+          Draft of `resources`    added: DraftItem(gpus, 4)
+"""
 
 from collections.abc import Iterator
 from enum import StrEnum
@@ -9,71 +17,92 @@ from migrate.yamltext.scalars import Spelling
 
 
 class Form(StrEnum):
-    BLOCK = "block"
-    FLOW = "flow"
+    """How a collection is laid out."""
+
+    BLOCK = "block"  # by indentation
+    FLOW = "flow"  # in brackets
     SPREAD = "flow, one item a line"
 
 
 class ExtendedString(NamedTuple):
-    """A string with `addition` put in at `offset`, where it stands; elsewhere it is `whole`."""
+    """A string that grows by an insertion, so that it keeps its line breaks."""
 
     origin: Node
-    offset: int
+    offset: int  # where `addition` goes in the file
     addition: str
-    whole: Spelling
+    whole: Spelling  # the longer string, for writing it anywhere but in the origin's place
 
 
-# An existing node, anywhere but in its own place, stands for a copy of it without comments.
+# What a draft can put in a place. An existing node stands for a copy of it, without its comments.
 Content: TypeAlias = "Spelling | ExtendedString | Node | Draft"
 
 
-class Item(NamedTuple):
-    """A new pair, or with no key a new list item. Comments are written where there is room.
+class DraftItem(NamedTuple):
+    """A pair of a mapping, or an item of a list. Its comments are written if it gets a line."""
 
-    `beside` starts with its gap.
-    """
-
-    key: "Content | None"
+    key: "Content | None"  # None in a list
     value: Content
-    above: tuple[str, ...] = ()
-    beside: str = ""
+    above: tuple[str, ...] = ()  # comment lines
+    beside: str = ""  # a comment, with the spaces before it
 
 
 class Draft:
-    """A collection: `origin` with changes, or a new one.
+    """A new collection, or an existing one (its `origin`) with changes.
 
-    In its origin's place it becomes edits; anywhere else it is written out. Indexes are positions
-    in `origin.children`. `remarks` are comment lines, left where the removed pair stood.
+    In its origin's place a draft becomes a few edits. Anywhere else it is written out whole.
+    Each index is a position in `origin.children`, where a mapping has keys and values by turns.
     """
 
+    __slots__ = (
+        "added",
+        "form",
+        "inserted",
+        "is_mapping",
+        "origin",
+        "remarks",
+        "removed",
+        "replaced",
+    )
+
     def __init__(
-        self, is_mapping: bool, form: Form, added: list[Item], origin: Node = NOTHING
+        self, is_mapping: bool, form: Form, added: list[DraftItem], origin: Node = NOTHING
     ) -> None:
         self.is_mapping = is_mapping
         self.form = form
         self.origin = origin
-        self.added = added
+        self.added = added  # at the end
         self.replaced: dict[int, Content] = {}
-        self.inserted: dict[int, list[Item]] = {}
-        self.removed: int | None = None
-        self.remarks: tuple[str, ...] = ()
+        self.inserted: dict[int, list[DraftItem]] = {}  # after the child with this index
+        self.removed: int | None = None  # the index of the value whose pair goes
+        self.remarks: tuple[str, ...] = ()  # comment lines to leave where that pair stood
 
-    def items(self) -> Iterator[Item]:
-        children = self.origin.children
-        for index in range(self.is_mapping, len(children), 1 + self.is_mapping):
+    def items(self) -> Iterator[DraftItem]:
+        """Every item that the collection will have, in order."""
+        count = len(self.origin.children)
+        value_indexes = range(1, count, 2) if self.is_mapping else range(count)
+        for index in value_indexes:
             if index != self.removed:
-                key = self.replaced.get(index - 1, children[index - 1]) if self.is_mapping else None
-                yield Item(key, self.replaced.get(index, children[index]))
+                key = self._child(index - 1) if self.is_mapping else None
+                yield DraftItem(key, self._child(index))
             yield from self.inserted.get(index, ())
         yield from self.added
+
+    def _child(self, index: int) -> Content:
+        return self.replaced.get(index, self.origin.children[index])
 
 
 def form_of(document: Document, node: Node) -> Form:
     if not node.flow:
         return Form.BLOCK
-    spread = node.children and document.starts_line(node.children[0].start)
-    return Form.SPREAD if spread and node.children[0].start > node.start else Form.FLOW
+    if not node.children:
+        return Form.FLOW
+    first = node.children[0]
+    # The mapping in `[name: a]` has no bracket, and so starts where its key does.
+    if first.start > node.start and document.starts_line(first.start):
+        return Form.SPREAD
+    return Form.FLOW
 
 
-def revise(document: Document, node: Node, added: list[Item] | None = None) -> Draft:
+def revise(document: Document, node: Node, added: list[DraftItem] | None = None) -> Draft:
+    """A draft of an existing collection."""
     return Draft(type(node) is Mapping, form_of(document, node), added or [], node)

@@ -1,4 +1,7 @@
-"""Looking into a mapping as a YAML loader would: merge keys resolved, duplicates refused."""
+"""Looking into a mapping as a YAML loader would: merge keys resolved, duplicates refused.
+
+A "plain" key has no letter case, `_` or `-`, so that `Host_Name` is found as `hostname`.
+"""
 
 from collections.abc import Iterable
 
@@ -9,12 +12,15 @@ from migrate.yamltext.nodes import NOTHING, Document, Mapping, Node, Sequence, r
 
 MERGE = "<<"
 Fields = dict[str, Node]
-Pairs = dict[str, tuple[Node, Node]]
+Pairs = dict[str, tuple[Node, Node]]  # the nodes of a key and of its value, by the key's text
 
 
 def values_by_key(document: Document, mapping: Mapping) -> Fields:
+    """Values by their key as written, inherited ones too. A key that stands twice stops the run."""
     children = iter(mapping.children)
-    found = {key.value: next(children) for key in children}
+    found = {}
+    for key in children:  # each turn takes a key, and then its value
+        found[key.value] = next(children)
     if 2 * len(found) < len(mapping.children):
         refuse_duplicates(document, mapping.children[::2])
     if MERGE in found:
@@ -23,9 +29,10 @@ def values_by_key(document: Document, mapping: Mapping) -> Fields:
 
 
 def fields(document: Document, mapping: Mapping) -> Fields:
-    """Values by plain key."""
-    children, found = iter(mapping.children), {}
-    for key in children:  # for so few, a loop is quicker than a comprehension
+    """Values by plain key, inherited ones too. A key that stands twice stops the run."""
+    children = iter(mapping.children)
+    found = {}
+    for key in children:  # for so few keys, a loop is quicker than a comprehension
         found[plain(key.value)] = next(children)
     if 2 * len(found) < len(mapping.children):
         refuse_duplicates(document, mapping.children[::2], any_case=True)
@@ -33,7 +40,7 @@ def fields(document: Document, mapping: Mapping) -> Fields:
 
 
 def peek(node: Node) -> Fields:
-    """Values by plain key, for any node and with no complaint: other people's data may be odd."""
+    """Like `fields`, for data that is not ours to judge: it takes any node, and never stops."""
     node = resolve(node)
     if type(node) is not Mapping:
         return {}
@@ -41,10 +48,12 @@ def peek(node: Node) -> Fields:
     own = {plain(key.value): next(children) for key in children}
     if own.pop(MERGE, None) is None:
         return own
-    return {plain(name): value for name, (_, value) in pairs(node).items()} | own
+    with_inherited = {plain(name): value for name, (_, value) in pairs(node).items()}
+    return with_inherited | own
 
 
 def peek_at(node: Node, keys: Iterable[str]) -> Node:
+    """The node under these nested plain keys, or NOTHING."""
     for key in keys:
         node = peek(node).get(key, NOTHING)
     return node
@@ -53,15 +62,18 @@ def peek_at(node: Node, keys: Iterable[str]) -> Node:
 def refuse_duplicates(document: Document, keys: list[Node], any_case: bool = False) -> None:
     seen: Fields = {}
     for key in keys:
-        first = seen.setdefault(plain(key.value) if any_case else key.value, key)
+        name = plain(key.value) if any_case else key.value
+        first = seen.setdefault(name, key)
         if first is not key:
             what = f"the key {shown(key.value)}"
             raise Stop(document.twice(what, first.start, key.start, "Keep one of the two."))
 
 
 def own_index(node: Node, field: str) -> int | None:
-    """The position among the children of this field's value, unless it is absent or inherited."""
-    children = node.children if type(node) is Mapping else ()
+    """The index of a field's value in `node.children`, or None if it is absent or inherited."""
+    if type(node) is not Mapping:
+        return None
+    children = node.children
     for index in range(len(children) - 2, -1, -2):
         if plain(children[index].value) == field:
             return index + 1
@@ -87,7 +99,7 @@ def key_of(node: Node, field: str) -> Node:
 
 
 def merge_sources(mapping: Node) -> list[Node]:
-    """What `<<` names, as written, strongest first."""
+    """What the mapping's `<<` names, as written. An earlier one overrides a later one."""
     index = own_index(mapping, MERGE)
     if index is None:
         return []
@@ -97,7 +109,7 @@ def merge_sources(mapping: Node) -> list[Node]:
 
 
 def pairs(node: Node) -> Pairs:
-    """Each key and value by name, the inherited ones first."""
+    """A mapping's pairs, the inherited ones first. The result is kept on the node."""
     if type(node) is not Mapping:
         return {}
     if not hasattr(node, "merged"):

@@ -1,8 +1,9 @@
-"""Taking one pair out of a mapping, and leaving comment lines where it stood."""
+"""Taking one pair out of a mapping, and leaving comment lines ("remarks") where it stood."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from migrate.text.edits import Edit
 from migrate.text.source import skip
@@ -12,94 +13,126 @@ from migrate.yamltext.nodes import Document, Node, Scalar
 _BLANK_LINES = re.compile(r"(?:(?:\r\n?|\n)[ \t]*(?=[\r\n]))*")
 
 
+class Remarks(NamedTuple):
+    """Comment lines that should stand above the line with this offset."""
+
+    offset: int
+    lines: Sequence[str]
+
+
+class Removal(NamedTuple):
+    edits: list[Edit]
+    unplaced_remarks: Sequence[str]  # if the pair had no lines of its own for them to take over
+
+
 def pair_extent(document: Document, mapping: Node, index: int) -> tuple[int, int]:
-    """The text that goes with the pair whose value is child `index`, comments included."""
-    start, end = document.item_start(mapping, index - 1), mapping.children[index].end
+    """The start and end of the pair whose value is child `index`, with the comment beside it."""
+    start = document.item_start(mapping, index - 1)
+    end = mapping.children[index].end
     if not mapping.flow or document.starts_line(start):
         end = end_with_comment(document, end)
     return start, end
 
 
-def remove_pair(
-    document: Document, mapping: Node, index: int, remarks: Sequence[str]
-) -> tuple[list[Edit], Sequence[str]]:
-    """The edits, and the remarks that found no lines of their own to take over."""
+def remove_pair(document: Document, mapping: Node, index: int, remarks: Sequence[str]) -> Removal:
+    """Remove the pair whose value is child `index`, and put the remarks on its lines."""
     start, end = pair_extent(document, mapping, index)
     if document.starts_line(start) and end == document.line_end(end):
-        edits = _remove_lines(document, start, end, remarks)
-        return edits + _last_comma(document, mapping, index), ()
+        edit = _replace_lines(document, start, end, remarks)
+        return Removal([edit, *_remove_last_comma(document, mapping, index)], ())
     if mapping.flow:
-        return _remove_inline(document, mapping, index), remarks
+        return Removal(_remove_within_line(document, mapping, index), remarks)
     # The pair shares its line with a dash, so the next pair moves up there.
     following = document.item_start(mapping, index + 1)
-    return [Edit(start, following, "")], [*remarks, *comment_texts(document, end, following)]
+    comments_between = comment_texts(document, end, following)
+    return Removal([Edit(start, following, "")], [*remarks, *comments_between])
 
 
-def place_remarks(
-    document: Document, remarks: list[tuple[int, Sequence[str]]], edits: list[Edit]
-) -> list[Edit]:
-    """Comment lines over the nearest line whose start is in no scalar and survives the edits."""
-    cuts = sorted(edit for edit in edits if edit.end > edit.start) if remarks else []
-    placed = []
+def place_remarks(document: Document, remarks: list[Remarks], edits: list[Edit]) -> list[Edit]:
+    """The insertions that put each set of remarks in place, given the other edits."""
+    if not remarks:
+        return []
+    cuts = sorted(edit for edit in edits if edit.end > edit.start)
+    insertions = []
     for offset, lines in remarks:
-        while True:
-            offset = line = document.line_start(offset)
-            leaf = document.leaf_before(line)
-            if isinstance(leaf, Scalar) and leaf.start < line < leaf.end:
-                offset = leaf.start
-            elif (index := bisect_left(cuts, (line,))) and cuts[index - 1].end >= line:
-                cut = cuts[index - 1]
-                is_whole_lines = cut.end == line and document.column(cut.start) == 0
-                offset = line if is_whole_lines else cut.start
-            if offset == line:
-                break
-        margin = document.text[line : document.past_spaces(line)]
-        placed.append(Edit(line, line, "".join(f"{margin}{each}\n" for each in lines)))
-    return placed
+        line_start = _safe_line_start(document, offset, cuts)
+        margin = document.text[line_start : document.past_spaces(line_start)]
+        text = "".join(f"{margin}{line}\n" for line in lines)
+        insertions.append(Edit(line_start, line_start, text))
+    return insertions
 
 
-def _remove_lines(document: Document, start: int, end: int, remarks: Sequence[str]) -> list[Edit]:
+def _safe_line_start(document: Document, offset: int, cuts: list[Edit]) -> int:
+    """The nearest start of a line, going up, that is in no scalar and that no edit removes."""
+    while True:
+        line_start = document.line_start(offset)
+        leaf = document.leaf_before(line_start)
+        if isinstance(leaf, Scalar) and leaf.start < line_start < leaf.end:
+            offset = leaf.start
+            continue
+        cuts_before = bisect_left(cuts, (line_start,))
+        if not cuts_before:
+            return line_start
+        cut = cuts[cuts_before - 1]
+        is_whole_lines = cut.end == line_start and document.column(cut.start) == 0
+        if cut.end < line_start or is_whole_lines:
+            return line_start
+        offset = cut.start
+
+
+def _replace_lines(document: Document, start: int, end: int, remarks: Sequence[str]) -> Edit:
+    """Replace the whole lines of a pair by the remarks, or remove them if there are none."""
     text = document.text
-    line = document.line_start(start)
-    margin = text[line:start]
-    previous = document.leaf_before(line)
-    after_text = previous.is_block_text()
-    if after_text and not remarks and not comments_in(document, previous.end, line):
-        # What follows the pair must not become part of the block scalar above it.
+    line_start = document.line_start(start)
+    margin = text[line_start:start]
+    if remarks:
+        return Edit(line_start, end, "\n".join(margin + remark for remark in remarks))
+
+    previous = document.leaf_before(line_start)
+    if previous.is_block_text() and not comments_in(document, previous.end, line_start):
+        # What follows the pair must not become part of the block text above it.
         following = comments_in(document, end, document.next_token(end))
         if following and document.column(following[0].start) > len(margin):
-            remarks, end = [following[0].text], document.line_end(following[0].start)
-        elif document.keeps_blank_lines(previous):
+            comment = following[0]
+            return Edit(line_start, document.line_end(comment.start), margin + comment.text)
+        if document.keeps_blank_lines(previous):
             end = skip(_BLANK_LINES, text, end)
-    if remarks:
-        return [Edit(line, end, "\n".join(margin + remark for remark in remarks))]
-    if end < len(text) or (after_text and previous.value.endswith("\n")):
-        return [Edit(line, document.next_line(end), "")]
+
+    previous_needs_break = previous.is_block_text() and previous.value.endswith("\n")
+    if end < len(text) or previous_needs_break:
+        return Edit(line_start, document.next_line(end), "")
     # The file had no final newline, so the line above gives up its own.
-    return [Edit(len(text[:line].rstrip("\r\n")), end, "")]
+    return Edit(len(text[:line_start].rstrip("\r\n")), end, "")
 
 
-def _last_comma(document: Document, mapping: Node, index: int) -> list[Edit]:
-    """The removal of a comma that would follow the last pair, which JSON forbids."""
-    if not document.is_json or index == 1 or index + 1 < len(mapping.children):
+def _remove_last_comma(document: Document, mapping: Node, index: int) -> list[Edit]:
+    """Remove the comma that would be left after the last pair, which JSON forbids."""
+    is_first = index == 1
+    is_last = index + 1 == len(mapping.children)
+    if not document.is_json or is_first or not is_last:
         return []
     comma = document.next_token(mapping.children[index - 2].end)
     return [Edit(comma, comma + 1, "")]
 
 
-def _remove_inline(document: Document, mapping: Node, index: int) -> list[Edit]:
-    text, children = document.text, mapping.children
-    start, end = document.item_start(mapping, index - 1), children[index].end
-    following = document.next_token(end)
+def _remove_within_line(document: Document, mapping: Node, index: int) -> list[Edit]:
+    """Remove a pair of a flow mapping, with the comma before it or else the one after it."""
+    text = document.text
+    start = document.item_start(mapping, index - 1)
+    end = mapping.children[index].end
     if index > 1:
-        previous = children[index - 2].end
-        is_last = index + 1 == len(children)
+        previous_end = mapping.children[index - 2].end
+        is_last = index + 1 == len(mapping.children)
         ends_line = LINE_TAIL.match(text, end) is not None
-        if (is_last or ends_line) and "#" not in text[previous:start] and text[previous - 1] != ":":
-            return [Edit(previous, end, "")]
-    if text[following] != ",":
+        has_comment_before = "#" in text[previous_end:start]
+        follows_empty_value = text[previous_end - 1] == ":"
+        if (is_last or ends_line) and not (has_comment_before or follows_empty_value):
+            return [Edit(previous_end, end, "")]
+
+    comma = document.next_token(end)
+    if text[comma] != ",":
         return [Edit(start, end, "")]
-    comma = Edit(following, document.past_spaces(following + 1), "")
-    if text.startswith("#", comma.end):
-        comma = Edit(following, following + 1, "")
-    return [Edit(start, end, ""), comma]
+    after_comma = document.past_spaces(comma + 1)
+    if text.startswith("#", after_comma):
+        after_comma = comma + 1  # a comment needs the space before it
+    return [Edit(start, end, ""), Edit(comma, after_comma, "")]

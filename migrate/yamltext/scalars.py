@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from migrate.yamltext.nodes import NULL_WORDS, Document, Scalar
+from migrate.yamltext.nodes import NULL_WORDS, Document, Node, Scalar
 
 TRUE_WORDS = frozenset({"true", "yes", "on", "y"})
 FALSE_WORDS = frozenset({"false", "no", "off", "n"})
@@ -15,16 +15,18 @@ _NUMBER_LIKE = re.compile(
     r"[-+]?(?:0[xob][0-9a-fA-F_]+|\.?[0-9_][0-9_.:]*(?:[eE][-+]?[0-9]+)?|\.(?i:inf|nan))"
     r"|[0-9]{4}-[0-9][0-9]?-[0-9][0-9]?(?:[Tt ][ 0-9:.Z+-]*)?"
 )
+# Text that needs no quotes outside brackets: it starts with no YAML sign, and has no `: ` or ` #`.
 _PLAIN_IN_BLOCK = re.compile(r"(?!.*(?:: | #))[\w(/.$+].*(?<![ :])")
 _UNSAFE_IN_FLOW = re.compile(r"[,\[\]{}:?]")
+# Characters that JSON leaves as they are, but that a YAML parser refuses or changes.
 _NEEDS_ESCAPE = "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]"
 
 
 class Spelling(NamedTuple):
-    """A scalar to be written, as it is spelled outside and inside brackets."""
+    """A scalar to be written. Text such as `a, b` needs quotes only inside brackets."""
 
-    block: str
-    flow: str
+    block: str  # outside brackets
+    flow: str  # inside brackets
 
 
 def may_be_typed(text: str) -> bool:
@@ -41,7 +43,7 @@ def may_be_typed(text: str) -> bool:
 
 def double_quoted(text: str) -> str:
     quoted = json.dumps(text, ensure_ascii=False)
-    return re.sub(_NEEDS_ESCAPE, lambda char: f"\\u{ord(char[0]):04x}", quoted)
+    return re.sub(_NEEDS_ESCAPE, lambda found: f"\\u{ord(found[0]):04x}", quoted)
 
 
 def _quoted(text: str, mark: str) -> str:
@@ -62,6 +64,7 @@ def spell_text(text: str, quote: str = "", needed_quote: str = '"') -> Spelling:
 
 
 def verbatim(spelling: str) -> Spelling:
+    """A spelling that is safe both outside and inside brackets."""
     return Spelling(spelling, spelling)
 
 
@@ -86,8 +89,17 @@ def spelling_of(document: Document, node: Scalar) -> str:
     written = document.text[document.content_start(node) : node.end]
     if node.is_block_text() or not _is_one_line(written):
         written = double_quoted(node.value)
-    tags = [found[0] for found in document.properties(node) if found[0][0] == "!"]
-    return " ".join([*tags, written])
+    if node.tag:
+        return f"{tag_of(document, node)} {written}"
+    return written
+
+
+def tag_of(document: Document, node: Node) -> str:
+    """The node's tag as written, such as `!!str`, or "" if it has none."""
+    for found in document.properties(node):
+        if found[0].startswith("!"):
+            return found[0]
+    return ""
 
 
 def _is_one_line(text: str) -> bool:
