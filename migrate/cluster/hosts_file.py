@@ -1,4 +1,7 @@
-"""A cluster's layout, which reading and rewriting take as given, and hosts' values read by it."""
+"""A cluster's layout, and the hosts' values as that layout reads them.
+
+`layout/` works out a Layout from the evidence. Reading and rewriting then take it as given.
+"""
 
 from collections import Counter
 from typing import NamedTuple
@@ -16,25 +19,29 @@ from migrate.yamltext.nodes import Document, Mapping, Node, resolve
 from migrate.yamltext.paths import WHOLE
 
 
+class StyleChoice(NamedTuple):
+    style: Style
+    appearance: Appearance
+
+
+# The style for a block of each shape (Mapping, Sequence or Scalar), and under None for a new block.
+StylesByShape = dict[type[Node] | None, StyleChoice]
+
+
 class Key(NamedTuple):
-    """Where and how a host holds the values of one type. An empty `path` is its own record.
+    """Where and how a host holds the values of one type of resource."""
 
-    `styles` has the usual style for each shape of block, and under None for a new block.
-    `rivals` are other keys with as good a claim, and an `objection` speaks against this one.
-    `shown` says that hosts have values here. `separator` is for a string that shows none itself.
-    """
-
-    shown: bool
-    shows_numbers: bool
-    styles: dict[type[Node] | None, tuple[Style, Appearance]]
+    shown: bool  # whether any host has a value here
+    shows_numbers: bool  # whether the hosts' values show if a number is quoted
+    styles: StylesByShape  # empty if nothing shows a style
     style_evidence: Evidence
-    fields: RecordFields | None
+    fields: RecordFields | None  # None if nothing shows the fields of a new record
     conventions: Conventions
-    separator: str | None
-    path: tuple[str, ...] = ()
-    evidence: Evidence = Evidence.NONE
-    rivals: tuple[str, ...] = ()
-    objection: str = ""
+    separator: str | None  # for a string of tokens that shows none itself
+    path: tuple[str, ...] = ()  # nested keys as spelled; empty for the host's own fields
+    evidence: Evidence = Evidence.NONE  # for the path
+    rivals: tuple[str, ...] = ()  # other keys with as good a claim
+    objection: str = ""  # why the builder may not read this key
 
     @property
     def plain_path(self) -> tuple[str, ...]:
@@ -45,20 +52,18 @@ class Key(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """A cluster's layout. `keys` is by the type of resource; `ignored` are plain keys."""
-
     hosts: Located
-    keys: dict[str, Key]
-    ignored: frozenset[str]
-    inherits_defaults: bool = True
+    keys: dict[str, Key]  # by the type of resource
+    ignored: frozenset[str]  # the plain keys of --ignore-key
+    inherits_defaults: bool = True  # False once the builder has shown that it ignores them
 
 
 class ValueColumn(NamedTuple):
-    """What stands under one key. Each record's block is its own, inherited, or the `default`."""
+    """What every host has under one key."""
 
-    path: tuple[str, ...]
-    blocks: list[ValueBlock | None]
-    default: ValueBlock | None
+    path: tuple[str, ...]  # plain keys
+    blocks: list[ValueBlock | None]  # for each record: its own, an inherited one, or `default`
+    default: ValueBlock | None  # what the file's defaults have under the key
 
     def has_own_values(self, index: int) -> bool:
         block = self.blocks[index]
@@ -69,12 +74,12 @@ Column = ValueColumn
 
 
 class HostsFile(NamedTuple):
-    """A hosts.yaml. `columns` has one for each key of the layout, by its plain path."""
+    """A hosts.yaml, as its layout reads it."""
 
     roster: Roster
     layout: Layout
     reader: BlockReader
-    columns: dict[tuple[str, ...], ValueColumn]
+    columns: dict[tuple[str, ...], ValueColumn]  # one for each key of the layout, by plain path
 
     @property
     def document(self) -> Document:
@@ -82,7 +87,7 @@ class HostsFile(NamedTuple):
 
     @property
     def heads(self) -> set[str]:
-        """The fields of a host in or under which its values stand."""
+        """The fields of a host that hold its values: `resources` for `resources.custom`."""
         return {path[0] for path in self.columns if path}
 
     @property
@@ -115,45 +120,70 @@ class HostsFile(NamedTuple):
 
 
 def read_hosts(roster: Roster, layout: Layout, reader: BlockReader) -> HostsFile:
-    paths = dict.fromkeys(key.plain_path for key in layout.keys.values())
-    columns = {path: _column(roster, path, reader, layout.inherits_defaults) for path in paths}
+    columns: dict[tuple[str, ...], ValueColumn] = {}
+    for key in layout.keys.values():
+        path = key.plain_path
+        if path in columns:
+            continue
+        if path:
+            columns[path] = _read_column(roster, path, reader, layout.inherits_defaults)
+        else:
+            columns[path] = _read_own_fields(roster, reader)
     return HostsFile(roster, layout, reader, columns)
 
 
-def _column(
+def _read_column(
     roster: Roster, path: tuple[str, ...], reader: BlockReader, inherits_defaults: bool
 ) -> ValueColumn:
-    if not path:
-        blocks = [_own_fields(record.node, reader) for record in roster.records]
-        defaults = [_own_fields(node, reader) for node in roster.defaults]
-        return ValueColumn(path, blocks, defaults[-1] if defaults else None)
-    head, *tail = path
+    head, *inner_keys = path
 
-    def block_in(fields: mappings.Fields) -> ValueBlock | None:
+    def read_block(fields: mappings.Fields) -> ValueBlock | None:
         node = fields.get(head)
-        for step in tail:
-            if node and type(resolve(node)) is not Mapping and not node.is_null():
-                return ValueBlock(
-                    node, None, {}, Unclear(node, "stand behind something not understood")
-                )
-            node = mappings.peek(node).get(step) if node else None
-        return reader.read(node) if node else None
+        if node is None:
+            return None
+        if inner_keys:
+            return _read_nested_block(node, inner_keys, reader)
+        return reader.read(node)
 
-    every = roster.all_fields()
-    read, faults = attempt_each(block_in, every)
+    default_fields, *host_fields = roster.all_fields()
+    read, faults = attempt_each(read_block, [default_fields, *host_fields])
     if faults:
         raise Stop(*faults)
     default, *blocks = read
-    if default and inherits_defaults:
-        # A host may alias the defaults' block, and that is then its own.
-        default = default._replace()
-        blocks = [b if head in f else default for b, f in zip(blocks, every[1:], strict=True)]
-    return ValueColumn(path, blocks, default if inherits_defaults else None)
+    if default is None or not inherits_defaults:
+        return ValueColumn(path, blocks, None)
+
+    # `is` tells who has the defaults. A host that aliases their block has it as its own, so the
+    # defaults get a copy.
+    default = default._replace()
+    for index, fields in enumerate(host_fields):
+        if head not in fields:
+            blocks[index] = default
+    return ValueColumn(path, blocks, default)
 
 
-def _own_fields(node: Node, reader: BlockReader) -> ValueBlock | None:
-    """The values of a host that holds them as fields of its record."""
-    if type(resolve(node)) is not Mapping:
+def _read_nested_block(node: Node, keys: list[str], reader: BlockReader) -> ValueBlock | None:
+    for key in keys:
+        if type(resolve(node)) is not Mapping and not node.is_null():
+            reason = f"should be under `{key}` in a mapping here, and this is no mapping"
+            return ValueBlock(node, None, {}, Unclear(node, reason))
+        inner = mappings.peek(node).get(key)
+        if inner is None:
+            return None
+        node = inner
+    return reader.read(node)
+
+
+def _read_own_fields(roster: Roster, reader: BlockReader) -> ValueColumn:
+    """The values of hosts that hold them as fields of their own record, as with `--key .`."""
+    blocks = [_declared_fields(record.node, reader) for record in roster.records]
+    defaults = [_declared_fields(node, reader) for node in roster.defaults]
+    return ValueColumn((), blocks, defaults[-1] if defaults else None)
+
+
+def _declared_fields(record: Node, reader: BlockReader) -> ValueBlock | None:
+    if type(resolve(record)) is not Mapping:
         return None
-    values = {name: v for name, v in reader.read(node).values.items() if name in reader.declared}
-    return ValueBlock(resolve(node), MAPPING, values)
+    fields = reader.read(record).values
+    values = {name: node for name, node in fields.items() if name in reader.declared}
+    return ValueBlock(resolve(record), MAPPING, values)

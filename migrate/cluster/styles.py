@@ -1,4 +1,14 @@
-"""The ways in which a host holds its values, and how each one takes a new value."""
+"""The ways in which a host holds its values, and how each one takes a new value.
+
+    mapping   resources: {ssd: true, gpus: 4}
+    records   resources: [{name: gpus, value: 4}]
+    nested    resources: {gpus: {value: 4}}
+    pairs     resources: [ssd, {gpus: 4}]
+    tokens    resources: [ssd, gpus=4]
+    string    resources: "(ssd gpus=4)"
+
+What stands under the key is a "block". `value_blocks.py` tells which style a block has.
+"""
 
 import re
 from typing import NamedTuple
@@ -12,34 +22,34 @@ from migrate.yamltext.scalars import Spelling, spell_text
 
 
 class RecordFields(NamedTuple):
-    """The keys of a new record. `constant` are fields that every record of its type has."""
+    """The keys of a new record, such as `{name: gpus, type: Numeric, value: 4}`."""
 
     name: Spelling
     value: Spelling
-    constant: tuple[DraftItem, ...] = ()
+    constant: tuple[DraftItem, ...] = ()  # fields that are the same in every record of the type
 
 
 class Gain(NamedTuple):
-    """A value for a host. `pair` has its name and value as spelled, and its comments."""
+    """A value that a host gets."""
 
     resource: str
     type: str
     value: Value
-    pair: DraftItem
-    fields: RecordFields | None
+    pair: DraftItem  # the resource's name and the value as they are to be spelled, with comments
+    fields: RecordFields | None  # for the styles that have records
 
 
 class Appearance(NamedTuple):
-    """The particulars of a block that a new one copies."""
+    """The details of an existing block that new text copies."""
 
     form: Form = Form.BLOCK
-    item_form: Form = Form.BLOCK
-    bare_names: bool = False
-    quote: str | None = None  # around a token or a string; None for `needed_quote`
-    needed_quote: str = '"'
-    parentheses: bool = True
-    separator: str | None = " "
-    equals: str = "="
+    item_form: Form = Form.BLOCK  # of each record or pair in it
+    bare_names: bool = False  # whether a list of pairs has `ssd` for `{ssd: true}`
+    quote: str | None = None  # around a token or a string; None stands for `needed_quote`
+    needed_quote: str = '"'  # the file's mark for text that cannot be plain
+    parentheses: bool = True  # around the tokens of a string
+    separator: str | None = " "  # between the tokens of a string
+    equals: str = "="  # between a token's name and its value
 
     def spell(self, text: str) -> Spelling:
         """A token or a string of tokens, in the block's quotes."""
@@ -55,33 +65,33 @@ class Unclear(NamedTuple):
 
 
 class ValueBlock(NamedTuple):
-    """What stands under a host's key. Bare names alone, or no values at all, show no style.
-
-    `values` has each value's node by resource; a token's is made up, and stands where it does.
-    `unclear` is a part that may hide values, with words that complete "its values ...".
-    """
+    """What stands under a host's key for values."""
 
     node: Node
-    style: "Style | None"
-    values: Fields
+    style: "Style | None"  # None if it is null, or has only bare names such as `[ssd]`
+    values: Fields  # each value's node by resource; for a token, a made-up TokenValue
     unclear: Unclear | None = None
     separator: str | None = None  # what a string has between its tokens, if it shows that
 
     @property
     def shape(self) -> type[Node]:
+        """Mapping, Sequence or Scalar."""
         return Scalar if isinstance(self.node, Scalar) else type(self.node)
 
     def mapping_items(self) -> list[Mapping]:
+        """The records or pairs in it."""
         return [item for item in map(resolve, self.node.children) if type(item) is Mapping]
 
 
 class Style:
-    """The mapping style, from which the others differ."""
+    """A way to hold values. A subclass says how a new value is written."""
 
-    name, example, usual = "mapping", "{ssd: true, gpus: 4}", Appearance()
-    shape: type[Node] = Mapping
+    name: str  # as in --style
+    example: str
+    shape: type[Node]
     has_records = False
     has_tokens = False
+    usual = Appearance()
 
     def appearance(self, document: Document, block: ValueBlock) -> Appearance:
         return Appearance(form_of(document, block.node))
@@ -91,6 +101,7 @@ class Style:
         return Appearance(Form.FLOW, Form.FLOW) if document.is_json else self.usual
 
     def why_unspellable(self, gain: Gain) -> str | None:
+        """Why this style cannot hold the value, or None if it can."""
         return None
 
     def extend(
@@ -103,34 +114,54 @@ class Style:
         return Draft(self.shape is Mapping, appearance.form, items)
 
     def items(self, gains: list[Gain], appearance: Appearance) -> list[DraftItem]:
+        return [self.item(gain, appearance) for gain in gains]
+
+    def item(self, gain: Gain, appearance: Appearance) -> DraftItem:
+        raise NotImplementedError
+
+
+class MappingStyle(Style):
+    name = "mapping"
+    example = "{ssd: true, gpus: 4}"
+    shape = Mapping
+
+    def items(self, gains: list[Gain], appearance: Appearance) -> list[DraftItem]:
         return [gain.pair for gain in gains]
 
 
-class RecordsStyle(Style):
-    name, example, has_records = "records", "[{name: gpus, value: 4}]", True
-    shape: type[Node] = Sequence
+class _StyleWithMappings(Style):
+    """A style in which each value stands in a small mapping of its own."""
 
     def appearance(self, document: Document, block: ValueBlock) -> Appearance:
         items = block.mapping_items()
         return Appearance(
-            form_of(document, block.node),
-            form_of(document, items[-1]) if items else Form.BLOCK,
+            form=form_of(document, block.node),
+            item_form=form_of(document, items[-1]) if items else Form.BLOCK,
             bare_names=len(items) < len(block.node.children),
         )
 
-    def items(self, gains: list[Gain], appearance: Appearance) -> list[DraftItem]:
-        return [self.item(gain, appearance) for gain in gains]
+
+class RecordsStyle(_StyleWithMappings):
+    name = "records"
+    example = "[{name: gpus, value: 4}]"
+    shape = Sequence
+    has_records = True
 
     def item(self, gain: Gain, appearance: Appearance) -> DraftItem:
-        name, value, above, beside = gain.pair
-        assert name and gain.fields
-        key, value_key, constant = gain.fields
-        fields = [DraftItem(key, name), *constant, DraftItem(value_key, value)]
-        return DraftItem(None, Draft(True, appearance.item_form, fields), above, beside)
+        assert gain.pair.key and gain.fields
+        fields = [
+            DraftItem(gain.fields.name, gain.pair.key),
+            *gain.fields.constant,
+            DraftItem(gain.fields.value, gain.pair.value),
+        ]
+        return _list_item(Draft(True, appearance.item_form, fields), gain)
 
 
-class NestedStyle(RecordsStyle):
-    name, example, shape = "nested", "{gpus: {value: 4}}", Mapping
+class NestedStyle(_StyleWithMappings):
+    name = "nested"
+    example = "{gpus: {value: 4}}"
+    shape = Mapping
+    has_records = True
 
     def item(self, gain: Gain, appearance: Appearance) -> DraftItem:
         assert gain.fields
@@ -138,38 +169,47 @@ class NestedStyle(RecordsStyle):
         return gain.pair._replace(value=Draft(True, appearance.item_form, fields))
 
 
-class PairsStyle(RecordsStyle):
-    name, example, has_records = "pairs", "[ssd, {gpus: 4}]", False
+class PairsStyle(_StyleWithMappings):
+    name = "pairs"
+    example = "[ssd, {gpus: 4}]"
+    shape = Sequence
 
     def item(self, gain: Gain, appearance: Appearance) -> DraftItem:
-        name, value, above, beside = gain.pair
+        name = gain.pair.key
         assert name
-        if appearance.bare_names and "=" not in gain.resource and as_boolean(gain.value, gain.type):
-            return DraftItem(None, name, above, beside)
-        return DraftItem(
-            None, Draft(True, appearance.item_form, [DraftItem(name, value)]), above, beside
-        )
+        can_be_bare = appearance.bare_names and "=" not in gain.resource
+        if can_be_bare and as_boolean(gain.value, gain.type):
+            return _list_item(name, gain)
+        pair = DraftItem(name, gain.pair.value)
+        return _list_item(Draft(True, appearance.item_form, [pair]), gain)
 
 
 class TokensStyle(Style):
-    name, example, has_tokens = "tokens", "[ssd, gpus=4]", True
+    name = "tokens"
+    example = "[ssd, gpus=4]"
     shape: type[Node] = Sequence
+    has_tokens = True
     usual = Appearance(Form.FLOW, quote="")
-    unspellable = re.compile(r"[\r\n]|\A\s|\s\Z|\{\{|\{%|\$[{(]|<%|%\(")
+    # A line break, a space at either end, or the start of a template. Compiled when it is needed.
+    unspellable = r"[\r\n]|\A\s|\s\Z|\{\{|\{%|\$[{(]|<%|%\("
 
     def appearance(self, document: Document, block: ValueBlock) -> Appearance:
         tokens = [item for item in block.node.children if isinstance(item, Scalar)]
-        quotes = {item.style for item in tokens}
-        quote = quotes.pop() if quotes in ({"'"}, {'"'}) else '"' * document.is_json
-        equals = _equals(block, " ".join(item.value for item in tokens))
+        marks = {token.style for token in tokens}
+        quote = '"' if document.is_json else ""
+        if marks in ({"'"}, {'"'}):
+            quote = marks.pop()
+        equals = _equals_sign(block, " ".join(token.value for token in tokens))
         return Appearance(form_of(document, block.node), quote=quote, equals=equals)
 
     def why_unspellable(self, gain: Gain) -> str | None:
         if as_boolean(gain.value, gain.type) is False:
-            return "a Boolean is true by being named, so false has no spelling"
-        odd = self.unspellable.search(gain.resource) or self.unspellable.search(gain.value.text)
-        if odd or "=" in gain.resource:
-            return f'"{odd[0] if odd else "="}" would break the token apart'
+            return "a token makes a Boolean true by naming it, so false has no spelling"
+        for text in (gain.resource, gain.value.text):
+            if found := re.search(self.unspellable, text):
+                return f'"{found[0]}" would break the token apart'
+        if "=" in gain.resource:
+            return '"=" would break the token apart'
         return None
 
     def token(self, gain: Gain, appearance: Appearance) -> str:
@@ -178,59 +218,86 @@ class TokensStyle(Style):
         text = number_text(gain.value) if is_number(gain.value, gain.type) else gain.value.text
         return gain.resource + appearance.equals + text
 
-    def items(self, gains: list[Gain], appearance: Appearance) -> list[DraftItem]:
-        return [
-            DraftItem(None, appearance.spell(self.token(gain, appearance)), *gain.pair[2:])
-            for gain in gains
-        ]
+    def item(self, gain: Gain, appearance: Appearance) -> DraftItem:
+        return _list_item(appearance.spell(self.token(gain, appearance)), gain)
 
 
 class StringStyle(TokensStyle):
-    name, example, shape = "string", '"(ssd gpus=4)"', Scalar
+    name = "string"
+    example = '"(ssd gpus=4)"'
+    shape = Scalar
     usual = Appearance()
-    unspellable = re.compile(r"[\s,;()=]|\{\{|\{%|\$\{|<%")
+    # Anything that could end a token, or the start of a template.
+    unspellable = r"[\s,;()=]|\{\{|\{%|\$\{|<%"
 
     def appearance(self, document: Document, block: ValueBlock) -> Appearance:
-        node, text = block.node, block.node.value.strip()
+        text = block.node.value.strip()
         return Appearance(
-            quote=None if node.is_block_text() else node.style,
+            quote=_quote_of(block.node),
             parentheses=text.startswith("("),
             separator=block.separator,
-            equals=_equals(block, text),
+            equals=_equals_sign(block, text),
         )
 
     def extend(
         self, document: Document, base: Node | None, gains: list[Gain], appearance: Appearance
     ) -> Content:
-        old = base.value if base else "()" if appearance.parentheses else ""
-        if base:
-            own = self.appearance(document, ValueBlock(base, None, {}))
-            appearance = appearance._replace(quote=own.quote)
-        cut = _closing_at(old)
-        lead = [""] if old[:cut].strip("( ") else []
-        tokens = lead + [self.token(gain, appearance) for gain in gains]
-        assert appearance.separator or len(tokens) < 2
-        addition = (appearance.separator or "").join(tokens)
-        whole = appearance.spell(old[:cut] + addition + old[cut:])
-        if not isinstance(base, Scalar) or base.anchor:
-            return whole
-        # A string that is wrapped over several lines stays so, if the addition needs no escape.
-        written = document.text[base.start : base.end - (base.style in ("'", '"'))]
-        if "\n" in written and not re.search(r"""['"\\#:\[\]{}]""", addition + written[-2:]):
-            return ExtendedString(base, base.start + _closing_at(written), addition, whole)
-        return whole
+        assert appearance.separator or len(gains) < 2
+        separator = appearance.separator or ""
+        addition = separator.join([self.token(gain, appearance) for gain in gains])
+        if base is None:
+            return appearance.spell(f"({addition})" if appearance.parentheses else addition)
+
+        addition = separator + addition
+        cut = _end_of_last_token(base.value)
+        text = base.value[:cut] + addition + base.value[cut:]
+        whole = appearance._replace(quote=_quote_of(base)).spell(text)
+        offset = _offset_in_wrapped_string(document, base, addition)
+        return whole if offset is None else ExtendedString(base, offset, addition, whole)
 
 
-def _equals(block: ValueBlock, text: str) -> str:
-    return ":" if block.style and ":" in text and "=" not in text else "="
+def _list_item(content: Content, gain: Gain) -> DraftItem:
+    """An item of a list, with the gain's comments."""
+    return DraftItem(None, content, gain.pair.above, gain.pair.beside)
 
 
-def _closing_at(text: str) -> int:
-    """Where the last token ends: before a closing parenthesis, and before a trailing `;`."""
+def _equals_sign(block: ValueBlock, text: str) -> str:
+    """`:` for a block whose tokens are like `gpu:4`, and otherwise `=`."""
+    if block.style and ":" in text and "=" not in text:
+        return ":"
+    return "="
+
+
+def _quote_of(string: Node) -> str | None:
+    """The string's own quotes. Block text has to get quotes when it is written on one line."""
+    return None if string.is_block_text() else string.style
+
+
+def _end_of_last_token(text: str) -> int:
+    """Where a new token goes: before a closing parenthesis, and before a trailing `;`."""
     inside = text.rstrip().removesuffix(")").rstrip()
     return len(inside.rstrip(",;").rstrip())
 
 
-MAPPING, RECORDS, PAIRS, NESTED = Style(), RecordsStyle(), PairsStyle(), NestedStyle()
-TOKENS, ONE_STRING = TokensStyle(), StringStyle()
-STYLES = {each.name: each for each in (MAPPING, RECORDS, PAIRS, TOKENS, ONE_STRING, NESTED)}
+def _offset_in_wrapped_string(document: Document, string: Node, addition: str) -> int | None:
+    """Where to add to a string of several lines, or None if it must be written again whole."""
+    if string.anchor:
+        return None  # its aliases keep the old text
+    written = document.text[string.start : string.end]
+    if string.style in ("'", '"'):
+        written = written[:-1]
+    may_need_escape = re.search(r"""['"\\#:\[\]{}]""", addition + written[-2:])
+    if "\n" not in written or may_need_escape:
+        return None
+    return string.start + _end_of_last_token(written)
+
+
+MAPPING = MappingStyle()
+RECORDS = RecordsStyle()
+PAIRS = PairsStyle()
+TOKENS = TokensStyle()
+ONE_STRING = StringStyle()
+NESTED = NestedStyle()
+STYLES: dict[str, Style] = {
+    style.name: style for style in (MAPPING, RECORDS, PAIRS, TOKENS, ONE_STRING, NESTED)
+}

@@ -1,4 +1,10 @@
-"""Reading a block of values, such as what a host has under its key, and telling its style."""
+"""Reading a block of values, such as what a host has under its key, and telling its style.
+
+[ssd, gpus=4]              the tokens style, with ssd = true and gpus = 4
+[{name: gpus, count: 4}]   the records style, with gpus = 4
+[ssd]                      ssd = true, but no style: it does not show how a number is written
+!include gpu.yaml          unclear: it may have any values, so it is never edited
+"""
 
 import re
 from collections.abc import Mapping as MappingOf
@@ -12,23 +18,29 @@ from migrate.findings import Stop
 from migrate.vocabulary import INCLUDES, NAME_FIELDS, PROSE, type_of_field, value_fields
 from migrate.wording import shown
 from migrate.yamltext import mappings
+from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import Document, Mapping, Node, Scalar, Sequence, resolve
 from migrate.yamltext.paths import Path, last_key, walk
 
+# The start of an expression in Jinja, Go, the shell, ERB or Python.
 TEMPLATE = re.compile(r"\{\{|\{%|\$\{|\$\(|<%|%\(")
+
+# Each resource's name with the node of its value, in the order written. A name may repeat.
+_NamedValues = list[tuple[str, Node]]
 
 
 class RecordItem(NamedTuple):
-    """A record such as `{name: gpus, value: 4}`, with the plain keys of its name and value."""
+    """A record such as `{name: gpus, value: 4}`."""
 
     resource: str
-    name_field: str | None
-    value_field: str | None
-    value: Node
+    name_field: str | None  # a plain key; None in the nested style, where the name is outside
+    value_field: str | None  # a plain key; None if no field is evidently for the value
+    value: Node  # with no value field: a BareName for a flag, and otherwise the whole record
+    node: Node
 
 
 class BlockReader:
-    """Reads each block once. `declared` has each resource's type."""
+    """Reads each block once, however many hosts share it. `declared` has each resource's type."""
 
     def __init__(self, document: Document, declared: MappingOf[str, str]) -> None:
         self.document = document
@@ -45,134 +57,198 @@ class BlockReader:
     def read(self, node: Node) -> ValueBlock:
         node = resolve(node)
         block = self._blocks.get(node)
-        if block is None:
-            if type(node) is Mapping:
-                block = self._mapping(node)
-            else:
-                block = self._list(node) if type(node) is Sequence else self._string(node)
-            if node.tag and node.has_local_tag():
-                block = block._replace(unclear=Unclear(node, f"stand behind the tag {node.tag}"))
-            self._blocks[node] = block
+        if block is not None:
+            return block
+        if type(node) is Mapping:
+            block = self._read_mapping(node)
+        elif type(node) is Sequence:
+            block = self._read_list(node)
+        else:
+            block = self._read_string(node)
+        if node.tag and node.has_local_tag():
+            reason = f"come from the tag {node.tag}, which only the builder can read"
+            block = block._replace(unclear=Unclear(node, reason))
+        self._blocks[node] = block
         return block
 
     def peek(self, node: Node) -> ValueBlock:
-        """As `read`, for a node that may be anything else: that has no values."""
+        """Like `read`, for a node that may be other data. What cannot be read has no values."""
         try:
             return self.read(node)
         except Stop:
             return ValueBlock(resolve(node), None, {})
 
-    def _mapping(self, node: Mapping) -> ValueBlock:
+    def _read_mapping(self, node: Mapping) -> ValueBlock:
         values = mappings.values_by_key(self.document, node)
         unclear = None
+        # This runs for every host, so the rare search for references is skipped where it can be.
         if self._names_files or self.document.has_merge_keys or not INCLUDES.isdisjoint(values):
-            others = sorted(values.keys() - self.declared.keys())
-            references = [values[key] for key in others if self.is_reference(key, values[key])]
-            if references := references + hidden_parents(node):
-                unclear = Unclear(references[0], "stand behind a reference")
-        items = []
+            unclear = self._reference_in(node, values)
+        records = []
         for name, value in values.items():
             if not value.value and name in self.declared and type(resolve(value)) is Mapping:
-                items.append(self.record(name, None, value))
-        if not items:
+                records.append(self.record(name, None, value))
+        if not records:
             return ValueBlock(node, styles.MAPPING, values, unclear)
-        is_nested = all(type(resolve(value)) is Mapping for value in values.values())
-        values = values | {item.resource: item.value for item in items}
-        style = styles.NESTED if is_nested else styles.MAPPING
-        return ValueBlock(node, style, values, unclear or _unclear(items))
 
-    def _list(self, node: Sequence) -> ValueBlock:
+        is_nested = all(type(resolve(value)) is Mapping for value in values.values())
+        style = styles.NESTED if is_nested else styles.MAPPING
+        for record in records:
+            values[record.resource] = record.value
+            unclear = unclear or _unclear_value(record)
+        return ValueBlock(node, style, values, unclear)
+
+    def _reference_in(self, node: Mapping, values: Fields) -> Unclear | None:
+        undeclared = sorted(values.keys() - self.declared.keys())
+        references = [values[key] for key in undeclared if self.is_reference(key, values[key])]
+        references += hidden_parents(node)
+        if not references:
+            return None
+        return Unclear(references[0], "stand behind a reference to another file")
+
+    def _read_list(self, node: Sequence) -> ValueBlock:
+        """The list's style is that of its first item that shows one."""
         style: Style | None = None
-        found: list[tuple[str, Node]] = []
+        named: _NamedValues = []
         unclear = None
         for item in map(resolve, node.children):
-            if item.has_local_tag() or TEMPLATE.search(item.value):
-                unclear = Unclear(item, "come in part from a tag or a template")
-            elif item.value:
-                name, value = self._token(item.value, item)
-                found.append((name, value))
-                style = style or (None if type(value) is BareName else styles.TOKENS)
-                if type(value) is BareName and name not in self.declared and " " in name:
-                    unclear = Unclear(
-                        item, f"include {shown(name)}, which is neither a name nor name=value"
-                    )
-            elif type(item) is not Mapping or not item.children:
-                message = "expected a resource: a name, name=value or a mapping"
-                remedy = "Fill in this item or remove it."
-                raise self.document.stop("layout", item.start, message, remedy)
-            elif record := self.list_record(item):
-                found.append((record.resource, record.value))
-                style, unclear = style or styles.RECORDS, unclear or _unclear([record])
-            else:
-                pairs = self._mapping(item)
-                found += pairs.values.items()
-                style, unclear = style or styles.PAIRS, unclear or pairs.unclear
-                is_mixed = len(pairs.values) > 1 and pairs.values.keys() - self.declared.keys()
-                if pairs.style is styles.NESTED or is_mixed:
-                    unclear = Unclear(item, "include a record whose name and value are not evident")
-        return ValueBlock(node, style, self._by_name(found), unclear)
+            part = self._read_list_item(item)
+            named += part.values.items()
+            style = style or part.style
+            unclear = unclear or part.unclear
+        return ValueBlock(node, style, self._by_name(named), unclear)
 
-    def _string(self, node: Node) -> ValueBlock:
+    def _read_list_item(self, item: Node) -> ValueBlock:
+        """One item of a list, as if it were a block of its own."""
+        if item.has_local_tag() or TEMPLATE.search(item.value):
+            return _unclear_block(item, "come in part from a tag or a template")
+        if item.value:
+            return self._read_token_item(item)
+        if type(item) is not Mapping or not item.children:
+            message = "expected a resource here: a name, name=value, or a mapping"
+            remedy = "Fill in this item or remove it."
+            raise self.document.stop("layout", item.start, message, remedy)
+        if record := self.list_record(item):
+            values = {record.resource: record.value}
+            return ValueBlock(item, styles.RECORDS, values, _unclear_value(record))
+
+        pairs = self._read_mapping(item)
+        unclear = pairs.unclear
+        has_other_fields = len(pairs.values) > 1 and pairs.values.keys() - self.declared.keys()
+        if pairs.style is styles.NESTED or has_other_fields:
+            unclear = Unclear(item, "include a record whose name and value are not evident")
+        return ValueBlock(item, styles.PAIRS, pairs.values, unclear)
+
+    def _read_token_item(self, item: Node) -> ValueBlock:
+        name, value = self._read_token(item.value, item)
+        if type(value) is not BareName:
+            return ValueBlock(item, styles.TOKENS, {name: value})
+        unclear = None
+        if name not in self.declared and " " in name:
+            reason = f"include {shown(name)}, which is neither a name nor name=value"
+            unclear = Unclear(item, reason)
+        return ValueBlock(item, None, {name: value}, unclear)
+
+    def _read_string(self, node: Node) -> ValueBlock:
         text = node.value.strip()
         if node.is_null() or (text.lower() in NO_VALUES and text not in self.declared):
             return ValueBlock(node, None, {})
         if TEMPLATE.search(text):
-            return ValueBlock(node, None, {}, Unclear(node, "come from a template"))
+            return _unclear_block(node, "come from a template")
         tokens = split_tokens(text, self.declared.get)
         if any(token.startswith("=") for token in tokens):
-            message, remedy = "a token has nothing before its `=`", "Write gpus=4, with no spaces."
+            message = "a token in this string has nothing before its `=`"
+            remedy = "Write each token like gpus=4, with no spaces."
             raise self.document.stop("layout", node.start, message, remedy)
-        found = [self._token(token, node) for token in tokens]
-        has_values = any(type(value) is not BareName for _, value in found)
-        is_evident = has_values or text[:1] == "(" or all(n in self.declared for n, _ in found)
-        if not (is_evident and all(map(TOKEN.fullmatch, tokens))):
-            return ValueBlock(node, None, {}, Unclear(node, "are not evidently a string of tokens"))
+
+        named = [self._read_token(token, node) for token in tokens]
+        has_values = any(type(value) is not BareName for _, value in named)
+        all_declared = all(name in self.declared for name, _ in named)
+        # Words with no `=` may be a sentence, or the name of a profile.
+        is_evident = has_values or all_declared or text.startswith("(")
+        if not is_evident or not all(map(TOKEN.fullmatch, tokens)):
+            return _unclear_block(node, 'are not evidently a string of tokens like "gpus=4"')
         style = styles.ONE_STRING if has_values else None
         separator = separator_in(text, self.declared.get)
-        return ValueBlock(node, style, self._by_name(found), separator=separator)
+        return ValueBlock(node, style, self._by_name(named), separator=separator)
 
-    def _token(self, token: str, node: Node) -> tuple[str, Node]:
+    def _read_token(self, token: str, node: Node) -> tuple[str, Node]:
+        """The resource that a token of `node` names, and a made-up node for its value."""
         name, value = split_token(token, self.declared.__contains__)
         if value is None:
             return name, BareName(node.start, node.end, "true")
         return name, TokenValue(node.start, node.end, value)
 
-    def _by_name(self, found: list[tuple[str, Node]]) -> mappings.Fields:
-        by_name = dict(found)
-        for name, value in found if len(by_name) < len(found) else ():
+    def _by_name(self, named: _NamedValues) -> Fields:
+        """The values by resource. Only a bare name may stand twice, since that does no harm."""
+        by_name = dict(named)
+        if len(by_name) == len(named):
+            return by_name
+        for name, value in named:
             last = by_name[name]
-            if value is not last and not (type(value) is type(last) is BareName):
+            both_are_bare = type(value) is BareName and type(last) is BareName
+            if value is not last and not both_are_bare:
                 message = f"this host has the resource {shown(name)} twice"
-                remedy = "Keep one of the two."
-                raise self.document.stop("duplicate", last.start, message, remedy)
+                raise self.document.stop("duplicate", last.start, message, "Keep one of the two.")
         return by_name
 
     def list_record(self, item: Mapping) -> RecordItem | None:
-        """The item as a record, or None if it has no field for a resource's name."""
+        """A list's item as a record, or None if it has no field for a resource's name."""
         if len(item.children) == 2 and item.children[0].value in self.declared:
-            return None  # `- id: 7`, for a resource that is called id
+            return None  # the pair `- id: 7`, for a resource that is called id
         fields = mappings.fields(self.document, item)
-        field = next((key for key in NAME_FIELDS if key in fields), None)
-        if len(fields) > 1 and not (field and fields[field].value in self.declared):
-            naming = [k for k, v in fields.items() if v.value in self.declared and k not in PROSE]
-            is_pairs = any(key.value in self.declared for key in item.children[::2])
-            field = naming[0] if len(naming) == 1 and field != "name" and not is_pairs else field
-        return self.record(fields[field].value, field, item) if field else None
+        name_field = self._name_field(item, fields)
+        if name_field is None:
+            return None
+        return self.record(fields[name_field].value, name_field, item)
+
+    def _name_field(self, item: Mapping, fields: Fields) -> str | None:
+        """A usual field such as `name`, or else the only one that names a declared resource."""
+        usual = next((key for key in NAME_FIELDS if key in fields), None)
+        if usual == "name" or len(fields) < 2:
+            return usual
+        if usual and fields[usual].value in self.declared:
+            return usual
+        if any(key.value in self.declared for key in item.children[::2]):
+            return usual  # these are pairs, as in `{gpus: 4, ssd: true}`
+        naming = [key for key in fields if fields[key].value in self.declared]
+        naming = [key for key in naming if key not in PROSE]
+        return naming[0] if len(naming) == 1 else usual
 
     def record(self, resource: str, name_field: str | None, item: Node) -> RecordItem:
-        """A resource's record. If its value is not evident, the whole record stands for it."""
+        """Read the record of a resource whose name is already known."""
         fields = mappings.peek(item)
         others = [key for key in fields if key != name_field]
-        candidates = value_fields([key for key in others if not fields[key].is_null()])
+        value_field = self._value_field(resource, fields, others)
+        if value_field:
+            return RecordItem(resource, name_field, value_field, fields[value_field], item)
+        only_describe = all(key in PROSE or key == "type" for key in others)
+        if name_field and only_describe:  # `{name: ssd}`
+            name = fields[name_field]
+            value = BareName(name.start, name.end, "true")
+            return RecordItem(resource, name_field, None, value, item)
+        return RecordItem(resource, name_field, None, resolve(item), item)
+
+    def _value_field(self, resource: str, fields: Fields, keys: list[str]) -> str | None:
+        """Which key holds the value. Between `number` and `text`, the resource's type decides."""
+        candidates = value_fields([key for key in keys if not fields[key].is_null()])
         if len(candidates) > 1:
             wanted = self.declared.get(resource)
             candidates = [key for key in candidates if type_of_field(key) in (None, wanted)]
         if candidates and isinstance(resolve(fields[candidates[0]]), Scalar):
-            return RecordItem(resource, name_field, candidates[0], fields[candidates[0]])
-        if name_field and all(key in PROSE or key == "type" for key in others):
-            name = fields[name_field]
-            return RecordItem(resource, name_field, None, BareName(name.start, name.end, "true"))
-        return RecordItem(resource, name_field, None, resolve(item))
+            return candidates[0]
+        return None
+
+
+def _unclear_block(node: Node, reason: str) -> ValueBlock:
+    return ValueBlock(node, None, {}, Unclear(node, reason))
+
+
+def _unclear_value(record: RecordItem) -> Unclear | None:
+    if type(record.value) is not Mapping:
+        return None
+    reason = f"include {shown(record.resource)}, whose value field is not evident"
+    return Unclear(record.value, reason)
 
 
 def _names_yaml_file(block: Node) -> bool:
@@ -197,15 +273,6 @@ def _is_file_name(text: str) -> bool:
     if not text.endswith(suffixes):
         return False
     return all(word.rstrip(",").endswith(suffixes) for word in text.split())
-
-
-def _unclear(items: list[RecordItem]) -> Unclear | None:
-    for item in items:
-        if type(item.value) is Mapping:
-            return Unclear(
-                item.value, f"include {shown(item.resource)}, whose value field is not evident"
-            )
-    return None
 
 
 def hidden_parents(node: Node) -> list[Node]:

@@ -1,4 +1,7 @@
-"""A resource's value: its spelling, which is copied, and its meaning, which is compared."""
+"""A resource's value: its spelling, which is copied, and its meaning, which is compared.
+
+`4`, `4.0` and `"4"` are three spellings with one meaning, except on a String resource.
+"""
 
 import re
 import zlib
@@ -24,15 +27,12 @@ _AGREED = re.compile(
 
 
 class Value(NamedTuple):
-    """A value and its spelling. A list or mapping is not `single`; its text only identifies it.
+    """A value as a file gives it."""
 
-    A token or JSON is `respelled`: it has its own rules for quotes.
-    """
-
-    text: str
-    spelling: str
-    single: bool = True
-    respelled: bool = False
+    text: str  # without quotes or tag; for a list or mapping, a checksum that identifies it
+    spelling: str  # as written, on one line, with its quotes and tag
+    single: bool = True  # False for a list or a mapping
+    respelled: bool = False  # from a token or from JSON, whose quotes say nothing of its type
 
     @property
     def tag(self) -> str:
@@ -40,6 +40,7 @@ class Value(NamedTuple):
 
     @property
     def plain(self) -> bool:
+        """Whether it is written with no quotes and no tag."""
         return self.single and self.text == self.spelling
 
     def __str__(self) -> str:
@@ -60,18 +61,24 @@ def possible_numbers(text: str) -> tuple[Decimal, ...]:
         return (number,) if octal == number else (number, octal)
     if _RADIX.fullmatch(text):
         return (Decimal(int(text, 0)),)
-    return (Decimal(text.replace(".", "")),) if _INFINITY.fullmatch(text) else ()
+    if _INFINITY.fullmatch(text):
+        return (Decimal(text.replace(".", "")),)
+    return ()
 
 
 def agreed_number(text: str) -> Decimal | None:
+    """The number that every YAML loader reads here, or None if there is no such number."""
     numbers = possible_numbers(text)
-    return numbers[0] if numbers and _AGREED.fullmatch(text) else None
+    if numbers and _AGREED.fullmatch(text):
+        return numbers[0]
+    return None
 
 
 def is_number(value: Value, type: str) -> bool:
     """Whether the value is a number on a resource of this type.
 
-    With no type, quotes mean text wherever dropping them could change it, as in "12.10".
+    Every value of a Numeric resource counts, sizes too. With no type, "4" is a number, but "12.10"
+    is text, because reading it as a number would change it.
     """
     if type != UNTYPED:
         return type == NUMERIC
@@ -87,10 +94,13 @@ def is_size(value: Value, type: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def parse_boolean(text: str) -> bool | None:
+    """What a word such as `yes`, `Off` or `1` says, or None if it is no such word."""
     word = text.lower()
     if word in TRUE_WORDS or word == "1":
         return True
-    return False if word in FALSE_WORDS or word == "0" else None
+    if word in FALSE_WORDS or word == "0":
+        return False
+    return None
 
 
 flag = parse_boolean
@@ -98,37 +108,49 @@ flag = parse_boolean
 
 def as_boolean(value: Value, type: str) -> bool | None:
     """The value as a Boolean, if it is one on a resource of this type."""
-    if type == BOOLEAN or (type == UNTYPED and value.plain and len(value.text) > 1):
+    if type == BOOLEAN:
+        return parse_boolean(value.text)
+    # With no type, `1` is a number and `y` is text.
+    if type == UNTYPED and value.plain and len(value.text) > 1:
         return parse_boolean(value.text)
     return None
 
 
 def meaning(value: Value, type: str) -> bool | str:
-    """One spelling for all values that are equal."""
-    if (known := as_boolean(value, type)) is not None:
-        return known
-    number = agreed_number(value.text) if type != STRING else None
-    if number is None:
+    """One spelling for the numbers, or the Booleans, that are equal. Text and sizes stay as is.
+
+    Baselines and snapshots store this spelling, so it must not change.
+    """
+    boolean = as_boolean(value, type)
+    if boolean is not None:
+        return boolean
+    number = agreed_number(value.text)
+    if number is None or type == STRING:
         return value.text
-    digits = f"{number:f}" if number else "0"
+    if number == 0:
+        return "0"  # also for -0.0
+    digits = f"{number:f}"
     return digits.rstrip("0").rstrip(".") if "." in digits else digits
 
 
 def equal(one: Value, other: Value, type: str) -> bool:
+    """Whether the builder gets the same from both values, on a resource of this type."""
     if one.text != other.text:
         if type == NUMERIC and same_size(one.text, other.text):
             return True
         return meaning(one, type) == meaning(other, type)
-    is_disputed = type != STRING and possible_numbers(one.text) and agreed_number(one.text) is None
-    return one.plain == other.plain or one.respelled or other.respelled or not is_disputed
+    if one.plain == other.plain or one.respelled or other.respelled or type == STRING:
+        return True
+    # Only one has quotes. That matters if loaders disagree: `010` may be 8, but "010" is 10.
+    return not possible_numbers(one.text) or agreed_number(one.text) is not None
 
 
 class TokenValue(FullScalar):
-    """What follows the `=`. It is no node of the file, and stands where its token does."""
+    """A made-up node for the `4` of `gpus=4`. It spans the list item or string with the token."""
 
 
 class BareName(TokenValue):
-    """The value that a resource has by being named."""
+    """A made-up node for the `true` that a resource has by being named, as in `[ssd]`."""
 
 
 def read_value(document: Document, node: Node) -> Value:
@@ -142,7 +164,9 @@ def read_value(document: Document, node: Node) -> Value:
 
 def _checksum(root: Node) -> int:
     """A checksum of the content alone, visiting what aliases share only once."""
-    checksum, seen, waiting = 0, set(), [root]
+    checksum = 0
+    seen = set()
+    waiting = [root]
     while waiting:
         node = resolve(waiting.pop())
         checksum = zlib.crc32(ascii(node.value).encode(), checksum)
