@@ -1,27 +1,50 @@
-"""How hosts hold the values under one key: the style, the fields of a record, the spellings."""
+"""How hosts hold the values under one key: the style, the fields of a record, and the spellings.
+
+From these two hosts,
+
+    - {name: node01, resources: [{res: slots, amount: "8"}, {res: ssd, amount: yes}]}
+    - {name: node02, resources: [{res: slots, amount: "16"}]}
+
+`describe_key` learns that a new value is a record, that it has the fields `res` and `amount`, that
+numbers are quoted, and that Booleans are `yes` and `no`. Which key it is, `key_search` decides.
+"""
 
 from collections import Counter
-from collections.abc import Iterator, Set
+from collections.abc import Set
 from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
 from migrate import vocabulary
-from migrate.cluster.hosts_file import Key
+from migrate.cluster.hosts_file import Key, StyleChoice, StylesByShape
 from migrate.cluster.model import Evidence
 from migrate.cluster.spelling import Conventions, spell_name
-from migrate.cluster.styles import ONE_STRING, STYLES, Appearance, RecordFields, Style, ValueBlock
+from migrate.cluster.styles import (
+    ONE_STRING,
+    STYLES,
+    TOKENS,
+    Appearance,
+    RecordFields,
+    Style,
+    ValueBlock,
+)
 from migrate.cluster.value_blocks import BlockReader, RecordItem
-from migrate.cluster.values import BareName, TokenValue, agreed_number, as_boolean, read_value
+from migrate.cluster.values import (
+    BareName,
+    TokenValue,
+    Value,
+    agreed_number,
+    as_boolean,
+    read_value,
+)
 from migrate.options import Options
 from migrate.vocabulary import BOOLEAN, NUMERIC, UNTYPED, type_of_field
 from migrate.yamltext import mappings
 from migrate.yamltext.drafts import DraftItem
-from migrate.yamltext.nodes import Mapping, Node, Scalar, resolve
+from migrate.yamltext.nodes import Document, Mapping, Node, Scalar, resolve
 from migrate.yamltext.scalars import Spelling, spell_copy
 
-_SAMPLE = 100
-_Styles = dict[type[Node] | None, tuple[Style, Appearance]]
+_SAMPLE_SIZE = 100
 
 
 class KeyChoice(NamedTuple):
@@ -31,9 +54,9 @@ class KeyChoice(NamedTuple):
     style: str | None = None
     separator: str | None = None
     wire_field: str | None = None
-    fields: tuple[str, str] | None = None
-    number_quote: str | None = None
-    evidence: Evidence = Evidence.OPTION
+    fields: tuple[str, str] | None = None  # a record's keys for the name and for the value
+    number_quote: str | None = None  # applies only if the hosts show no number
+    evidence: Evidence = Evidence.OPTION  # who made this choice
 
     @classmethod
     def of(cls, options: Options) -> "KeyChoice":
@@ -47,81 +70,137 @@ def describe_key(
     choice: KeyChoice,
     schema_names: Set[str],
 ) -> Key:
-    """A key with these blocks under it. Its path and the evidence for that are left open."""
-    document = reader.document
-    styled = [block for block in blocks if block.style and block.values]
-    shown = any(_is_value(node) for block in styled for node in block.values.values())
-    bare = [block for block in blocks if block.values and not block.style]
-    shown = shown or (type == BOOLEAN and bool(bare))
-    styles, evidence = _usual_styles(reader, styled), Evidence.VALUES
-    if not styles and not (choice.style and choice.evidence is Evidence.BUILDER):
-        styles = _usual_styles(reader, [block for block in blocks if block.style])  # `{}`
-    for block in bare[:1] if type == BOOLEAN and not (styles or choice.style) else ():
-        # Naming it is all that is needed.
-        style: Style = ONE_STRING if block.shape is Scalar else STYLES["tokens"]
-        styles = dict.fromkeys((None, style.shape), (style, style.appearance(document, block)))
-    if styles and Scalar not in styles:  # the builder reads values, and a string has one way
-        styles[Scalar] = ONE_STRING, Appearance()
-    if choice.style and (style := STYLES[choice.style]).shape not in styles:
-        model = next((block for block in bare if block.shape is style.shape), None)
-        look = style.appearance(document, model) if model else style.plain_appearance(document)
-        chosen = style, look._replace(parentheses=look.parentheses and not choice.separator)
-        evidence = evidence if styles else choice.evidence
-        styles = {None: chosen, style.shape: chosen} | styles
-    conventions = _conventions(reader, styled[:: len(styled) // _SAMPLE + 1])
-    usual = styles.get(None)
-    # A token is text whatever it holds, so it leaves no question of quotes.
-    shows_numbers = conventions.number_quote is not None or bool(usual and usual[0].has_tokens)
-    if choice.number_quote is not None and not shows_numbers:
+    """How a value of this type is written beside these blocks. The caller fills in the path."""
+    filled = [block for block in blocks if block.values]
+    styled = [block for block in filled if block.style]
+    bare = [block for block in filled if not block.style]  # such as `[ssd]`
+
+    styles = _styles_in_use(reader.document, blocks, styled, choice)
+    if not styles and not choice.style and bare and type == BOOLEAN:
+        styles = _styles_for_bare_names(reader.document, bare[0])
+    if styles:
+        style_evidence = Evidence.VALUES
+        # The builder reads values, and a string of bare names has only one way to take them.
+        styles.setdefault(Scalar, StyleChoice(ONE_STRING, Appearance()))
+    else:
+        style_evidence = choice.evidence if choice.style else Evidence.NONE
+    if choice.style:
+        _add_chosen_style(styles, reader.document, bare, STYLES[choice.style], choice.separator)
+
+    conventions = _learn_conventions(reader, styled)
+    shows_numbers = conventions.number_quote is not None or _writes_tokens(styles)
+    if not shows_numbers:
         conventions = conventions._replace(number_quote=choice.number_quote)
-    fields = _record_fields(reader, styled, type, choice, schema_names)
-    evidence = evidence if styles else Evidence.NONE
-    separator = _separator(blocks) or choice.separator
-    return Key(shown, shows_numbers, styles, evidence, fields, conventions, separator)
+    return Key(
+        shown=_has_values(styled) or (type == BOOLEAN and bool(bare)),
+        shows_numbers=shows_numbers,
+        styles=styles,
+        style_evidence=style_evidence,
+        fields=_record_fields(reader, styled, type, choice, schema_names),
+        conventions=conventions,
+        separator=_separator(filled) or choice.separator,
+    )
+
+
+def _has_values(blocks: list[ValueBlock]) -> bool:
+    """Whether any block gives a resource a value, and does more than name it."""
+    for block in blocks:
+        for node in block.values.values():
+            if type(node) is not BareName:
+                return True
+    return False
+
+
+def _writes_tokens(styles: StylesByShape) -> bool:
+    """A token is text whatever it holds, so this leaves no question about quoting numbers."""
+    return None in styles and styles[None].style.has_tokens
 
 
 def _separator(blocks: list[ValueBlock]) -> str | None:
     """What the hosts' strings have between two tokens. LSF's parentheses imply a space."""
-    implied = None
-    for block in blocks:
+    strings = [block for block in blocks if block.node.value]
+    for block in strings:
         if block.separator:
             return block.separator
-        if block.node.value.lstrip().startswith("(") and block.values:
-            implied = " "
-    return implied
+    if any(block.node.value.lstrip().startswith("(") for block in strings):
+        return " "
+    return None
 
 
-def _is_value(node: Node) -> bool:
-    return type(node) is not BareName
+# The style
 
 
-def _usual_styles(reader: BlockReader, blocks: list[ValueBlock]) -> _Styles:
+def _styles_in_use(
+    document: Document, blocks: list[ValueBlock], styled: list[ValueBlock], choice: KeyChoice
+) -> StylesByShape:
     """The most common style overall and for each shape, each in its most common appearance."""
-    styles: _Styles = {}
-    for style, _ in Counter(map(attrgetter("style"), blocks)).most_common():
-        assert style
-        sample = islice((block for block in blocks if block.style is style), _SAMPLE)
-        looks = Counter(style.appearance(reader.document, block) for block in sample)
-        chosen = style, looks.most_common(1)[0][0]
-        styles = {None: chosen, style.shape: chosen} | styles
+    is_builders_trial = choice.style and choice.evidence is Evidence.BUILDER
+    if not styled and not is_builders_trial:
+        styled = [block for block in blocks if block.style]  # an empty `{}` shows a mapping
+    styles: StylesByShape = {}
+    for style, _ in Counter(map(attrgetter("style"), styled)).most_common():
+        sample = islice((block for block in styled if block.style is style), _SAMPLE_SIZE)
+        appearances = Counter(style.appearance(document, block) for block in sample)
+        usual_appearance = max(appearances, key=appearances.__getitem__)
+        _add_style(styles, StyleChoice(style, usual_appearance))
     return styles
 
 
-def _conventions(reader: BlockReader, blocks: list[ValueBlock]) -> Conventions:
-    quotes, booleans = [], []
-    for block in blocks:
+def _styles_for_bare_names(document: Document, block: ValueBlock) -> StylesByShape:
+    """Beside `[ssd]`, a Boolean needs only to be named, whatever the style of other values is."""
+    style = ONE_STRING if block.shape is Scalar else TOKENS
+    styles: StylesByShape = {}
+    _add_style(styles, StyleChoice(style, style.appearance(document, block)))
+    return styles
+
+
+def _add_chosen_style(
+    styles: StylesByShape,
+    document: Document,
+    bare: list[ValueBlock],
+    style: Style,
+    separator: str | None,
+) -> None:
+    """Use the style of --style, or of a trial, for whatever the hosts leave open."""
+    model = next((block for block in bare if block.shape is style.shape), None)
+    appearance = style.appearance(document, model) if model else style.plain_appearance(document)
+    if separator:
+        appearance = appearance._replace(parentheses=False)
+    _add_style(styles, StyleChoice(style, appearance))
+
+
+def _add_style(styles: StylesByShape, chosen: StyleChoice) -> None:
+    """Use this style for new blocks and for blocks of its shape, unless they have one already."""
+    styles.setdefault(None, chosen)
+    styles.setdefault(chosen.style.shape, chosen)
+
+
+# The spelling of numbers and Booleans
+
+
+def _learn_conventions(reader: BlockReader, blocks: list[ValueBlock]) -> Conventions:
+    number_quotes: Counter[str] = Counter()
+    booleans: Counter[Value] = Counter()
+    for block in blocks[:: len(blocks) // _SAMPLE_SIZE + 1]:
         for name, written in block.values.items():
-            node, type = resolve(written), reader.declared.get(name, UNTYPED)
+            node = resolve(written)
             if isinstance(node, TokenValue) or not isinstance(node, Scalar) or node.tag:
                 continue
+            type = reader.declared.get(name, UNTYPED)
             if type in (NUMERIC, UNTYPED) and agreed_number(node.value) is not None:
-                quotes.append(node.style)
-            elif as_boolean(value := read_value(reader.document, node), type) is not None:
-                booleans.append(value)
-    conventions = Conventions(Counter(quotes).most_common(1)[0][0] if quotes else None)
-    for example, _ in Counter(booleans).most_common(1):
-        conventions = conventions.with_boolean(example)
+                number_quotes[node.style] += 1
+                continue
+            value = read_value(reader.document, node)
+            if as_boolean(value, type) is not None:
+                booleans[value] += 1
+
+    conventions = Conventions(max(number_quotes, key=number_quotes.__getitem__, default=None))
+    if booleans:
+        return conventions.with_boolean(max(booleans, key=booleans.__getitem__))
     return conventions
+
+
+# The fields of a record
 
 
 def _record_fields(
@@ -131,62 +210,104 @@ def _record_fields(
     choice: KeyChoice,
     schema_names: Set[str],
 ) -> RecordFields | None:
-    """The fields of a new record, or None if those that hosts have do not show them."""
-    as_json = reader.document.is_json
+    """The fields of a new record, or None if the hosts' records do not show them."""
     if choice.fields:
-        name, value_key = (spell_name(key, as_json) for key in choice.fields)
-        return RecordFields(name, value_key)
-    records = list(_records(reader, blocks))
-    valued = [(item, node) for item, node in records if item.value_field]
-    if not valued:
-        names = [
-            mappings.key_of(node, item.name_field).value
-            for item, node in records
-            if item.name_field
-        ]
-        is_asked = choice.style and not any(_is_value(item.value) for item, _ in records)
-        usual = spell_name((*names, "name")[0], as_json), spell_name("value", as_json)
-        return RecordFields(*usual) if is_asked else None
-    own = [pair for pair in valued if reader.declared.get(pair[0].resource) == type]
-    general = [pair for pair in valued if type_of_field(pair[0].value_field or "") in (None, type)]
-    uses = Counter(item.value_field for item, _ in own or general)
-    if len(uses) != 1:
+        return _spelled_fields(reader.document, *choice.fields)
+    records = _sample_of_records(reader, blocks)
+    with_value = [record for record in records if record.value_field]
+    if not with_value:
+        return _usual_fields(reader.document, records) if choice.style else None
+
+    model = _model_record(reader, with_value, type)
+    if model is None or not model.value_field:
         return None
-    item, node = (own or general)[0]
-    field = item.value_field or ""
-    is_known = field in vocabulary.VALUE_FIELDS or field in schema_names or type_of_field(field)
-    if not is_known and sum(other.value_field == field for other, _ in valued) < 2:
+    if not _is_surely_for_values(model.value_field, with_value, schema_names):
         return None
-    constant = []
-    for key, value in mappings.peek(node).items():
-        if key in (item.name_field, field) or not all(key in mappings.peek(n) for _, n in valued):
-            continue
-        if vocabulary.TYPES.get(value.value.lower()) == type:
-            constant.append(
-                DraftItem(_copied(reader, mappings.key_of(node, key)), _copied(reader, value))
-            )
-        elif value.value.lower() in vocabulary.TYPES or key not in vocabulary.ANNOTATIONS:
-            return None  # the builder may need it, and nothing says what it should be
-    keys = (mappings.key_of(node, key) for key in (item.name_field or field, field))
-    name, value_key = (_copied(reader, key) for key in keys)
-    return RecordFields(name, value_key, tuple(constant))
+    constant = _constant_fields(reader.document, model, with_value, type)
+    if constant is None:
+        return None
+    # The nested style has no field for the name, and does not use the one given here.
+    name_key = mappings.key_of(model.node, model.name_field or model.value_field)
+    value_key = mappings.key_of(model.node, model.value_field)
+    document = reader.document
+    return RecordFields(_copy(document, name_key), _copy(document, value_key), constant)
 
 
-def _copied(reader: BlockReader, node: Node) -> Spelling:
-    """A scalar as it is spelled. Its node may be from a commented example, not from the file."""
-    value = read_value(reader.document, node)
-    return spell_copy(value.text, value.spelling)
-
-
-def _records(reader: BlockReader, blocks: list[ValueBlock]) -> Iterator[tuple[RecordItem, Node]]:
+def _sample_of_records(reader: BlockReader, blocks: list[ValueBlock]) -> list[RecordItem]:
     """The records of each block that has a resource which no block before it had."""
+    records = []
     seen: set[str] = set()
     for block in blocks:
-        if block.style and block.style.has_records and not seen.issuperset(block.values):
-            seen.update(block.values)
-            if type(block.node) is Mapping:
-                for name, (_, node) in mappings.pairs(block.node).items():
-                    yield reader.record(name, None, node), node
-            else:
-                items = ((reader.list_record(node), node) for node in block.mapping_items())
-                yield from ((item, node) for item, node in items if item)
+        if not (block.style and block.style.has_records) or seen.issuperset(block.values):
+            continue
+        seen.update(block.values)
+        if type(block.node) is Mapping:
+            for name, (_, node) in mappings.pairs(block.node).items():
+                records.append(reader.record(name, None, node))
+        else:
+            records += filter(None, map(reader.list_record, block.mapping_items()))
+    return records
+
+
+def _usual_fields(document: Document, records: list[RecordItem]) -> RecordFields | None:
+    """`name` and `value`, for --style records where the hosts have at most `{name: ssd}`."""
+    if any(type(record.value) is not BareName for record in records):
+        return None
+    for record in records:
+        if record.name_field:
+            name_key = mappings.key_of(record.node, record.name_field)
+            return _spelled_fields(document, name_key.value, "value")
+    return _spelled_fields(document, "name", "value")
+
+
+def _model_record(reader: BlockReader, records: list[RecordItem], type: str) -> RecordItem | None:
+    """A record to copy for a resource of this type. None if the records disagree on the field."""
+    models = [record for record in records if reader.declared.get(record.resource) == type]
+    if not models:
+        # A field such as `value` suits any type, but one such as `number` does not.
+        for record in records:
+            if type_of_field(record.value_field or "") in (None, type):
+                models.append(record)
+    value_fields = {record.value_field for record in models}
+    return models[0] if len(value_fields) == 1 else None
+
+
+def _is_surely_for_values(field: str, records: list[RecordItem], schema_names: Set[str]) -> bool:
+    """An unusual field that only one record has may be that resource's own, as `model` may be."""
+    if field in vocabulary.VALUE_FIELDS or field in schema_names or type_of_field(field):
+        return True
+    return sum(record.value_field == field for record in records) >= 2
+
+
+def _constant_fields(
+    document: Document, model: RecordItem, records: list[RecordItem], type: str
+) -> tuple[DraftItem, ...] | None:
+    """Further fields that a new record needs, such as `type: Numeric`.
+
+    The builder may require any field that every record has. If nothing says what a new record
+    should have in such a field, the result is None.
+    """
+    constant = []
+    for field, value in mappings.peek(model.node).items():
+        if field in (model.name_field, model.value_field):
+            continue
+        if not all(field in mappings.peek(record.node) for record in records):
+            continue
+        named_type = vocabulary.TYPES.get(value.value.lower())
+        if named_type == type:
+            key = mappings.key_of(model.node, field)
+            constant.append(DraftItem(_copy(document, key), _copy(document, value)))
+        elif named_type or field not in vocabulary.ANNOTATIONS:
+            return None
+    return tuple(constant)
+
+
+def _spelled_fields(document: Document, name_key: str, value_key: str) -> RecordFields:
+    as_json = document.is_json
+    return RecordFields(spell_name(name_key, as_json), spell_name(value_key, as_json))
+
+
+def _copy(document: Document, scalar: Node) -> Spelling:
+    """A scalar's spelling. The node itself will not do, as it may be from a commented example."""
+    value = read_value(document, scalar)
+    return spell_copy(value.text, value.spelling)
