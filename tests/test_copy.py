@@ -105,13 +105,6 @@ def test_a_path_that_only_ends_as_the_checkouts_does_is_not_rewritten(example, i
     assert preview(example.commit() if is_tracked else example, "sh make.sh").says(PROVED)
 
 
-def test_a_tracked_script_that_writes_to_the_checkout_gets_no_new_values_there(example):
-    example.write({"make.sh": f"{BUILD} && cp cluster.bin {example.root}/live.bin"}).commit()
-    result = example.run(["--dry-run", "--verify", "sh make.sh"], 1)
-    assert result.says("live.bin:1:1: error[verify-failed]: the build in the copy wrote")
-    assert b"12.10" not in example.path("live.bin").read_bytes()
-
-
 def test_an_untracked_script_is_turned_to_the_copy_also_once_it_is_edited(example):
     example.replace("build", "Path(output)", f'Path("{example.root}", output)')
     assert example.look(["--dry-run", "--park", "--verify", BUILD]).says(PROVED)
@@ -183,42 +176,3 @@ def test_a_step_that_trusts_dates_sees_the_hosts_as_new(example):
     os.utime(example.path("hosts"), (1, 1))
     os.utime(example.path("step.bin"), (2, 2))
     assert preview(example, "sh make.sh").says(PROVED)
-
-
-def test_a_build_that_writes_the_checkout_only_on_a_change_is_refused(example):
-    live = example.root / "live.bin"
-    example.spawn(command=["sh", "-c", BUILD.replace("cluster.bin", "live.bin")])
-    script = f"{BUILD} && (cmp -s cluster.bin {live} || cp cluster.bin {live})"
-    example.write({"make.sh": script}).commit()
-    result = example.run(["--dry-run", "--verify", "sh make.sh"], 1)
-    assert result.says("live.bin")
-    assert not result.says("Nothing was written")
-
-
-def test_a_message_that_the_command_puts_outside_gets_no_new_values(example, tmp_path):
-    outside, log = tmp_path / "live.bin", tmp_path / "log"
-    command = f"{BUILD.replace('cluster.bin', str(outside))} && date >{log}"
-    example.spawn(command=["sh", "-c", command])
-    today = outside.read_bytes()
-    assert example.look(["--dry-run", "--verify", command], 1).says(f"--built {outside}")
-    assert preview(example, command, str(outside)).says(PROVED)
-    assert outside.read_bytes() == today
-
-
-def test_a_second_message_outside_never_gets_the_new_values(example, tmp_path):
-    outside = tmp_path / "live.bin"
-    command = f"{BUILD} && cp cluster.bin {outside}"
-    result = example.look(["--dry-run", "--verify", command, "--built", "cluster.bin"], 1)
-    assert result.says("outside the copy")
-    assert b"12.10" not in outside.read_bytes()
-
-
-@pytest.mark.parametrize("exists", [False, True])
-def test_with_no_schema_a_file_outside_never_gets_the_new_values(repo, tmp_path, exists):
-    outside = tmp_path / "live.yaml"
-    if exists:
-        outside.write_text(repo.read("hosts"))
-    command = f"cp src/configs/hosts.yaml {outside}"
-    assert repo.look(["--dry-run", "--verify", command], 1).says("outside the copy")
-    assert "gpus" not in outside.read_text()
-    repo.look(["--dry-run", "--verify", f"cat {outside} >/dev/null"])

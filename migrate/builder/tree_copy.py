@@ -1,167 +1,209 @@
-"""A throwaway copy of a tree, from which no path that can be seen leads back out."""
+"""A throwaway copy of a checkout, in which links and generated files lead to the copy.
+
+Everything is copied to its own absolute path under a scratch folder, so relative links still work:
+
+    /home/kim/xce/Makefile            /tmp/s/home/kim/xce/Makefile
+    /home/kim/xce/deploy -> ../site   /tmp/s/home/kim/xce/deploy -> ../site
+    /home/kim/site/live.bin           /tmp/s/home/kim/site/live.bin
+
+Where a generated text file, such as build.ninja, says /home/kim/xce, its copy says
+/tmp/s/home/kim/xce.
+"""
 
 import os
-import re
 import shutil
 import stat
 from collections.abc import Set
 from contextlib import suppress
+from typing import NamedTuple
 
+from migrate.builder.copy_paths import PathReplacer
+
+# For all that links lead to outside the checkout, together.
 MOST_BYTES_OUTSIDE = 256 * 1024 * 1024
 MOST_FILES_OUTSIDE = 20_000
+
 _MOST_BYTES_OF_TEXT = 8 * 1024 * 1024
+# How ELF files, scripts and the two kinds of Mach-O file begin.
 _PROGRAM_STARTS = (b"\x7fELF", b"#!", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
-class TreeCopy:
-    """Copies `original`, and what its links lead to, each to its own absolute path under `root`.
+class _Link(NamedTuple):
+    """A link whose target may still have to be copied."""
 
-    Where a text file such as a generated Makefile names the original, it then names the copy,
-    unless it is `verbatim`. `left_out` has the links that lead to too much.
+    location: str
+    target: str  # a real path
+    is_to_git: bool = False  # a worktree's or submodule's `.git`, which is followed at any size
+
+
+class TreeCopy:
+    """The copy of the checkout at `original`, under the folder `root`.
+
+    `to_copy` rewrites the checkout's path in text files, except in the `verbatim` ones.
     """
 
-    def __init__(self, original: str, root: str, verbatim: Set[str]) -> None:
+    def __init__(self, original: str, root: str, to_copy: PathReplacer, verbatim: Set[str]) -> None:
         self.original = original
         self.root = root
-        self.left_out: list[str] = []
-        self.still_names_original = False
+        self.left_out: list[str] = []  # the links that lead to too much
+        self.link_targets: list[str] = []  # what was copied from outside the checkout
+        self._to_copy = to_copy
         self._verbatim = verbatim
-        self._copied = {root}  # which may be inside the original
-        self._links: list[tuple[str, str]] = []
-        self._room = MOST_BYTES_OUTSIDE, MOST_FILES_OUTSIDE
-        # The shell may know the folder by a path through a link.
-        here = os.environ.get("PWD", original)
-        while os.path.realpath(here) != original and here != os.path.dirname(here):
-            here = os.path.dirname(here)
-        names = {original, here} if os.path.realpath(here) == original else {original}
-        self._names = [os.fsencode(name) for name in names]
-        choices = b"|".join(map(re.escape, self._names))
-        self._mention = re.compile(rb"(?:(?<![\w.~)}*-])|(?<=-\w))(?:%b)(?![\w.-])" % choices)
+        self._copied = {root}  # TMPDIR may be inside the checkout, and must not be copied
+        self._waiting_links: list[_Link] = []
+        self._bytes_left = MOST_BYTES_OUTSIDE
+        self._files_left = MOST_FILES_OUTSIDE
 
-    def holds(self, path: str) -> bool:
+    def locate(self, location: str) -> str:
+        """Where the copy has, or would have, the file at this real location."""
+        return self.root + os.path.realpath(location)
+
+    def holds(self, location: str) -> bool:
         """Whether a path leads to somewhere in the copy."""
-        return os.path.realpath(path).startswith(self.root + os.sep)
+        return os.path.realpath(location).startswith(self.root + os.sep)
 
-    def redirected(self, text: str, path: str = "") -> str:
-        """The text as the copy has it, if need be in the file at this path."""
-        return text if path in self._verbatim else os.fsdecode(self._redirected(os.fsencode(text)))
+    def redirected(self, text: str, location: str = "") -> str:
+        """The text as the copy has it. `location` is that of the file which it is from, if any."""
+        if location in self._verbatim:
+            return text
+        return self._to_copy.in_text(text)
 
-    def _redirected(self, data: bytes) -> bytes:
-        if not any(name in data for name in self._names):
-            return data
-        return self._mention.sub(lambda _: os.fsencode(self.root + self.original), data)
-
-    def add(self, path: str) -> None:
+    def add(self, location: str) -> None:
         """Copy what stands at a real path, and then what the links in it lead to."""
-        self._tree(path)
-        while self._links:
-            link, target = self._links.pop()
-            if self._has(target) or link.endswith("/.git") or self._has_room(target):
-                self._tree(target)
+        self._copy_tree(location)
+        while self._waiting_links:
+            link = self._waiting_links.pop()
+            if self._is_copied(link.target):
+                continue
+            if link.is_to_git:
+                self._copy_tree(link.target)
+            elif self._take_room_for(link.target):
+                self._copy_tree(link.target)
+                self.link_targets.append(link.target)
             else:
-                self.left_out.append(os.path.relpath(link, self.original))
+                self.left_out.append(os.path.relpath(link.location, self.original))
 
-    def _has(self, path: str) -> bool:
-        while path not in self._copied and path != os.path.dirname(path):
-            path = os.path.dirname(path)
-        return path in self._copied
+    def _is_copied(self, location: str) -> bool:
+        """Whether this path, or a folder above it, has been copied."""
+        while location not in self._copied and location != os.path.dirname(location):
+            location = os.path.dirname(location)
+        return location in self._copied
 
-    def _has_room(self, path: str) -> bool:
-        (size, files), waiting = self._room, [path]
+    def _take_room_for(self, top: str) -> bool:
+        """Count a tree against the limits. If it does not fit, nothing is counted."""
+        bytes_left = self._bytes_left
+        files_left = self._files_left
+        waiting = [top]
         while waiting:
+            location = waiting.pop()
             with suppress(OSError):
-                status = os.lstat(path := waiting.pop())
-                size, files = size - status.st_size, files - 1
-                if min(size, files) < 0:
+                status = os.lstat(location)
+                bytes_left -= status.st_size
+                files_left -= 1
+                if bytes_left < 0 or files_left < 0:
                     return False
-                names = os.listdir(path) if stat.S_ISDIR(status.st_mode) else ()
-                waiting += {os.path.join(path, name) for name in names} - self._copied
-        self._room = size, files
+                if stat.S_ISDIR(status.st_mode):
+                    inside = {os.path.join(location, name) for name in os.listdir(location)}
+                    waiting += inside - self._copied
+        self._bytes_left = bytes_left
+        self._files_left = files_left
         return True
 
-    def _tree(self, top: str) -> None:
-        if self._has(top):
+    def _copy_tree(self, top: str) -> None:
+        if self._is_copied(top):
             return
         self._copied.add(top)
         if os.path.isdir(os.path.dirname(top)):
             os.makedirs(os.path.dirname(self.root + top), exist_ok=True)
         if os.path.isfile(top):
-            self._file(top)
-        waiting = [top] if os.path.isdir(top) else []
-        while waiting:
-            folder = waiting.pop()
-            os.makedirs(self.root + folder, exist_ok=True)
-            with suppress(PermissionError), os.scandir(folder) as entries:
-                for entry in entries:
-                    if entry.path in self._copied:
-                        continue
-                    if entry.is_symlink():
-                        self._link(entry.path)
-                    elif entry.is_file():
-                        self._file(entry.path)
-                    elif entry.name == "objects" and _is_git_folder(folder):
-                        self._borrow_objects(entry.path)
-                    elif entry.is_dir():
-                        waiting.append(entry.path)
+            self._copy_file(top)
+        elif os.path.isdir(top):
+            folders = [top]
+            while folders:
+                folders += self._copy_folder(folders.pop())
 
-    def _link(self, path: str) -> None:
-        target, written = os.path.realpath(path), os.readlink(path)
-        if not self._has(target) and _is_program(target):
-            os.symlink(target, self.root + path)
+    def _copy_folder(self, folder: str) -> list[str]:
+        """Copy the files and links of one folder. Returns the folders in it."""
+        os.makedirs(self.root + folder, exist_ok=True)
+        subfolders = []
+        with suppress(PermissionError), os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.path in self._copied:
+                    continue
+                if entry.is_symlink():
+                    self._copy_link(entry.path)
+                elif entry.is_file():
+                    self._copy_file(entry.path)
+                elif entry.name == "objects" and _is_git_folder(folder):
+                    self._borrow_git_objects(entry.path)
+                elif entry.is_dir():
+                    subfolders.append(entry.path)
+        return subfolders
+
+    def _copy_link(self, location: str) -> None:
+        target = os.path.realpath(location)
+        if not self._is_copied(target) and is_program(target):
+            # A program, such as .venv/bin/python, finds its libraries by where it really is.
+            os.symlink(target, self.root + location)
             return
-        self._links.append((path, target))
-        # A link that git tracks should not look edited.
-        is_direct = written == os.path.relpath(target, os.path.dirname(path))
-        os.symlink(written if is_direct else self.root + target, self.root + path)
+        self._waiting_links.append(_Link(location, target, location.endswith("/.git")))
+        written = os.readlink(location)
+        if written == os.path.relpath(target, os.path.dirname(location)):
+            os.symlink(written, self.root + location)  # so that git sees no change to it
+        else:
+            os.symlink(self.root + target, self.root + location)
 
-    def _file(self, path: str) -> None:
-        to = self.root + path
+    def _copy_file(self, location: str) -> None:
+        copy = self.root + location
         try:
-            with open(path, "rb", buffering=0) as file:
+            with open(location, "rb", buffering=0) as file:
                 status = os.fstat(file.fileno())
                 data = file.read() if status.st_size <= _MOST_BYTES_OF_TEXT else None
-        except PermissionError:
-            return  # nor could the build read it
+        except (PermissionError, FileNotFoundError):
+            return  # the build could not read it either
         if data is None:
-            shutil.copyfile(path, to)
+            shutil.copyfile(location, copy)
         else:
-            with open(to, "wb") as file:
-                file.write(self._content(path, data))
-        os.chmod(to, stat.S_IMODE(status.st_mode) | stat.S_IWUSR)
-        os.utime(to, ns=(status.st_atime_ns, status.st_mtime_ns))
+            with open(copy, "wb") as file:
+                file.write(self._content_for_copy(location, data))
+        os.chmod(copy, stat.S_IMODE(status.st_mode) | stat.S_IWUSR)
+        os.utime(copy, ns=(status.st_atime_ns, status.st_mtime_ns))
 
-    def _content(self, path: str, data: bytes) -> bytes:
-        if path.endswith("/.git") and data.startswith(b"gitdir:"):
-            return self._git_link(path, data)
-        redirected = self._redirected(data)
-        if redirected == data or b"\0" in data:
+    def _content_for_copy(self, location: str, data: bytes) -> bytes:
+        if location.endswith("/.git") and data.startswith(b"gitdir:"):
+            return self._redirect_git_file(location, data)
+        if location in self._verbatim or b"\0" in data:
             return data
-        self.still_names_original |= path in self._verbatim
-        return data if path in self._verbatim else redirected
+        return self._to_copy.in_bytes(data)
 
-    def _git_link(self, path: str, data: bytes) -> bytes:
-        """A worktree's or a submodule's link to its repository, turned to a copy of that."""
+    def _redirect_git_file(self, location: str, data: bytes) -> bytes:
+        """A worktree's or submodule's `.git` file names git's folder. Point it at a copy."""
         named = os.fsdecode(data.removeprefix(b"gitdir:").strip())
-        folder = os.path.realpath(os.path.join(os.path.dirname(path), named))
-        self._links.append((path, folder))
+        folder = os.path.realpath(os.path.join(os.path.dirname(location), named))
+        self._waiting_links.append(_Link(location, folder, is_to_git=True))
+        # A worktree's folder in turn names the one that all worktrees share.
         with suppress(OSError), open(os.path.join(folder, "commondir")) as file:
-            self._links.append((path, os.path.realpath(os.path.join(folder, file.read().strip()))))
+            shared = os.path.realpath(os.path.join(folder, file.read().strip()))
+            self._waiting_links.append(_Link(location, shared, is_to_git=True))
         return b"gitdir: %b\n" % os.fsencode(self.root + folder)
 
-    def _borrow_objects(self, path: str) -> None:
+    def _borrow_git_objects(self, folder: str) -> None:
         """Let git read the original's objects, which may be huge, and write new ones here."""
-        os.makedirs(f"{self.root}{path}/info")
-        with open(f"{self.root}{path}/info/alternates", "wb") as file:
-            file.write(os.fsencode(path) + b"\n")
+        os.makedirs(f"{self.root}{folder}/info")
+        with open(f"{self.root}{folder}/info/alternates", "wb") as file:
+            file.write(os.fsencode(folder) + b"\n")
 
 
 def _is_git_folder(folder: str) -> bool:
     return all(os.path.exists(os.path.join(folder, name)) for name in ("HEAD", "refs"))
 
 
-def _is_program(path: str) -> bool:
-    if not (os.path.isfile(path) and os.access(path, os.X_OK)):
+def is_program(location: str) -> bool:
+    """Whether a file can be run. Its mode alone does not tell: some shares set it on every file."""
+    if not (os.path.isfile(location) and os.access(location, os.X_OK)):
         return False
-    with suppress(PermissionError), open(path, "rb") as file:
-        return file.read(4).startswith(_PROGRAM_STARTS)
-    return True
+    try:
+        with open(location, "rb") as file:
+            return file.read(4).startswith(_PROGRAM_STARTS)
+    except PermissionError:
+        return True

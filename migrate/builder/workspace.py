@@ -1,163 +1,235 @@
-"""Where the --verify command runs: in the repository itself, or in a throwaway copy of it."""
+"""Where the --verify command runs: in the repository itself, or in a throwaway copy of it.
+
+    with open_workspace(repository, listing, options, hosts_files, in_copy=True) as workspace:
+        workspace.build(["out/c.bin"])
+        before = workspace.read("out/c.bin")
+        workspace.write(changes)
+        workspace.build(["out/c.bin"])
+        after = workspace.read("out/c.bin")
+
+Paths count from the real repository's folder, also in a copy. A migration ends with `keep` or
+`undo`. A copy needs neither, because it is removed.
+"""
 
 import os
-import re
-import signal
-import subprocess
-import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from itertools import filterfalse
-from typing import IO
 
+from migrate import progress
+from migrate.builder.copy_command import IN_PLACE as IN_PLACE
+from migrate.builder.copy_command import (
+    CopyCommand,
+    command_for_copy,
+    files_outside,
+    files_outside_in_scripts,
+)
+from migrate.builder.copy_guard import RealFiles, RealWrite, changed_between, versions_under
+from migrate.builder.copy_paths import PathReplacer
+from migrate.builder.process_runner import Build as Build
+from migrate.builder.process_runner import Meanwhile, Runner, open_runner
 from migrate.builder.tree_copy import TreeCopy
-from migrate.findings import Stop, failing_as
+from migrate.findings import Finding, Place, Stop, failing_as
 from migrate.options import Options
 from migrate.repository import outputs
 from migrate.repository.files import Repository
+from migrate.repository.interrupts import uninterrupted
 from migrate.repository.listing import Listing, environment_for_git, git
 from migrate.repository.writer import Writer
 from migrate.text.edits import Change, Edit
 from migrate.text.source import Source
+from migrate.wording import counted, option, printable
 
-# One run of the command, with the end of its output.
-Build = subprocess.CompletedProcess[str]
-IN_PLACE = "If it works only in the repository itself, the migration can still prove it there."
-# It outlives this process even after SIGKILL: then it ends a running build, and removes the copy.
-_JANITOR = """
-while read -r line; do group=$line; done
-[ -z "$group" ] || kill -s KILL -- "-$group"
-rm -rf "$1" || { sleep 1; chmod -R u+rwX "$1"; rm -rf "$1"; }
-"""
-_MOST_OUTPUT = 4096
-_ABSOLUTE_PATH = r"""(?<![\w.])/[^\s'";&|<>()]+"""
+_MORE_ROOM = "Set TMPDIR to a folder with more room, or migrate with --verify, which needs no copy."
+_MOST_FILES_SHOWN = 20
 
 
-@dataclass
 class Workspace:
-    """A tree to change and build in. Paths, such as those of hosts files, are the original's."""
+    """A tree to change and build in. This class works in the repository itself."""
 
-    _original: Repository
-    _options: Options
-    _inputs: Sequence[str]
-    _janitor: IO[bytes]
-    copy: TreeCopy | None
+    copy: TreeCopy | None = None
 
-    def __post_init__(self) -> None:
-        copy, original = self.copy, self._original
-        self._root = copy.root + original.root if copy else original.root
-        self.writer = Writer(Repository(self._root) if copy else original)
-        self._command = self._options.verify or ""
-        self._environment = environment_for_git()
-        if copy:
-            self._command = copy.redirected(self._command)
-            self._environment = {name: copy.redirected(v) for name, v in self._environment.items()}
-            self._environment["GIT_CEILING_DIRECTORIES"] = copy.root
-            self._environment["PYTHONDONTWRITEBYTECODE"] = "1"
-            for path in self._options.built:
-                self._turn_to_copy(copy, path)
-        self._environment["PWD"] = self._root
+    def __init__(
+        self,
+        tree: Repository,
+        runner: Runner,
+        command: str,
+        environment: Mapping[str, str],
+        hosts_files: Sequence[str],
+    ) -> None:
+        self.writer = Writer(tree)
+        self._root = tree.root
+        self._runner = runner
+        self._command = command
+        self._environment = environment
+        self._hosts_files = hosts_files
+        self._output_places = [tree.root]  # where `watch` looks
 
     def locate(self, path: str) -> str:
-        location = self._original.locate(path)
-        return self.copy.root + os.path.realpath(location) if self.copy else location
-
-    def _turn_to_copy(self, copy: TreeCopy, path: str) -> None:
-        """Make sure that the command writes this output in the copy, or stop."""
-        location = self.locate(path)
-        reached = copy.redirected(path) if os.path.isabs(path) else f"{self._root}/{path}"
-        if not copy.holds(reached):
-            if path not in self._command:
-                message = "this file is outside the checkout, and a preview must not write it"
-                remedy = f"Build to a file inside it. {IN_PLACE}"
-                raise Stop.at("verify-failed", path, message, remedy)
-            self._command = self._command.replace(path, location)
-        if os.path.isdir(os.path.dirname(location.removeprefix(copy.root))):
-            os.makedirs(os.path.dirname(location), exist_ok=True)
-
-    def write(self, changes: Sequence[Change]) -> None:
-        copy = self.copy
-        self.writer.write([self._as_copied(copy, each) for each in changes] if copy else changes)
-
-    def _as_copied(self, copy: TreeCopy, change: Change) -> Change:
-        path, location = change.before.path, self._original.locate(change.before.path)
-        if not path.endswith(".py"):
-            return change
-        old, new = (copy.redirected(each.text, location) for each in (change.before, change.after))
-        return Change(Source(path, change.before.bom + old), [Edit(0, len(old), new)])
+        return os.path.join(self._root, path)
 
     def read(self, path: str) -> bytes | None:
         return content_of(self.locate(path))
 
-    def build(self, paths: Sequence[str]) -> Build:
-        """Run the command, with these outputs out of its way and its inputs newer than all else."""
+    def write(self, changes: Sequence[Change]) -> None:
+        self.writer.write(changes)
+
+    @contextmanager
+    def temporarily(self, changes: Sequence[Change]) -> Iterator[None]:
+        """Make these changes on top of the earlier ones, for this block only."""
+        earlier = len(self.writer.written)
+        try:
+            self.write(changes)
+            yield
+        finally:
+            self.writer.restore(keeping=earlier)
+
+    def build(self, paths: Sequence[str], meanwhile: Meanwhile = None) -> Build:
+        """Run the command, and leave it no reason to skip writing the messages at these paths.
+
+        Make goes by dates, so the hosts files are touched. Ninja trusts its own log above dates,
+        so the old messages are moved aside.
+        """
         for path in paths:
             outputs.move_aside(self._root, self.locate(path))
-        for path in self._inputs:
+        for path in self._hosts_files:
             with suppress(OSError):
                 os.utime(self.locate(path))
-        if not (self.copy and self.copy.still_names_original):
-            return self._run()
-        before = _versions(self.copy.original, self.copy.root)
-        build = self._run()
-        for location, *_ in _versions(self.copy.original, self.copy.root) - before:
-            message = "the build in the copy wrote this file of the checkout, by its absolute path"
-            path = os.path.relpath(location, self._original.root)
-            raise Stop.at("verify-failed", path, message, f"Make that path relative. {IN_PLACE}")
-        return build
+        return self._runner.run(self._command, self._root, self._environment, meanwhile)
 
     def watch(self, build: Callable[[], Build]) -> tuple[Build, list[str]]:
-        """A build, and the files that it wrote."""
-        before = _versions(self._root)
+        """Run a build, and return it with the files that it wrote."""
+        before = versions_under(self._output_places)
         result = build()
-        paths = {os.path.relpath(each, self._root) for each, *_ in _versions(self._root) - before}
-        return result, sorted(paths.difference(self._inputs))
+        after = versions_under(self._output_places)
+        written = set()
+        for location in changed_between(before, after):
+            if os.path.isfile(location) and not os.path.islink(location):
+                written.add(os.path.relpath(location, self._root))
+        return result, sorted(written.difference(self._hosts_files))
 
     def files_outside(self) -> dict[str, int]:
-        """The files outside the copy that the command names, with their time of change, or 0."""
-        named = re.findall(_ABSOLUTE_PATH, self._command)
-        outside = [path for path in named if self.copy and not self.copy.holds(path)]
-        files = (path for path in outside if os.path.isfile(path) and not os.access(path, os.X_OK))
-        absent = dict.fromkeys(filterfalse(os.path.exists, outside), 0)
-        return absent | {path: os.stat(path).st_ctime_ns for path in files}
+        """The files outside the copy that the command names. They need not exist."""
+        return {}
+
+    def refuse_messages_outside(self, is_message: Callable[[bytes], bool]) -> None:
+        """Stop if the command names a real message, before any build can overwrite it."""
+        for location in self.files_outside():
+            content = content_of(location)
+            if content and is_message(content):
+                message = "this message is outside the copy, and a preview must not overwrite it"
+                remedy = (
+                    f"Add `{option('--built', location)}`, so that the preview writes a copy of "
+                    "it, or leave it out of the command."
+                )
+                raise Stop.at("verify-failed", location, message, remedy)
 
     def keep(self) -> None:
+        """Let the changes and the new messages stand."""
         outputs.discard(self._root)
 
     def undo(self) -> None:
-        try:
-            self.writer.restore()
-        finally:
-            outputs.put_back(self._root)
-
-    def _run(self) -> Build:
-        with (
-            tempfile.TemporaryFile() as log,
-            subprocess.Popen(
-                self._command,
-                shell=True,
-                cwd=self._root,
-                env=self._environment,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                process_group=0,
-            ) as builder,
-        ):
+        """Take the changes back, and put the old messages back."""
+        with uninterrupted():
             try:
-                self._janitor.write(b"%d\n" % builder.pid)
-                status = builder.wait()
-            except BaseException:
-                # The whole group, so that nothing still runs while the files are restored.
-                with suppress(ProcessLookupError):
-                    os.killpg(builder.pid, signal.SIGKILL)
-                builder.wait()
-                raise
+                self.writer.restore()
             finally:
-                self._janitor.write(b"\n")
-            log.seek(max(log.seek(0, os.SEEK_END) - _MOST_OUTPUT, 0))
-            return Build(self._command, status, log.read().decode(errors="replace"))
+                outputs.put_back(self._root)
+
+
+class _CopyWorkspace(Workspace):
+    """A workspace in a copy. It stops as soon as a build writes a real file."""
+
+    copy: TreeCopy
+
+    def __init__(
+        self,
+        original: Repository,
+        copy: TreeCopy,
+        runner: Runner,
+        command: CopyCommand,
+        hosts_files: Sequence[str],
+        real_files: RealFiles,
+    ) -> None:
+        tree = Repository(copy.locate(original.root))
+        super().__init__(tree, runner, command.text, command.environment, hosts_files)
+        self.copy = copy
+        self._original = original
+        self._real_files = real_files
+        self._output_places += [copy.locate(location) for location in command.moved_outputs]
+        self._has_built = False
+        self._refusal: Stop | None = None
+
+    def locate(self, path: str) -> str:
+        return self.copy.locate(self._original.locate(path))
+
+    def write(self, changes: Sequence[Change]) -> None:
+        if changes and not self._has_built:
+            # A build that writes real files must show that before it has any new values.
+            progress.step("building a copy before any change")
+            self.build(())
+        super().write([self._for_copy(change) for change in changes])
+
+    def _for_copy(self, change: Change) -> Change:
+        """The change for the copy's file. In a script, the checkout's path may be rewritten."""
+        path = change.before.path
+        if not path.endswith(".py"):
+            return change
+        location = self._original.locate(path)
+        old = self.copy.redirected(change.before.text, location)
+        new = self.copy.redirected(change.after.text, location)
+        return Change(Source(path, change.before.bom + old), [Edit(0, len(old), new)])
+
+    def build(self, paths: Sequence[str], meanwhile: Meanwhile = None) -> Build:
+        if self._refusal:
+            raise self._refusal
+        written = self.writer.written
+        hosts_changes = [change for change in written if change.before.path in self._hosts_files]
+        if hosts_changes:
+            with failing_as("unwritable", None, "back up the checkout", _MORE_ROOM):
+                self._real_files.back_up()
+        self._has_built = True
+        try:
+            return super().build(paths, meanwhile)
+        finally:  # also after Ctrl-C
+            with uninterrupted():
+                self._refuse(self._real_files.check(hosts_changes))
+
+    def _refuse(self, writes: list[RealWrite]) -> None:
+        """Stop if the build wrote any real file, and name the files."""
+        if not writes:
+            return
+        writes = sorted(writes, key=lambda write: not write.may_have_new_values)
+        details = [self._describe(write) for write in writes[:_MOST_FILES_SHOWN]]
+        if len(writes) > _MOST_FILES_SHOWN:
+            details.append(f"and {counted(len(writes) - _MOST_FILES_SHOWN, 'more file')}")
+        if self._real_files.replaced_in:
+            details.append(f"What was replaced is saved in {self._real_files.replaced_in}")
+        message = "the build in the copy wrote this real file, which is outside the copy"
+        remedy = (
+            "Have the build write it by a relative path, or leave that step out of --verify. "
+            f"If something else changed the file meanwhile, run the command again. {IN_PLACE}"
+        )
+        place = Place(self._shown(writes[0].location))
+        finding = Finding("verify-failed", place, message, remedy, details=tuple(details))
+        self._refusal = Stop(finding)
+        raise self._refusal
+
+    def _describe(self, write: RealWrite) -> str:
+        if write.was_put_back:
+            state = "may have got the new values, so it was put back as it was"
+        elif write.may_have_new_values:
+            state = "MAY HAVE THE NEW VALUES, and could not be put back; build it again"
+        else:
+            state = "changed, and was left as it is now"
+        return f"{printable(self._shown(write.location))}: {state}"
+
+    def _shown(self, location: str) -> str:
+        if location.startswith(self.copy.original + os.sep):
+            return os.path.relpath(location, self._original.root)
+        return location
+
+    def files_outside(self) -> dict[str, int]:
+        return dict.fromkeys(files_outside(self.copy, self._command, self._environment), 0)
 
 
 def content_of(location: str) -> bytes | None:
@@ -167,49 +239,59 @@ def content_of(location: str) -> bytes | None:
     return None
 
 
-def _versions(root: str, passing: str = "") -> set[tuple[str, int, int]]:
-    """Each regular file, with its inode and time of last change."""
-    versions, waiting = set(), [root]
-    while waiting:
-        with suppress(OSError), os.scandir(waiting.pop()) as entries:
-            for entry in entries:
-                if entry.is_file(follow_symlinks=False):
-                    versions.add((entry.path, entry.inode(), entry.stat().st_ctime_ns))
-                elif entry.is_dir(follow_symlinks=False) and entry.name != ".git":
-                    waiting += [entry.path] * (entry.path != passing)
-    return versions
-
-
 @contextmanager
 def open_workspace(
     repository: Repository, listing: Listing, options: Options, inputs: list[str], in_copy: bool
 ) -> Iterator[Workspace]:
+    """A workspace for `options.verify`. `inputs` are the clusters' hosts files."""
     if os.name != "posix":
-        raise Stop.at("usage", None, "--verify needs a POSIX system", "Preview without it here.")
-    scratch = os.path.realpath(tempfile.mkdtemp(prefix="resourcemap-migrate-"))
-    with subprocess.Popen(
-        ["/bin/sh", "-c", _JANITOR, "janitor", scratch],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        bufsize=0,
-        start_new_session=True,
-    ) as janitor:
-        assert janitor.stdin
-        copy = _copied(repository, listing, scratch) if in_copy else None
-        yield Workspace(repository, options, inputs, janitor.stdin, copy)
+        remedy = "Preview without --verify here, or run on Linux or macOS."
+        raise Stop.at("usage", None, "--verify needs a POSIX system", remedy)
+    command = options.verify or ""
+    with open_runner() as runner:
+        if not in_copy:
+            environment = environment_for_git() | {"PWD": repository.root}
+            yield Workspace(repository, runner, command, environment, inputs)
+            return
+        with failing_as("unwritable", None, f"copy the repository to {runner.scratch}", _MORE_ROOM):
+            copy = _copy_checkout(repository, listing, runner.scratch)
+            copy_command = command_for_copy(copy, repository.root, command, options.built)
+        real_files = _watch_real_files(repository, copy, copy_command)
+        yield _CopyWorkspace(repository, copy, runner, copy_command, inputs, real_files)
 
 
-def _copied(repository: Repository, listing: Listing, scratch: str) -> TreeCopy:
+def _copy_checkout(repository: Repository, listing: Listing, scratch: str) -> TreeCopy:
+    """Copy the whole checkout, and any file outside it that this run has read."""
     top = os.path.realpath(repository.locate(listing.top))
-    read = {path: os.path.realpath(repository.locate(path)) for path in repository.seen}
-    verbatim = {location for path, location in read.items() if not path.endswith(".py")}
+    read = [os.path.realpath(repository.locate(path)) for path in repository.seen]
+    # Configuration must reach the builder as it is, and git must see no change to a tracked file.
+    verbatim = {location for location in read if not location.endswith(".py")}
     if listing.prefix is not None:
         tracked = git(top, "ls-files", "-z", "--recurse-submodules")
         verbatim.update(os.path.join(top, path) for path in tracked)
-    copy = TreeCopy(top, scratch, verbatim)
-    remedy = "Set TMPDIR to a folder with more room, or let the migration prove it in place."
-    with failing_as("unwritable", None, f"copy the repository to {scratch}", remedy):
-        for location in (top, *read.values()):
-            copy.add(location)
+    to_copy = PathReplacer(_spellings_of(top), scratch + top)
+    copy = TreeCopy(top, scratch, to_copy, verbatim)
+    for location in (top, *read):
+        copy.add(location)
     return copy
+
+
+def _spellings_of(folder: str) -> set[str]:
+    """A folder's real path, and the path through a link by which the user's shell knows it."""
+    known = os.environ.get("PWD", folder)
+    while known != os.path.dirname(known):
+        if os.path.realpath(known) == folder:
+            return {folder, known}
+        known = os.path.dirname(known)
+    return {folder}
+
+
+def _watch_real_files(repository: Repository, copy: TreeCopy, command: CopyCommand) -> RealFiles:
+    named = files_outside(copy, command.text, command.environment)
+    protected = [copy.original, *command.moved_outputs, *map(os.path.realpath, named)]
+    scripts = [path for path in repository.seen if path.endswith(".py")]
+    named_in_scripts = files_outside_in_scripts(copy, command, scripts)
+    nearby = [*copy.link_targets, *map(os.path.realpath, named_in_scripts)]
+    real_files = RealFiles(protected, nearby, copy.root)
+    real_files.start_watching()
+    return real_files

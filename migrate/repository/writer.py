@@ -1,36 +1,33 @@
-"""The one place that writes: lock, stage, sync, check, rename."""
+"""The one place that writes the repository's files: lock, stage, sync, check, rename."""
 
 import errno
 import os
-import signal
 import stat
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
 from migrate.findings import Finding, Place, Stop, failing_as
 from migrate.repository.files import Repository
+from migrate.repository.interrupts import interruptible, uninterrupted
 from migrate.repository.outputs import put_back
 from migrate.text.edits import Change
 
-_STAGED = ".{}.resourcemap-migrate.tmp"
-_STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
-
-
-def _interrupt(number: int, _: object) -> None:
-    raise KeyboardInterrupt(number)
+_CANNOT_WRITE = "Check the folder's permissions and free space."
+_CANNOT_RESTORE = "Restore it from version control, or run again to finish the migration."
 
 
 @contextmanager
 def locked(repository: Repository) -> Iterator[None]:
-    """Lock the folder itself, so that no file is left behind and a dead run frees it.
+    """Keep other runs from writing to the repository during this block.
 
-    While it is held, SIGTERM and SIGHUP unwind the run as Ctrl-C does.
+    The lock is on the folder itself, so no file is left behind, and a run that dies frees it.
     """
     with ExitStack() as stack:
         try:
-            import fcntl
+            import fcntl  # Windows has none, but can still preview
 
-            stack.callback(os.close, descriptor := os.open(repository.root, os.O_RDONLY))
+            descriptor = os.open(repository.root, os.O_RDONLY)
+            stack.callback(os.close, descriptor)
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             message = "another run is writing to this repository"
@@ -39,93 +36,108 @@ def locked(repository: Repository) -> Iterator[None]:
             message = "this system or file system has no file locks, which writing needs"
             remedy = "Apply the patch of --dry-run, or migrate a clone on a local POSIX disk."
             raise Stop.at("unwritable", None, message, remedy) from None
-        for number in _STOP_SIGNALS:
-            if signal.getsignal(number) != signal.SIG_IGN:
-                stack.callback(signal.signal, number, signal.signal(number, _interrupt))
-        put_back(repository.root)  # after a run that was killed
-        yield
+        with interruptible():
+            put_back(repository.root)  # the old messages that a killed run had moved aside
+            yield
 
 
 class Writer:
-    """Writes changes and takes them back. `written` holds those in place, in order."""
+    """Writes changes, and can take them back."""
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
-        self.written: list[Change] = []
-        self.has_written = False
+        self.written: list[Change] = []  # the changes that are in place, in order
+        self.has_written = False  # stays True after `restore`
 
     def write(self, changes: Sequence[Change]) -> None:
-        """Write in order. Every prefix must leave a repository that builds and has lost nothing."""
-        paths = [change.before.path for change in changes]
-        done, remedy = len(self.written), "Check the folder's permissions and free space."
-        try:
-            self._discard_staged([*self._repository.seen, *paths])  # those of a killed run
-            for path, change in zip(paths, changes, strict=True):
-                with failing_as("unwritable", path, "write it", remedy):
-                    self._stage(path, change.after.encode())
-            self._check_unchanged(changes)
-            for path, change in zip(paths, changes, strict=True):
-                with failing_as("unwritable", path, "write it", remedy):
-                    with _uninterrupted():
-                        os.replace(self._staged(path), self._repository.locate(path))
-                        self.written.append(change)
-                        self.has_written = True
-                    self._sync_folder(path)
-        finally:
-            self._discard_staged(paths[len(self.written) - done :])
+        """Write the files in this order.
 
-    def restore(self) -> None:
-        """Undo in reverse order, so that the repository builds at every step of the way back."""
-        remedy = "Restore it from version control, or run again to finish."
-        with _uninterrupted():
-            for change in self.written[::-1]:
-                path = change.before.path
-                with failing_as("unwritable", path, "restore it", remedy), ExitStack() as stack:
-                    stack.callback(self._discard_staged, [path])
-                    if change.created:
-                        with suppress(FileNotFoundError):
-                            os.unlink(self._repository.locate(path))
-                    else:
-                        self._stage(path, change.before.encode())
-                        os.replace(self._staged(path), self._repository.locate(path))
+        A crash can come between any two, so the caller must order them such that the repository
+        builds, and has lost nothing, after each one.
+        """
+        paths = [change.before.path for change in changes]
+        waiting = list(paths)
+        try:
+            self._discard_staged([*self._repository.seen, *paths])  # left by a killed run
+            for change in changes:
+                with failing_as("unwritable", change.before.path, "write it", _CANNOT_WRITE):
+                    self._stage(change.before.path, change.after.encode())
+            self._check_unchanged(changes)
+            for change in changes:
+                with failing_as("unwritable", change.before.path, "write it", _CANNOT_WRITE):
+                    self._put_in_place(change)
+                waiting.remove(change.before.path)
+        finally:
+            self._discard_staged(waiting)
+
+    def _put_in_place(self, change: Change) -> None:
+        path = change.before.path
+        with uninterrupted():  # so that `written` always matches the disk
+            os.replace(self._staged(path), self._repository.locate(path))
+            self.written.append(change)
+            self.has_written = True
+        self._sync_folder(path)
+
+    def restore(self, keeping: int = 0) -> None:
+        """Undo all but the first `keeping` changes.
+
+        They go in reverse order, so that the repository builds at every step of the way back.
+        """
+        with uninterrupted():
+            while len(self.written) > keeping:
+                change = self.written[-1]
+                with failing_as("unwritable", change.before.path, "restore it", _CANNOT_RESTORE):
+                    self._take_back(change)
                     self.written.pop()
-                    self._sync_folder(path)
+                    self._sync_folder(change.before.path)
+
+    def _take_back(self, change: Change) -> None:
+        path = change.before.path
+        if change.created:
+            with suppress(FileNotFoundError):
+                os.unlink(self._repository.locate(path))
+            return
+        try:
+            self._stage(path, change.before.encode())
+            os.replace(self._staged(path), self._repository.locate(path))
+        finally:
+            self._discard_staged([path])
 
     def _staged(self, path: str) -> str:
+        """Where a file's new text waits. It is beside the file, so that the rename is atomic."""
         folder, name = os.path.split(self._repository.locate(path))
-        return os.path.join(folder, _STAGED.format(name))
+        return os.path.join(folder, f".{name}.resourcemap-migrate.tmp")
 
     def _stage(self, path: str, data: bytes) -> None:
+        staged = self._staged(path)
         try:
             old = os.stat(self._repository.locate(path))
         except FileNotFoundError:
             old = None
-            os.makedirs(os.path.dirname(self._staged(path)), exist_ok=True)
-        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
-        with open(os.open(self._staged(path), flags, 0o600 if old else 0o666), "wb") as file:
+            os.makedirs(os.path.dirname(staged), exist_ok=True)
+        # The old file may be secret, so the new one is private until it has the same mode.
+        mode = 0o600 if old else 0o666
+        with open(os.open(staged, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
             file.write(data)
             file.flush()
             if old:
-                # The group alone may be ours to keep even where the owner is not.
-                for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
-                    with suppress(PermissionError):
-                        os.fchown(file.fileno(), owner, group)
-                os.fchmod(file.fileno(), stat.S_IMODE(old.st_mode))
+                _copy_owner_and_mode(old, file.fileno())
             os.fsync(file.fileno())
 
     def _check_unchanged(self, changes: Sequence[Change]) -> None:
+        """Stop if anything else has changed a file that this run read, or is about to create."""
         repository = self._repository
-        expected = repository.seen | {each.before.path: each.after for each in self.written}
-        changed = [
-            path
-            for path, source in expected.items()
-            if repository.read_bytes(path) != source.encode()
-        ]
-        changed += [
-            c.before.path for c in changes if c.created and repository.exists(c.before.path)
-        ]
+        expected = repository.seen | {change.before.path: change.after for change in self.written}
+        changed = []
+        for path, source in expected.items():
+            if repository.read_bytes(path) != source.encode():
+                changed.append(path)
+        for change in changes:
+            if change.created and repository.exists(change.before.path):
+                changed.append(change.before.path)
         if changed:
-            message, remedy = "the file changed after it was read", "Run the same command again."
+            message = "the file changed after it was read"
+            remedy = "Run the same command again."
             raise Stop(*(Finding("unwritable", Place(path), message, remedy) for path in changed))
 
     def _sync_folder(self, path: str) -> None:
@@ -145,11 +157,10 @@ class Writer:
                 os.unlink(self._staged(path))
 
 
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Hold back Ctrl-C and its kin until the block is done."""
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+def _copy_owner_and_mode(old: os.stat_result, descriptor: int) -> None:
+    # In two steps, because a user may be allowed to set the group but not the owner.
+    with suppress(PermissionError):
+        os.fchown(descriptor, -1, old.st_gid)
+    with suppress(PermissionError):
+        os.fchown(descriptor, old.st_uid, -1)
+    os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
