@@ -8,7 +8,7 @@ from migrate.cluster.host_index import HostIndex
 from migrate.cluster.hosts_file import HostsFile, ValueColumn
 from migrate.cluster.includes import find_includes
 from migrate.cluster.model import HeldValue, Resource
-from migrate.cluster.strays import StraySearch
+from migrate.cluster.strays import find_strays
 from migrate.cluster.values import read_value
 from migrate.findings import Finding
 from migrate.yamltext.nodes import Node
@@ -72,7 +72,7 @@ class Inventory:
     @cached_property
     def strays(self) -> list[HeldValue]:
         """The values that stand anywhere but under the hosts' key for values."""
-        return StraySearch(self.file).find()
+        return find_strays(self.file)
 
     @cached_property
     def descriptions(self) -> dict[str, frozenset["Fact"]]:

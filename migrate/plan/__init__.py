@@ -1,1 +1,1 @@
-"""Which maps fold and what each host gains. Pure functions that know no YAML."""
+"""The rules: which maps fold, what each host gains, and what stops a fold. No file is touched."""

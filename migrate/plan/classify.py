@@ -1,4 +1,11 @@
-"""An entry's kind, by the meaning of LSF's ResourceMap section."""
+"""Whether an entry is per-host, shared or dynamic, by the meaning of LSF's ResourceMap section.
+
+{value: 4, location: [node01]}              per-host
+{value: 4, location: [default]}             per-host: each host has 4
+{value: 4, location: [node01, node02]}      shared: the two hosts have 4 between them
+{value: 4, location: [all]}                 shared
+{location: [node01]}                        dynamic: the value is reported at run time
+"""
 
 from enum import StrEnum
 from functools import lru_cache
@@ -11,11 +18,13 @@ from migrate.cluster.tokens import NO_VALUES
 from migrate.cluster.values import NO_VALUE, Value
 from migrate.vocabulary import NUMERIC, SENSED_VALUES
 
-# A smaller range is listed, as it may name one host several times.
+# A range larger than this is a pool without being expanded. `n[1,1]` is only one host.
 _SURELY_SEVERAL = 100
 
 
 class Kind(StrEnum):
+    """The kind of an entry, or of a whole map. Only a map can be empty or malformed."""
+
     DYNAMIC = "dynamic"
     SHARED = "shared"
     PER_HOST = "per-host"
@@ -24,23 +33,18 @@ class Kind(StrEnum):
 
 
 class ParsedLocation(NamedTuple):
-    """A location, sorted into its parts. `named` and `excluded` may be ranges."""
+    """A location, sorted into its parts."""
 
-    named: list[str]
-    excluded: list[str]
-    keywords: set[str]
-    groups: list[str]
+    named: list[str]  # hosts and ranges, as written
+    excluded: list[str]  # the hosts, ranges and groups that follow a `~`
+    keywords: set[str]  # `all`, `others` or `default`
+    groups: list[str]  # groups, types and models, in lower case
 
 
 def parse_location(entry: Entry, index: HostIndex) -> ParsedLocation:
     """The entry's location. A name that is both a host and a group counts as the host."""
-    location = ParsedLocation([], [], set(), [])
-    names = [
-        name
-        for item in entry.unsplit
-        for name in ([item] if item in index.by_name else ranges.split_names(item))
-    ]
-    for name in names if any(item in index.by_name for item in entry.unsplit) else entry.location:
+    location = ParsedLocation(named=[], excluded=[], keywords=set(), groups=[])
+    for name in _names_in_location(entry, index):
         word = name.lower()
         if word in KEYWORDS:
             location.keywords.add(word)
@@ -53,36 +57,56 @@ def parse_location(entry: Entry, index: HostIndex) -> ParsedLocation:
     return location
 
 
+def _names_in_location(entry: Entry, index: HostIndex) -> list[str]:
+    """`lab pc` is two names, unless a host is called exactly that."""
+    if not any(item in index.by_name for item in entry.unsplit):
+        return list(entry.location)
+    names = []
+    for item in entry.unsplit:
+        if item in index.by_name:
+            names.append(item)
+        else:
+            names += ranges.split_names(item)
+    return names
+
+
 def kind_of(entry: Entry, resource: Resource, index: HostIndex) -> Kind:
-    """The entry's kind. The first test that matches decides."""
-    if resource.dynamic or entry.value is NO_VALUE or _says_no_value(entry.value, resource.type):
+    if resource.dynamic or entry.value is NO_VALUE or _is_placeholder(entry.value, resource.type):
         return Kind.DYNAMIC
     if entry.location in index.plain_servers:
         return Kind.PER_HOST
     location = parse_location(entry, index)
-    is_pool = location.keywords and (resource.is_pool or location.keywords != {"default"})
-    if is_pool or location.groups or location.excluded:
+    if location.groups or location.excluded or location.keywords - {"default"}:
         return Kind.SHARED
-    return Kind.SHARED if _are_different_hosts(location.named, index) else Kind.PER_HOST
+    if "default" in location.keywords and resource.is_pool:
+        return Kind.SHARED
+    if _are_several_hosts(location.named, index):
+        return Kind.SHARED
+    return Kind.PER_HOST
 
 
 @lru_cache(maxsize=65536)
-def _says_no_value(value: Value, type: str) -> bool:
-    """A word or anything in quotes may be a text's value, but no number's."""
+def _is_placeholder(value: Value, type: str) -> bool:
+    """Whether a value such as `-` or `auto` only says that there is none.
+
+    On a resource that is not Numeric, a word such as `none` or anything in quotes is a real value.
+    """
     word = value.text.lower()
     if type == NUMERIC:
         return word in NO_VALUES or word in SENSED_VALUES
     return word in NO_VALUES and value.plain and not word.isalpha()
 
 
-def _are_different_hosts(names: list[str], index: HostIndex) -> bool:
-    if any(ranges.size(name) > _SURELY_SEVERAL for name in names if "[" in name):
+def _are_several_hosts(names: list[str], index: HostIndex) -> bool:
+    """Whether the names mean more than one host. `node01` and `NODE01.lan` may mean the same."""
+    if any(ranges.size_if_range(name) > _SURELY_SEVERAL for name in names):
         return True
-    hosts, full_names = set(), set()
-    for name in (host for each in names for host in ranges.expand(each)):
+    hosts = set()
+    full_names = set()
+    for name in ranges.expand_all(names):
         matches = index.match(name)
         hosts.add(matches[0] if len(matches) == 1 else name.casefold())
-        if "." in name:  # a.east and a.west are two hosts, even if hosts.yaml has only `a`
+        if "." in name:  # a.east and a.west are two hosts, even if hosts.yaml has only `a`.
             full_names.add(name.casefold())
         if len(hosts) > 1 or len(full_names) > 1:
             return True

@@ -1,10 +1,11 @@
-"""A resource folds whole or stays whole."""
+"""Deciding what becomes of a map. It folds whole or stays whole."""
 
 from collections.abc import Iterator
 
 from migrate.cluster import ranges
+from migrate.cluster.host_index import HostIndex
 from migrate.cluster.inventory import Inventory
-from migrate.cluster.model import Resource
+from migrate.cluster.model import Entry, Resource
 from migrate.findings import Finding
 from migrate.options import Options
 from migrate.plan.classify import Kind, kind_of, parse_location
@@ -14,42 +15,69 @@ from migrate.wording import names_listed
 
 
 def decide(resource: Resource, inventory: Inventory, options: Options) -> Decision:
-    kinds = [kind_of(entry, resource, inventory.index) for entry in resource.entries]
-    present = set(kinds)
-    if resource.name in options.per_host and Kind.SHARED in present:
-        present = present - {Kind.SHARED} | {Kind.PER_HOST}
-    kind = next((kind for kind in Kind if kind in present), Kind.EMPTY)
-    kind = Kind.MALFORMED if resource.faults else kind
-
-    fold, findings = Fold(), []
-    is_chosen = resource.name in options.only if options.only else options.mode != "freeze"
-    if resource.name in options.skip:
-        outcome = Outcome.SKIPPED
-    elif not is_chosen and kind not in (Kind.DYNAMIC, Kind.SHARED):
-        outcome = Outcome.PENDING
-    elif resource.faults:
-        outcome, findings = Outcome.BLOCKED, list(resource.faults)
-    elif kind is Kind.EMPTY:
-        outcome = Outcome.REMOVED
-    elif kind is Kind.PER_HOST:
+    entry_kinds = [kind_of(entry, resource, inventory.index) for entry in resource.entries]
+    kind = _kind_of_map(resource, set(entry_kinds), options)
+    outcome = _intended_outcome(resource, kind, options)
+    fold = Fold()
+    findings: list[Finding] = []
+    if outcome is Outcome.BLOCKED:
+        findings = list(resource.faults)
+    elif outcome is Outcome.STAYS:
+        findings = list(_leftover_notices(resource, inventory))
+    elif outcome is Outcome.FOLDS:
         fold, findings = plan_fold(resource, inventory, options)
-        outcome = Outcome.BLOCKED if findings else Outcome.FOLDS
-    elif options.park and is_chosen:
-        outcome = Outcome.PARKED
-    else:
-        outcome, findings = Outcome.STAYS, list(leftover_notices(resource, inventory))
-    return Decision(resource, kind, kinds, outcome, fold, findings)
+        if findings:
+            outcome = Outcome.BLOCKED
+    return Decision(resource, kind, entry_kinds, outcome, fold, findings)
 
 
-def leftover_notices(resource: Resource, inventory: Inventory) -> Iterator[Finding]:
-    """A notice for each entry with a key that means nothing, or a name that is no host or group."""
-    index = inventory.index
-    remedy = "This map has no effect either way. Correct the entry, or remove it."
+def _kind_of_map(resource: Resource, entry_kinds: set[Kind], options: Options) -> Kind:
+    """One dynamic or shared entry is enough to keep the whole map from folding."""
+    if resource.faults:
+        return Kind.MALFORMED
+    if not entry_kinds:
+        return Kind.EMPTY
+    if Kind.DYNAMIC in entry_kinds:
+        return Kind.DYNAMIC
+    if Kind.SHARED in entry_kinds and resource.name not in options.per_host:
+        return Kind.SHARED
+    return Kind.PER_HOST
+
+
+def _intended_outcome(resource: Resource, kind: Kind, options: Options) -> Outcome:
+    """The outcome by the map's kind and the options. A fold may still turn out to be blocked."""
+    if resource.name in options.skip:
+        return Outcome.SKIPPED
+    is_for_this_run = resource.name in options.only if options.only else options.mode != "freeze"
+    if kind in (Kind.DYNAMIC, Kind.SHARED):
+        return Outcome.PARKED if options.park and is_for_this_run else Outcome.STAYS
+    if not is_for_this_run:
+        return Outcome.PENDING
+    if kind is Kind.MALFORMED:
+        return Outcome.BLOCKED
+    if kind is Kind.EMPTY:
+        return Outcome.REMOVED
+    return Outcome.FOLDS
+
+
+def _leftover_notices(resource: Resource, inventory: Inventory) -> Iterator[Finding]:
+    """Point out the mistakes in a map that stays: unknown keys, and hosts that do not exist."""
+    remedy = "Correct the entry, or remove it. The controller never receives this map in any case."
     for entry in resource.entries:
         if entry.unknown_keys:
-            problem = f"the entry also has {names_listed(entry.unknown_keys)}"
+            keys = names_listed(entry.unknown_keys)
+            problem = f"besides `value` and `location`, this entry has {keys}"
             yield resource.finding("leftover-key", entry.offset, problem, remedy)
-        names = [host for name in parse_location(entry, index).named for host in index.listed(name)]
-        if not inventory.unread and (gone := [name for name in names if not index.match(name)]):
-            problem = f"{inventory.source.path} has no host {names_listed(ranges.in_brief(gone))}"
+        missing = _missing_hosts(entry, inventory.index)
+        # Behind an include, the hosts may exist after all.
+        if missing and not inventory.unread:
+            names = names_listed(ranges.in_brief(missing))
+            problem = f"{inventory.source.path} has no host {names}"
             yield resource.finding("leftover-host", entry.offset, problem, remedy)
+
+
+def _missing_hosts(entry: Entry, index: HostIndex) -> list[str]:
+    missing = []
+    for name in parse_location(entry, index).named:
+        missing += [host for host in index.listed(name) if not index.match(host)]
+    return missing

@@ -1,5 +1,5 @@
 # Values elsewhere in hosts.yaml that may be live, or that a new value might hide.
-- name: a field of the host
+- name: a value in a field of the host
   hosts: "hosts:\n  - name: node01\n    gpus: 8\n    resources:\n      slots: 8\n  - name: node03\n"
   exit: 1
   says: ["hosts.yaml:3", node01]
@@ -19,7 +19,7 @@
   exit: 1
   says: ["hosts.yaml:10", --ignore-key]
 
-- name: unless the user says that it is none
+- name: a group's value is no doubt once its key is ignored
   hosts: *group_value
   args: --ignore-key groups
 
