@@ -1,1 +1,1 @@
-"""Layouts and styles, read into typed hosts, resources and entries."""
+"""Reading hosts.yaml and resources.yaml, in a given layout, into hosts, resources and entries."""

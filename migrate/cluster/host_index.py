@@ -74,10 +74,8 @@ class HostIndex:
                 excluded.update(found.hosts)
             else:
                 included |= dict.fromkeys(found.hosts)
-        return Members(
-            hosts=[host for host in included if host not in excluded],
-            unknown=[name for name in unknown if name != group],
-        )
+        hosts = [host for host in included if host not in excluded]
+        return Members(hosts, [name for name in unknown if name != group])
 
     def servers_in(self, group: str) -> list[str]:
         return [host for host in self.members(group).hosts if host in self.servers]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from migrate.cluster import ranges
 from migrate.cluster.records import Record, Section, defaults_around, read_section
-from migrate.findings import Finding, Stop, attempt, attempt_each
+from migrate.findings import Finding, Stop
 from migrate.grouping import grouped
 from migrate.vocabulary import DEFAULTS, plain
 from migrate.wording import shown
@@ -16,85 +16,112 @@ from migrate.yamltext.paths import Path
 
 
 class Roster(NamedTuple):
-    """The hosts of a file. `names` has each record's hosts.
-
-    `indexes` has each host's records, of which a `repeated` one has several.
-    `default_fields` joins the fields of the `defaults`, which are blocks or records.
-    """
+    """The hosts of one file. A record may be a range of hosts, and a host may have two records."""
 
     document: Document
     sections: list[Section]
-    records: list[Record]
-    names: list[list[str]]
-    indexes: dict[str, list[int]]
-    repeated: dict[str, list[int]]
-    defaults: list[Node]
-    default_fields: Fields
+    records: list[Record]  # of all sections, less any record called `default`
+    names: list[list[str]]  # the hosts of each of the `records`
+    indexes: dict[str, list[int]]  # by host, where its records are in `records`
+    repeated: dict[str, list[int]]  # the same, for the hosts that are in more than one section
+    defaults: list[Node]  # the `defaults` blocks, and the records called `default`
+    default_fields: Fields  # the fields of all of those
 
     def all_fields(self) -> list[Fields]:
         """The defaults' fields, then each record's."""
         return [self.default_fields, *(record.fields for record in self.records)]
 
     def ways(self) -> set[Path]:
-        """The paths from the top to the collections of hosts, and every part of the way."""
-        return {each.path[:end] for each in self.sections for end in range(len(each.path) + 1)}
+        """The path of each section, and of everything that encloses one."""
+        paths: set[Path] = set()
+        for section in self.sections:
+            paths.update(section.path[:end] for end in range(len(section.path) + 1))
+        return paths
 
 
 def read_roster(document: Document, paths: list[Path], ignored: Container[str]) -> Roster:
+    """The hosts in the collections at `paths`. Stops with every fault that it finds."""
     sections = [read_section(document, path, "hosts", ignored) for path in paths]
-    faults = [fault for section in sections for fault in section.faults]
-    records = [record for section in sections for record in section.records]
     defaults = defaults_around(document, paths, ignored)
-    defaults += [resolve(record.node) for record in records if _is_defaults(record)]
-    records = [record for record in records if not _is_defaults(record)] if defaults else records
+    records: list[Record] = []
+    faults: list[Finding] = []
+    for section in sections:
+        faults += section.faults
+        for record in section.records:
+            if _is_defaults(record):
+                defaults.append(resolve(record.node))
+            else:
+                records.append(record)
     if not records and not faults:
-        remedy = "List them under `hosts:`, or name the right file with --hosts."
+        remedy = "List them under `hosts:`, or name the right file with `--hosts PATH`."
         raise document.stop("layout", 0, "this file has no hosts", remedy)
-    names, range_faults = attempt(_names, document, records)
-    indexes = grouped((name, index) for index, own in enumerate(names or ()) for name in own)
-    repeated = {name: own for name, own in indexes.items() if len(own) > 1}
-    if faults := [*faults, *range_faults, *_duplicates(document, records, repeated)]:
+    if range_faults := _range_faults(document, records):
+        raise Stop(*faults, *range_faults)
+    names = [_hosts_of(record.name) for record in records]
+    indexes = _records_by_host(names)
+    repeated = {host: own for host, own in indexes.items() if len(own) > 1}
+    faults += _duplicates(document, records, repeated)
+    if faults:
         raise Stop(*faults)
-    fields: Fields = {}
-    for block in defaults:
-        fields |= mappings.fields(document, block) if type(block) is Mapping else {}
-    return Roster(document, sections, records, names or [], indexes, repeated, defaults, fields)
+    default_fields = _joined_fields(document, defaults)
+    return Roster(document, sections, records, names, indexes, repeated, defaults, default_fields)
 
 
 def _is_defaults(record: Record) -> bool:
-    return plain(record.name) in (("default", "defaults") if record.path else DEFAULTS)
+    """Whether a record holds defaults. Among hosts at the top, so does `host_defaults`."""
+    name = plain(record.name)
+    return name in DEFAULTS and (not record.path or name in ("default", "defaults"))
 
 
-def _names(document: Document, records: list[Record]) -> list[list[str]]:
-    """Each record's hosts. All are counted before any range is expanded."""
-    expanded = [[record.name] for record in records]
-    with_ranges = [i for i, each in enumerate(records) if ranges.has_brackets(each.name)]
+def _range_faults(document: Document, records: list[Record]) -> list[Finding]:
+    """Check each range, and count all hosts, before a range of a billion could be expanded."""
+    with_ranges = [record for record in records if ranges.has_brackets(record.name)]
     count = len(records) - len(with_ranges)
     if count > ranges.MAX_HOSTS:
-        ranges.count_hosts(document, records[-1].name, records[-1].name_node.start, count)
+        last = records[-1]
+        return list(ranges.too_many_hosts(document, last.name, last.name_node.start).findings)
+    faults: list[Finding] = []
+    for record in with_ranges:
+        try:
+            for name in ranges.split_names(record.name):
+                count = ranges.count_hosts(document, name, record.name_node.start, count)
+        except Stop as stop:
+            faults += stop.findings
+    return faults
 
-    def add_up(index: int) -> None:
-        nonlocal count
-        for name in ranges.split_names(records[index].name):
-            count = ranges.count_hosts(document, name, records[index].name_node.start, count)
 
-    if faults := attempt_each(add_up, with_ranges)[1]:
-        raise Stop(*faults)
-    for index in with_ranges:
-        names = ranges.split_names(records[index].name)
-        expanded[index] = [host for name in names for host in ranges.expand(name)]
-    return expanded
+def _hosts_of(name: str) -> list[str]:
+    if "[" not in name:
+        return [name]
+    return list(ranges.expand_all(ranges.split_names(name)))
+
+
+def _records_by_host(names: list[list[str]]) -> dict[str, list[int]]:
+    indexes: dict[str, list[int]] = {}
+    for index, hosts in enumerate(names):
+        for host in hosts:
+            indexes.setdefault(host, []).append(index)
+    return indexes
 
 
 def _duplicates(
     document: Document, records: list[Record], repeated: dict[str, list[int]]
 ) -> list[Finding]:
-    """A fault for each record that has a host which its own collection has already."""
+    """A fault for each record that repeats a host of its own section."""
+    remedy = "Join the two, or rename one."
     faults: dict[int, Finding] = {}
-    for name, indexes in repeated.items():
-        for first, *others in grouped((records[index].path, index) for index in indexes).values():
+    for host, indexes in repeated.items():
+        by_section = grouped((records[index].path, index) for index in indexes)
+        for first, *others in by_section.values():
             for other in set(others).difference(faults):
                 starts = records[first].name_node.start, records[other].name_node.start
-                remedy = "Join the two, or rename one."
-                faults[other] = document.twice(f"the host {shown(name)}", *starts, remedy)
+                faults[other] = document.twice(f"the host {shown(host)}", *starts, remedy)
     return list(faults.values())
+
+
+def _joined_fields(document: Document, blocks: list[Node]) -> Fields:
+    fields: Fields = {}
+    for block in blocks:
+        if type(block) is Mapping:
+            fields |= mappings.fields(document, block)
+    return fields

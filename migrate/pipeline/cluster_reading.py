@@ -20,16 +20,14 @@ from migrate.plan.decision import Decision
 
 
 class Cluster(NamedTuple):
-    """A cluster as read. `finder` can lay out its keys anew, for another choice.
-
-    `copies` give hosts values that they inherit today, and that their first own would hide.
-    """
+    """One resources.yaml and its hosts.yaml, as they were read."""
 
     resources: ResourcesFile
     hosts: HostsFile
     inventory: Inventory
-    finder: KeyFinder
-    options: Options
+    finder: KeyFinder  # kept so that --verify can try other keys and styles
+    options: Options  # the command line's, with those that the baseline records for this cluster
+    # Values that hosts inherit today, and must be given because their first own would hide them.
     copies: Sequence[Decision] = ()
 
     @property
@@ -40,21 +38,32 @@ class Cluster(NamedTuple):
         return [decide(each, self.inventory, self.options) for each in self.inventory.maps]
 
     def laid_out(self, layout: Layout) -> "Cluster":
-        hosts, old = read_hosts(self.hosts.roster, layout, self.hosts.reader), self.inventory
+        """The same cluster, with its hosts' values read by another layout."""
+        hosts = read_hosts(self.hosts.roster, layout, self.hosts.reader)
+        old = self.inventory
         inventory = Inventory(hosts, old.index, old.maps, old.live.keys(), old.unsure)
         return self._replace(hosts=hosts, inventory=inventory)
 
 
 def read_cluster(clues: Clues, options: Options, ruled: Set[str]) -> Cluster:
-    """The cluster, with the live values of its maps' resources and of those with a rule."""
-    resources, located = clues.resources, find_hosts(clues, options.hosts_at)
+    """Find the cluster's layout, and read its hosts by it.
+
+    `ruled` are the resources with a rule in the baseline. Their live values are read, as are those
+    of the resources with a map.
+    """
+    resources = clues.resources
+    located = find_hosts(clues, options.hosts_at)
     roster = read_roster(clues.document, located.paths, clues.ignored)
     finder = KeyFinder(roster, clues)
     layout = Layout(located, finder.keys(KeyChoice.of(options)), clues.ignored)
     hosts = read_hosts(roster, layout, clues.reader)
-    unsure = cache(partial(unsure_of_hosts, roster, located, clues))
-    names = resources.mapped.keys() | (ruled & resources.types.keys())
-    inventory = Inventory(hosts, index_hosts(hosts, options.client), clues.maps, names, unsure)
+    inventory = Inventory(
+        hosts,
+        index_hosts(hosts, options.client),
+        clues.maps,
+        resources=resources.mapped.keys() | (ruled & resources.types.keys()),
+        unsure=cache(partial(unsure_of_hosts, roster, located, clues)),
+    )
     return Cluster(resources, hosts, inventory, finder, options)
 
 
