@@ -37,6 +37,7 @@ ALIKE = {
     "two ways into a group": two_hosts("groups: [a]", rest="groups: {a: [n2]}"),
     "partitions of all": two_hosts(rest="partitions: {a: [ALL], b: ['n[1-2]'], c: [a]}"),
     "a table of addresses": two_hosts(rest="ips: {n1: 10.0.0.1, n2: 10.0.0.2}"),
+    "a table that repeats names": two_hosts(rest="dns: {n1: {a: n1.lan}, n2: {a: n2.lan}}"),
     "a client": two_hosts(rest="- {name: desk, server: false, owner: ann}"),
     "one group": f"all: {{children: {{compute: {{hosts: {{n1: {{{VALUES}}}, n2: {{}}}}}}}}}}\n",
 }
@@ -58,6 +59,7 @@ DIFFERENT = {
     "excluded by batch n2": two_hosts(rest="batch: [all, ~n2]"),
     "states: drained n2": two_hosts(rest="states: {n1: up, n2: drained}"),
     "repairs.part: fan n2": two_hosts(rest="repairs: [{host: n1}, {host: n2, part: fan}]"),
+    "named by duties.n1 n2": two_hosts(rest="duties: {n1: [n2]}"),
     "in group outer n2": two_hosts(rest="groups: {inner: [n2], outer: [inner]}"),
     "duty: login login": two_hosts(rest="- {name: login, duty: login}\n- {name: web, duty: web}"),
     "state: future n3": two_hosts(rest="- {name: DEFAULT, state: future}\n- {name: n3}"),

@@ -20,6 +20,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cached_property
+from typing import NamedTuple
 
 from migrate import vocabulary
 from migrate.cluster.clients import profiles_named, read_profiles
@@ -27,7 +28,7 @@ from migrate.cluster.facts import Fact, FieldReader, Statement
 from migrate.cluster.groups import group_label, name_of_item, names_in, outside_hosts
 from migrate.cluster.host_index import HostIndex
 from migrate.cluster.hosts_file import HostsFile
-from migrate.cluster.ranges import hosts_if_range, split_names
+from migrate.cluster.ranges import split_names
 from migrate.cluster.records import Record
 from migrate.cluster.roster import Roster
 from migrate.vocabulary import plain
@@ -46,7 +47,7 @@ def describe_hosts(file: HostsFile, index: HostIndex) -> dict[str, frozenset[Fac
         *_sections(file.roster),
         *_groups_named_by_hosts(file.roster),
         *_groups_that_list_hosts(file.roster, index),
-        *_Mentions(file.roster, index, fields).find(),
+        *_MentionSearch(file.roster, index, fields).find(),
     ]
     statements += fields.statements(index.servers.keys())
     descriptions: dict[str, set[Fact]] = {host: set() for host in index.by_name}
@@ -131,7 +132,33 @@ def _path_in_words(roster: Roster, path: Path) -> str:
     return text.removeprefix(".") or "the top level"
 
 
-class _Mentions:
+class _Mention(NamedTuple):
+    """A word outside the hosts' records, which may be a host's name, a range or a pattern."""
+
+    name: str
+    step: str | int | None = None  # the key or position of an entry about it, if it has one
+
+
+def _mentions_in(path: Path, node: Node) -> Iterator[_Mention]:
+    """A mapping's keys, a list's items or the names of its records, or a field's words."""
+    if type(node) is Mapping:
+        for key in mappings.pairs(node):
+            yield _Mention(key, step=key)
+    elif type(node) is Sequence:
+        for position, item in enumerate(node.children):
+            name_node = name_of_item(item)
+            step = None if name_node is item else position
+            for name in split_names(name_node.value.strip("()")):
+                yield _Mention(name, step)
+    elif last_key(path):
+        yield from map(_Mention, names_in(node))
+
+
+def _is_prose(path: Path, _: Node) -> bool:
+    return last_key(path) in vocabulary.PROSE
+
+
+class _MentionSearch:
     """Finds the hosts that the rest of the file names, in whatever way and under whatever key.
 
     decommissioned: [cn03, "old*"]                # a list, perhaps of patterns
@@ -144,63 +171,44 @@ class _Mentions:
         self._roster = roster
         self._index = index
         self._fields = fields
-        # What has been read already: the hosts' records, and then each entry about a host.
-        self._done: set[Node | None] = {section.node for section in roster.sections}
+        self._sections = {section.node for section in roster.sections}
+        self._subjects: dict[Path, set[str]] = {}  # the hosts that each entry of a table is about
 
     def find(self) -> Iterator[Statement]:
         # Keys named by --ignore-key count too. The tool suggests that option for groups that hold
         # no values, and such a group may still show which hosts are login nodes.
-        for path, written in outside_hosts(self._roster, (), self._is_closed):
+        for path, written in outside_hosts(self._roster, (), _is_prose):
             node = resolve(written)
-            if self._is_closed(path, node):
+            if _is_prose(path, node) or node in self._sections:
                 continue
-            if type(node) is Mapping:
-                for key, (_, value) in mappings.pairs(node).items():
-                    yield from self._entry(path, node, key, value)
-            elif type(node) is Sequence:
-                for item in node.children:
-                    yield from self._item(path, node, item)
-            elif last_key(path):
-                for name in names_in(node):
-                    yield from self._entry(path, node, name, None)
+            for mention in _mentions_in(path, node):
+                if hosts := self._hosts_of(mention, path):
+                    yield from self._statements(mention, hosts, path, node)
 
-    def _is_closed(self, path: Path, node: Node) -> bool:
-        return last_key(path) in vocabulary.PROSE or resolve(node) in self._done
-
-    def _item(self, path: Path, holder: Node, item: Node) -> Iterator[Statement]:
-        name_node = name_of_item(item)
-        if name_node is not item:
-            yield from self._entry(path, holder, name_node.value, item)
-            return
-        for name in split_names(item.value.strip("()")):
-            yield from self._entry(path, holder, name, None)
-
-    def _entry(self, path: Path, holder: Node, name: str, said: Node | None) -> Iterator[Statement]:
-        """One name in the `holder` at `path`, and what is `said` of it there."""
-        bare_name = name.lstrip("~!")
-        hosts = self._hosts_called(bare_name)
-        if not hosts:
-            return
-        place = _path_in_words(self._roster, path)
-        # A group's plain members are covered by `in group`.
-        is_member = holder in self._index.defined.member_lists and not _WILDCARD.search(name)
-        if bare_name != name:
-            yield Statement(Fact("excluded by", f"excluded by {place}"), hosts)
-        elif not is_member:
-            yield Statement(Fact("named by", f"named by {place}"), hosts)
-        if said is not None:
-            self._fields.read_entry(place, said, bare_name, hosts)
-            # A queue or a group may be called like a host, and its members must still be read.
-            if not any(resolve(field).children for field in mappings.peek(said).values()):
-                self._done.add(resolve(said))
-
-    def _hosts_called(self, name: str) -> list[str]:
+    def _hosts_of(self, mention: _Mention, path: Path) -> list[str]:
+        name = mention.name.lstrip("~!")
         if wildcard := _WILDCARD.search(name):
-            return self._hosts_matching(name.casefold(), name[: wildcard.start()].casefold())
-        hosts = []
-        for each in hosts_if_range(name):
-            hosts += self._index.match(each)
+            hosts = self._hosts_matching(name.casefold(), name[: wildcard.start()].casefold())
+        else:
+            hosts = [host for each in self._index.listed(name) for host in self._index.match(each)]
+        # An entry about a host may repeat its name, and that says nothing more.
+        for depth in range(1, len(path) + 1):
+            if subjects := self._subjects.get(path[:depth]):
+                hosts = [host for host in hosts if host not in subjects]
         return hosts
+
+    def _statements(
+        self, mention: _Mention, hosts: list[str], path: Path, holder: Node
+    ) -> Iterator[Statement]:
+        place = _path_in_words(self._roster, path)
+        is_member_list = holder in self._index.defined.member_lists
+        if mention.name.startswith(("~", "!")):
+            yield Statement(Fact("excluded by", f"excluded by {place}"), hosts)
+        elif _WILDCARD.search(mention.name) or not is_member_list:  # Else it is `in group`.
+            yield Statement(Fact("named by", f"named by {place}"), hosts)
+        if mention.step is not None:
+            self._subjects[(*path, mention.step)] = set(hosts)
+            self._fields.read_entry(place, follow(holder, (mention.step,)), mention.name, hosts)
 
     def _hosts_matching(self, pattern: str, prefix: str) -> list[str]:
         """The hosts of a pattern such as `login*`. Only names with its prefix are tried."""
