@@ -1,4 +1,8 @@
-"""One cluster's plan: its decisions, and two edits, each proved by parsing its new text."""
+"""One cluster's plan: what becomes of each map, and the edits of its two files.
+
+Each edit is proved by parsing its new text and comparing that with the old. The wire proof runs in
+the child process meanwhile.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -21,11 +25,11 @@ from migrate.plan.doubts import find_doubts
 from migrate.proofs.meaning import proof_failure, prove_comments, prove_hosts, prove_resources
 from migrate.proofs.wire import PendingWireProof, start_wire_proof
 from migrate.proofs.wire_values import WireResult
-from migrate.rewrite.entry_comments import find_entry_comments
-from migrate.rewrite.hosts_edit import HostsRewrite
+from migrate.rewrite.entry_comments import CommentsByMap, find_entry_comments
+from migrate.rewrite.hosts_edit import HostsRewrite, rewrite_hosts
 from migrate.rewrite.line_comments import with_line_comments
 from migrate.rewrite.protected_files import find_protection
-from migrate.rewrite.resources_edit import ResourcesRewrite
+from migrate.rewrite.resources_edit import rewrite_resources
 from migrate.text.edits import Change
 from migrate.yamltext.nodes import Document
 from migrate.yamltext.parser import parse
@@ -34,7 +38,7 @@ _File = TypeVar("_File")
 
 
 class ClusterPlan(NamedTuple):
-    """A cluster and its new files. Its `doubts` block unless the builder settles them."""
+    """A cluster and its new files. A file that gets no edit stands for its own new form."""
 
     cluster: Cluster
     decisions: list[Decision]
@@ -44,99 +48,146 @@ class ClusterPlan(NamedTuple):
     resources_change: Change | None = None
     wire: Sequence[WireResult] = ()
     findings: Sequence[Finding] = ()
-    doubts: Sequence[Finding] = ()
+    doubts: Sequence[Finding] = ()  # these stop the run too, unless the builder settles them
 
     @property
     def written_keys(self) -> list[Key]:
+        """The key of each resource for which some host gains a value."""
         keys = self.cluster.hosts.layout.keys
         return [keys[decision.resource.type] for decision in self.decisions if decision.fold.gains]
 
     @property
     def found_key(self) -> str | None:
-        """A key that the builder chose, and that the hosts' values will not single out."""
+        """A key that the builder chose, if a later run could not tell it from the hosts' values."""
         for key in self.written_keys:
-            if key.evidence is Evidence.BUILDER:
-                unaided = self.cluster.finder.keys(KeyChoice()).values()
-                if not key.path or any(each.rivals or each.objection for each in unaided):
-                    return str(key)
+            if key.evidence is not Evidence.BUILDER:
+                continue
+            unaided = self.cluster.finder.keys(KeyChoice()).values()
+            is_contested = any(each.rivals or each.objection for each in unaided)
+            if is_contested or not key.path:
+                return str(key)
         return None
 
 
 def plan_cluster(survey: Survey, child: Child, cluster: Cluster) -> ClusterPlan:
     decisions = cluster.decisions()
-    proof, options = None, cluster.options
+    wire_proof = _start_work_in_child(survey, child, cluster, decisions)
+    if wire_proof:
+        # If the proof fails, it fails again below, and is reported there.
+        with_quotes, _ = attempt(_quoting_for_wire, cluster, wire_proof)
+        cluster = with_quotes or cluster
+
+    plan = _plan_edits(cluster, decisions)
+    findings = []
+    for decision in decisions:
+        findings += decision.findings
+    findings += plan.findings
+    findings += parking(survey, cluster, decisions)
+    findings += _protections(plan)
+    plan = plan._replace(findings=findings, doubts=list(find_doubts(cluster.inventory, decisions)))
+    return _with_wire_proof(plan, wire_proof) if wire_proof else plan
+
+
+def _start_work_in_child(
+    survey: Survey, child: Child, cluster: Cluster, decisions: list[Decision]
+) -> PendingWireProof | None:
+    """Start the wire proof, and the codemod's slow import if build.py may need an edit."""
+    options = cluster.options
+    wire_proof = None
     if survey.schema and not options.no_wire:
-        proof = start_wire_proof(child, survey.schema, options.wire_field, cluster.hosts, decisions)
-    if all(each.map_goes for each in decisions) and any(each.listings for each in survey.scripts):
+        field = options.wire_field
+        wire_proof = start_wire_proof(child, survey.schema, field, cluster.hosts, decisions)
+    all_maps_go = all(decision.map_goes for decision in decisions)
+    if all_maps_go and any(script.listings for script in survey.scripts):
         child.call(CODEMOD)
-    cluster = (proof and attempt(_quoting_for_wire, cluster, proof)[0]) or cluster
-    rewrite = HostsRewrite(cluster.hosts, [*cluster.copies, *decisions])
-    plan = ClusterPlan(cluster, decisions, rewrite, cluster.hosts, cluster.resources)
-    edited, faults = attempt(_with_proved_edits, plan)
-    misfits, wire_faults = attempt(list, proof.doubts() if proof else ())
-    faults += [*rewrite.blockers.values(), *parking(survey, cluster, decisions), *wire_faults]
-    faults += _protections(edited or plan)
-    return (edited or plan)._replace(
-        wire=list(proof.results.values()) if proof and not wire_faults else [],
-        findings=[*(finding for each in decisions for finding in each.findings), *faults],
-        doubts=[*find_doubts(cluster.inventory, decisions), *(misfits or ())],
-    )
-
-
-def _protections(plan: ClusterPlan) -> list[Finding]:
-    """A finding for each file that the plan would edit, and that must not be edited."""
-    files = []
-    if any(decision.fold.gains for decision in plan.decisions):
-        files.append((plan.cluster.hosts.document, plan.new_hosts.document))
-    if any(decision.map_goes for decision in plan.decisions):
-        files.append((plan.cluster.resources.document, plan.new_resources.document))
-    findings = [find_protection(old, new) for old, new in files]
-    return [finding for finding in findings if finding]
+    return wire_proof
 
 
 def _quoting_for_wire(cluster: Cluster, proof: PendingWireProof) -> Cluster:
-    """The cluster, quoting its numbers where hosts show none and the wire holds only Text."""
+    """The cluster, set to quote numbers where no host has one and the wire holds only Text."""
     keys = dict(cluster.hosts.layout.keys)
     for type, key in keys.items():
-        trial = None if key.conventions.number_quote is not None else proof.results.get(str(key))
-        if trial and trial.holds_only_text:
+        if key.conventions.number_quote is not None:
+            continue  # asking for the result would wait for the child
+        result = proof.results.get(str(key))
+        if result and result.holds_only_text:
             keys[type] = key._replace(conventions=key.conventions._replace(number_quote='"'))
     layout = cluster.hosts.layout._replace(keys=keys)
     return cluster._replace(hosts=cluster.hosts._replace(layout=layout))
 
 
-def _with_proved_edits(plan: ClusterPlan) -> ClusterPlan:
-    resources, hosts = plan.cluster.resources, plan.cluster.hosts
-    decisions, rewrite = plan.decisions, plan.rewrite
+def _with_wire_proof(plan: ClusterPlan, proof: PendingWireProof) -> ClusterPlan:
+    try:
+        misfits = list(proof.doubts())
+    except Stop as stop:
+        return plan._replace(findings=[*plan.findings, *stop.findings])
+    return plan._replace(wire=list(proof.results.values()), doubts=[*plan.doubts, *misfits])
+
+
+def _plan_edits(cluster: Cluster, decisions: list[Decision]) -> ClusterPlan:
+    """The plan with both edits proved, or else with the findings that stand in their way."""
     progress.step("planning the edits")
-    comments = find_entry_comments(resources, decisions)
-    rewrite.make(comments)
+    comments = find_entry_comments(cluster.resources, decisions)
+    # This runs even if a map is blocked, so that one run names every problem.
+    rewrite = rewrite_hosts(cluster.hosts, [*cluster.copies, *decisions], comments)
+    plan = ClusterPlan(cluster, decisions, rewrite, cluster.hosts, cluster.resources)
     if rewrite.blockers or any(decision.outcome is Outcome.BLOCKED for decision in decisions):
-        return plan
+        return plan._replace(findings=rewrite.blockers)
+
     progress.step("proving the meaning")
-    new_hosts = _reread(rewrite.change, partial(_hosts_as, hosts)) if rewrite.change else hosts
-    if rewrite.change and (
-        commented := with_line_comments(rewrite.change, new_hosts, decisions, comments)
-    ):
-        rewrite.change = commented
-        new_hosts = _reread(commented, partial(_hosts_as, hosts))
-    if not (change := ResourcesRewrite(resources, comments, new_hosts).change(decisions)):
+    try:
+        plan = _with_new_hosts(plan, comments)
+        return _with_new_resources(plan, comments)
+    except Stop as stop:
+        return plan._replace(findings=stop.findings)
+
+
+def _with_new_hosts(plan: ClusterPlan, comments: CommentsByMap) -> ClusterPlan:
+    change = plan.rewrite.change
+    if change is None:
         return plan
-    new_resources = _reread(change, partial(read_resources, located=resources.located))
-    prove_hosts(hosts, new_hosts, rewrite.decisions)
-    prove_resources(resources, new_resources, decisions)
-    documents = (hosts.document, new_hosts.document), (resources.document, new_resources.document)
-    prove_comments(*documents)
-    return plan._replace(new_hosts=new_hosts, new_resources=new_resources, resources_change=change)
+    read = partial(_read_hosts_like, plan.cluster.hosts)
+    new_hosts = _reread(change, read)
+    if commented := with_line_comments(change, new_hosts, plan.decisions, comments):
+        change = commented
+        new_hosts = _reread(change, read)
+    return plan._replace(rewrite=plan.rewrite._replace(change=change), new_hosts=new_hosts)
 
 
-def _hosts_as(old: HostsFile, document: Document) -> HostsFile:
+def _with_new_resources(plan: ClusterPlan, comments: CommentsByMap) -> ClusterPlan:
+    """The plan with the edit of resources.yaml, once both edits are proved."""
+    cluster = plan.cluster
+    change = rewrite_resources(cluster.resources, plan.decisions, comments, plan.new_hosts)
+    if change is None:
+        return plan
+    new_resources = _reread(change, partial(read_resources, located=cluster.resources.located))
+    prove_hosts(cluster.hosts, plan.new_hosts, [*cluster.copies, *plan.decisions])
+    prove_resources(cluster.resources, new_resources, plan.decisions)
+    prove_comments(
+        (cluster.hosts.document, plan.new_hosts.document),
+        (cluster.resources.document, new_resources.document),
+    )
+    return plan._replace(new_resources=new_resources, resources_change=change)
+
+
+def _protections(plan: ClusterPlan) -> list[Finding]:
+    """A finding for each file that the plan would edit, and that must not be edited."""
+    found = []
+    if any(decision.fold.gains for decision in plan.decisions):
+        found.append(find_protection(plan.cluster.hosts.document, plan.new_hosts.document))
+    if any(decision.map_goes for decision in plan.decisions):
+        found.append(find_protection(plan.cluster.resources.document, plan.new_resources.document))
+    return [finding for finding in found if finding]
+
+
+def _read_hosts_like(old: HostsFile, document: Document) -> HostsFile:
+    """Read a new text with the layout of the old file."""
     roster = read_roster(document, old.layout.hosts.paths, old.layout.ignored)
     return read_hosts(roster, old.layout, BlockReader(document, old.reader.declared))
 
 
 def _reread(change: Change, read: Callable[[Document], _File]) -> _File:
-    """The new text, parsed afresh. A fault in it is ours, and in no file of the user's."""
+    """The new text, parsed afresh. A fault in it is this tool's, and is reported as such."""
     try:
         return read(parse(change.after))
     except Stop as stop:

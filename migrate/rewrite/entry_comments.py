@@ -1,8 +1,13 @@
-"""Which comments of a map belong to one entry, and so travel with its value."""
+"""Which comments of a map belong to one entry, and so travel with its value.
+
+resourcemap:  # the map's own, which stays in resources.yaml
+  # above the entry
+  - value: 4  # beside the entry
+    location: [node01]
+"""
 
 import re
 from bisect import bisect_left
-from itertools import dropwhile
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -22,13 +27,11 @@ _DIRECTIVE = re.compile(r"#+\s*(?:yamllint |prettier-ignore|yaml-language-server
 
 
 class EntryComments(NamedTuple):
-    """An entry's comments. They travel if it has just one `host`. `gap` is before `beside`."""
-
     entry: Entry
-    host: str | None
+    host: str | None  # where they travel to; None if the entry is about more than one host
     above: list[Comment]
     beside: list[Comment]
-    gap: str
+    gap: str  # the spaces before `beside`, for a hosts file that shows no habit of its own
 
 
 # By resource, then by the entry's offset.
@@ -37,68 +40,107 @@ CommentsByMap = dict[str, dict[int, EntryComments]]
 
 def map_comments(file: ResourcesFile, record: Record) -> list[Comment]:
     """The comments that would go if the map were simply deleted."""
-    document, index = file.document, file.own_map_index(record)
-    return comments_in(document, *pair_extent(document, record.node, index)) if index else []
+    index = file.own_map_index(record)
+    if index is None:
+        return []
+    start, end = pair_extent(file.document, record.node, index)
+    return comments_in(file.document, start, end)
 
 
 def find_entry_comments(file: ResourcesFile, decisions: list[Decision]) -> CommentsByMap:
     """The comments of the entries that fold."""
-    folding = {d.resource.name: d for d in decisions if d.outcome is Outcome.FOLDS}
-    by_entry = {}
+    folding = {each.resource.name: each for each in decisions if each.outcome is Outcome.FOLDS}
+    by_map = {}
     for record in file.records:
-        decision, items = folding.get(record.name), record.fields.get(MAP_KEY)
-        if decision and type(items) is Sequence and (comments := map_comments(file, record)):
-            by_entry[record.name] = _of_map(file.document, items, comments, decision)
-    return by_entry
+        entries = record.fields.get(MAP_KEY)
+        if record.name not in folding or type(entries) is not Sequence:
+            continue
+        if comments := map_comments(file, record):
+            by_map[record.name] = _by_entry(file.document, entries, comments, folding[record.name])
+    return by_map
 
 
-def _only_hosts(fold: Fold) -> dict[int, str]:
-    hosts = grouped((entry.offset, host) for host, entry in (fold.gains | fold.present).items())
-    wider = {entry.offset for entry in (*fold.rules, *(each for each, _ in fold.dropped.values()))}
-    return {at: names[0] for at, names in hosts.items() if len(names) == 1 and at not in wider}
-
-
-def _of_map(
-    document: Document, items: Sequence, comments: list[Comment], decision: Decision
+def _by_entry(
+    document: Document, entries: Sequence, comments: list[Comment], decision: Decision
 ) -> dict[int, EntryComments]:
-    hosts, by_entry = _only_hosts(decision.fold), {}
-    for index, item in enumerate(items.children):
-        start = document.item_start(items, index)
-        above = _heading(document, items, index)
-        end = item.end
-        if not index or document.starts_line(start):
-            end = end_of_item(document, end)
-        first, last = (bisect_left(comments, at, key=attrgetter("start")) for at in (start, end))
-        beside: list[Comment] = []
-        for comment in comments[first:last]:
-            stands_alone = document.starts_line(comment.start) and comment.start < item.end
-            (above if stands_alone else beside).append(comment)
+    """Share out the comments of one map among its entries."""
+    hosts = _sole_hosts(decision.fold)
+    by_entry = {}
+    for index, node in enumerate(entries.children):
+        above = _heading(document, entries, index)
+        beside = []
+        for comment in _comments_within(document, entries, index, comments):
+            if comment.start < node.end and document.starts_line(comment.start):
+                above.append(comment)  # a line of its own between the entry's fields
+            else:
+                beside.append(comment)
         if any(_DISABLED_ENTRY.match(comment.text) for comment in above):
-            above = []  # an entry that was commented out means nothing in hosts.yaml
-        above, beside = (
-            [c for c in each if not _DIRECTIVE.match(c.text)] for each in (above, beside)
-        )
+            above = []  # an entry that was commented out would mean nothing in hosts.yaml
+        above = _without_directives(above)
+        beside = _without_directives(beside)
         if above or beside:
             entry = decision.resource.entries[index]
-            gap = "  " if not beside or document.text.endswith("  ", 0, beside[0].start) else " "
-            by_entry[item.start] = EntryComments(entry, hosts.get(item.start), above, beside, gap)
+            gap = _gap_before(document, beside)
+            by_entry[node.start] = EntryComments(entry, hosts.get(node.start), above, beside, gap)
     return by_entry
 
 
-def _heading(document: Document, items: Sequence, index: int) -> list[Comment]:
-    """The comments over an entry. Deeper ones that follow the entry before it are not its own."""
-    start = document.item_start(items, index)
+def _sole_hosts(fold: Fold) -> dict[int, str]:
+    """The host of each entry that is about exactly one, by the entry's offset."""
+    entries_by_host = fold.gains | fold.present
+    hosts = grouped((entry.offset, host) for host, entry in entries_by_host.items())
+    about_more = {entry.offset for entry in fold.rules}
+    for entry, _ in fold.dropped.values():
+        about_more.add(entry.offset)
+    sole_hosts = {}
+    for offset, names in hosts.items():
+        if len(names) == 1 and offset not in about_more:
+            sole_hosts[offset] = names[0]
+    return sole_hosts
+
+
+def _comments_within(
+    document: Document, entries: Sequence, index: int, comments: list[Comment]
+) -> list[Comment]:
+    """Those of the map's comments that stand inside an entry, or at the end of its last line."""
+    start = document.item_start(entries, index)
+    end = entries.children[index].end
+    # After several entries on one line, the comment is no one entry's.
+    if index == 0 or document.starts_line(start):
+        end = end_of_item(document, end)
+    first = bisect_left(comments, start, key=attrgetter("start"))
+    last = bisect_left(comments, end, key=attrgetter("start"))
+    return comments[first:last]
+
+
+def _heading(document: Document, entries: Sequence, index: int) -> list[Comment]:
+    """The comment lines over an entry, without those that continue the entry before it."""
+    start = document.item_start(entries, index)
     above = comments_above(document, start)
-    if index and above:
-        # Where the first entry's comments stand deeper than its dash, that is the file's way.
-        column = document.column
-        deepest = max(
-            column(c.start) for c in (Comment(start, ""), *_heading(document, items, 0)[-1:])
-        )
-        above = list(dropwhile(lambda comment: column(comment.start) > deepest, above))
-    if index and above and above[0].start < end_of_item(document, items.children[index - 1].end):
-        return []
+    if index == 0 or not above:
+        return above
+
+    # A line that is indented beyond the dash belongs to the entry before, unless the first
+    # entry's heading shows that this file indents its headings so.
+    deepest = document.column(start)
+    if first_heading := _heading(document, entries, 0):
+        deepest = max(deepest, document.column(first_heading[-1].start))
+    while above and document.column(above[0].start) > deepest:
+        del above[0]
+
+    if above and above[0].start < end_of_item(document, entries.children[index - 1].end):
+        return []  # the comment beside the entry before is wrapped onto these lines
     return above
+
+
+def _without_directives(comments: list[Comment]) -> list[Comment]:
+    return [comment for comment in comments if not is_directive(comment)]
+
+
+def _gap_before(document: Document, beside: list[Comment]) -> str:
+    if beside and not document.text.endswith("  ", 0, beside[0].start):
+        return " "
+    return "  "
 
 
 def is_directive(comment: Comment) -> bool:

@@ -1,104 +1,128 @@
-"""What each host gains: in which style, how it is spelled, and with which comments."""
+"""What each host gains: how it is spelled, with which comments, and in which style."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from functools import cache
 
-from migrate.cluster.hosts_file import HostsFile, Key
+from migrate.cluster.hosts_file import HostsFile, Key, StyleChoice
+from migrate.cluster.model import Entry, Resource
 from migrate.cluster.records import Record
 from migrate.cluster.sizes import Size, parse_size, written_like_hosts
-from migrate.cluster.spelling import Conventions, Quotes, spell_value
-from migrate.cluster.styles import STYLES, Appearance, Gain, Style, ValueBlock
+from migrate.cluster.spelling import Quotes, spell_value
+from migrate.cluster.styles import STYLES, Appearance, Gain, ValueBlock
 from migrate.cluster.values import Value
 from migrate.findings import Stop
 from migrate.plan.decision import Decision
-from migrate.rewrite.entry_comments import CommentsByMap
+from migrate.rewrite.entry_comments import CommentsByMap, EntryComments
 from migrate.vocabulary import NUMERIC
 from migrate.wording import names_listed, printable, shown
 from migrate.yamltext.comments import usual_gap
 from migrate.yamltext.drafts import DraftItem
 from migrate.yamltext.nodes import Document, Node, Sequence
 
-_TRY = "Let the builder find it with `--verify COMMAND`"
+_ASK_BUILDER = "Let the builder find out with `--dry-run --verify COMMAND`"
 
 
 def gains_by_host(
     file: HostsFile, decisions: list[Decision], comments: CommentsByMap, quotes: Quotes
 ) -> dict[str, list[Gain]]:
     gains: dict[str, list[Gain]] = defaultdict(list)
-    as_json = file.document.is_json
-    live_sizes = cache(file.live_sizes)
+    speller = _Speller(file, quotes)
     gap = usual_gap(file.document) if comments else None
     for decision in decisions:
         resource = decision.resource
-        key, name = file.layout.keys[resource.type], quotes.spell_name(resource.name)
-        conventions = _conventions(key, quotes)
-        by_entry = comments.get(resource.name)
-        shared: dict[Value, Gain] = {}
+        comments_by_entry = comments.get(resource.name, {})
+        by_value: dict[Value, Gain] = {}  # many hosts get the same value, so it is spelled once
         for host, entry in decision.fold.gains.items():
-            gain = shared.get(entry.value)
+            gain = by_value.get(entry.value)
             if gain is None:
-                value = _with_hosts_unit(entry.value, resource.type, live_sizes)
-                spelled = spell_value(value, resource.type, conventions, quotes, as_json)
-                if spelled is None:
-                    message = f"{entry.value} has no spelling in JSON"
-                    raise Stop(resource.blocker("bad-value", entry, message, "Change it"))
-                gain = Gain(
-                    resource.name, resource.type, value, DraftItem(name, spelled), key.fields
-                )
-                shared[entry.value] = gain
-            if by_entry and (own := by_entry.get(entry.offset)) and own.host:
-                above = tuple(comment.text for comment in own.above)
-                beside = "".join((gap or own.gap) + comment.text for comment in own.beside)
-                gain = gain._replace(pair=gain.pair._replace(above=above, beside=beside))
+                gain = speller.gain(resource, entry)
+                by_value[entry.value] = gain
+            if entry.offset in comments_by_entry:
+                gain = _with_comments(gain, comments_by_entry[entry.offset], gap)
             gains[host].append(gain)
     return dict(gains)
 
 
-def _conventions(key: Key, quotes: Quotes) -> Conventions:
-    """The key's conventions. Quotes that only the wire or the builder asks for are the file's."""
-    if key.conventions.number_quote and not key.shows_numbers:
-        return key.conventions._replace(number_quote=quotes.needed)
-    return key.conventions
+def _with_comments(gain: Gain, comments: EntryComments, file_gap: str | None) -> Gain:
+    if comments.host is None:
+        return gain
+    gap = file_gap or comments.gap
+    above = tuple(comment.text for comment in comments.above)
+    beside = "".join(gap + comment.text for comment in comments.beside)
+    return gain._replace(pair=gain.pair._replace(above=above, beside=beside))
 
 
-def _with_hosts_unit(value: Value, type: str, live_sizes: Callable[[], list[Size]]) -> Value:
-    """A size as the hosts write theirs, such as `900G` for `900GB`. Other values are unchanged."""
-    size = parse_size(value.text)
-    if type != NUMERIC or size is None:
-        return value
-    text = str(written_like_hosts(size, live_sizes()) or size)
-    return Value(text, text)
+class _Speller:
+    """Spells the names and values of maps as the hosts file spells its own."""
+
+    def __init__(self, file: HostsFile, quotes: Quotes) -> None:
+        self._file = file
+        self._quotes = quotes
+        self._live_sizes: list[Size] | None = None  # read when the first size needs them
+
+    def gain(self, resource: Resource, entry: Entry) -> Gain:
+        key = self._file.layout.keys[resource.type]
+        conventions = key.conventions
+        if conventions.number_quote and not key.shows_numbers:
+            # The wire or the builder asks for quotes. Which mark is for the file to say.
+            conventions = conventions._replace(number_quote=self._quotes.needed)
+        value = entry.value
+        if resource.type == NUMERIC:
+            value = self._with_hosts_unit(value)
+
+        as_json = self._file.document.is_json
+        spelled = spell_value(value, resource.type, conventions, self._quotes, as_json)
+        if spelled is None:
+            message = (
+                f"the hosts file is JSON, and the number {entry.value} has no spelling in JSON"
+            )
+            raise Stop(resource.blocker("bad-value", entry, message, "Change the value"))
+        pair = DraftItem(self._quotes.spell_name(resource.name), spelled)
+        return Gain(resource.name, resource.type, value, pair, key.fields)
+
+    def _with_hosts_unit(self, value: Value) -> Value:
+        """A size as the hosts write theirs, such as `900G` for `900GB`. A number stays as it is."""
+        size = parse_size(value.text)
+        if size is None:
+            return value
+        if self._live_sizes is None:
+            self._live_sizes = self._file.live_sizes()
+        text = str(written_like_hosts(size, self._live_sizes) or size)
+        return Value(text, text)
 
 
 class StyleChooser:
-    """A host's own style, else the layout's usual one. `used` has the names of those chosen."""
+    """Chooses how a host holds a value under one key. It stops where nothing shows how."""
 
     def __init__(self, document: Document, key: Key) -> None:
         self._document = document
         self._key = key
-        self.used: dict[str, None] = {}
+        self._key_name = shown(str(key))
+        self.used: dict[str, None] = {}  # the names of the styles chosen so far, in order
 
-    def choose(self, record: Record, block: ValueBlock | None) -> tuple[Style, Appearance]:
+    def choose(self, record: Record, block: ValueBlock | None) -> StyleChoice:
+        """The style of the host's own block, or else the one that most hosts have."""
         key = self._key
         if key.rivals or key.objection:
-            problem = f"hosts hold values under {shown(str(key))}, and {key.objection}"
-            if key.rivals:
-                problem = f"hosts could hold it under {names_listed([str(key), *key.rivals])}"
-            raise self._stop(record, problem, f"{_TRY}, or name the one that it reads with --key.")
-        if block and block.style and block.values and key.styles:
-            style, appearance = block.style, block.style.appearance(self._document, block)
-        else:
+            raise self._unsure_of_key(record)
+        if not key.styles:
+            raise self._no_style(record, None)
+
+        if block is None or not block.values:
+            chosen = key.styles[None]
+        elif block.style:
+            chosen = StyleChoice(block.style, block.style.appearance(self._document, block))
+        elif block.shape in key.styles:
             # Bare names must stay what they are: items of a list, or words in a string.
-            shape = block.shape if block and block.values and key.styles else None
-            if shape not in key.styles:
-                raise self._no_style(record, shape)
-            style, appearance = key.styles[shape]
-        if style.has_records and not key.fields:
-            problem = f"the records under {shown(str(key))} do not show which fields it needs"
-            raise self._stop(record, problem, f"{_TRY}, or give one host such a value by hand.")
-        self.used[style.name] = None
-        return style, appearance
+            chosen = key.styles[block.shape]
+        else:
+            raise self._no_style(record, block.shape)
+
+        if chosen.style.has_records and not key.fields:
+            problem = f"the records under {self._key_name} do not show which fields it needs"
+            remedy = f"{_ASK_BUILDER}, or give one host such a value by hand."
+            raise self._stop(record, problem, remedy)
+        self.used[chosen.style.name] = None
+        return chosen
 
     def with_separator(
         self, record: Record, appearance: Appearance, block: ValueBlock | None, gain_count: int
@@ -114,8 +138,9 @@ class StyleChooser:
         elif gain_count < 2:
             return appearance
         if not separator:
-            problem = f"nothing shows what separates two tokens under {shown(str(self._key))}"
-            raise self._stop(record, problem, f"{_TRY}, or give it, as in `--separator ,`.")
+            problem = f"nothing shows what separates two tokens under {self._key_name}"
+            remedy = f"{_ASK_BUILDER}, or name the separator, as in `--separator ,`."
+            raise self._stop(record, problem, remedy)
         return appearance._replace(separator=separator)
 
     def _refuse_to_split_value(self, record: Record, block: ValueBlock) -> None:
@@ -132,15 +157,26 @@ class StyleChooser:
             )
             raise self._document.stop("layout", block.node.start, message, remedy)
 
+    def _unsure_of_key(self, record: Record) -> Stop:
+        key = self._key
+        if key.rivals:
+            problem = f"hosts could hold it under {names_listed([str(key), *key.rivals])}"
+        else:
+            problem = f"hosts hold values under {self._key_name}, and {key.objection}"
+        remedy = f"{_ASK_BUILDER}, or use --key to name the key that the builder reads."
+        return self._stop(record, problem, remedy)
+
     def _no_style(self, record: Record, shape: type[Node] | None) -> Stop:
-        choices = "".join(
-            f"\n  --style {style.name:<8} {printable(str(self._key))}: {style.example}"
-            for style in STYLES.values()
-            if shape in (None, style.shape)
-        )
-        where = "a list" if shape is Sequence else "a host"
-        remedy = f"{_TRY}, or choose the form that it reads, and if need be its --key:{choices}"
-        return self._stop(record, f"nothing shows how {where} holds one", remedy)
+        holder = "a list" if shape is Sequence else "a host"
+        lines = [
+            f"{_ASK_BUILDER}, or choose the style that the builder reads. "
+            "Add --key if it reads another key."
+        ]
+        for style in STYLES.values():
+            if shape in (None, style.shape):
+                example = f"{printable(str(self._key))}: {style.example}"
+                lines.append(f"  --style {style.name:<8} {example}")
+        return self._stop(record, f"nothing shows how {holder} holds one", "\n".join(lines))
 
     def _stop(self, record: Record, problem: str, remedy: str) -> Stop:
         message = f"{shown(record.name)} must gain a value, but {problem}"

@@ -1,4 +1,4 @@
-"""What stops an edit of a host: whatever would make its effect a guess."""
+"""What stops the edit of a host: anything that would leave the edit's effect to a guess."""
 
 import re
 from collections import Counter
@@ -6,7 +6,8 @@ from functools import cached_property
 
 from migrate.cluster import ranges
 from migrate.cluster.clients import mark_kind
-from migrate.cluster.hosts_file import Column, HostsFile
+from migrate.cluster.hosts_file import HostsFile
+from migrate.cluster.styles import ValueBlock
 from migrate.cluster.value_blocks import hidden_parents
 from migrate.findings import Stop
 from migrate.vocabulary import plain, says_hardware, says_limit
@@ -17,88 +18,129 @@ from migrate.yamltext.nodes import Mapping, Node, resolve
 from migrate.yamltext.paths import follow
 
 _FRACTION = r"\d+\.\d+"
-_WORD = r"(?i)(?![\da-f]*:[\da-f:]*\Z)[a-z][\w+=:-]*"  # and no MAC or IPv6 address
-_BY_HAND = "Move its values by hand, or leave their maps alone with --skip."
+# A word such as `rhel9` or `gpu:4`, but no MAC or IPv6 address.
+_WORD = r"(?i)(?![\da-f]*:[\da-f:]*\Z)[a-z][\w+=:-]*"
+_ADD_BY_HAND = "Give this host its values by hand and run again, or use --skip for their maps."
+_SPLIT_BY_HAND = "Split the range by hand, or leave the maps alone with --skip."
+_FOR_SOME_HOSTS = "only for some of its hosts"
 
 
 class Obstacles:
-    """Each method raises Stop if the record at `index` cannot be edited as asked."""
+    """Each check raises Stop if the record at `index` in the roster cannot be edited as asked."""
 
     def __init__(self, file: HostsFile) -> None:
         self._file = file
         self._roster = file.roster
+        self._document = file.document
         self._has_conditions = CONDITION.search(file.document.text) is not None
+        self._second_defaults = _second_defaults(file)
 
-    def _stop(self, at: int, index: int, problem: str, remedy: str = _BY_HAND) -> Stop:
+    def _stop(self, offset: int, index: int, problem: str, remedy: str = _ADD_BY_HAND) -> Stop:
         message = f"{shown(self._roster.records[index].name)} must gain a value, but {problem}"
-        return self._file.document.stop("layout", at, message, remedy)
+        return self._document.stop("layout", offset, message, remedy)
 
-    def before_gain(self, index: int, column: Column) -> None:
-        record, block = self._roster.records[index], column.blocks[index]
+    def check_gain(self, index: int, block: ValueBlock | None) -> None:
+        """Stop unless all the values that the record has today are known."""
+        node = self._roster.records[index].node
         if block and block.unclear:
-            raise self._stop(block.unclear[0].start, index, f"its values {block.unclear[1]}")
-        document = self._file.document
-        if document.has_merge_keys and (hidden := hidden_parents(resolve(record.node))):
+            raise self._stop(block.unclear.node.start, index, f"its values {block.unclear.reason}")
+        if self._document.has_merge_keys and (hidden := hidden_parents(resolve(node))):
             raise self._stop(hidden[0].start, index, "it merges fields that are not in this file")
         if self._second_defaults:
+            problem = "the file has two sets of defaults, and does not show which of them apply"
             remedy = "Join them into one, or leave the maps alone with --skip."
-            problem = "the file has two sets of defaults, and it is not known which apply"
             raise self._stop(self._second_defaults.start, index, problem, remedy)
-        if self._has_conditions:
-            for at in conditions_in(document, record.node.start, record.node.end):
-                raise self._stop(at, index, "a template's condition stands in it")
+        if self._has_conditions and (found := conditions_in(self._document, node.start, node.end)):
+            problem = "a template's condition stands in it, and the value could fall under that"
+            raise self._stop(found[0], index, problem)
 
-    @cached_property
-    def _second_defaults(self) -> Node | None:
-        defaults = self._roster.defaults
-        have_values = any(self._file.heads & mappings.peek(block).keys() for block in defaults)
-        return defaults[1] if len(defaults) > 1 and have_values else None
+    def check_split(self, index: int) -> None:
+        """Stop unless each piece of a range can have a copy of all the range's fields.
 
-    def before_split(self, index: int) -> None:
+        `ip: 10.0.0.1` on `node[01-04]` is probably the first of four addresses. A copy of it on
+        `node[03-04]` would change theirs.
+        """
         record = self._roster.records[index]
-        remedy = "Split the range by hand, or leave the maps alone with --skip."
-        silent = self._file.silent_keys | self._file.heads
-        for keys, node, is_item in record.scalars():
-            key = "" if any(k in silent or says_limit(k) for k in map(plain, keys)) else keys[-1]
+        for keys, node, is_in_list in record.scalars():
             if ranges.RANGE.search(node.value):
-                problem = "only for some of its hosts, and this field counts along with the range"
+                problem = f"{_FOR_SOME_HOSTS}, and this field counts along with the range"
+                raise self._stop(node.start, index, problem, _SPLIT_BY_HAND)
+            if self._may_differ(keys, node.value, is_in_list):
+                problem = f"{_FOR_SOME_HOSTS}, and {shown(keys[-1])} may differ among them"
+                ignoring = option("--ignore-key", keys[-1])
+                remedy = f"If it is the same on each, use `{ignoring}`. {_SPLIT_BY_HAND}"
                 raise self._stop(node.start, index, problem, remedy)
-            has_number = key and re.search(r"\d", node.value)
-            if has_number and not self._can_be_shared(key, node.value, is_item):
-                problem = f"only for some of its hosts, and {shown(key)} may differ among them"
-                remedy = f"If it is the same on each, use `{option('--ignore-key', key)}`. {remedy}"
-                raise self._stop(node.start, index, problem, remedy)
-        collection = follow(self._file.document.root, record.path)
-        if type(collection) is Mapping and record.path and isinstance(record.path[-1], int):
-            raise self._stop(record.name_node.start, index, "only for some of its hosts", remedy)
 
-    def _can_be_shared(self, key: str, text: str, is_item: bool) -> bool:
-        """Whether a field with a number in it is evidently no address or first position."""
-        if says_hardware(plain(key)) or mark_kind(plain(key)) or re.fullmatch(_FRACTION, text):
-            return True
-        is_tag = re.fullmatch(_WORD, text) and (is_item or self._uses[plain(key), text] > 1)
-        return bool(is_tag) or not self._file.reader.declared.keys().isdisjoint((key, text))
+        collection = follow(self._document.root, record.path)
+        is_list_item = bool(record.path) and isinstance(record.path[-1], int)
+        if type(collection) is Mapping and is_list_item:  # `- node[01-04]: {...}`
+            problem = f"{_FOR_SOME_HOSTS}, and its list item has room for only one name"
+            raise self._stop(record.name_node.start, index, problem, _SPLIT_BY_HAND)
+
+    def _may_differ(self, keys: list[str], text: str, is_in_list: bool) -> bool:
+        """Whether a range's field could be an address or a first position."""
+        if not keys[-1] or not re.search(r"\d", text):
+            return False
+        if any(key in self._harmless_keys or says_limit(key) for key in map(plain, keys)):
+            return False
+        key = plain(keys[-1])
+        if says_hardware(key) or mark_kind(key) or re.fullmatch(_FRACTION, text):
+            return False
+        # A word is a label if it stands in a list, or if another record has it too.
+        if re.fullmatch(_WORD, text) and (is_in_list or self._field_counts[key, text] > 1):
+            return False
+        declared = self._file.reader.declared
+        return keys[-1] not in declared and text not in declared
 
     @cached_property
-    def _uses(self) -> Counter[tuple[str, str]]:
-        fields = (record.fields.items() for record in self._roster.records)
-        return Counter((key, node.value) for own in fields for key, node in own)
+    def _harmless_keys(self) -> frozenset[str]:
+        return self._file.silent_keys | self._file.heads
+
+    @cached_property
+    def _field_counts(self) -> Counter[tuple[str, str]]:
+        """How many records have each plain key with each text."""
+        counts: Counter[tuple[str, str]] = Counter()
+        for record in self._roster.records:
+            counts.update((key, node.value) for key, node in record.fields.items())
+        return counts
 
     def record_to_edit(self, host: str) -> int:
-        """The one record to edit, though a host may stand in several collections."""
-        indexes, records = self._roster.indexes[host], self._roster.records
-        columns = self._file.columns.values()
-        depth = min(len(records[index].path) for index in indexes)
-        for chosen in (
-            [i for i in indexes if any(c.blocks[i] not in (None, c.default) for c in columns)],
-            [i for i in indexes if records[i].fields.keys() - {records[i].name_field}],
-            [i for i in indexes if len(records[i].path) == depth],
-        ):
-            if len(chosen) == 1:
-                return chosen[0]
-            if chosen:
-                break
-        line = self._file.document.place(records[chosen[0]].name_node.start).line
+        """Which of a host's records to edit: the one with values, with fields, or outermost."""
+        indexes = self._roster.indexes[host]
+        candidates = list(filter(self._has_block, indexes))
+        if not candidates:
+            candidates = list(filter(self._has_fields, indexes))
+        if not candidates:
+            candidates = self._outermost(indexes)
+        if len(candidates) == 1:
+            return candidates[0]
+
+        first = self._roster.records[candidates[0]]
+        second = self._roster.records[candidates[1]]
+        line = self._document.place(first.name_node.start).line
         problem = f"it also stands on line {line}, and it is not evident which record to edit"
         remedy = "Give one of them the key for values, or name its collection with --hosts-at."
-        raise self._stop(records[chosen[1]].name_node.start, chosen[1], problem, remedy)
+        raise self._stop(second.name_node.start, candidates[1], problem, remedy)
+
+    def _has_block(self, index: int) -> bool:
+        columns = self._file.columns.values()
+        return any(column.blocks[index] not in (None, column.default) for column in columns)
+
+    def _has_fields(self, index: int) -> bool:
+        record = self._roster.records[index]
+        return any(field != record.name_field for field in record.fields)
+
+    def _outermost(self, indexes: list[int]) -> list[int]:
+        depths = {index: len(self._roster.records[index].path) for index in indexes}
+        least = min(depths.values())
+        return [index for index in indexes if depths[index] == least]
+
+
+def _second_defaults(file: HostsFile) -> Node | None:
+    """The second block of defaults, if there are several and any of them has values."""
+    defaults = file.roster.defaults
+    if len(defaults) < 2:
+        return None
+    if any(file.heads & mappings.peek(block).keys() for block in defaults):
+        return defaults[1]
+    return None

@@ -53,13 +53,10 @@ def learn_quotes(file: HostsFile) -> Quotes:
         text_quote = _optional_quote(fields) or None
     size_quote = _optional_quote(numbers)  # a plain number is no text, so only sizes count
     name_quote = _optional_quote(names)
-    return Quotes(
-        needed=_usual_mark(texts + numbers) or _usual_mark(fields) or _mark_elsewhere(file),
-        text=text_quote,
-        size=size_quote or "",
-        name=keys_quote if name_quote is None else name_quote,
-        key=keys_quote,
-    )
+    if name_quote is None:
+        name_quote = keys_quote
+    needed = _usual_mark(texts + numbers) or _usual_mark(fields) or _mark_elsewhere(file)
+    return Quotes(needed, text=text_quote, size=size_quote or "", name=name_quote, key=keys_quote)
 
 
 def _spread_sample(items: Sequence[_T]) -> Sequence[_T]:
@@ -70,7 +67,7 @@ def _sample_of_blocks(file: HostsFile) -> list[ValueBlock]:
     """Some blocks from all over the file, and the first block that has each resource."""
     sample: list[ValueBlock] = []
     for column in file.columns.values():
-        blocks = [block for block in (column.default, *column.blocks) if block and block.values]
+        blocks = [block for block in filter(None, (column.default, *column.blocks)) if block.values]
         sample += _spread_sample(blocks)
         seen: set[str] = set()
         for block in blocks:

@@ -1,4 +1,13 @@
-"""Taking maps out of resources.yaml, and leaving behind the comments that stay."""
+"""Taking maps out of resources.yaml. Comment lines remain where a map stood:
+
+    - name: scratch
+      # see the asset list
+      # 900 on default:  # bought in 2024
+      # Was 900 for default: give each new host its value in hosts.yaml.
+
+The first is the map's own comment, the second could not follow its value, and the third is a note
+for whoever adds a host.
+"""
 
 import re
 from bisect import bisect_left
@@ -9,7 +18,7 @@ from migrate.cluster.model import Entry
 from migrate.cluster.records import Record
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.plan.classify import Kind
-from migrate.plan.decision import Decision, Outcome
+from migrate.plan.decision import Decision, Fold, Outcome
 from migrate.rewrite.entry_comments import Arrivals, CommentsByMap, map_comments
 from migrate.rewrite.file_draft import FileDraft, set_field, write_out_merge
 from migrate.text.edits import Change
@@ -24,110 +33,138 @@ from migrate.yamltext.nodes import Alias, Node, resolve, start_of
 from migrate.yamltext.removal import pair_extent
 from migrate.yamltext.scalars import spell_copy, spell_text
 
-_ANY_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
+_LINE_BREAK = "\r\n|[\r\n\x85\u2028\u2029]"
 _WHY_PARKED = {
     Kind.DYNAMIC: "# Parked: there is no static value to move.",
     Kind.SHARED: "# Parked: a shared pool has no per-host form.",
 }
 
 
-class ResourcesRewrite:
-    """The edit of resources.yaml. Travelling comments are looked for in `new_hosts`."""
+def rewrite_resources(
+    file: ResourcesFile, decisions: list[Decision], comments: CommentsByMap, new_hosts: HostsFile
+) -> Change | None:
+    """The edit, or None if every map stays. A comment leaves only if `new_hosts` has it."""
+    return _ResourcesEditor(file, comments, new_hosts).make_change(decisions)
 
+
+class _ResourcesEditor:
     def __init__(self, file: ResourcesFile, comments: CommentsByMap, new_hosts: HostsFile) -> None:
-        self.file = file
-        self.document = file.document
-        self.entry_comments = comments
-        self.arrivals = Arrivals(new_hosts)
-        self.draft = FileDraft(file.document, file.records)
-        self.formatting = learn_formatting(file.document, [])
-        self.without_map: set[Node] = set()
+        self._file = file
+        self._document = file.document
+        self._comments = comments
+        self._arrivals = Arrivals(new_hosts)
+        self._draft = FileDraft(file.document, file.records)
+        self._formatting = learn_formatting(file.document, [])
+        self._without_map: set[Node] = set()  # the records that have lost theirs so far
 
-    def change(self, decisions: list[Decision]) -> Change | None:
+    def make_change(self, decisions: list[Decision]) -> Change | None:
         going = {decision.resource.name: decision for decision in decisions if decision.map_goes}
-        for record in self.file.records:
+        for record in self._file.records:
             if record.name in going:
-                self.remove_map(record, going[record.name])
-            elif self.draft.changed_parents(record):
-                self.keep_map(record)
-        return self.draft.change(self.formatting)
+                draft = self._draft_without_map(record)
+                draft.remarks += tuple(self._remarks(record, going[record.name]))
+                self._without_map.add(record.node)
+                self._draft.replace(record, draft)
+            elif self._draft.changed_parents(record):
+                self._draft.replace(record, self._draft_with_own_map(record))
+        return self._draft.change(self._formatting)
 
-    def remove_map(self, record: Record, decision: Decision) -> None:
+    def _draft_without_map(self, record: Record) -> Draft:
+        inherits_map = any(self._still_has_map(parent) for parent in record.parents)
+        if type(record.node) is Alias and not inherits_map and self._document.has_merge_keys:
+            return self._draft.open(record)  # it goes on naming a record that has lost its map
+
         mapping = resolve(record.node)
-        inherits = any(self.will_give_map(parent) for parent in record.parents)
-        if type(record.node) is Alias and not inherits and self.document.has_merge_keys:
-            draft = self.draft.open(record)
-        else:
-            draft = revise(self.document, mapping)
-            draft.removed = mappings.own_index(mapping, MAP_KEY)
-            if inherits and mappings.merge_sources(mapping):
-                maps = [name for name in mappings.pairs(mapping) if plain(name) == MAP_KEY]
-                in_place = self.file.is_in_place(record)
-                write_out_merge(self.document, draft, {name: [] for name in maps}, in_place)
-        if decision.outcome is Outcome.PARKED:
-            draft.remarks += (_WHY_PARKED[decision.kind], *self.parked(record))
-        else:
-            notes = [] if self.document.is_json else map(_rule_note, decision.fold.rules)
-            draft.remarks += (*self.staying_comments(record), *dict.fromkeys(notes))
-            if decision.fold.parked:
-                parked = (_parked_entry(*each) for each in decision.fold.parked.items())
-                draft.remarks += ("# Parked, as hosts.yaml has no such hosts:", *parked)
-        self.without_map.add(record.node)
-        self.draft.put(record, [DraftItem(None, draft)])
+        draft = revise(self._document, mapping)
+        draft.removed = mappings.own_index(mapping, MAP_KEY)
+        if inherits_map and mappings.merge_sources(mapping):
+            map_keys = [name for name in mappings.pairs(mapping) if plain(name) == MAP_KEY]
+            dropped: dict[str, list[DraftItem]] = {name: [] for name in map_keys}
+            write_out_merge(self._document, draft, dropped, self._file.is_in_place(record))
+        return draft
 
-    def will_give_map(self, parent: Node) -> bool:
-        return resolve(parent) not in self.without_map and MAP_KEY in mappings.peek(parent)
+    def _still_has_map(self, parent: Node) -> bool:
+        return resolve(parent) not in self._without_map and MAP_KEY in mappings.peek(parent)
 
-    def keep_map(self, record: Record) -> None:
-        """Give a map of its own to a resource that inherits from one that loses its map."""
-        draft: Draft = self.draft.open(record)
-        owns = mappings.own_index(record.node, MAP_KEY)
-        if MAP_KEY in record.fields and not owns:
+    def _draft_with_own_map(self, record: Record) -> Draft:
+        """A resource whose map stays gets a copy, if it inherits that from one whose map goes."""
+        draft = self._draft.open(record)
+        if MAP_KEY in record.fields and not mappings.own_index(record.node, MAP_KEY):
             set_field(draft, MAP_KEY, mappings.key_of(record.node, MAP_KEY), record.fields[MAP_KEY])
-        self.draft.put(record, [DraftItem(None, draft)])
+        return draft
 
-    def staying_comments(self, record: Record) -> list[str]:
+    def _remarks(self, record: Record, decision: Decision) -> list[str]:
+        """The comment lines that take the map's place."""
+        if decision.outcome is Outcome.PARKED:
+            return [_WHY_PARKED[decision.kind], *self._parked_map(record)]
+        remarks = self._staying_comments(record)
+        if not self._document.is_json:
+            remarks += dict.fromkeys(map(_rule_note, decision.fold.rules))  # each note once
+        return remarks + _parked_entries(decision.fold)
+
+    def _staying_comments(self, record: Record) -> list[str]:
         """The map's own comments, then those of entries, each saying which entry it was about."""
-        claimed: set[Comment] = set()
+        of_entries: set[Comment] = set()
         labelled = []
-        for entry_comments in self.entry_comments.get(record.name, {}).values():
-            comments = [*entry_comments.above, *entry_comments.beside]
-            claimed.update(comments)
-            arrived = self.arrivals.claim(record.name, entry_comments)
-            if texts := [comment.text for comment in comments if comment not in arrived]:
-                entry = entry_comments.entry
-                label = printable(f"# {entry.value} on {_where(entry)}:")
-                labelled += [f"{label}  {texts[0]}"] if len(texts) == 1 else [label, *texts]
-        own = [each.text for each in map_comments(self.file, record) if each not in claimed]
-        return own + labelled
+        for own in self._comments.get(record.name, {}).values():
+            comments = own.above + own.beside
+            of_entries.update(comments)
+            arrived = self._arrivals.claim(record.name, own)
+            staying = [comment.text for comment in comments if comment not in arrived]
+            labelled += _labelled(own.entry, staying)
+        every = map_comments(self._file, record)
+        return [comment.text for comment in every if comment not in of_entries] + labelled
 
-    def parked(self, record: Record) -> list[str]:
-        """The map as comment lines: as it was typed, unless that leans on text elsewhere."""
-        index, document = self.file.own_map_index(record), self.document
+    def _parked_map(self, record: Record) -> list[str]:
+        """The map as comment lines: as it was typed, unless it depends on an anchor elsewhere."""
+        index = self._file.own_map_index(record)
         if index:
-            start, end = pair_extent(document, record.node, index)
-            text = document.text[start:end]
-            first, last = (bisect_left(document.aliases, at, key=start_of) for at in (start, end))
-            if first == last:
-                margin = re.compile(f" {{0,{document.column(start)}}}")
-                head, *rest = _ANY_BREAK.split(text)
-                return _commented([head, *(margin.sub("", line, count=1) for line in rest)])
-        emitter = Emitter(document, self.formatting, None)
+            start, end = pair_extent(self._document, record.node, index)
+            if not self._has_alias_between(start, end):
+                return _commented(self._dedented_lines(start, end))
+
+        emitter = Emitter(self._document, self._formatting, None)
         emitter.offset = record.name_node.start
         pair = DraftItem(mappings.key_of(record.node, MAP_KEY), record.fields[MAP_KEY])
-        text = emitter.block([pair], 0)
-        comments = [comment.text for comment in map_comments(self.file, record)]
-        return comments + _commented(_ANY_BREAK.split(text)[1:])
+        text = emitter.block([pair], 0).removeprefix("\n")
+        comments = [comment.text for comment in map_comments(self._file, record)]
+        return comments + _commented(re.split(_LINE_BREAK, text))
+
+    def _has_alias_between(self, start: int, end: int) -> bool:
+        aliases = self._document.aliases
+        return bisect_left(aliases, start, key=start_of) < bisect_left(aliases, end, key=start_of)
+
+    def _dedented_lines(self, start: int, end: int) -> list[str]:
+        """These lines, moved left by as much as the first one is indented."""
+        first, *others = re.split(_LINE_BREAK, self._document.text[start:end])
+        margin = re.compile(f" {{0,{self._document.column(start)}}}")
+        return [first, *(margin.sub("", line, count=1) for line in others)]
+
+
+def _labelled(entry: Entry, comments: list[str]) -> list[str]:
+    """An entry's comments after a label such as `# 4 on gpu01:`."""
+    if not comments:
+        return []
+    label = printable(f"# {entry.value} on {_where(entry)}:")
+    if len(comments) == 1:
+        return [f"{label}  {comments[0]}"]
+    return [label, *comments]
 
 
 def _commented(lines: list[str]) -> list[str]:
     return [f"# {line}".rstrip() for line in lines]
 
 
-def _parked_entry(entry: Entry, hosts: list[str]) -> str:
-    value = spell_copy(entry.value.text, entry.value.spelling).flow
-    location = ", ".join(spell_text(name).flow for name in ranges.in_brief(hosts))
-    return f"# - {{value: {value}, location: [{location}]}}"
+def _parked_entries(fold: Fold) -> list[str]:
+    """The entries that --park-unknown turns into comments."""
+    if not fold.parked:
+        return []
+    lines = ["# Parked, as hosts.yaml has no such hosts:"]
+    for entry, hosts in fold.parked.items():
+        value = spell_copy(entry.value.text, entry.value.spelling).flow
+        location = ", ".join(spell_text(name).flow for name in ranges.in_brief(hosts))
+        lines.append(f"# - {{value: {value}, location: [{location}]}}")
+    return lines
 
 
 def _where(entry: Entry) -> str:
