@@ -71,12 +71,12 @@ def describe_key(
     schema_names: Set[str],
 ) -> Key:
     """How a value of this type is written beside these blocks. The caller fills in the path."""
-    filled = [block for block in blocks if block.values]
-    styled = [block for block in filled if block.style]
-    bare = [block for block in filled if not block.style]  # such as `[ssd]`
+    styled = _with_style(blocks)
+    bare = _with_only_bare_names(blocks)
+    bare_names_suffice = type == BOOLEAN and bool(bare)
 
     styles = _styles_in_use(reader.document, blocks, styled, choice)
-    if not styles and not choice.style and bare and type == BOOLEAN:
+    if bare_names_suffice and not styles and not choice.style:
         styles = _styles_for_bare_names(reader.document, bare[0])
     if styles:
         style_evidence = Evidence.VALUES
@@ -92,14 +92,25 @@ def describe_key(
     if not shows_numbers:
         conventions = conventions._replace(number_quote=choice.number_quote)
     return Key(
-        shown=_has_values(styled) or (type == BOOLEAN and bool(bare)),
+        shown=bare_names_suffice or _has_values(styled),
         shows_numbers=shows_numbers,
         styles=styles,
         style_evidence=style_evidence,
         fields=_record_fields(reader, styled, type, choice, schema_names),
         conventions=conventions,
-        separator=_separator(filled) or choice.separator,
+        separator=_separator(blocks) or choice.separator,
     )
+
+
+def _with_style(blocks: list[ValueBlock]) -> list[ValueBlock]:
+    styled = [block for block in blocks if block.style]
+    return [block for block in styled if block.values]
+
+
+def _with_only_bare_names(blocks: list[ValueBlock]) -> list[ValueBlock]:
+    """The blocks such as `[ssd]`, which name resources but show no style."""
+    unstyled = [block for block in blocks if not block.style]
+    return [block for block in unstyled if block.values]
 
 
 def _has_values(blocks: list[ValueBlock]) -> bool:
@@ -119,6 +130,7 @@ def _writes_tokens(styles: StylesByShape) -> bool:
 def _separator(blocks: list[ValueBlock]) -> str | None:
     """What the hosts' strings have between two tokens. LSF's parentheses imply a space."""
     strings = [block for block in blocks if block.node.value]
+    strings = [block for block in strings if block.values]
     for block in strings:
         if block.separator:
             return block.separator

@@ -126,7 +126,8 @@ def _remove_within_line(document: Document, mapping: Node, index: int) -> list[E
         ends_line = LINE_TAIL.match(text, end) is not None
         has_comment_before = "#" in text[previous_end:start]
         follows_empty_value = text[previous_end - 1] == ":"
-        if (is_last or ends_line) and not (has_comment_before or follows_empty_value):
+        can_lose_comma = not has_comment_before and not follows_empty_value
+        if can_lose_comma and (is_last or ends_line):
             return [Edit(previous_end, end, "")]
 
     comma = document.next_token(end)
