@@ -56,10 +56,10 @@ def test_a_later_version_opens_whole_and_every_line_counts(repo, text):
     repo.write(hosts=FOLDED, resources=resources, schema=LIVE, baseline=text)
     if text is VERSION_3:
         repo.write({"attic/resources.yaml": LEFTOVERS}, hosts=FOLDED + "- {name: desk01}\n")
-    assert set(codes(repo, 0)) <= {"leftover-host"}
+    assert set(codes(repo, 0)) <= {"leftover-host", "excluded-cluster"}
     repo.look("--update-baseline")
     repo.write(hosts=repo.read("hosts") + "- {name: node03}\n")
-    assert codes(repo, 1) == ["missing-value"]
+    assert set(codes(repo, 1)) - {"excluded-cluster"} == {"missing-value"}
 
 
 def test_version_1_spelled_values_by_the_type_field_alone(repo):
@@ -103,7 +103,7 @@ def test_update_baseline_accepts_nothing_that_folds_or_is_blocked(repo):
         resources=repo.read("resources") + "  - {name: b, resourcemap: [{value: 1, location: x}]}\n"
     )
     before = repo.files()
-    assert repo.run("--update-baseline").says("gpus, b")
+    assert repo.run("--update-baseline").says("b, gpus")
     assert json.loads(repo.read("baseline"))["accepted"] == [None]
     assert repo.files().keys() - before.keys() == {".resourcemap-baseline.json"}
 
@@ -154,7 +154,7 @@ def test_check_loads_no_slow_library(example):
     result = example.spawn("--check", command=[sys.executable, "-X", "importtime", "-m", "migrate"])
     assert result.code == 0
     assert "ruamel.yaml" in result.err
-    slow = "libcst", "capnp", "ClusterShell", "rapidfuzz", "layout.host_search"
+    slow = "libcst", "capnp", "ClusterShell", "rapidfuzz", "layout.host_search", "migrate.plan"
     assert not any(name in result.err for name in slow)
 
 

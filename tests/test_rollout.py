@@ -35,7 +35,7 @@ def test_one_repository_from_freeze_to_a_merged_old_branch(repo):
     repo.run("--freeze")
     assert (drift(repo), repo.read("hosts"), repo.read("resources")) == ([], HOSTS, STAGED)
     repo.replace("resources", "value: 4", "value: 5")
-    assert repo.look("--check", 1).says("4 on node01 was changed to 5 on node01")
+    assert repo.look("--check", 1).says("changed from 4 to 5 on node01")
     repo.write(resources=STAGED)
 
     repo.run("--only gpus")

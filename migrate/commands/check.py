@@ -17,13 +17,16 @@ def check(repository: Repository, options: Options) -> Report:
     if worst(findings) == FATAL:
         return Report(findings)
 
-    source, lines = survey.baseline[:2]
-    pending = sorted({line.resource for line in lines if line.kind == "pending"})
-    notes = [f"Waiting to be folded: {names_listed(pending)}."] * bool(pending)
-    summary = BaselineSummary.between(source.path, lines, lines)
+    baseline = survey.baseline
+    notes = []
+    pending = sorted({line.resource for line in baseline.lines if line.kind == "pending"})
+    if pending:
+        notes.append(f"Waiting to be folded: {names_listed(pending)}.")
+    summary = BaselineSummary.between(baseline.source.path, baseline.lines, baseline.lines)
     report = Report(findings, baseline=summary, notes=notes)
     if not options.verify:
         return report
-    from migrate.pipeline.verification import verified_check  # slow to import, and seldom needed
+    # Imported late: it is slow to import, and a check seldom needs it.
+    from migrate.pipeline.verification import verified_check
 
     return verified_check(survey, report)

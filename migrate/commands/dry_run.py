@@ -1,19 +1,55 @@
 """`--dry-run`: plan and describe the migration, and prove it in a copy if there is a builder."""
 
 from migrate.child import Child
+from migrate.drift.accepting import is_returned_map
+from migrate.drift.baseline import Accepted
+from migrate.drift.ratchet import match
 from migrate.options import Options
-from migrate.pipeline.planning import plan_repository
+from migrate.pipeline.planning import Plan, plan_repository
 from migrate.pipeline.reporting import describe
+from migrate.pipeline.survey import Survey
+from migrate.plan.decision import Outcome
 from migrate.reports.report import Report
 from migrate.repository.files import Repository
+from migrate.repository.schema import live_fields
 
 
 def dry_run(repository: Repository, options: Options, child: Child) -> Report:
     survey, plan = plan_repository(repository, options, child)
     if options.verify:
-        from migrate.pipeline.verification import verified_migration  # a tenth of a small run
+        # Imported late: it costs 10% of a small run.
+        from migrate.pipeline.verification import verified_migration
 
         report = verified_migration(survey, child, plan)
     else:
         report = describe(survey, plan)
-    return report._replace(next_command=options.command() if report.changes else None)
+
+    if report.changes:
+        failing = _drift_that_remains(survey, plan)
+        return report._replace(next_command=options.command(), check_fails_on=failing)
+    if report.exit_code:
+        return report
+    # There is nothing to migrate, so the files are final and a real check can be run on them.
+    from migrate.pipeline.next_steps import codes_of_bare_check
+
+    failing = codes_of_bare_check(options)
+    check = options.bare_check().command("check") if failing else None
+    return report._replace(next_command=check, check_fails_on=failing)
+
+
+def _drift_that_remains(survey: Survey, plan: Plan) -> list[str]:
+    """The codes that --check will fail on after this migration, as far as the plan shows them."""
+    codes = set()
+    for name in live_fields(survey.schema):
+        if Accepted("wire-field", field=name) not in plan.baseline:
+            codes.add("live-wire-field")
+    if not survey.baseline.exists:  # The first migration accepts every map that stays.
+        return sorted(codes)
+
+    for each in plan.clusters:
+        for decision in each.decisions:
+            is_leftover = decision.outcome in (Outcome.STAYS, Outcome.SKIPPED)
+            if is_leftover and match(decision.resource, plan.baseline).new:
+                is_returned = is_returned_map(decision, each.cluster.inventory, survey.baseline)
+                codes.add("unfolded-entry" if is_returned else "new-leftover")
+    return sorted(codes)

@@ -15,10 +15,12 @@ def migrate(repository: Repository, options: Options, child: Child) -> Report:
     with locked(repository):
         survey, plan = plan_repository(repository, options, child)
         if options.verify:
-            from migrate.pipeline.verification import verified_migration  # a tenth of a small run
+            # Imported late: it costs 10% of a small run.
+            from migrate.pipeline.verification import verified_migration
 
             report = verified_migration(survey, child, plan)
         else:
             report = describe(survey, plan)
-            report = report if report.exit_code else write_changes(repository, report)
+            if not report.exit_code:
+                report = write_changes(repository, report)
         return with_next_steps(options, report)

@@ -1,179 +1,138 @@
-"""The baseline file: what has been accepted, keyed by meaning and never by position."""
+"""The baseline's lines, and the format of its file.
+
+A line is known by its meaning and never by a position, so reformatting resources.yaml is no drift:
+
+    {"file": "etc/resources.yaml", "resource": "seats", "value": "4", "location": ["all"],
+     "kind": "entry"},
+
+Lines of the kinds `rule`, `skip` and `option` are decisions, and no command prunes them. The other
+kinds accept something that the repository has today, and are pruned once it is gone.
+"""
 
 import json
-import posixpath
 from collections import Counter
-from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
-from migrate.findings import Finding, Stop
-from migrate.options import CHOICES, DECLARED, DEFAULT_BASELINE, RECORDED, Options
-from migrate.repository.files import Repository
-from migrate.repository.listing import Listing
-from migrate.text.edits import Change, edits_between
+from migrate.findings import Stop
+from migrate.options import CHOICES, RECORDED
 from migrate.text.source import Source
 
+# Version 2 added the kinds "pending" and "rule", and version 3 added "option".
 VERSION = 3
-# Version 2 brought "pending" and "rule", and version 3 "option".
 LineKind = Literal["entry", "skip", "skipped-entry", "wire-field", "pending", "rule", "option"]
+
+# The fields that each kind of line has in the file, in order, with their types.
 _ENTRY_FIELDS = {"file": str, "resource": str, "value": str | bool | None, "location": list}
 _FIELDS: dict[str, dict[str, Any]] = {
-    **dict.fromkeys(("entry", "skipped-entry", "pending", "rule"), _ENTRY_FIELDS),
+    "entry": _ENTRY_FIELDS,
+    "skipped-entry": _ENTRY_FIELDS,
+    "pending": _ENTRY_FIELDS,
+    "rule": _ENTRY_FIELDS,
     "skip": {"file": str, "resource": str},
     "wire-field": {"field": str},
     "option": {"file": str, "option": str, "value": str},
 }
+_LINES_BEFORE_ITEMS = 3
 
 
 class Accepted(NamedTuple):
-    """One line of the baseline. `_FIELDS` says which fields each kind has."""
+    """One line of the baseline. A field that its kind does not have keeps its default."""
 
     kind: LineKind
-    file: str = ""
+    file: str = ""  # the cluster's resources file; empty for a line about the whole repository
     resource: str = ""
-    value: str | bool | None = None
+    value: str | bool | None = None  # an entry's or an option's; None for an entry that has none
     location: tuple[str, ...] = ()
-    field: str = ""
-    option: str = ""
+    field: str = ""  # a field of the schema, such as "Resource.hostBased"
+    option: str = ""  # as on the command line, without the dashes: "per-host"
 
     @property
-    def name(self) -> str:
-        """The option's name as a field of `Options`."""
+    def option_field(self) -> str:
+        """The option's name as a field of `Options`: "per_host"."""
         return self.option.replace("-", "_")
 
-    def line(self) -> str:
+    @property
+    def is_decision(self) -> bool:
+        return self.kind in ("rule", "skip", "option")
+
+    @property
+    def subject(self) -> str:
+        """The resource that this line is about, if any. A --per-host line has it as its value."""
+        return str(self.value) if self.option == "per-host" else self.resource
+
+    def as_json(self) -> str:
         fields = {name: getattr(self, name) for name in _FIELDS[self.kind]}
         text = json.dumps(fields | {"kind": self.kind}, ensure_ascii=False)
-        return text.encode(errors="backslashreplace").decode()  # a path may not be UTF-8
+        return text.encode(errors="backslashreplace").decode()  # A path may not be UTF-8.
 
 
-# Counted, because a second pool that equals the first is still a new pool.
+# Lines are counted, because a second pool that equals the first is still a new pool.
 Baseline = Counter[Accepted]
 
 
 def write_baseline(baseline: Baseline) -> str:
     """The file's text. A closing null gives every line a comma, so any can be deleted or merged."""
-    lines = "".join(sorted(f"    {each.line()},\n" for each in baseline.elements()))
+    lines = "".join(sorted(f"    {each.as_json()},\n" for each in baseline.elements()))
     return f'{{\n  "version": {VERSION},\n  "accepted": [\n{lines}    null\n  ]\n}}\n'
 
 
 def read_baseline(source: Source) -> Baseline:
-    def damaged(offset: int, cause: str) -> Stop:
-        remedy = "Repair it, restore it from version control, or delete it and --update-baseline."
-        return source.stop("bad-baseline", offset, f"the baseline is damaged: {cause}", remedy)
-
-    try:
-        data = json.loads(source.text)
-    except json.JSONDecodeError as error:
-        in_merge = source.text.startswith(("<<<<<<<", "======="), error.pos)
-        cause = "an unresolved merge conflict" if in_merge else error.msg
-        raise damaged(error.pos, cause) from None
-    version = data.get("version") if isinstance(data, dict) else None
-    if type(version) is int and version > VERSION:
-        message = f"the baseline has format version {version}; this release reads up to {VERSION}"
-        raise source.stop("bad-baseline", 0, message, "Upgrade resourcemap-migrate.")
-    is_whole = type(version) is int and version > 0 and set(data) == {"version", "accepted"}
-    if not (is_whole and isinstance(data["accepted"], list)):
-        raise damaged(0, 'it must have a "version" and an "accepted" list, and nothing else')
     baseline = Baseline()
-    for number, item in enumerate(data["accepted"]):
-        if item is not None:
-            if not _is_well_formed(item):
-                line = min(number + 3, len(source.line_starts) - 1)
-                raise damaged(source.line_starts[line], f"item {number + 1} is not understood")
-            baseline[Accepted(**item | {"location": tuple(item.get("location", ()))})] += 1
+    for index, item in enumerate(_read_items(source)):
+        if item is None:
+            continue
+        if not _is_well_formed(item):
+            # JSON gives no positions. This is the item's line unless the file was reformatted.
+            line = min(_LINES_BEFORE_ITEMS + index, len(source.line_starts) - 1)
+            raise _damaged(source, source.line_starts[line], f"item {index + 1} is not understood")
+        location = tuple(item.get("location", ()))
+        baseline[Accepted(**item | {"location": location})] += 1
     return baseline
 
 
-def _is_well_formed(item: Any) -> bool:
-    fields = _FIELDS.get(str(item.get("kind"))) if isinstance(item, dict) else None
-    return (
-        fields is not None
-        and set(item) == {"kind", *fields}
-        and all(isinstance(item[name], expected) for name, expected in fields.items())
-        and all(isinstance(name, str) for name in item.get("location", ()))
-        and ("option" not in item or _is_recordable(item["option"], item["value"]))
+def _read_items(source: Source) -> list[Any]:
+    """The file's `accepted` list."""
+    try:
+        data = json.loads(source.text)
+    except json.JSONDecodeError as error:
+        raise _damaged(source, error.pos, f"it is not valid JSON ({error.msg})") from None
+
+    match data:
+        case {"version": int(version)} if version > VERSION:
+            message = (
+                f"the baseline has format version {version}; this release reads up to {VERSION}"
+            )
+            raise source.stop("bad-baseline", 0, message, "Upgrade resourcemap-migrate.")
+        case {"version": version, "accepted": list(items), **others}:
+            if type(version) is int and version > 0 and not others:
+                return items
+    raise _damaged(source, 0, 'it must have a "version" and an "accepted" list, and nothing else')
+
+
+def _damaged(source: Source, offset: int, cause: str) -> Stop:
+    remedy = (
+        "Correct it by hand, comparing it with the last good version in version control. "
+        "It holds decisions that no command can work out again."
     )
+    return source.stop("bad-baseline", offset, f"the baseline is damaged: {cause}", remedy)
+
+
+def _is_well_formed(item: Any) -> bool:
+    if not isinstance(item, dict):
+        return False
+    fields = _FIELDS.get(str(item.get("kind")))
+    if fields is None or set(item) != {"kind", *fields}:
+        return False
+    for name, expected_type in fields.items():
+        if not isinstance(item[name], expected_type):
+            return False
+    if item["kind"] == "option":
+        return _is_recordable(item["option"], item["value"])
+    return all(isinstance(name, str) for name in item.get("location", ()))
 
 
 def _is_recordable(option: str, value: str) -> bool:
     name = option.replace("-", "_")
-    return name in RECORDED and value != "" and value in CHOICES.get(name, [value])
-
-
-class BaselineFile(NamedTuple):
-    """A baseline with its text. One that does not exist yet is empty.
-
-    `lines` name files from the repository. The text of a checkout's baseline names them from the
-    checkout's top, from which `prefix` leads to the repository. `spellings` has each as written.
-    """
-
-    source: Source
-    lines: Baseline
-    exists: bool
-    prefix: str
-    spellings: dict[Accepted, Accepted]
-
-    def rules(self, file: str) -> list[Accepted]:
-        return [line for line in self.lines if line.kind == "rule" and line.file == file]
-
-    def resources(self, kind: LineKind, file: str) -> set[str]:
-        """The resources of a file that have a line of this kind."""
-        return {line.resource for line in self.lines if line.kind == kind and line.file == file}
-
-    def as_written(self, line: Accepted) -> Accepted:
-        if line in self.spellings or not self.prefix:
-            return self.spellings.get(line, line)
-        return _moved(line, lambda path: posixpath.normpath(self.prefix + path), self._anchored)
-
-    def _anchored(self, glob: str) -> str:
-        """A subfolder's glob as the checkout's top would write it."""
-        anywhere = "**/" * ("/" not in glob.rstrip("/"))
-        return f"/{self.prefix}{anywhere}{glob.removeprefix('./').lstrip('/')}"
-
-    def changes(self, lines: Baseline) -> list[Change]:
-        if self.exists and lines == self.lines:
-            return []
-        text = write_baseline(Baseline({self.as_written(k): n for k, n in lines.items()}))
-        text = text.replace("\n", self.source.newline_at(0))
-        return [Change(self.source, edits_between(self.source.text, text), not self.exists)]
-
-
-def _moved(line: Accepted, path: Callable[[str], str], glob: Callable[[str], str]) -> Accepted:
-    """The line with its paths named from another folder."""
-    line = line._replace(file=line.file and path(line.file))
-    if line.option == "exclude":
-        return line._replace(value=glob(str(line.value)))
-    is_path = line.option and DECLARED[line.name].is_path
-    return line._replace(value=path(str(line.value))) if is_path else line
-
-
-def open_baseline(
-    repository: Repository, options: Options, checkout: Listing | None
-) -> tuple[BaselineFile, list[Finding]]:
-    """In a subfolder the checkout's baseline counts, unless the subfolder has one of its own."""
-    path, prefix = options.baseline, ""
-    if checkout and path == DEFAULT_BASELINE and not repository.exists(path):
-        path, prefix = checkout.top + path, checkout.prefix or ""
-    absent = BaselineFile(Source(repository.real(path), ""), Baseline(), False, prefix, {})
-    if not repository.exists(path):
-        return absent, []
-    try:
-        source = repository.read(absent.source.path)
-        written = read_baseline(source)
-    except Stop as stop:
-        return absent, list(stop.findings)
-
-    def from_here(path: str) -> str:
-        return posixpath.relpath("/" + path, "/" + prefix)
-
-    def within(glob: str) -> str:
-        inside = glob.removeprefix("/").removeprefix(prefix)
-        return "/" + inside if glob.removeprefix("/").startswith(prefix) else glob
-
-    lines, spellings = Baseline(), {}
-    for line, count in written.items():
-        here = _moved(line, from_here, within) if prefix else line
-        lines[here] += count
-        spellings[here] = line
-    return BaselineFile(source, lines, True, prefix, spellings), []
+    if name in CHOICES:
+        return value in CHOICES[name]
+    return name in RECORDED and value != ""

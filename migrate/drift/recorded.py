@@ -1,4 +1,4 @@
-"""The options that the baseline remembers, so that no later run needs them."""
+"""The `option` lines of the baseline, which spare later runs from repeating an option."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,34 +6,53 @@ from typing import Any
 from migrate.drift.baseline import Accepted, Baseline
 from migrate.options import Options, kind_of
 
-# The others are recorded for each cluster that they applied to.
-FOR_EVERY_CLUSTER = {"build", "schema", "snapshot", "exclude", "schema_include", "wire_field"}
-
 
 def option_line(file: str, name: str, value: str) -> Accepted:
+    """The line for a field of `Options`. An empty `file` stands for every cluster."""
     return Accepted("option", file, value=value, option=name.replace("_", "-"))
 
 
+def takes_one_value(line: Accepted) -> bool:
+    """Whether the line's option has a single value, as --key does, or can be repeated."""
+    return kind_of(line.option_field) is str
+
+
 def with_recorded(options: Options, lines: Baseline, file: str | None) -> Options:
-    """The options, filled in from a cluster's lines and then from the whole repository's."""
-    for scope in dict.fromkeys((file or "", "")):
+    """The options, filled in from one cluster's lines and then from those for every cluster."""
+    scopes = [file, ""] if file else [""]
+    for scope in scopes:
         for line in lines:
-            if line.file == scope and line.name not in ("", "resources", "hosts"):
-                given: Any = getattr(options, line.name)
-                value: Any = (*given, line.value) if type(given) is tuple else given or line.value
-                options = options._replace(**{line.name: value})
+            # As options, these two would narrow the run to one cluster: see `named_clusters`.
+            if line.option and line.file == scope and line.option not in ("resources", "hosts"):
+                options = _with_option(options, line)
     return options
+
+
+def _with_option(options: Options, line: Accepted) -> Options:
+    given = getattr(options, line.option_field)
+    if takes_one_value(line) and given:
+        return options
+    value: Any = line.value if takes_one_value(line) else (*given, line.value)
+    return options._replace(**{line.option_field: value})
 
 
 def named_clusters(lines: Baseline) -> dict[str, str | None]:
     """The resources files that were named, each with its hosts file if that was named too."""
-    named = dict.fromkeys(line.file for line in lines if line.name == "resources")
-    return named | {line.file: str(line.value) for line in lines if line.name == "hosts"}
+    named: dict[str, str | None] = {}
+    for line in lines:
+        if line.option == "resources":
+            named.setdefault(line.file, None)
+        elif line.option == "hosts":
+            named[line.file] = str(line.value)
+    return named
 
 
-def with_lines(baseline: Baseline, told: Iterable[Accepted]) -> Baseline:
-    """The baseline with these lines. Each replaces one that differs only in a single value."""
-    new = Baseline(set(told))
-    single = {n._replace(value=None) for n in new if not n.name or kind_of(n.name) is str}
-    old = [line for line in baseline.elements() if line._replace(value=None) in single]
-    return baseline - Baseline(old) | new
+def with_decisions(baseline: Baseline, decisions: Iterable[Accepted]) -> Baseline:
+    """The baseline with new rules or options. Each replaces an older value of the same setting."""
+    new = Baseline(set(decisions))
+    settings = set()
+    for line in new:
+        if line.kind == "rule" or takes_one_value(line):
+            settings.add(line._replace(value=None))
+    replaced = [line for line in baseline.elements() if line._replace(value=None) in settings]
+    return (baseline - Baseline(replaced)) | new

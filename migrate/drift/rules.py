@@ -1,47 +1,125 @@
-"""Folded rules: a `default`, `all`, `others`, model or group still covers hosts that come later."""
+"""Folded rules: a `default`, `all`, `others`, model or group still covers hosts that come later.
+
+Folding `900 on default` gives each of today's servers `scratch: 900`, and leaves a `rule` line in
+the baseline. A server that is added later with no `scratch` is then a `missing-value`.
+"""
 
 from collections.abc import Iterator
 
 from migrate.cluster import ranges
 from migrate.cluster.inventory import Inventory
-from migrate.cluster.model import Entry
+from migrate.cluster.model import KEYWORDS, Entry, HeldValue
+from migrate.cluster.tokens import NO_VALUES
 from migrate.cluster.values import NO_VALUE
 from migrate.drift.baseline import Accepted
-from migrate.drift.map_drift import described_line
+from migrate.drift.baseline_file import BaselineFile
+from migrate.drift.map_drift import entry_in_words, value_in_words
 from migrate.findings import Finding
 from migrate.grouping import grouped
 from migrate.options import Options
-from migrate.plan.classify import parse_location
+from migrate.plan.classify import ParsedLocation, parse_location
+from migrate.vocabulary import NUMERIC
 from migrate.wording import names_listed, shown
+from migrate.yamltext.nodes import NULL_WORDS
+
+# Working out one host's edit takes a pass over all of hosts.yaml, so only the first few get one.
+_MOST_EDITS_SHOWN = 10
 
 
 def rule_drift(
-    rules: list[Accepted], inventory: Inventory, baseline: str, options: Options
+    rules: list[Accepted], inventory: Inventory, baseline: BaselineFile, options: Options
 ) -> Iterator[Finding]:
-    """A finding for each rule whose group is gone, and each record that lacks a rule's value."""
-    source, index = inventory.source, inventory.index
-    ending = f"end the rule by deleting its line in {baseline}."
-    for rule in (each for each in rules if each.resource in inventory.live):
-        name, which = rule.resource, f"the folded rule of {described_line(rule)}"
-        location = parse_location(Entry(NO_VALUE, rule.location, 0), index)
-        if gone := [each for each in location.named if not index.hosts_of(each)[0]]:
-            message = f"{shown(name)}: {which} names {names_listed(gone)}, which is gone"
-            remedy = f"Give the rule the new name, or {ending}"
-            yield Finding("broken-rule", source.place(0), message, remedy, name)
+    """A finding for each rule whose group is gone, and each host that lacks a rule's value."""
+    reported: dict[str, set[str]] = {}  # by resource
+    # A group's rule comes first, because its value is the one that its hosts should get.
+    for rule in sorted(rules, key=lambda rule: not KEYWORDS.isdisjoint(rule.location)):
+        location = parse_location(Entry(NO_VALUE, rule.location, 0), inventory.index)
+        # A rule names no single host, so a name that is not a group's was a group's once.
+        gone = [name for name in location.named if not inventory.index.hosts_of(name).hosts]
+        if gone:
+            yield _group_is_gone(rule, gone, inventory, baseline)
 
-        lacking = set(index.servers if location.keywords else ())
-        lacking.update(*(index.servers_in(group) for group in location.groups))
-        excluded = (index.hosts_of(each)[0] for each in location.excluded)
-        lacking.difference_update(inventory.live[name], *excluded)
-        for stray in inventory.strays if lacking else ():  # under whatever key of the host
-            lacking.difference_update(stray.hosts if stray.resource == name else ())
-        if not lacking or name in inventory.defaults:
-            continue
-        yield from inventory.unsure()
-        hosts = () if inventory.unsure() else lacking
-        for offset, own in grouped((index.by_name[host].offset, host) for host in hosts).items():
-            names = ranges.folded(own)
-            message = f"{shown(name)}: {names_listed(names)} has no value, and {which} reaches it"
-            passing = options.command("update-baseline", client=names[:6])
-            remedy = f"Give it any value; if it runs no jobs, say so with `{passing}`; or {ending}"
-            yield Finding("missing-value", source.place(offset), message, remedy, name)
+        already = reported.setdefault(rule.resource, set())
+        lacking = _hosts_without_value(rule.resource, location, inventory) - already
+        already.update(lacking)
+        if lacking:
+            # If it is unclear which records are hosts, say that, and blame none of them.
+            yield from inventory.unsure() or _missing_values(rule, lacking, inventory, options)
+
+
+def _group_is_gone(
+    rule: Accepted, gone: list[str], inventory: Inventory, baseline: BaselineFile
+) -> Finding:
+    message = (
+        f"{shown(rule.resource)}: this line asks for a value on each host of {names_listed(gone)}, "
+        f"but {inventory.source.path} has no such group or model"
+    )
+    remedy = (
+        "If it was renamed, write its new name in this line. "
+        "If it is gone for good, delete the line."
+    )
+    return Finding("broken-rule", baseline.places([rule])[rule], message, remedy, rule.resource)
+
+
+def _hosts_without_value(resource: str, location: ParsedLocation, inventory: Inventory) -> set[str]:
+    index = inventory.index
+    reached = set(index.servers) if location.keywords else set()
+    for group in location.groups:
+        reached.update(index.servers_in(group))
+    for excluded in location.excluded:
+        reached.difference_update(index.hosts_of(excluded).hosts)
+
+    live = inventory.live[resource]
+    default = inventory.defaults.get(resource)
+    type = inventory.file.reader.declared[resource]
+    return {host for host in reached if not _is_a_value(live.get(host, default), type)}
+
+
+def _is_a_value(held: HeldValue | None, type: str) -> bool:
+    """Whether the builder would get a value from this, unlike from `scratch:` or `scratch: []`."""
+    if held is None or not held.value.single:
+        return False
+    text = held.value.text.strip()
+    if not text or (held.value.plain and text in NULL_WORDS):
+        return False
+    # A bare name, as in `[ssd, scratch]`, reads as "true", which is no amount.
+    return type != NUMERIC or text.lower() not in {*NO_VALUES, "true"}
+
+
+def _missing_values(
+    rule: Accepted, lacking: set[str], inventory: Inventory, options: Options
+) -> Iterator[Finding]:
+    """A finding for each record. One record may stand for a range of hosts."""
+    from migrate.drift.lines_to_add import lines_to_add  # Imported late: it loads the rewriter.
+
+    name = shown(rule.resource)
+    by_record = grouped((inventory.index.by_name[host].offset, host) for host in lacking)
+    for number, (offset, hosts) in enumerate(sorted(by_record.items())):
+        names = ranges.folded(hosts)
+        has = "has" if len(hosts) == 1 else "have"
+        edit: tuple[str, ...] = ()
+        if hosts[0] in inventory.live[rule.resource]:
+            problem = f"{has} {name} with no value"
+            fix = f"Fill in {value_in_words(rule)} or another value."
+        else:
+            problem = f"{has} no {name}{_misplaced_value(rule.resource, hosts[0], inventory)}"
+            if number < _MOST_EDITS_SHOWN:
+                edit = lines_to_add(rule, hosts, inventory.file)
+            fix = "Add it as shown; any value will do."
+            if not edit:
+                fix = f"Add {name} to its values, with {value_in_words(rule)} or another value."
+
+        message = f"{names_listed(names)} {problem}; the old map had {entry_in_words(rule)}"
+        as_client = options.command("update-baseline", client=names)
+        remedy = f"{fix} For a host that runs no jobs, record that instead with `{as_client}`."
+        place = inventory.source.place(offset)
+        yield Finding("missing-value", place, message, remedy, rule.resource, edit)
+
+
+def _misplaced_value(resource: str, host: str, inventory: Inventory) -> str:
+    """A remark on a value that the host has under another key, which may be misspelled."""
+    for stray in inventory.strays:
+        if stray.resource == resource and host in stray.hosts:
+            line = inventory.source.place(stray.offset).line
+            return f" (the one on line {line} is not where hosts keep their values)"
+    return ""

@@ -1,11 +1,15 @@
-"""All the drift in a surveyed repository."""
+"""All the drift in a surveyed repository.
+
+Most checks read no hosts, because the baseline covers every map. The modules that need hosts are
+imported only where there are some, because they are much of the time of a check.
+"""
 
 from collections.abc import Iterator
 
 from migrate.drift import map_drift
 from migrate.drift.baseline import Baseline
 from migrate.drift.ratchet import match, stale_lines
-from migrate.findings import FATAL, Finding, worst
+from migrate.findings import FATAL, NOTICE, Finding, attempt, worst
 from migrate.pipeline.survey import Survey, other_maps, present_in
 from migrate.repository.schema import live_fields
 
@@ -13,49 +17,72 @@ from migrate.repository.schema import live_fields
 def find_drift(survey: Survey) -> list[Finding]:
     if worst(survey.findings) == FATAL:
         return survey.findings
-    wire = map_drift.wire_drift(live_fields(survey.schema), survey.baseline.lines, survey.options)
-    return [*survey.findings, *_maps(survey), *_allow_lists(survey), *_values(survey), *wire]
-
-
-def _maps(survey: Survey) -> Iterator[Finding]:
-    """The entries that the baseline lacks, and its lines that match nothing."""
-    lines, options, present = survey.baseline.lines, survey.options, present_in(survey)
-    matches = [[match(each, lines) for each in c.inventory.maps] for c in survey.clusters]
-    settled = [
-        match(each, lines) for file in survey.resources_files for each in file.mapped.values()
+    return [
+        *survey.findings,
+        *_map_drift(survey),
+        *_allow_list_drift(survey),
+        *_rule_drift(survey),
+        *_snapshot_drift(survey),
+        *map_drift.wire_drift(live_fields(survey.schema), survey.baseline.lines, survey.options),
     ]
-    stale = stale_lines(lines, settled, present)
-    explained = Baseline()
-    for cluster, own in zip(survey.clusters, matches, strict=True):
-        changed = map_drift.changed_entries(own, stale)
-        explained.update(changed.values())
-        for each, decision in zip(own, cluster.decisions(), strict=True):
-            yield from (finding for finding in decision.findings if not finding.level)
-            if not each.is_settled:
-                yield from map_drift.entry_drift(decision, each.new, changed, lines, options)
-    yield from map_drift.stale_notices(stale - explained, survey.baseline, present.read, options)
 
 
-def _allow_lists(survey: Survey) -> Iterator[Finding]:
+def _map_drift(survey: Survey) -> list[Finding]:
+    """The entries that the baseline lacks, and the baseline's lines that match nothing."""
+    maps = [each for file in survey.resources_files for each in file.mapped.values()]
+    stale = stale_lines(survey.baseline.lines, maps, present_in(survey))
+    findings: list[Finding] = []
+    if survey.clusters:
+        findings, edited = _new_entries(survey, stale)
+        stale -= edited
+    return [*findings, *map_drift.stale_notices(stale, survey.baseline, survey.options)]
+
+
+def _new_entries(survey: Survey, stale: Baseline) -> tuple[list[Finding], Baseline]:
+    """The findings about maps, and the stale lines that they explain as edited entries."""
+    from migrate.drift.new_entries import Adviser, entry_drift, former_lines
+
+    findings: list[Finding] = []
+    edited = Baseline()
+    for cluster in survey.clusters:
+        others = [file for file in survey.resources_files if file is not cluster.resources]
+        mapped_elsewhere = {name for file in others for name in file.mapped}
+        adviser = Adviser(cluster.inventory, survey.baseline, survey.options, mapped_elsewhere)
+        for decision in cluster.decisions():
+            findings += [each for each in decision.findings if each.level == NOTICE]
+            matched = match(decision.resource, survey.baseline.lines)
+            if not matched.is_settled:
+                former = former_lines(matched, stale)
+                edited.update(former.values())
+                findings += entry_drift(decision, matched, former, adviser, survey.options)
+    return findings, edited
+
+
+def _allow_list_drift(survey: Survey) -> Iterator[Finding]:
     if any(file.mapped for file in survey.resources_files):
-        if len(survey.scripts) == 1:  # with several, which one builds which cluster is not known
+        if len(survey.scripts) == 1:  # With several, nothing shows which builds which cluster.
             yield from map_drift.missing_key_notice(survey.scripts[0])
     elif not other_maps(survey):
         for script in survey.scripts:
             yield from map_drift.allow_list_drift(script, survey.options)
 
 
-def _values(survey: Survey) -> Iterator[Finding]:
-    """What only hosts.yaml can show: broken rules, and changed values."""
-    if not survey.clusters:
-        return
-    # Most checks read no hosts, and are much quicker without these.
-    from migrate.drift.rules import rule_drift
-    from migrate.drift.snapshot import snapshot_drift
-    from migrate.pipeline.remembering import snapshots
-
+def _rule_drift(survey: Survey) -> Iterator[Finding]:
     for cluster in survey.clusters:
-        rules, path = survey.baseline.rules(cluster.path), survey.baseline.source.path
-        yield from rule_drift(rules, cluster.inventory, path, survey.options)
-    for change in snapshots(survey, survey.clusters):
-        yield snapshot_drift(change, survey.options)
+        rules = survey.baseline.rules(cluster.path)
+        if rules:
+            from migrate.drift.rules import rule_drift
+
+            yield from rule_drift(rules, cluster.inventory, survey.baseline, survey.options)
+
+
+def _snapshot_drift(survey: Survey) -> list[Finding]:
+    if not survey.snapshot_paths():
+        return []
+    from migrate.drift.snapshot import snapshot_drift
+    from migrate.pipeline.snapshots import snapshot_updates
+
+    changes, faults = attempt(snapshot_updates, survey)
+    if changes is None:
+        return faults
+    return [snapshot_drift(change, survey.options) for change in changes]

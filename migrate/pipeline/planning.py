@@ -6,15 +6,15 @@ from typing import NamedTuple
 from migrate.allow_list.proof import prove_allow_list
 from migrate.allow_list.script import AllowList
 from migrate.child import CODEMOD, Child
+from migrate.drift.accepting import after_migration
 from migrate.drift.baseline import Baseline
-from migrate.drift.ratchet import after_migration
-from migrate.drift.recorded import option_line, with_lines
+from migrate.drift.recorded import option_line, with_decisions
 from migrate.findings import Finding, attempt, attempt_each, worst
 from migrate.layout.resource_search import read_declarations
 from migrate.options import Options
 from migrate.pipeline import blockers
 from migrate.pipeline.cluster_plan import ClusterPlan, plan_cluster
-from migrate.pipeline.remembering import recorded_options, snapshots
+from migrate.pipeline.recorded_options import with_typed_options
 from migrate.pipeline.survey import (
     Survey,
     cluster_of,
@@ -77,7 +77,7 @@ def plan_migration(survey: Survey, child: Child, clusters: list[ClusterPlan]) ->
 
     baseline = _new_baseline(survey, clusters, decisions)
     snapshot = None
-    if not worst(findings):
+    if survey.snapshot_paths() and not worst(findings):
         snapshot, faults = attempt(_snapshot_changes, survey, clusters, baseline)
         findings += faults
 
@@ -123,15 +123,18 @@ def _new_baseline(
     survey: Survey, clusters: list[ClusterPlan], decisions: list[Decision]
 ) -> Baseline:
     lines = after_migration(survey.baseline, decisions, present_in(survey))
-    options = list(recorded_options(survey))
+    found_keys = []
     for plan in clusters:
         if plan.found_key:
-            options.append(option_line(plan.cluster.path, "key", plan.found_key))
-    return with_lines(lines, options)
+            found_keys.append(option_line(plan.cluster.path, "key", plan.found_key))
+    return with_decisions(with_typed_options(survey, lines), found_keys)
 
 
 def _snapshot_changes(survey: Survey, plans: list[ClusterPlan], baseline: Baseline) -> list[Change]:
     """The edits of the snapshots. The new files are read afresh, just as --check will read them."""
+    # Imported late: few runs have a snapshot.
+    from migrate.pipeline.snapshots import snapshots_after_migration
+
     new_baseline = survey.baseline._replace(lines=baseline)
     migrated = []
     for plan in plans:
@@ -141,7 +144,7 @@ def _snapshot_changes(survey: Survey, plans: list[ClusterPlan], baseline: Baseli
             resources = read_declarations(plan.new_resources.document, with_rules)
             options = old.options._replace(key=plan.found_key or old.options.key)
             migrated.append(cluster_of(survey, resources, plan.new_hosts.document, options))
-    return snapshots(survey, migrated, is_migration=True)
+    return snapshots_after_migration(survey, migrated)
 
 
 def _doubts_that_block(survey: Survey, clusters: list[ClusterPlan]) -> list[Finding]:

@@ -1,23 +1,27 @@
 """The first stage of every mode: find the repository's files and read them.
 
 A file that cannot be read does not end the survey. Its problem goes into `Survey.findings`, so
-that one run can name every problem.
+that one run can name every problem. A problem in the baseline does end it, because the baseline
+says how the other files are to be read.
 """
 
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from migrate import progress
 from migrate.allow_list.script import AllowList, read_allow_list
+from migrate.cluster import ranges
 from migrate.cluster.resources_file import ResourcesFile
-from migrate.drift.baseline import BaselineFile, open_baseline
+from migrate.drift.baseline_file import BaselineFile, open_baseline
+from migrate.drift.broken_decisions import find_broken_decisions, resources_are_gone
 from migrate.drift.ratchet import Present, match
 from migrate.drift.recorded import named_clusters, with_recorded
 from migrate.findings import Finding, Place, Stop, attempt, attempt_each
 from migrate.layout.resource_search import read_declarations
-from migrate.options import Options, flag
+from migrate.options import PROVING, Options, flag
 from migrate.repository.discovery import ClusterPaths, Found, discover
 from migrate.repository.files import Repository, says_map
-from migrate.repository.listing import list_checkout
+from migrate.repository.listing import Listing, list_checkout, matcher
 from migrate.repository.other_maps import OtherMap, excluding, maps_out_of_reach, orphan_maps
 from migrate.repository.schema import Schema, live_fields, read_schema
 from migrate.vocabulary import ALLOW_LIST
@@ -57,6 +61,15 @@ class Survey(NamedTuple):
         skipped = self.baseline.resources("skip", resources_path)
         return options._replace(skip=(*options.skip, *skipped))
 
+    def snapshot_paths(self) -> list[str]:
+        """The snapshots of the clusters in scope, which usually share one or have none."""
+        paths = set()
+        for cluster in self.found.clusters:
+            snapshot = self.options_for(cluster.resources).snapshot
+            if cluster.in_scope and snapshot:
+                paths.add(snapshot)
+        return sorted(paths)
+
 
 class _ResourcesRead(NamedTuple):
     """The outcome of reading one cluster's resources file."""
@@ -72,14 +85,15 @@ class _ResourcesRead(NamedTuple):
 
 def survey_repository(repository: Repository, given: Options) -> Survey:
     checkout = list_checkout(repository.root)
-    baseline, findings = open_baseline(repository, given, checkout)
+    baseline = open_baseline(repository, given, checkout)
+    _require_sound_baseline(baseline, repository, given)
     chosen_cluster = repository.real(given.resources) if given.resources else None
     options = with_recorded(given, baseline.lines, chosen_cluster)
-    found = discover(repository, options, checkout, named_clusters(baseline.lines))
+    found = _find_files(repository, options, checkout, baseline)
 
     schema, schema_faults = attempt(read_schema, repository, found, options)
     scripts, script_faults = _read_scripts(repository, found, options)
-    findings += schema_faults + script_faults
+    findings = schema_faults + script_faults
     findings += map(_untracked_cluster_notice, found.backups)
     findings += orphan_maps(repository, options, found)
 
@@ -98,6 +112,36 @@ def survey_repository(repository: Repository, given: Options) -> Survey:
     )
     progress.step("reading the files")
     return _with_clusters(survey)
+
+
+def _require_sound_baseline(baseline: BaselineFile, repository: Repository, given: Options) -> None:
+    if baseline.repairs and given.mode in PROVING:  # The other modes write the repairs.
+        raise Stop(*(repair.finding for repair in baseline.repairs))
+    broken = list(find_broken_decisions(baseline, repository, given))
+    if broken:
+        raise Stop(*broken)
+
+
+def _find_files(
+    repository: Repository, options: Options, checkout: Listing | None, baseline: BaselineFile
+) -> Found:
+    """Discover the files. One that has decisions is a cluster even where discovery passes it by.
+
+    That keeps the decisions in force after a move to a new name, or to a folder not yet in git.
+    """
+    named = named_clusters(baseline.lines)
+    found, faults = attempt(discover, repository, options, checkout, named)
+    missed = {line.file for line in baseline.lines if line.is_decision} - {""}
+    if found:
+        missed -= {cluster.resources for cluster in found.clusters}
+    for path in sorted(missed):
+        if path.startswith("../") or matcher(options.exclude)(path):
+            missed.remove(path)
+    if missed:
+        return discover(repository, options, checkout, dict.fromkeys(sorted(missed)) | named)
+    if not found:
+        raise Stop(*faults)
+    return found
 
 
 def _read_scripts(
@@ -134,20 +178,17 @@ def _with_clusters(survey: Survey) -> Survey:
     every = [_read_resources(survey, paths) for paths in survey.found.clusters]
     in_scope = [each for each in every if each.paths.in_scope]
     resources_faults = [fault for each in in_scope for fault in each.faults]
+    broken = _decisions_without_resource(survey.baseline, in_scope)
+    if broken:
+        raise Stop(*broken, *survey.findings, *resources_faults)
 
-    clusters = []
-    hosts_faults = []
-    for each in in_scope:
-        if _needs_hosts(survey, each):
-            cluster, faults = attempt(_read_hosts, survey, each)
-            hosts_faults += faults
-            if cluster:
-                clusters.append(cluster)
+    clusters, hosts_faults = _read_needed_hosts(survey, in_scope)
 
     # A name in an option can be called unknown only if every file that may have it was read.
     findings = list(survey.findings)
     findings += resources_faults or _unknown_resources(survey.given, every)
-    findings += hosts_faults or _unknown_clients(survey.given, clusters)
+    findings += hosts_faults or _unknown_hosts(survey.given, clusters)
+    findings += _unused_hosts_option(survey)
     return survey._replace(
         resources_files=[each.file for each in in_scope if each.file],
         clusters=clusters,
@@ -164,7 +205,8 @@ def _read_resources(survey: Survey, paths: ClusterPaths) -> _ResourcesRead:
 def _parse_resources_if_needed(survey: Survey, paths: ClusterPaths) -> ResourcesFile | None:
     source = survey.repository.read(paths.resources)
     with_rules = survey.baseline.resources("rule", paths.resources)
-    if says_map(source.encode()) or _is_watched(survey, paths):
+    has_decisions = paths.in_scope and survey.baseline.decided_resources(paths.resources)
+    if has_decisions or says_map(source.encode()) or _is_watched(survey, paths):
         return read_declarations(source, with_rules)
 
     # A file with no map may be a template that is not YAML at all, so its faults are ignored.
@@ -174,6 +216,24 @@ def _parse_resources_if_needed(survey: Survey, paths: ClusterPaths) -> Resources
         file, _faults = attempt(read_declarations, source, with_rules)
         return file
     return None
+
+
+def _decisions_without_resource(
+    baseline: BaselineFile, in_scope: list[_ResourcesRead]
+) -> list[Finding]:
+    findings = []
+    for resources in in_scope:
+        if not resources.file:
+            continue
+        path = resources.paths.resources
+        missing = baseline.decided_resources(path) - resources.file.types.keys()
+        if missing:
+            # In an unusual layout, only the folded maps showed where the resources stand.
+            searched, _faults = attempt(read_declarations, resources.file.document, missing)
+            if searched:
+                missing -= searched.types.keys()
+        findings += resources_are_gone(baseline, path, missing)
+    return findings
 
 
 def _is_watched(survey: Survey, paths: ClusterPaths) -> bool:
@@ -186,7 +246,22 @@ def _is_watched(survey: Survey, paths: ClusterPaths) -> bool:
         return False
     options = survey.options_for(paths.resources)
     verifies_values = options.verify and survey.found.schemas
-    return bool(verifies_values or options.snapshot or survey.given.client)
+    names_hosts = survey.given.client or survey.given.server
+    return bool(verifies_values or options.snapshot or names_hosts)
+
+
+def _read_needed_hosts(
+    survey: Survey, in_scope: list[_ResourcesRead]
+) -> tuple[list["Cluster"], list[Finding]]:
+    """The clusters whose hosts this run needs, and the faults of those that cannot be read."""
+    needed = [each for each in in_scope if _needs_hosts(survey, each)]
+    outcomes, faults = attempt_each(partial(_read_hosts, survey), needed)
+    clusters = [cluster for cluster in outcomes if cluster]
+    if len(clusters) > 1:
+        from migrate.pipeline.cluster_reading import note_namesakes
+
+        note_namesakes(clusters)
+    return clusters, faults
 
 
 def _needs_hosts(survey: Survey, resources: _ResourcesRead) -> bool:
@@ -264,10 +339,9 @@ def other_maps(survey: Survey) -> list[OtherMap]:
 
 def present_in(survey: Survey) -> Present:
     read = {paths.resources for paths in survey.found.clusters if paths.in_scope}
-    files = {line.file for line in survey.baseline.lines if line.file}
-    declared = {(each.path, name) for each in survey.clusters for name in each.resources.types}
-    fields = live_fields(survey.schema) if survey.schema else None
-    return Present(declared, fields, read, set(filter(survey.repository.exists, files - read)))
+    with_lines = {line.file for line in survey.baseline.lines if line.file}
+    wire_fields = live_fields(survey.schema).keys() if survey.schema else None
+    return Present(wire_fields, with_lines - read - survey.baseline.gone_files)
 
 
 def _unknown_resources(given: Options, every: list[_ResourcesRead]) -> list[Finding]:
@@ -291,10 +365,25 @@ def _name_remedy(option_name: str, unknown: str, known: set[str]) -> str:
     return did_you_mean(unknown, known) or "Write it as resources.yaml does, in the same case."
 
 
-def _unknown_clients(given: Options, clusters: list["Cluster"]) -> list[Finding]:
+def _unknown_hosts(given: Options, clusters: list["Cluster"]) -> list[Finding]:
+    """A usage error for each name in --client or --server that is no host or group."""
+    clients = [hosts for name, hosts in given.told if name == "client"]
     findings = []
-    for name, hosts in given.told:
-        if name == "client" and not any(each.inventory.index.hosts_in(hosts) for each in clusters):
-            message = f"--client: no host or group is called {shown(hosts)}"
-            findings.append(Finding("usage", None, message, "Write it as hosts.yaml does."))
+    for option_name, values in (("--client", clients), ("--server", given.server)):
+        for name in ranges.split_names(" ".join(values)):
+            is_known = any(each.inventory.index.hosts_of(name).hosts for each in clusters)
+            if not is_known and name.lower() != "all":
+                message = f"{option_name}: no host or group is called {shown(name)}"
+                findings.append(Finding("usage", None, message, "Write it as hosts.yaml does."))
     return findings
+
+
+def _unused_hosts_option(survey: Survey) -> list[Finding]:
+    """A --hosts that found no cluster to go with would be ignored, and not be recorded."""
+    if "hosts" not in survey.given.typed or not survey.given.hosts:
+        return []
+    hosts = survey.repository.real(survey.given.hosts)
+    if any(hosts in paths.hosts for paths in survey.found.clusters):
+        return []
+    message = "--hosts does not say which cluster it is for"
+    return [Finding("usage", None, message, "Name the cluster's file too, with --resources.")]

@@ -108,7 +108,7 @@
     - {replace: {hosts: [xeon, EPYC]}, exit: 1, says: [missing-value, node02]}
     - {args: --update-baseline, has: {baseline: rule}}
     - {exit: 1}
-    - {write: {resources: "resources:\n  - name: slots\n"}, says: [matches nothing]}
+    - {write: {resources: "resources:\n  - name: slots\n"}, exit: 1, says: [broken-rule, ports]}
 
 - name: a rule spares the hosts that it excludes
   resources: "resources:\n  - name: ports\n    resourcemap:\n      - {value: 2, location: [all, ~node02]}\n"
@@ -155,7 +155,7 @@
   resources: "resources:\n  - name: gpus\n    resourcemap:\n      - {value: 4, location: [all]}\n"
   args: --per-host gpus
   exit: 1
-  says: ["node[01-03] 4, but they have 8", 1 problem]
+  says: ["for node[01-03] this map says 4", "says 8", 1 problem]
 
 - name: the hint for a pool names its cluster if another has that name
   resources: &pool "resources:\n  - name: seats\n    resourcemap:\n      - {value: 4, location: [all]}\n"

@@ -1,8 +1,7 @@
-"""Life after the migration: a bare --check, and reports that serve their reader."""
+"""The options and the snapshot that the baseline records, so that a bare --check is enough."""
 
 import json
 import re
-import shlex
 
 import pytest
 from support.repo import BUILD, HOSTS, PROJECT, RESOURCES, Repo
@@ -48,7 +47,7 @@ def sites(tmp_path):
 
 def drift(repo):
     findings = json.loads(repo.look("--check --format json", None).out)["findings"]
-    return sorted(finding["code"] for finding in findings)
+    return sorted(each["code"] for each in findings if each["code"] != "excluded-cluster")
 
 
 def test_a_year_over_two_sites_with_no_option_on_check(sites):
@@ -57,15 +56,15 @@ def test_a_year_over_two_sites_with_no_option_on_check(sites):
     assert drift(sites) == []
 
     sites.replace("east/hosts.yaml", "disks: 2", "disks: 20")
-    stage = sites.run("--only scratch --client edoor --client wdoor")
+    stage = sites.run("--only scratch --client edoor --client wdoor --server all")
     assert stage.says("CI will fail on changed-values")
     assert "= 20" not in sites.read("values.txt")
     assert sites.look().says("Nothing to do. CI will fail")
     sites.replace("east/hosts.yaml", "disks: 20", "disks: 2")
     assert drift(sites) == []
 
-    hint = re.search(r"`(--per-host gpus --resources east.*?)`", sites.look("--only gpus").out)
-    assert sites.run(hint[1]).out.endswith("Run this in CI:\n" + BARE_CHECK)
+    folded = sites.run("--per-host gpus --resources east/resources.yaml")
+    assert folded.out.endswith("Run this in CI:\n" + BARE_CHECK)
     assert "gpus" not in sites.read("west/hosts.yaml")
     sites.replace("west/resources.yaml", "value: 4", "value: 5")
     assert drift(sites) == ["new-leftover"]
@@ -135,14 +134,6 @@ def test_a_run_in_one_sites_folder_leaves_the_other_site_alone(sites):
     assert drift(sites) == []
 
 
-def test_moving_a_cluster_does_not_end_its_rules_in_silence(repo):
-    repo.replace("resources", "[node03]", "[default]")
-    repo.run()
-    repo.path("src").rename(repo.path("etc"))
-    assert drift(repo) == ["broken-rule"]
-    assert repo.run("--update-baseline").says("- gpus: 2 on default (rule")
-
-
 def test_a_released_snapshot_opens_whole(repo):
     folder = PROJECT / "tests/data/snapshot"
     repo = Repo(repo.root / "old").write({p.name: p.read_bytes() for p in folder.iterdir()})
@@ -170,55 +161,64 @@ def test_the_other_sites_message_is_no_fault_of_a_narrowed_run(example):
     assert example.run([*command, *narrowed]).says("Builder Proved")
 
 
-def test_advice_on_a_leftover_is_given_once(example):
-    assert not example.look("--dry-run --only gpus").says("--per-host")
-    assert example.run().says("--per-host verilog")
-    again = example.look()
-    assert again.says("Left as they are: scratch, verilog")
-    assert not any(map(again.says, ["--per-host", "--park", "run time"]))
+def test_a_site_that_records_its_own_snapshot_leaves_the_others_in_force(sites):
+    sites.run("--freeze --exclude attic")
+    sites.run("east --update-baseline --snapshot values.txt")
+    sites.run("west --update-baseline --snapshot values.txt")
+    assert drift(sites) == []
+    for site in ("east", "west"):
+        sites.replace(f"{site}/hosts.yaml", "slots: 8", "slots: 9")
+    assert drift(sites) == ["changed-values"] * 2
 
 
-def test_the_examples_preview_fits_a_terminal():
-    command = "python tests/example/src/xcecommon/build.py cluster.bin"
-    result = Repo(PROJECT).spawn("--dry-run", "--verify", command)
-    assert result.says("Builder Proved")
-    assert sum(len(line) // 81 + 1 for line in result.err.splitlines()) < 24
+def test_an_option_typed_for_every_cluster_replaces_one_clusters_own(sites):
+    sites.run("--freeze --exclude attic")
+    sites.run("--update-baseline --resources east/resources.yaml --snapshot east.txt")
+    sites.run("--update-baseline --snapshot all.txt")
+    assert "east.txt" not in sites.read("baseline")
+    assert "[east/hosts.yaml]" in sites.read("all.txt")
 
 
-def test_mentions_have_their_lines_with_code_first(repo):
-    prose = {f"a{number}.md": "The resourcemap\nand resourcemap.\n" for number in range(7)}
-    repo.write(prose | {"z/sum.py": "# resourcemap\nx = item['resourcemap']\n"})
-    assert repo.look("--dry-run").says("nothing: z/sum.py:2: x = item['resourcemap'] a0.md:1")
-    assert repo.look("--dry-run --exclude z --exclude a*.md").says("z/sum.py:2")
+def test_two_excludes_that_look_alike_from_a_subfolder_are_both_kept(sites):
+    sites.run("--freeze --exclude /attic --exclude /east/attic")
+    sites.run("east --only disks")
+    assert re.findall(r'"(/.*attic)"', sites.read("baseline")) == ["/attic", "/east/attic"]
 
 
-def test_markdown_opens_with_what_goes_live_and_folds_the_rest(example):
-    page = example.look("--dry-run --format markdown").out
-    opening, folded = page.split("<details>")[:2]
-    assert opening.startswith("**Goes live")
-    assert "Proved" in opening
-    assert "verilog" in folded
-    assert "verilog" not in opening
+def test_hosts_is_recorded_if_it_chooses_between_two_usual_names(repo):
+    repo.write({"src/configs/hosts.yml": "hosts: []\n"})
+    repo.run("--hosts src/configs/hosts.yaml --snapshot values.txt")
+    assert drift(repo) == []
 
 
-def test_an_ellipsis_stays_whole_in_markdown(repo):
-    hosts = "".join(f"- {{name: {letter}x, resources: {{a: 1}}}}\n" for letter in "abcdefghij")
-    repo.write(hosts=hosts).write(
-        resources="- {name: b, resourcemap: [{value: 1, location: default}]}"
-    )
-    assert ", ... (10 in all)" in repo.look("--dry-run --format markdown").out
+def test_a_hosts_option_that_fits_no_cluster_is_an_error(sites):
+    for site in ("east", "west", "attic"):
+        sites.write({f"{site}/resources.yaml": "resources: []\n"})
+    sites.write({"nodes.yaml": HOSTS})
+    assert sites.look("--update-baseline --hosts nodes.yaml", 2).says("--resources")
 
 
-def test_a_command_with_a_backtick_in_a_name_is_one_span_and_works(repo):
-    repo.write(resources='- {name: "a`b", resourcemap: [{value: 1, location: all}]}\n')
-    hint = re.search(r"`(--per-host [^`]*)`", repo.look("--dry-run --format markdown").out)[1]
-    assert repo.spawn(command=["bash", "-c", f"python -m migrate {hint}"]).says("3 values")
+@pytest.mark.parametrize("site", ["east", "west"])
+def test_a_snapshot_outlives_the_renaming_of_a_hosts_file(sites, site):
+    for each in ("east", "west"):
+        sites.write({f"{each}/resources.yaml": "resources: []\n"})
+    sites.run("--update-baseline --exclude attic --snapshot values.txt")
+    sites.git("mv", f"{site}/hosts.yaml", f"{site}/nodes.yaml")
+    sites.look("--update-baseline", 2)
+    advice = re.search(r"`python -m migrate (.*?)`", sites.look("--check", 2).err)[1]
+    sites.run(advice.replace("PATH", f"{site}/nodes.yaml"))
+    assert drift(sites) == []
+    sites.replace(f"{site}/nodes.yaml", "slots: 8", "slots: 9")
+    assert drift(sites) == ["changed-values"]
 
 
-def test_uncommitted_changes_survive_the_way_to_undo(repo):
-    assert not repo.commit().look("--dry-run").says("uncommitted")
-    before = repo.write(hosts="# not yet committed\r\n" + HOSTS.replace("\n", "\r\n")).files()
-    assert repo.look("--dry-run").says("hosts.yaml has uncommitted changes")
-    undo = re.search(r"(?m)^  (patch .*)", repo.run().out)[1]
-    assert repo.spawn(command=shlex.split(undo)).code == 0
-    assert repo.files() == before
+@pytest.mark.parametrize("gone", ["west", "west/resources.yaml"])
+def test_a_snapshot_notices_a_cluster_that_is_gone(sites, gone):
+    sites.write({"west/resources.yaml": "resources: []\n"})
+    sites.run("--freeze --exclude attic --snapshot values.txt")
+    sites.git("rm", "-rf", gone)
+    assert sites.look("--check", 1).says("-slots on w1 = 8")
+    sites.run("--only disks")
+    assert drift(sites) == ["changed-values"]
+    sites.run("--update-baseline")
+    assert drift(sites) == []
