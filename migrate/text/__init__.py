@@ -1,1 +1,1 @@
-"""Text files as values: positions, edits and patches. Knows no file format."""
+"""Text files as values: positions, edits and patches. Nothing here depends on a file's format."""

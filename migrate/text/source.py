@@ -13,14 +13,18 @@ _LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 class Source:
-    """A file's text. Offsets count code points, and leave out the BOM as the parsers do."""
+    """A file's text. Offsets count characters, and leave out the BOM as the parsers do.
+
+    Lines may end in LF, CRLF or CR, and one file may mix them.
+    """
 
     def __init__(self, path: str, content: str) -> None:
         self.path = path
         self.bom = BOM if content.startswith(BOM) else ""
         self.text = content.removeprefix(BOM)
         self._has_cr = "\r" in content
-        self._break = "\r" if self._has_cr and "\n" not in content else "\n"
+        has_only_cr = self._has_cr and "\n" not in content
+        self._break = "\r" if has_only_cr else "\n"  # the last character of a line break
         self._last_break = self.text.rfind(self._break)
         first_break = _LINE_BREAK.search(content)
         self._usual_newline = first_break[0] if first_break else "\n"
@@ -33,6 +37,7 @@ class Source:
         return [0, *(found.end() for found in _LINE_BREAK.finditer(self.text))]
 
     def place(self, offset: int) -> Place:
+        """The path, line and column of an offset, for a message."""
         line = bisect_right(self.line_starts, offset)
         return Place(self.path, line, offset - self.line_starts[line - 1] + 1)
 
@@ -43,6 +48,7 @@ class Source:
         return Stop(self.finding(code, offset, message, remedy))
 
     def twice(self, what: str, first: int, second: int, remedy: str) -> Finding:
+        """The error for something that is at both of these offsets, but may occur only once."""
         message = f"{what} stands twice (first on line {self.place(first).line})"
         return self.finding("duplicate", second, message, remedy)
 
@@ -54,34 +60,39 @@ class Source:
         return skip(_REST_OF_LINE, self.text, offset)
 
     def next_line(self, offset: int) -> int:
+        """Where the next line starts, or the end of the text."""
         end = self.line_end(offset)
-        return min(end + 1 + self.text.startswith("\r\n", end), len(self.text))
+        if self.text.startswith("\r\n", end):
+            return end + 2
+        return min(end + 1, len(self.text))
 
     def past_spaces(self, offset: int) -> int:
         return skip(_SPACES, self.text, offset)
 
     def margin(self, offset: int) -> str:
-        """What stands on the line before this."""
+        """The text from the start of the line up to this offset."""
         return self.text[self.line_start(offset) : offset]
 
     def column(self, offset: int) -> int:
+        """How many characters stand before this offset on its line."""
         return offset - self.line_start(offset)
 
     def starts_line(self, offset: int) -> bool:
-        while offset and self.text[offset - 1] in " \t":
+        """Whether only indentation stands before this offset on its line."""
+        while offset > 0 and self.text[offset - 1] in " \t":
             offset -= 1
-        return not offset or self.text[offset - 1] in "\r\n"
+        return offset == 0 or self.text[offset - 1] in "\r\n"
 
     def newline_at(self, offset: int) -> str:
-        """The line end in use here, which in a mixed file may not be the first line's."""
+        """The line break to use for text that is inserted here: the one that ends this line."""
         if not self._has_cr:
             return "\n"
-        if offset > self._last_break:
+        if offset > self._last_break:  # the last line has no break of its own
             return self._usual_newline
         return self.text[self.line_end(offset) : self.next_line(offset)]
 
 
 def skip(pattern: re.Pattern[str], text: str, offset: int) -> int:
-    """The offset past whatever `pattern` matches here."""
+    """The end of what `pattern` matches at this offset. With no match, the offset itself."""
     found = pattern.match(text, offset)
     return found.end() if found else offset
