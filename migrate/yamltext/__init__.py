@@ -1,1 +1,1 @@
-"""YAML as text: positions, comments, indentation, splicing. Knows no hosts or resources."""
+"""YAML as text: positions, comments and edits. Nothing here knows about hosts or resources."""

@@ -1,47 +1,76 @@
-"""Hiding valid YAML from the C parser, which refuses it. The pure parser is 25 times slower.
+"""Hiding from the C parser two kinds of valid YAML that it refuses.
 
-Each stand-in is as long as what it hides, so every position stays true.
+    gres: &site.east [gpu:a100:4]
+
+The C parser allows neither the dot in that anchor nor the colons inside the brackets, and the pure
+parser is 25 times slower. So the C parser is given a text with other characters in those places,
+and each value is restored afterwards. A stand-in is as long as what it hides, so no offset changes.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
 from itertools import product
 from string import ascii_letters
 
 # As in `[gpu:a100:4]` and `{url: http://x}`, where the colon is only ever text.
 _INNER_COLON = re.compile(r""":(?=[^\s,\[\]{}])(?<=[^\s"'\[\]{},]:)""")
-_COLON = "\ue03a"
-# As in `&site.east`. The C parser takes only ASCII letters, digits, `_` and `-` in a name.
+_COLON_STAND_IN = "\ue03a"  # a private-use character
 _ANCHOR = re.compile(r"&(?<![^\s,\[{]&)([\w.+/@~$-]+)(?![^\s,\]}])")
-_PLAIN_NAME = re.compile(r"[\w-]+", re.ASCII)
-_USE = re.compile(r"([&*])([\w.+/@~$-]+)")
+_ANCHOR_OR_ALIAS = re.compile(r"([&*])([\w.+/@~$-]+)")
+_NAME_THAT_C_ACCEPTS = re.compile(r"[\w-]+", re.ASCII)
 
 
-def masked(text: str) -> tuple[str, Callable[[str], str] | None]:
-    """The text for the C parser, and if that differs, a way back for a scalar or an `&anchor`."""
-    count = 0
-    if _COLON not in text:
-        text, count = _INNER_COLON.subn(_COLON, text)
-    stand_ins = _stand_ins(text)
-    names = {stand_in: name for name, stand_in in stand_ins.items()}
+class Mask:
+    """The `text` for the C parser, and the way back from it."""
 
-    def unmask(value: str) -> str:
-        value = value.replace(_COLON, ":") if count else value
-        return _renamed(value, names) if names else value
+    def __init__(self, original: str) -> None:
+        self.text = original
+        self._hidden_colons = 0
+        if _COLON_STAND_IN not in original:
+            self.text, self._hidden_colons = _INNER_COLON.subn(_COLON_STAND_IN, original)
+        stand_ins = _choose_stand_ins(self.text)
+        if stand_ins:
+            self.text = _renamed(self.text, stand_ins)
+        self._real_names = {stand_in: name for name, stand_in in stand_ins.items()}
 
-    return _renamed(text, stand_ins) if stand_ins else text, unmask if count or names else None
+    def restore_value(self, value: str) -> str:
+        """A scalar as the file has it. Text such as "R &d.x" was masked along with the anchors."""
+        if self._hidden_colons:
+            value = value.replace(_COLON_STAND_IN, ":")
+        if self._real_names:
+            value = _renamed(value, self._real_names)
+        return value
+
+    def restore_name(self, anchor_name: str) -> str:
+        return self.restore_value("&" + anchor_name).removeprefix("&")
 
 
-def _renamed(text: str, names: dict[str, str]) -> str:
-    return _USE.sub(lambda use: use[1] + names.get(use[2], use[2]), text)
+def _renamed(text: str, new_names: dict[str, str]) -> str:
+    def rename(found: re.Match[str]) -> str:
+        sign, name = found.groups()
+        return sign + new_names.get(name, name)
+
+    return _ANCHOR_OR_ALIAS.sub(rename, text)
 
 
-def _stand_ins(text: str) -> dict[str, str]:
-    odd = [name for name in dict.fromkeys(_ANCHOR.findall(text)) if not _PLAIN_NAME.fullmatch(name)]
-    taken = {name for _, name in _USE.findall(text)} if odd else set()
-    free = {
-        length: map("".join, product(ascii_letters, repeat=length)) for length in set(map(len, odd))
-    }
-    return {
-        name: next((each for each in free[len(name)] if each not in taken), name) for name in odd
-    }
+def _choose_stand_ins(text: str) -> dict[str, str]:
+    """For each anchor name that the C parser refuses, an unused name of the same length."""
+    names = dict.fromkeys(_ANCHOR.findall(text))
+    refused = [name for name in names if not _NAME_THAT_C_ACCEPTS.fullmatch(name)]
+    if not refused:
+        return {}
+    taken = {name for _, name in _ANCHOR_OR_ALIAS.findall(text)}
+    unused = {len(name): _unused_names(len(name), taken) for name in refused}
+    # If the short names run out, a name stays as it is, and the pure parser takes the file.
+    return {name: next(unused[len(name)], name) for name in refused}
+
+
+def _unused_names(length: int, taken: set[str]) -> Iterator[str]:
+    for letters in product(ascii_letters, repeat=length):
+        name = "".join(letters)
+        if name not in taken:
+            yield name
+
+
+# For the pure parser, which needs nothing hidden.
+NO_MASK = Mask("")

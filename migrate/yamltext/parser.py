@@ -1,84 +1,92 @@
-"""From text to a tree of positions, through ruamel.yaml's C parser or else its pure one."""
+"""Parsing YAML into a Document, with ruamel.yaml's C parser or else its slower, pure one."""
 
 import re
 from collections import deque
-from functools import partial
 
 import _ruamel_yaml
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from migrate.text.source import Source
-from migrate.yamltext import mistakes
-from migrate.yamltext.mappings import pairs
-from migrate.yamltext.masking import masked
-from migrate.yamltext.nodes import Document, Mapping, Sequence
+from migrate.yamltext import mappings, mistakes
+from migrate.yamltext.masking import Mask
+from migrate.yamltext.nodes import Document
 from migrate.yamltext.tree_builder import TreeBuilder
 
-_END = object()
-# The complaints that the C parser also makes about valid YAML.
-_MAY_BE_VALID = re.compile("anchor|alias|tag|flow|quoted|directive|a node|block scalar|unexpected")
+_END_OF_STREAM = object()
+# Words of those errors that the C parser also reports for valid YAML.
+_MAY_BE_VALID = "anchor|alias|tag|flow|quoted|directive|a node|block scalar|unexpected"
 
 
 def parse(source: Source) -> Document:
     try:
-        try:
-            document = parse_with_c(source)
-        except MarkedYAMLError as error:
-            if not _MAY_BE_VALID.search(f"{error.context} {error.problem}"):
-                raise
-            document = parse_in_python(source)
+        document = _parse_with_either(source)
     except YAMLError as error:
         raise mistakes.explain(source, error) from None
-    mistakes.refuse_odd_spaces(document)
-    for alias in document.aliases if document.has_merge_keys else ():
-        pairs(alias.target)  # in order, so that a long chain of merges needs no deep recursion
+    mistakes.refuse_invisible_mistakes(document)
+    if document.has_merge_keys:
+        # `pairs` is recursive and keeps its results. Calling it from the top of the file down means
+        # that a long chain of merges never needs a deep recursion later.
+        for alias in document.aliases:
+            mappings.pairs(alias.target)
     return document
 
 
-def parse_with_c(source: Source) -> Document:
-    """The tree, from the C parser, which makes an event by calling a class in its own module.
+def _parse_with_either(source: Source) -> Document:
+    try:
+        return parse_with_c(source)
+    except MarkedYAMLError as error:
+        if not re.search(_MAY_BE_VALID, f"{error.context} {error.problem}"):
+            raise
+    return parse_in_python(source)
 
-    Making those objects would take a third of the parse, so the builder's methods stand in for the
-    classes meanwhile. A test holds the result equal to that of the pure parser.
+
+def parse_with_c(source: Source) -> Document:
+    """Parse with the C parser, which calls the tree builder directly.
+
+    That parser makes each event by calling a class such as `ScalarEvent`, which it looks up in its
+    own module. Making those objects would take a third of the parse, so during the parse the
+    builder's methods stand in for the classes. A test compares the result with the pure parser's.
     """
-    text, unmask = masked(source.text)
-    builder = TreeBuilder(source, unmask)
+    mask = Mask(source.text)
+    builder = TreeBuilder(source, mask)
     stand_ins = {
         "ScalarEvent": builder.scalar,
-        "MappingStartEvent": partial(builder.collection_start, Mapping),
-        "SequenceStartEvent": partial(builder.collection_start, Sequence),
+        "MappingStartEvent": builder.mapping_start,
+        "SequenceStartEvent": builder.sequence_start,
         "MappingEndEvent": builder.collection_end,
         "SequenceEndEvent": builder.collection_end,
         "AliasEvent": builder.alias,
         "DocumentStartEvent": builder.document_start,
-        "StreamEndEvent": lambda *_: _END,
+        "StreamEndEvent": lambda *_: _END_OF_STREAM,
     }
-    names = vars(_ruamel_yaml)
-    classes = {name: names[name] for name in stand_ins}
-    names.update(stand_ins)
+    module_globals = vars(_ruamel_yaml)
+    event_classes = {name: module_globals[name] for name in stand_ins}
+    module_globals.update(stand_ins)
     try:
-        deque(iter(_ruamel_yaml.CParser(text).get_event, _END), maxlen=0)
+        all_events = iter(_ruamel_yaml.CParser(mask.text).get_event, _END_OF_STREAM)
+        deque(all_events, maxlen=0)  # runs through the events in C, and keeps none
     finally:
-        names.update(classes)
+        module_globals.update(event_classes)
     return builder.document()
 
 
 def parse_in_python(source: Source) -> Document:
     builder = TreeBuilder(source)
     for event in YAML(typ="safe", pure=True).parse(source.text):
-        marks = event.start_mark, event.end_mark
+        start = event.start_mark
+        end = event.end_mark
         match event:
-            case events.ScalarEvent():
-                builder.scalar(event.anchor, event.tag, None, event.value, *marks, event.style)
-            case events.CollectionStartEvent():
-                shape = Mapping if isinstance(event, events.MappingStartEvent) else Sequence
-                flow = bool(event.flow_style)
-                builder.collection_start(shape, event.anchor, event.tag, None, *marks, flow)
+            case events.ScalarEvent(anchor=anchor, tag=tag):
+                builder.scalar(anchor, tag, None, event.value, start, end, event.style)
+            case events.MappingStartEvent(anchor=anchor, tag=tag):
+                builder.mapping_start(anchor, tag, None, start, end, bool(event.flow_style))
+            case events.SequenceStartEvent(anchor=anchor, tag=tag):
+                builder.sequence_start(anchor, tag, None, start, end, bool(event.flow_style))
             case events.CollectionEndEvent():
-                builder.collection_end(*marks)
+                builder.collection_end(start, end)
             case events.AliasEvent():
-                builder.alias(event.anchor, *marks)
+                builder.alias(event.anchor, start, end)
             case events.DocumentStartEvent():
-                builder.document_start(*marks)
+                builder.document_start(start, end)
     return builder.document()

@@ -1,34 +1,53 @@
-"""Building the tree from a parser's events. A large run spends more time here than anywhere."""
+"""Building the tree from a parser's events.
+
+For `gpus: [4]` the parser calls `mapping_start`, `scalar`, `sequence_start`, `scalar`, and then
+`collection_end` twice.
+
+These methods have to stay tight. A migration of 10,000 hosts calls them 600,000 times, so each
+100 ns in one call adds 60 ms, or 4% of the run. That is why the commonest nodes get their
+attributes assigned here, and have no constructor.
+"""
 
 import re
-from collections.abc import Callable
 from typing import Any
 
 from migrate.text.source import Source, skip
-from migrate.yamltext import nodes
-from migrate.yamltext.nodes import Alias, Collection, Document, FullScalar, Mapping, Node, Scalar
+from migrate.yamltext.masking import NO_MASK, Mask
+from migrate.yamltext.nodes import (
+    MAX_DEPTH,
+    Alias,
+    Collection,
+    Document,
+    FullScalar,
+    Mapping,
+    Node,
+    Scalar,
+    Sequence,
+)
 
-_COLON = re.compile(r"(?:[ \t\r\n]|#[^\r\n]*+)*+:")
+_UP_TO_COLON = re.compile(r"(?:[ \t\r\n]|#[^\r\n]*+)*+:")
+# A value like this is written exactly as it reads, and holds nothing that was masked.
 _SIMPLE_WORD = re.compile(r"[\w.=+-]+")
 
 
 class TreeBuilder:
-    """Builds a document. Each method takes the arguments of the event class of its name.
+    """Each public method takes the arguments of ruamel.yaml's event class of the same name.
 
-    `unmask` restores what was hidden from the parser.
+    `start` and `end` are the parser's marks, whose `index` is an offset in the text.
     """
 
-    def __init__(self, source: Source, unmask: Callable[[str], str] | None = None) -> None:
+    def __init__(self, source: Source, mask: Mask = NO_MASK) -> None:
         self._document = Document(source)
-        self._unmask = unmask
-        self._open = [Collection()]
-        self._siblings: list[Node] = []
-        self._open[0].children = self._siblings
-        self._words: dict[str, str] = {}  # keys and values repeat, so each is kept once
+        self._mask = mask
+        self._top_level = Collection()  # a holder for the document's root
+        self._top_level.children = []
+        self._open = [self._top_level]  # the collections that have started but not ended
+        self._siblings: list[Node] = self._top_level.children  # the children of the innermost one
+        self._words: dict[str, str] = {}  # keys and values repeat, so each is kept only once
 
     def document(self) -> Document:
-        for root in self._open[0].children:
-            self._document.root = root
+        if self._top_level.children:  # an empty file has no root
+            self._document.root = self._top_level.children[0]
         return self._document
 
     def scalar(
@@ -43,23 +62,28 @@ class TreeBuilder:
     ) -> None:
         word = self._words.get(value)
         if word is None and (value.isalnum() or _SIMPLE_WORD.fullmatch(value)):
-            word = self._words[value] = value
+            word = value
+            self._words[word] = word
         if word and not (style or anchor or tag):
             node = Scalar()
             node.start = start.index
             node.value = word
             self._siblings.append(node)
             return
+
         full = FullScalar(start.index, end.index, word or value, style or "")
         if anchor or tag:
-            self._name(full, anchor, tag)
-        if word is None or full.is_block_text():
-            self._settle(full)
+            self._set_anchor_and_tag(full, anchor, tag)
+        if word is None:
+            self._inspect_value(full)
+        if style == "|" or style == ">":
+            full.end = self._block_text_end(full)
+        elif not value and full.start == full.end:
+            self._place_omitted_value(full)
         self._siblings.append(full)
 
-    def collection_start(
+    def mapping_start(
         self,
-        shape: type[Collection],
         anchor: str | None,
         tag: str | None,
         implicit: Any,
@@ -67,64 +91,92 @@ class TreeBuilder:
         end: Any,
         flow_style: bool,
     ) -> None:
-        node = shape()
-        node.start = node.end = start.index
-        node.flow = flow_style
-        node.anchor = node.tag = None
+        self._open_collection(Mapping(), anchor, tag, start.index, flow_style)
+
+    def sequence_start(
+        self,
+        anchor: str | None,
+        tag: str | None,
+        implicit: Any,
+        start: Any,
+        end: Any,
+        flow_style: bool,
+    ) -> None:
+        self._open_collection(Sequence(), anchor, tag, start.index, flow_style)
+
+    def _open_collection(
+        self, node: Collection, anchor: str | None, tag: str | None, offset: int, is_flow: bool
+    ) -> None:
+        if len(self._open) > MAX_DEPTH:
+            message = f"the nesting is deeper than the limit of {MAX_DEPTH} levels"
+            raise self._document.stop("limit", offset, message, "Flatten this part.")
+        node.start = offset
+        node.end = offset  # until `collection_end` knows better
+        node.flow = is_flow
+        node.anchor = None
+        node.tag = None
+        node.children = []
         if anchor or tag:
-            self._name(node, anchor, tag)
-        if len(self._open) > nodes.MAX_DEPTH:
-            message = f"the nesting is deeper than the limit of {nodes.MAX_DEPTH} levels"
-            raise self._document.stop("limit", node.start, message, "Flatten this part.")
+            self._set_anchor_and_tag(node, anchor, tag)
         self._siblings.append(node)
-        self._siblings = node.children = []
         self._open.append(node)
+        self._siblings = node.children
 
     def collection_end(self, start: Any, end: Any) -> None:
         node = self._open.pop()
-        # Without a closing bracket the mark is at the next token, past any comments.
-        node.end = end.index if node.flow and end.index > start.index else self._siblings[-1].end
+        if node.flow and end.index > start.index:  # the marks span its closing bracket
+            node.end = end.index
+        else:  # the marks are at the next token, past any comments
+            node.end = self._siblings[-1].end
         self._siblings = self._open[-1].children
 
-    def alias(self, name: str, start: Any, end: Any) -> None:
-        document, name = self._document, self._anchor(name)
-        if name not in document.anchors:
+    def alias(self, masked_name: str, start: Any, end: Any) -> None:
+        name = self._mask.restore_name(masked_name)
+        definitions = self._document.anchors.get(name)
+        if not definitions:
             message = f"the alias *{name} has no anchor &{name} above it"
-            remedy = "Define the anchor earlier in this file, or quote the text."
-            raise document.stop("syntax", start.index, message, remedy)
-        alias = Alias(start.index, end.index, document.anchors[name][-1], self._open[-1])
+            remedy = "Define the anchor earlier in this file. If this is text, put it in quotes."
+            raise self._document.stop("syntax", start.index, message, remedy)
+        alias = Alias(start.index, end.index, target=definitions[-1], parent=self._open[-1])
         self._siblings.append(alias)
-        document.aliases.append(alias)
+        self._document.aliases.append(alias)
 
     def document_start(self, start: Any, *_: Any, **__: Any) -> None:
-        if self._siblings:
+        if self._top_level.children:
             offset = self._document.next_token(start.index)
-            message = "a second YAML document starts here, and the file must hold only one"
-            raise self._document.stop("syntax", offset, message, "Join them, or remove the `---`.")
+            message = "a second YAML document starts here, but the file must hold only one"
+            remedy = "Join the two documents, or remove the `---`."
+            raise self._document.stop("syntax", offset, message, remedy)
 
-    def _name(self, node: FullScalar | Collection, anchor: str | None, tag: str | None) -> None:
-        node.anchor, node.tag = anchor and self._anchor(anchor), tag
-        if node.anchor:
+    def _set_anchor_and_tag(
+        self, node: FullScalar | Collection, anchor: str | None, tag: str | None
+    ) -> None:
+        node.tag = tag
+        if anchor:
+            node.anchor = self._mask.restore_name(anchor)
             self._document.anchors.setdefault(node.anchor, []).append(node)
 
-    def _anchor(self, name: str) -> str:
-        return self._unmask("&" + name)[1:] if self._unmask else name
-
-    def _settle(self, node: FullScalar) -> None:
-        """Give empty and block scalars exact positions, and note a `#` that is no comment."""
-        text = self._document.text
-        if self._unmask:
-            node.value = self._unmask(node.value)
+    def _inspect_value(self, node: FullScalar) -> None:
+        """Unmask a value that is no simple word, and note what the document must know of it."""
+        node.value = self._mask.restore_value(node.value)
         if node.value == "<<":
             self._document.has_merge_keys = True
         if "#" in node.value:
             self._document.scalars_with_hash.append(node)
-        if node.is_block_text():
-            written = text[node.start : node.end]
-            if self._document.keeps_blank_lines(node):
-                written = written.removesuffix("\n").removesuffix("\r")
-            else:
-                written = written.rstrip("\r\n")
-            node.end = node.start + len(written)
-        elif node.start == node.end and type(self._open[-1]) is Mapping and len(self._siblings) % 2:
-            node.start = node.end = skip(_COLON, text, self._siblings[-1].end)
+
+    def _block_text_end(self, node: FullScalar) -> int:
+        """The end of a block scalar's last line. The parser's mark is past any blank lines."""
+        written = self._document.text[node.start : node.end]
+        if self._document.keeps_blank_lines(node):
+            written = written.removesuffix("\n").removesuffix("\r")
+        else:
+            written = written.rstrip("\r\n")
+        return node.start + len(written)
+
+    def _place_omitted_value(self, node: FullScalar) -> None:
+        """Put the missing value of `key:` just after the colon. The two parsers disagree on it."""
+        follows_key = type(self._open[-1]) is Mapping and len(self._siblings) % 2 == 1
+        if follows_key:
+            key = self._siblings[-1]
+            node.start = skip(_UP_TO_COLON, self._document.text, key.end)
+            node.end = node.start
