@@ -74,6 +74,10 @@ class BaselineFile(NamedTuple):
         return [Change(self.source, edits_between(self.source.text, text), not self.exists)]
 
 
+def absent_baseline(path: str, prefix: str = "") -> BaselineFile:
+    return BaselineFile(Source(path, ""), Baseline(), exists=False, prefix=prefix, spellings={})
+
+
 def open_baseline(
     repository: Repository, options: Options, checkout: Listing | None
 ) -> BaselineFile:
@@ -84,7 +88,7 @@ def open_baseline(
         path = checkout.top + path
         prefix = checkout.prefix or ""
     if not repository.exists(path):
-        return BaselineFile(Source(repository.real(path), ""), Baseline(), False, prefix, {})
+        return absent_baseline(repository.real(path), prefix)
 
     source = repository.read(repository.real(path))
     written, repairs = _read_lines(source, options)

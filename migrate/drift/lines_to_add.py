@@ -14,7 +14,7 @@ from migrate.drift.baseline import Accepted
 from migrate.findings import attempt
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Fold, Outcome
-from migrate.rewrite.hosts_edit import HostsRewrite
+from migrate.rewrite.hosts_edit import rewrite_hosts
 from migrate.text.edits import Change
 from migrate.text.patch import unified_diff
 from migrate.yamltext.scalars import double_quoted
@@ -25,17 +25,12 @@ _MOST_CHARACTERS = 2000
 
 def lines_to_add(rule: Accepted, hosts: list[str], file: HostsFile) -> tuple[str, ...]:
     """The lines, or none if a migration could not make this edit either."""
-    change, _faults = attempt(_edit, _without_rival_keys(file), _decision(rule, hosts, file))
-    if not change:
+    decisions = [_decision(rule, hosts, file)]
+    rewrite, _faults = attempt(rewrite_hosts, _without_rival_keys(file), decisions, comments={})
+    if not (rewrite and rewrite.change):
         return ()
-    lines = _changed_lines(change)
+    lines = _changed_lines(rewrite.change)
     return lines if sum(map(len, lines)) <= _MOST_CHARACTERS else ()
-
-
-def _edit(file: HostsFile, decision: Decision) -> Change | None:
-    rewrite = HostsRewrite(file, [decision])
-    rewrite.make({})
-    return rewrite.change
 
 
 def _without_rival_keys(file: HostsFile) -> HostsFile:

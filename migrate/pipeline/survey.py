@@ -12,7 +12,7 @@ from migrate import progress
 from migrate.allow_list.script import AllowList, read_allow_list
 from migrate.cluster import ranges
 from migrate.cluster.resources_file import ResourcesFile
-from migrate.drift.baseline_file import BaselineFile, open_baseline
+from migrate.drift.baseline_file import BaselineFile, absent_baseline, open_baseline
 from migrate.drift.broken_decisions import find_broken_decisions, resources_are_gone
 from migrate.drift.ratchet import Present, match
 from migrate.drift.recorded import named_clusters, with_recorded
@@ -85,8 +85,28 @@ class _ResourcesRead(NamedTuple):
 
 def survey_repository(repository: Repository, given: Options) -> Survey:
     checkout = list_checkout(repository.root)
-    baseline = open_baseline(repository, given, checkout)
+    baseline, faults = attempt(open_baseline, repository, given, checkout)
+    if not baseline:
+        raise Stop(*faults, *_syntax_errors(repository, given, checkout))
     _require_sound_baseline(baseline, repository, given)
+    return _read_files(repository, given, checkout, baseline)
+
+
+def _syntax_errors(
+    repository: Repository, given: Options, checkout: Listing | None
+) -> list[Finding]:
+    """What is worth telling beside a damaged baseline. Its options may settle any other problem."""
+    survey, _faults = attempt(
+        _read_files, repository, given, checkout, absent_baseline(given.baseline)
+    )
+    if not survey:
+        return []
+    return [finding for finding in survey.findings if finding.code == "syntax"]
+
+
+def _read_files(
+    repository: Repository, given: Options, checkout: Listing | None, baseline: BaselineFile
+) -> Survey:
     chosen_cluster = repository.real(given.resources) if given.resources else None
     options = with_recorded(given, baseline.lines, chosen_cluster)
     found = _find_files(repository, options, checkout, baseline)
