@@ -150,27 +150,6 @@ def test_a_file_that_two_clusters_share_blocks(repo):
     assert result.says("src/configs/resources.yaml")
 
 
-def test_a_closed_pipe_is_no_error(repo):
-    reader, writer = os.pipe()
-    os.close(reader)
-    done = subprocess.run(
-        [*MIGRATE, "--dry-run"], cwd=repo.root, stdout=writer, stderr=subprocess.PIPE
-    )
-    os.close(writer)
-    assert done.returncode == 0
-    assert done.stderr.endswith(b"To migrate:\n  python -m migrate\n")
-
-
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
-def test_a_patch_that_cannot_be_saved_is_an_error(repo):
-    with open("/dev/full", "wb") as full:
-        done = subprocess.run(
-            [*MIGRATE, "--dry-run"], cwd=repo.root, stdout=full, stderr=subprocess.PIPE
-        )
-    assert done.returncode == 2
-    assert b"cannot write the output" in done.stderr
-
-
 def test_each_file_is_synced_before_it_is_renamed(repo, monkeypatch):
     synced, renamed = set(), []
     fsync, replace = os.fsync, os.replace

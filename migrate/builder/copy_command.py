@@ -18,7 +18,7 @@ from typing import NamedTuple
 from migrate.builder.copy_paths import PathReplacer, files_named, is_ordinary_file, paths_named
 from migrate.builder.tree_copy import TreeCopy, is_program
 from migrate.findings import Stop
-from migrate.repository.listing import environment_for_git
+from migrate.repository.git import environment_for_git
 
 IN_PLACE = (
     "If the build works only in the repository itself, migrate with --verify: "

@@ -32,8 +32,9 @@ from migrate.findings import Finding, Place, Stop, failing_as
 from migrate.options import Options
 from migrate.repository import outputs
 from migrate.repository.files import Repository
+from migrate.repository.git import environment_for_git, git
 from migrate.repository.interrupts import uninterrupted
-from migrate.repository.listing import Listing, environment_for_git, git
+from migrate.repository.listing import Listing
 from migrate.repository.writer import Writer
 from migrate.text.edits import Change, Edit
 from migrate.text.source import Source
@@ -267,7 +268,7 @@ def _copy_checkout(repository: Repository, listing: Listing, scratch: str) -> Tr
     # Configuration must reach the builder as it is, and git must see no change to a tracked file.
     verbatim = {location for location in read if not location.endswith(".py")}
     if listing.prefix is not None:
-        tracked = git(top, "ls-files", "-z", "--recurse-submodules")
+        tracked = git(top, "ls-files", "-z", "--recurse-submodules").rows()
         verbatim.update(os.path.join(top, path) for path in tracked)
     to_copy = PathReplacer(_spellings_of(top), scratch + top)
     copy = TreeCopy(top, scratch, to_copy, verbatim)

@@ -1,141 +1,228 @@
-"""Maps outside the migrated clusters, and mere mentions of the word. Both are found by content."""
+"""Searching the rest of the repository for maps, and for mere mentions of the word.
+
+The builder rejects a `resourcemap` key that its allow-list lacks. So the key must stay in the
+allow-list while any file that the builder might read still has a map: a test fixture, a JSON file
+or a template, even in a submodule.
+"""
 
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
-from itertools import filterfalse
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from migrate.findings import Finding, Stop
+from migrate.findings import Finding, Place, Stop
 from migrate.options import Options
 from migrate.repository.discovery import YAML, Found, is_for_tests, role_of
 from migrate.repository.files import Repository, says_map
-from migrate.repository.listing import git, list_checkout, list_files, matcher, walk_folder
+from migrate.repository.git import git
+from migrate.repository.listing import (
+    Listing,
+    files_in,
+    list_checkout,
+    list_files,
+    matcher,
+    walk_folder,
+)
 from migrate.text.source import Source
 from migrate.vocabulary import MAP_KEY, MAP_WORD, PROSE_FILE
 from migrate.wording import option
+from migrate.yamltext.nodes import Document
 from migrate.yamltext.parser import parse
 from migrate.yamltext.paths import has_key, last_key, walk
 
-# A docstring or a comment, else in the second group text in quotes, where no comment starts.
-_REMARK = r"""(?xms)
-    ^[ \t]*r?(\"{3}|'{3}).*?\1 | ("(?:[^"\\\n]|\\.)*"|'[^'\n]*')
-    | (?<!\S)(?:\#|//)[^\n]* | (?<!\S)/\*.*?\*/ | <!--.*?--> | \{\#.*?\#\}
+_COMMENT_OR_STRING = r"""(?xms)
+      ^[ \t]*r?(\"{3}|'{3}).*?\1                        # a docstring
+    | (?P<string> "(?:[^"\\\n]|\\.)*" | '[^'\n]*' )     # no comment starts inside a string
+    | (?<!\S)(?:\#|//)[^\n]* | (?<!\S)/\*.*?\*/         # shell, Python, C
+    | <!--.*?--> | \{\#.*?\#\}                          # XML, Jinja
 """
-# The key, then anything but a mapping, with the key `location` soon after. Or an alias.
-_MAP = rf"""(?ixs)
-    {MAP_WORD} (?: \\?["']? (?: \]? \s* (?:=>|[:=]) (?!\s*\{{\s*["'\w]) | \]\] ) | \s*[>({{] )
-    .{{0,1000}}? \blocation \\?["']? \s* [:=>] | {MAP_WORD} \s* : \s* \*\w
+_MAP_IN_ANY_SYNTAX = rf"""(?ixs)
+    {MAP_WORD}
+    (?: \\?["']? (?: \]? \s* (?:=>|[:=]) (?!\s*\{{\s*["'\w])    # it is given anything but a mapping
+                   | \]\] )                                     # or is a TOML array of tables
+      | \s*[>({{] )                                             # or opens an element, call or block
+    .{{0,1000}}? \blocation \\?["']? \s* [:=>]                  # and `location` soon follows
+    | {MAP_WORD} \s* : \s* \*\w                                 # Or it is given a YAML alias.
 """
-# Not this tool's own name, which stands in settings and CI files.
+# The word, but not in this tool's own names, which stand in settings and CI files.
 _MENTION = rb"(?i)(?<![a-z0-9])resourcemap(?![a-z0-9]|-migrate|-baseline)"
-_COMMENT = rb"\s*(?:#|//|/\*|\*|<!--)"
+_COMMENT_LINE = rb"\s*(?:#|//|/\*|\*|<!--)"
+_CONTEXT_BYTES = 60
 
 
 class OtherMap(NamedTuple):
-    """A place that keeps the key in the allow-list, and the way to release it."""
+    """Something outside the migrated clusters that keeps the key in the allow-list."""
 
-    place: str
-    release: str
+    place: str  # a path, or a phrase such as "the submodule lab/, which cannot be searched"
+    release: str  # what would let the key go, such as "remove that map"
 
 
 def orphan_maps(repository: Repository, options: Options, found: Found) -> Iterator[Finding]:
-    """A fault for each YAML file that has a map and is no cluster's."""
-    clusters = {each.resources for each in found.clusters}
-    backups = tuple(re.sub(r"(?<=/)[^/]*\Z", "", path) for path in found.backups)
-    for path in () if options.resources else found.listing.files:
-        is_other_yaml = path.lower().endswith(YAML) and path not in clusters
-        if not is_other_yaml or is_for_tests(path) or path.startswith(backups):
+    """An error for each YAML file that has a map but is no cluster's resources file."""
+    if options.resources:
+        return
+    resources_files = {cluster.resources for cluster in found.clusters}
+    backup_folders = tuple(_folder_or_file(path) for path in found.backups)
+    for path in found.listing.files:
+        if not path.lower().endswith(YAML) or path in resources_files:
             continue
-        first = _first_map(path, repository.peek(path))
-        if first and repository.real(path) not in clusters:
+        if is_for_tests(path) or path.startswith(backup_folders):
+            continue
+        place = _first_map(path, repository.peek(path))
+        if place and repository.real(path) not in resources_files:
+            message = (
+                "this resourcemap belongs to no cluster, because it is not in a resources.yaml"
+            )
             remedy = (
                 f"Move it to the cluster's resources.yaml, name the file with "
                 f"`{option('--resources', path)}`, or leave it out with `{excluding(path)}`."
             )
-            place = first[0].place(first[1])
-            yield Finding("layout", place, "this resourcemap belongs to no cluster", remedy)
+            yield Finding("layout", place, message, remedy)
+
+
+def _folder_or_file(path: str) -> str:
+    """The folder of a file, with its slash. For a file at the top, only the file itself."""
+    folder = posixpath.dirname(path)
+    return folder + "/" if folder else path
 
 
 def maps_out_of_reach(repository: Repository, options: Options, found: Found) -> Iterator[OtherMap]:
-    """Maps that this run does not migrate, and places that it cannot look into."""
-    root, listing, top = repository.root, found.listing, found.listing.top
-    paths = [*listing.files, *filterfalse(matcher(options.exclude), _beside(repository, found))]
+    """The maps in the whole checkout that this run does not migrate, and what it cannot see."""
+    up = found.listing.top
+    top = os.path.realpath(repository.locate(up))
+    checkout = found.listing
+    if up:  # the repository is a folder inside the checkout
+        checkout = list_files(top, list_checkout(top), options.exclude)
+
+    paths = _files_to_search(repository, options, found, checkout)
+    for path in _files_with_maps(repository, found, paths):
+        yield _removable(path, excluded_as=path.removeprefix(up))
+    for folder in checkout.nested:
+        paths = files_in(repository, up + folder)
+        if not paths:
+            place = f"the submodule {up}{folder}, which cannot be searched"
+            yield OtherMap(place, f"check it out, or use `{excluding(folder)}`")
+        for path in _files_with_maps(repository, found, paths):
+            yield _removable(path, excluded_as=folder)
+    if checkout.absent:
+        yield from _maps_outside_sparse_checkout(top, checkout.absent)
+
+
+def _removable(path: str, excluded_as: str) -> OtherMap:
+    return OtherMap(path, f"remove that map, or use `{excluding(excluded_as)}`")
+
+
+def _files_to_search(
+    repository: Repository, options: Options, found: Found, checkout: Listing
+) -> list[str]:
+    """The checkout's files, each once, by their paths from the repository's folder."""
+    listing = found.listing
     if listing.prefix is None:
-        paths = list_files(root, None, options.exclude, with_hidden=True).files
-    if listing.prefix:
-        root = os.path.realpath(repository.locate(top))
-        listing = list_files(root, list_checkout(root), options.exclude)
-        paths += [top + p for p in listing.files if not p.startswith(found.listing.prefix or "")]
-    folders = [top + folder for folder in listing.nested]
-    inside = list(listing._replace(nested=folders).nested_files(repository))
-
-    known = {each.resources for each in found.clusters}
-    for path in dict.fromkeys([*paths, *inside]):
-        data = b"" if path in known else repository.if_it_says_map(path)
-        if data and repository.real(path) not in known and _first_map(path, data):
-            name = next((each for each in folders if path.startswith(each)), path)
-            yield OtherMap(path, f"remove that map, or use `{excluding(name.removeprefix(top))}`")
-    for folder in folders:
-        if not any(path.startswith(folder) for path in inside):
-            release = f"check it out, or use `{excluding(folder.removeprefix(top))}`"
-            yield OtherMap(f"the submodule {folder}, which cannot be searched", release)
-    if listing.absent:
-        hits = git(root, "grep", "--cached", "-lzIiE", MAP_WORD, passing=(0, 1))
-        for path in sorted(set(hits) & set(listing.absent)):
-            text = git(root, "show", f":{path}", whole=True)[0]
-            if _first_map(path, text.encode(errors="replace")):
-                release = f"check it out, or use `{excluding(path)}`"
-                yield OtherMap(f"{path}, outside the sparse checkout", release)
+        return list_files(repository.root, None, options.exclude, with_hidden=True).files
+    paths = list(listing.files)
+    is_excluded = matcher(options.exclude)
+    nested = tuple(listing.nested)  # those are searched by themselves
+    for path in _files_beside_clusters(repository, found):
+        if not is_excluded(path) and not path.startswith(nested):
+            paths.append(path)
+    for path in checkout.files:
+        if not path.startswith(listing.prefix):
+            paths.append(listing.top + path)
+    return list(dict.fromkeys(paths))
 
 
-def _beside(repository: Repository, found: Found) -> Iterator[str]:
-    """The files in the clusters' folders, even if git ignores them."""
-    for folder in sorted({posixpath.dirname(each.resources) for each in found.clusters}):
-        inside = walk_folder(repository.locate(folder), lambda _: True)
+def _files_beside_clusters(repository: Repository, found: Found) -> Iterator[str]:
+    """The files under the clusters' folders. The builder may read even those that git ignores."""
+    for folder in sorted({posixpath.dirname(cluster.resources) for cluster in found.clusters}):
+        inside = walk_folder(repository.locate(folder), may_be_unreadable=lambda _: True)
         yield from sorted(posixpath.join(folder, path) for path in inside)
 
 
+def _files_with_maps(repository: Repository, found: Found, paths: list[str]) -> Iterator[str]:
+    """Those of these files that have a map, apart from the clusters' own resources files."""
+    resources_files = {cluster.resources for cluster in found.clusters}
+    for path in paths:
+        if path in resources_files:
+            continue
+        data = repository.if_it_says_map(path)
+        if data and repository.real(path) not in resources_files and _first_map(path, data):
+            yield path
+
+
+def _maps_outside_sparse_checkout(top: str, absent: Sequence[str]) -> Iterator[OtherMap]:
+    """These files are not on disk, so they are read from git's index."""
+    hits = git(top, "grep", "--cached", "-lzIiE", MAP_WORD).rows(passing=(0, 1))
+    for path in sorted(set(hits).intersection(absent)):
+        text = git(top, "show", f":{path}").text()
+        if _first_map(path, text.encode(errors="replace")):
+            release = f"check it out, or use `{excluding(path)}`"
+            yield OtherMap(f"{path}, outside the sparse checkout", release)
+
+
 def excluding(path: str) -> str:
-    anchored = path if "/" in path.rstrip("/") else "/" + path
-    return option("--exclude", re.sub(r"[][*?\\]|\A[!#]", r"\\\g<0>", anchored))
+    """The --exclude option that matches exactly this file or folder."""
+    if "/" not in path.rstrip("/"):
+        path = "/" + path  # a bare name would match in every folder
+    glob = re.sub(r"[][*?\\]|\A[!#]", r"\\\g<0>", path)
+    return option("--exclude", glob)
 
 
-def _first_map(path: str, data: bytes) -> tuple[Source, int] | None:
-    """Where the file's first map is. In a resources.yaml, an empty one counts too."""
-    is_resources = role_of(path) == "resources"
-    if not (says_map(data) and (is_resources or b"location" in data.lower())):
+def _first_map(path: str, data: bytes) -> Place | None:
+    """Where a file's first map is. It must have a `location`, except in a resources.yaml."""
+    needs_location = role_of(path) != "resources"
+    if not says_map(data) or (needs_location and b"location" not in data.lower()):
         return None
     source = Source(path, data.decode(errors="replace"))
+    if not path.lower().endswith(YAML):
+        return _first_map_in_text(source)
     try:
-        document = parse(source) if path.lower().endswith(YAML) else None
-    except Stop:  # a template, or several documents: only the text can tell
-        document = None
-    if document:
-        for steps, node in walk(document.root, lambda steps, _: last_key(steps) == MAP_KEY):
-            if last_key(steps) == MAP_KEY and (is_resources or has_key(node, "location")):
-                return source, document.leaf_before(node.start).start
+        document = parse(source)
+    except Stop:  # it is a template, or has several documents
+        return _first_map_in_text(source)
+    offset = _first_map_in_yaml(document, needs_location)
+    return None if offset is None else source.place(offset)
+
+
+def _first_map_in_yaml(document: Document, needs_location: bool) -> int | None:
+    """The offset of the first map's key."""
+    for steps, node in walk(document.root, lambda steps, _: last_key(steps) == MAP_KEY):
+        if last_key(steps) != MAP_KEY:
+            continue
+        if not needs_location or has_key(node, "location"):
+            return document.leaf_before(node.start).start
+    return None
+
+
+def _first_map_in_text(source: Source) -> Place | None:
+    if re.search(PROSE_FILE, source.path):
         return None
-    code = re.sub(_REMARK, lambda found: found[2] or " " * len(found[0]), source.text)
-    found = None if re.search(PROSE_FILE, path) else re.search(_MAP, code)
-    return (source, found.start()) if found else None
+    code = re.sub(_COMMENT_OR_STRING, _blank_if_comment, source.text)
+    found = re.search(_MAP_IN_ANY_SYNTAX, code)
+    return source.place(found.start()) if found else None
+
+
+def _blank_if_comment(found: re.Match[str]) -> str:
+    """Spaces stand in for a comment, so that offsets stay as they are."""
+    return found["string"] or " " * len(found[0])
 
 
 class Mention(NamedTuple):
-    """A line that says the word. Mentions sort as they matter: code first, and prose last."""
+    """A line that says `resourcemap`. The fields' order sorts the important mentions first."""
 
-    is_excluded: bool
-    is_prose: bool
+    is_excluded: bool  # its file matches --exclude
+    is_prose: bool  # it is a comment, or stands in documentation
     path: str
     line: int
-    text: str
+    text: str  # the part of the line around the word
 
 
-def mentions_in(path: str, data: bytes, is_excluded: bool = False) -> Iterable[Mention]:
-    is_prose = re.search(PROSE_FILE, path) is not None
-    for number, line in enumerate(data.split(b"\n") if data else (), 1):
-        if found := re.search(_MENTION, line):
-            text = line[max(found.start() - 60, 0) : found.end() + 60].decode(errors="replace")
-            is_comment = re.match(_COMMENT, line) is not None
-            yield Mention(is_excluded, is_prose or is_comment, path, number, text.strip())
+def mentions_in(path: str, data: bytes, is_excluded: bool = False) -> Iterator[Mention]:
+    is_prose_file = re.search(PROSE_FILE, path) is not None
+    for number, line in enumerate(data.split(b"\n"), 1):
+        found = re.search(_MENTION, line)
+        if not found:
+            continue
+        around = line[max(found.start() - _CONTEXT_BYTES, 0) : found.end() + _CONTEXT_BYTES]
+        is_prose = is_prose_file or re.match(_COMMENT_LINE, line) is not None
+        yield Mention(is_excluded, is_prose, path, number, around.decode(errors="replace").strip())
