@@ -46,7 +46,7 @@
   args: --skip a --skip b
   stays: [a, b]
   then:
-    - {replace: {resources: ["value: 1", "value: 2"]}, exit: 1, says: [skipped]}
+    - {replace: {resources: ["value: 1", "value: 2"]}, exit: 1, says: [new-leftover, changed from 1 to 2]}
     - {args: "", has: {resources: "value: 2"}, lacks: {hosts: "b: 2"}}
     - {replace: {baseline: ["    {\"file\": \"src/configs/resources.yaml\", \"resource\": \"b\", \"kind\": \"skip\"},\n", ""]}, args: "", has: {hosts: "b: 2"}}
 
@@ -207,3 +207,16 @@
         resourcemap:
           - {value: 4, location: [*a, node02]}
   stays: [seats]
+
+- name: the advice on an unknown field multiplies no pool in another cluster
+  resources: *site
+  files:
+    west/hosts.yaml: "hosts:\n  - {name: b1, resources: {slots: 8}}\n  - {name: b2}\n"
+    west/resources.yaml: "- {name: seats, resourcemap: [{value: 10, location: [b1, b2]}]}\n"
+  first:
+    - args: --dry-run
+      exit: 1
+      says: [--dry-run --per-host seats --resources src/configs/resources.yaml]
+  args: --per-host seats --resources src/configs/resources.yaml
+  gains: {"node[01-03]": {seats: 50}}
+  check_args: --resources src/configs/resources.yaml
