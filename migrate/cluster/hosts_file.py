@@ -70,9 +70,6 @@ class ValueColumn(NamedTuple):
         return bool(block and block.values and block is not self.default)
 
 
-Column = ValueColumn
-
-
 class HostsFile(NamedTuple):
     """A hosts.yaml, as its layout reads it."""
 

@@ -57,6 +57,9 @@ class Appearance(NamedTuple):
         return spell_text(text, quote, self.needed_quote)
 
 
+_APPEARANCE_BY_FORM = {form: Appearance(form) for form in Form}  # saves one for each host
+
+
 class Unclear(NamedTuple):
     """A part of a block that may hide values."""
 
@@ -94,7 +97,7 @@ class Style:
     usual = Appearance()
 
     def appearance(self, document: Document, block: ValueBlock) -> Appearance:
-        return Appearance(form_of(document, block.node))
+        return _APPEARANCE_BY_FORM[form_of(document, block.node)]
 
     def plain_appearance(self, document: Document) -> Appearance:
         """The appearance for a file that has no block to follow."""

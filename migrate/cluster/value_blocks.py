@@ -8,6 +8,7 @@
 
 import re
 from collections.abc import Mapping as MappingOf
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from migrate.cluster import styles
@@ -39,6 +40,24 @@ class RecordItem(NamedTuple):
     node: Node
 
 
+class _ListContent:
+    """What the items of a list have shown so far."""
+
+    def __init__(self) -> None:
+        self.named: _NamedValues = []
+        self.style: Style | None = None
+        self.unclear: Unclear | None = None
+
+
+class _TokenString(NamedTuple):
+    """What a string of tokens says, wherever it stands."""
+
+    tokens: list[tuple[str, str | None]]  # each name, with its value unless it is bare
+    has_values: bool
+    is_evident: bool  # False for text that may be a sentence, or the name of a profile
+    separator: str | None
+
+
 class BlockReader:
     """Reads each block once, however many hosts share it. `declared` has each resource's type."""
 
@@ -46,6 +65,9 @@ class BlockReader:
         self.document = document
         self.declared = declared
         self._blocks: dict[Node, ValueBlock] = {}
+        # Hosts repeat a few texts and sets of keys, so each is worked out once.
+        self._split_token = cache(partial(split_token, is_name=declared.__contains__))
+        self._strings: dict[str, _TokenString] = {}
         self._names_files = ".yaml" in document.text or ".yml" in document.text
 
     def is_reference(self, key: str, node: Node) -> bool:
@@ -87,7 +109,7 @@ class BlockReader:
         records = []
         for name, value in values.items():
             if not value.value and name in self.declared and type(resolve(value)) is Mapping:
-                records.append(self.record(name, None, value))
+                records.append(self.nested_record(name, value))
         if not records:
             return ValueBlock(node, styles.MAPPING, values, unclear)
 
@@ -108,46 +130,45 @@ class BlockReader:
 
     def _read_list(self, node: Sequence) -> ValueBlock:
         """The list's style is that of its first item that shows one."""
-        style: Style | None = None
-        named: _NamedValues = []
-        unclear = None
+        found = _ListContent()
         for item in map(resolve, node.children):
-            part = self._read_list_item(item)
-            named += part.values.items()
-            style = style or part.style
-            unclear = unclear or part.unclear
-        return ValueBlock(node, style, self._by_name(named), unclear)
+            if item.tag and item.has_local_tag():
+                found.unclear = Unclear(item, "come in part from a tag")
+            elif item.value:
+                self._read_token_item(item, found)
+            elif type(item) is Mapping and item.children:
+                self._read_mapping_item(item, found)
+            else:
+                message = "expected a resource here: a name, name=value, or a mapping"
+                remedy = "Fill in this item or remove it."
+                raise self.document.stop("layout", item.start, message, remedy)
+        return ValueBlock(node, found.style, self._by_name(found.named), found.unclear)
 
-    def _read_list_item(self, item: Node) -> ValueBlock:
-        """One item of a list, as if it were a block of its own."""
-        if item.has_local_tag() or TEMPLATE.search(item.value):
-            return _unclear_block(item, "come in part from a tag or a template")
-        if item.value:
-            return self._read_token_item(item)
-        if type(item) is not Mapping or not item.children:
-            message = "expected a resource here: a name, name=value, or a mapping"
-            remedy = "Fill in this item or remove it."
-            raise self.document.stop("layout", item.start, message, remedy)
+    def _read_token_item(self, item: Node, found: _ListContent) -> None:
+        if TEMPLATE.search(item.value):
+            found.unclear = Unclear(item, "come in part from a template")
+            return
+        name, value = self._split_token(item.value)
+        found.named.append((name, _token_node(value, item)))
+        if value is not None:
+            found.style = found.style or styles.TOKENS
+        elif " " in name and name not in self.declared:
+            reason = f"include {shown(name)}, which is neither a name nor name=value"
+            found.unclear = Unclear(item, reason)
+
+    def _read_mapping_item(self, item: Mapping, found: _ListContent) -> None:
         if record := self.list_record(item):
-            values = {record.resource: record.value}
-            return ValueBlock(item, styles.RECORDS, values, _unclear_value(record))
-
+            found.named.append((record.resource, record.value))
+            found.style = found.style or styles.RECORDS
+            found.unclear = found.unclear or _unclear_value(record)
+            return
         pairs = self._read_mapping(item)
-        unclear = pairs.unclear
+        found.named += pairs.values.items()
+        found.style = found.style or styles.PAIRS
+        found.unclear = found.unclear or pairs.unclear
         has_other_fields = len(pairs.values) > 1 and pairs.values.keys() - self.declared.keys()
         if pairs.style is styles.NESTED or has_other_fields:
-            unclear = Unclear(item, "include a record whose name and value are not evident")
-        return ValueBlock(item, styles.PAIRS, pairs.values, unclear)
-
-    def _read_token_item(self, item: Node) -> ValueBlock:
-        name, value = self._read_token(item.value, item)
-        if type(value) is not BareName:
-            return ValueBlock(item, styles.TOKENS, {name: value})
-        unclear = None
-        if name not in self.declared and " " in name:
-            reason = f"include {shown(name)}, which is neither a name nor name=value"
-            unclear = Unclear(item, reason)
-        return ValueBlock(item, None, {name: value}, unclear)
+            found.unclear = Unclear(item, "include a record whose name and value are not evident")
 
     def _read_string(self, node: Node) -> ValueBlock:
         text = node.value.strip()
@@ -155,29 +176,27 @@ class BlockReader:
             return ValueBlock(node, None, {})
         if TEMPLATE.search(text):
             return _unclear_block(node, "come from a template")
-        tokens = split_tokens(text, self.declared.get)
-        if any(token.startswith("=") for token in tokens):
+        if text not in self._strings:
+            self._strings[text] = self._parse_string(text, node)
+        string = self._strings[text]
+        if not string.is_evident:
+            return _unclear_block(node, 'are not evidently a string of tokens like "gpus=4"')
+        named = [(name, _token_node(value, node)) for name, value in string.tokens]
+        style = styles.ONE_STRING if string.has_values else None
+        return ValueBlock(node, style, self._by_name(named), None, string.separator)
+
+    def _parse_string(self, text: str, node: Node) -> _TokenString:
+        words = split_tokens(text, self.declared.get)
+        if any(word.startswith("=") for word in words):
             message = "a token in this string has nothing before its `=`"
             remedy = "Write each token like gpus=4, with no spaces."
             raise self.document.stop("layout", node.start, message, remedy)
-
-        named = [self._read_token(token, node) for token in tokens]
-        has_values = any(type(value) is not BareName for _, value in named)
-        all_declared = all(name in self.declared for name, _ in named)
-        # Words with no `=` may be a sentence, or the name of a profile.
-        is_evident = has_values or all_declared or text.startswith("(")
-        if not is_evident or not all(map(TOKEN.fullmatch, tokens)):
-            return _unclear_block(node, 'are not evidently a string of tokens like "gpus=4"')
-        style = styles.ONE_STRING if has_values else None
-        separator = separator_in(text, self.declared.get)
-        return ValueBlock(node, style, self._by_name(named), separator=separator)
-
-    def _read_token(self, token: str, node: Node) -> tuple[str, Node]:
-        """The resource that a token of `node` names, and a made-up node for its value."""
-        name, value = split_token(token, self.declared.__contains__)
-        if value is None:
-            return name, BareName(node.start, node.end, "true")
-        return name, TokenValue(node.start, node.end, value)
+        tokens = list(map(self._split_token, words))
+        has_values = any(value is not None for _, value in tokens)
+        all_declared = all(name in self.declared for name, _ in tokens)
+        has_sign_of_tokens = has_values or all_declared or text.startswith("(")
+        is_evident = has_sign_of_tokens and all(map(TOKEN.fullmatch, words))
+        return _TokenString(tokens, has_values, is_evident, separator_in(text, self.declared.get))
 
     def _by_name(self, named: _NamedValues) -> Fields:
         """The values by resource. Only a bare name may stand twice, since that does no harm."""
@@ -200,12 +219,14 @@ class BlockReader:
         name_field = self._name_field(item, fields)
         if name_field is None:
             return None
-        return self.record(fields[name_field].value, name_field, item)
+        return self._record(fields[name_field].value, name_field, item, fields)
 
     def _name_field(self, item: Mapping, fields: Fields) -> str | None:
         """A usual field such as `name`, or else the only one that names a declared resource."""
+        if "name" in fields:
+            return "name"
         usual = next((key for key in NAME_FIELDS if key in fields), None)
-        if usual == "name" or len(fields) < 2:
+        if len(fields) < 2:
             return usual
         if usual and fields[usual].value in self.declared:
             return usual
@@ -215,29 +236,39 @@ class BlockReader:
         naming = [key for key in naming if key not in PROSE]
         return naming[0] if len(naming) == 1 else usual
 
-    def record(self, resource: str, name_field: str | None, item: Node) -> RecordItem:
-        """Read the record of a resource whose name is already known."""
-        fields = mappings.peek(item)
+    def nested_record(self, resource: str, item: Node) -> RecordItem:
+        """The record that stands under a resource's name, as in `gpus: {value: 4}`."""
+        return self._record(resource, None, item, mappings.peek(item))
+
+    def _record(
+        self, resource: str, name_field: str | None, item: Node, fields: Fields
+    ) -> RecordItem:
         others = [key for key in fields if key != name_field]
-        value_field = self._value_field(resource, fields, others)
-        if value_field:
+        filled = tuple([key for key in others if not fields[key].is_null()])
+        value_field = _value_field(filled, self.declared.get(resource))
+        if value_field and isinstance(resolve(fields[value_field]), Scalar):
             return RecordItem(resource, name_field, value_field, fields[value_field], item)
         only_describe = all(key in PROSE or key == "type" for key in others)
         if name_field and only_describe:  # `{name: ssd}`
-            name = fields[name_field]
-            value = BareName(name.start, name.end, "true")
+            value = _token_node(None, fields[name_field])
             return RecordItem(resource, name_field, None, value, item)
         return RecordItem(resource, name_field, None, resolve(item), item)
 
-    def _value_field(self, resource: str, fields: Fields, keys: list[str]) -> str | None:
-        """Which key holds the value. Between `number` and `text`, the resource's type decides."""
-        candidates = value_fields([key for key in keys if not fields[key].is_null()])
-        if len(candidates) > 1:
-            wanted = self.declared.get(resource)
-            candidates = [key for key in candidates if type_of_field(key) in (None, wanted)]
-        if candidates and isinstance(resolve(fields[candidates[0]]), Scalar):
-            return candidates[0]
-        return None
+
+def _token_node(value: str | None, holder: Node) -> Node:
+    """A made-up node for the value of a token that stands in `holder`."""
+    if value is None:
+        return BareName(holder.start, holder.end, "true")
+    return TokenValue(holder.start, holder.end, value)
+
+
+@lru_cache(maxsize=1024)
+def _value_field(keys: tuple[str, ...], type: str | None) -> str | None:
+    """Which of a record's keys holds its value. Between `number` and `text`, the type decides."""
+    candidates = value_fields(list(keys))
+    if len(candidates) > 1:
+        candidates = [key for key in candidates if type_of_field(key) in (None, type)]
+    return candidates[0] if candidates else None
 
 
 def _unclear_block(node: Node, reason: str) -> ValueBlock:

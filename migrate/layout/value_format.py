@@ -255,7 +255,7 @@ def _sample_of_records(reader: BlockReader, blocks: list[ValueBlock]) -> list[Re
         seen.update(block.values)
         if type(block.node) is Mapping:
             for name, (_, node) in mappings.pairs(block.node).items():
-                records.append(reader.record(name, None, node))
+                records.append(reader.nested_record(name, node))
         else:
             records += filter(None, map(reader.list_record, block.mapping_items()))
     return records

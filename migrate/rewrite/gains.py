@@ -72,9 +72,7 @@ class _Speller:
         as_json = self._file.document.is_json
         spelled = spell_value(value, resource.type, conventions, self._quotes, as_json)
         if spelled is None:
-            message = (
-                f"the hosts file is JSON, and the number {entry.value} has no spelling in JSON"
-            )
+            message = f"{entry.value} has no spelling in JSON, in which the hosts file is written"
             raise Stop(resource.blocker("bad-value", entry, message, "Change the value"))
         pair = DraftItem(self._quotes.spell_name(resource.name), spelled)
         return Gain(resource.name, resource.type, value, pair, key.fields)

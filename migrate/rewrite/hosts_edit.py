@@ -14,7 +14,7 @@ from typing import NamedTuple
 from migrate.cluster import ranges
 from migrate.cluster.hosts_file import HostsFile, ValueColumn
 from migrate.cluster.records import Record
-from migrate.cluster.styles import Gain, Style, ValueBlock
+from migrate.cluster.styles import Appearance, Gain, Style, ValueBlock
 from migrate.findings import Finding, Stop, attempt
 from migrate.plan.decision import Decision
 from migrate.rewrite.entry_comments import CommentsByMap
@@ -231,7 +231,7 @@ class _HostsEditor:
         if style.has_tokens:
             if not self._can_spell(style, hosts[0], gains):
                 return
-            appearance = appearance._replace(needed_quote=self._quotes.needed)
+            appearance = self._with_files_quote(appearance)
         if style.shape is Scalar:
             appearance = chooser.with_separator(record, appearance, block, len(gains))
 
@@ -244,6 +244,11 @@ class _HostsEditor:
             content = style.extend(self._document, block.node, gains, appearance)
             self._note_extension(record, column, block, hosts)
         revised.set_block(self._keys[type].path, column.path, content)
+
+    def _with_files_quote(self, appearance: Appearance) -> Appearance:
+        if appearance.needed_quote == self._quotes.needed:
+            return appearance
+        return appearance._replace(needed_quote=self._quotes.needed)
 
     def _can_merge(self, record: Record, column: ValueColumn, block: ValueBlock) -> bool:
         """Whether `<<: *anchor` can stand for a copy. No `<<` enters a file that has none."""
@@ -319,8 +324,7 @@ class _HostsEditor:
             revised.draft.added.append(DraftItem(name, defaults[head]))
         else:
             style, appearance = self._choosers[type].choose(record, None)
-            appearance = appearance._replace(needed_quote=self._quotes.needed)
-            empty = style.extend(self._document, None, [], appearance)
+            empty = style.extend(self._document, None, [], self._with_files_quote(appearance))
             revised.set_block(self._keys[type].path, path, empty)
 
 

@@ -63,7 +63,7 @@ def _header(document: Document) -> list[Comment]:
             if key.value.strip("_").lower().startswith(("generated_", "generatedby", "generated-")):
                 notes.append(Comment(key.start, f"{key.value.replace('_', ' ')}: {value.value}"))
             elif " " in value.value:
-                notes.append(Comment(value.start, value.value))
+                notes += [Comment(value.start, line) for line in value.value.splitlines()]
     return notes
 
 
