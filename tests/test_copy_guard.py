@@ -126,6 +126,28 @@ def test_a_file_behind_a_link_of_the_real_checkout_is_put_back(example, tmp_path
     assert live.read_bytes() == today
 
 
+def test_a_copy_of_a_built_file_is_put_back_even_if_it_names_no_value(example, tmp_path):
+    step = "gzip -nc cluster.bin | tr -d a-zA-Z0-9 >a.gz; cmp -s a.gz ~/a.gz || cp a.gz ~/a.gz"
+    arguments = with_script(example, step)
+    example.spawn(command=["sh", "make.sh"])
+    today = (tmp_path / "a.gz").read_bytes()
+    assert example.look(arguments, 1).says("put back as it was")
+    assert (tmp_path / "a.gz").read_bytes() == today
+
+
+def test_a_binary_file_outside_that_may_be_another_programs_is_only_named(example, tmp_path):
+    arguments = with_script(example, f"{ONCE_MIGRATED} printf 'jobs\\0' >~/state.db")
+    assert example.look(arguments, 1).says("state.db: may have the new values, and was NOT put")
+    assert (tmp_path / "state.db").exists()
+
+
+def test_a_file_that_a_program_takes_from_a_variable_is_watched(example, tmp_path, monkeypatch):
+    monkeypatch.setenv("OUT", str(tmp_path / "live.bin"))
+    today = deploy(example, tmp_path / "live.bin")
+    example.look(with_script(example, "printenv OUT | xargs cp cluster.bin"), 1)
+    assert (tmp_path / "live.bin").read_bytes() == today
+
+
 def test_with_no_schema_a_named_file_that_is_written_on_a_change_is_put_back(repo, tmp_path):
     (tmp_path / "live.yaml").write_text(repo.read("hosts"))
     command = f"cmp -s {HOSTS} ~/live.yaml || cp {HOSTS} ~/live.yaml"
@@ -136,7 +158,7 @@ def test_with_no_schema_a_named_file_that_is_written_on_a_change_is_put_back(rep
 @pytest.mark.parametrize("built", [[], ["--built", "../live.bin"]])
 def test_redirected_output_goes_to_the_copy(example, tmp_path, built):
     today = deploy(example, tmp_path / "live.bin")
-    command = f"{BUILD} >~/log 2>/dev/null && cat cluster.bin >~/live.bin && rm cluster.bin"
+    command = f"{BUILD} 2>/dev/null | tee ~/log && cat cluster.bin >~/live.bin && rm cluster.bin"
     assert example.look(["--dry-run", "--verify", command, *built]).says(PROVED)
     assert (tmp_path / "live.bin").read_bytes() == today
     assert not (tmp_path / "log").exists()

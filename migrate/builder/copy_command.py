@@ -63,7 +63,7 @@ def command_for_copy(copy: TreeCopy, root: str, command: str, built: Sequence[st
         if os.path.realpath(os.path.join(root, path)) not in moved_outputs:
             _refuse_if_outside(copy, root, path)
     for location in (*built_locations, *moved_outputs):
-        if os.path.isdir(os.path.dirname(location)):
+        if location in moved_outputs or os.path.isdir(os.path.dirname(location)):
             os.makedirs(os.path.dirname(copy.locate(location)), exist_ok=True)
     return CopyCommand(command, environment, moved_outputs)
 

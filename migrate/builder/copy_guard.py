@@ -9,8 +9,9 @@ build, which has no new values. This one writes only once the values change. For
 files are backed up before any build with new values, and live.bin is put back.
 
 The comparison cannot tell who wrote a file, and the user may be editing during a long build. So a
-text file is put back only if it has gained a word that hosts.yaml gained, such as `gpus`. Whatever
-is replaced is first saved in a temporary folder.
+file is put back only if it looks like the build's work: it has gained a word that hosts.yaml
+gained, such as `gpus`, or it equals a file in the copy, or it is a binary file that the checkout
+has or the command names. Whatever is replaced is first saved in a temporary folder.
 """
 
 import os
@@ -23,15 +24,18 @@ from collections.abc import Iterable, Sequence, Set
 from contextlib import suppress
 from typing import NamedTuple
 
+from migrate.grouping import grouped
 from migrate.repository.files import MAX_BYTES
 from migrate.text.edits import Change
 
 # git and Python write in these by themselves, as when the migrator is installed in the checkout.
 _UNWATCHED_FOLDERS = (".git", "__pycache__")
 _WORD = rb"\w+"
+_CONTROL_CHARACTER = rb"[\x00-\x06\x0e-\x1a]"  # but none that a terminal log has
 _YAML_COMMENT = r"(?<!\S)#.*"
 
-# By a file's absolute path, a value that changes whenever the file is written.
+# By a file's absolute path: its inode, its size and when it was written. These are plain tuples,
+# because a checkout may have 50,000 files and is compared after every build.
 Versions = dict[str, tuple[int, int, int]]
 
 
@@ -91,9 +95,9 @@ class _Backup:
             for location in locations:
                 try:
                     status = os.lstat(location)
-                    content = _content(location, status)
-                except OSError:  # it has gone, or may not be read
+                except OSError:  # it has gone
                     continue
+                content = _content(location)
                 if content is not None:
                     self.saved[location] = _Saved(archive.tell(), len(content), status)
                     archive.write(content)
@@ -121,14 +125,18 @@ class _Backup:
         os.utime(location, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
-def _content(location: str, status: os.stat_result) -> bytes | None:
-    """A file's bytes or a link's target. None for a very large file, a socket or a device."""
-    if stat.S_ISLNK(status.st_mode):
-        return os.fsencode(os.readlink(location))
-    if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_BYTES:
+def _content(location: str) -> bytes | None:
+    """A file's bytes or a link's target. None if it is very large, special or unreadable."""
+    try:
+        status = os.lstat(location)
+        if stat.S_ISLNK(status.st_mode):
+            return os.fsencode(os.readlink(location))
+        if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_BYTES:
+            return None
+        with open(location, "rb", buffering=0) as file:
+            return file.read()
+    except OSError:
         return None
-    with open(location, "rb", buffering=0) as file:
-        return file.read()
 
 
 class RealWrite(NamedTuple):
@@ -172,14 +180,24 @@ class RealFiles:
         if not changed:
             return []
         new_words = _words_added(hosts_changes)
+        if not new_words:
+            return [RealWrite(location) for location in changed if self._counts(location)]
+
+        copy_by_size = _files_by_size(self._scratch)
         writes = []
         for location in changed:
-            if new_words and self._could_hold(location, new_words):
+            is_binary = _is_binary(location)
+            is_assumed = is_binary and self._is_protected(location)
+            if is_assumed or self._is_from_build(location, new_words, copy_by_size):
                 was_put_back = self._put_back(location, is_new=location not in before)
                 writes.append(RealWrite(location, True, was_put_back))
-            elif self._is_protected(location) or self._could_hold(location, set()):
-                writes.append(RealWrite(location))
+            elif self._counts(location):
+                writes.append(RealWrite(location, may_have_new_values=is_binary))
         return writes
+
+    def _counts(self, location: str) -> bool:
+        """Whether any change to this file stops the preview, even one without new values."""
+        return self._is_protected(location) or _is_binary(location)
 
     def _look(self) -> Versions:
         return versions_under([*self._protected, *self._nearby], passing_over=self._scratch)
@@ -187,18 +205,17 @@ class RealFiles:
     def _is_protected(self, location: str) -> bool:
         return any(f"{location}/".startswith(os.path.join(top, "")) for top in self._protected)
 
-    def _could_hold(self, location: str, words: Set[bytes]) -> bool:
-        """Whether a file is a link, is binary, or has gained one of these words."""
-        try:
-            content = _content(location, os.lstat(location))
-        except OSError:
+    def _is_from_build(
+        self, location: str, new_words: Set[bytes], copy_by_size: dict[int, list[str]]
+    ) -> bool:
+        """Whether a file has gained one of these words, or is the same as a file in the copy."""
+        content = _content(location)
+        if not content:
             return False
-        if content is None:
-            return os.path.isfile(location)  # too large to tell
-        if os.path.islink(location) or not _is_text(content):
-            return True
         old_content = self._backup.content_of(location) if self._backup else b""
-        return not words.isdisjoint(_count_words(content) - _count_words(old_content))
+        if not new_words.isdisjoint(_count_words(content) - _count_words(old_content)):
+            return True
+        return any(_content(twin) == content for twin in copy_by_size.get(len(content), ()))
 
     def _put_back(self, location: str, is_new: bool) -> bool:
         if self._backup is None or not (is_new or location in self._backup.saved):
@@ -217,9 +234,18 @@ class RealFiles:
         return True
 
 
-def _is_text(content: bytes) -> bool:
-    """A packed message has few NULs or none, but many other control characters."""
-    return re.search(rb"[\x00-\x06\x0e-\x1a]", content) is None
+def _files_by_size(top: str) -> dict[int, list[str]]:
+    versions = versions_under([top])
+    return grouped((size, location) for location, (_inode, size, _time) in versions.items())
+
+
+def _is_binary(location: str) -> bool:
+    """Whether a file is not text. A link counts too, and so does a file too large to read."""
+    content = _content(location)
+    if content is None:
+        return os.path.isfile(location)
+    # A packed message may have no NUL, but it has other control characters.
+    return os.path.islink(location) or re.search(_CONTROL_CHARACTER, content) is not None
 
 
 def _count_words(text: bytes) -> Counter[bytes]:

@@ -24,7 +24,8 @@ _BARE_PATH = re.compile(
 )
 _QUOTED_PATH = re.compile(r"""["'](?P<path>[~/$][^"'\n]* [^"'\n]*)["']""")  # with a space in it
 _ASSIGNMENT = re.compile(r"""\b(\w+)[ \t]*[:?]?=[ \t]*["']?([~/$][^\s'";&|]*)""")
-_FILE_NAME = re.compile(r"[\w.+-]*\w\.\w+")
+_SENDS_OUTPUT = re.compile(r"""(?:>|\btee(?: +-a)? ) *["']?\Z""")
+_FILE_NAME = re.compile(r"(?<![\w.+-])[\w+-]+\.[\w.+-]+")
 
 _SEPARATORS = rb"""\s'"`=:,;|&<>()\[\]{}"""
 # What may stand between a separator and a whole path.
@@ -46,7 +47,7 @@ class NamedPath(NamedTuple):
 
     spelling: str  # as it is written, such as ~/live.bin
     location: str  # with ~ and variables expanded
-    is_output: bool  # whether > or >> sends output to it
+    is_output: bool  # whether >, >> or tee sends output to it
 
 
 def paths_named(text: str, environment: Mapping[str, str]) -> list[NamedPath]:
@@ -57,26 +58,26 @@ def paths_named(text: str, environment: Mapping[str, str]) -> list[NamedPath]:
         location = _expand(found["path"], variables)
         if location.startswith("/"):
             before = text[max(found.start("path") - _LONGEST_LEAD, 0) : found.start("path")]
-            is_output = before.rstrip("\"' ").endswith(">")
+            is_output = _SENDS_OUTPUT.search(before) is not None
             named.append(NamedPath(found["path"], location, is_output))
     return sorted(named, key=lambda path: -len(path.spelling))
 
 
 def files_named(text: str, environment: Mapping[str, str]) -> list[str]:
-    """The files that a text could write by an absolute path. They need not exist yet.
-
-    `cp out/c.bin /srv/xce` writes /srv/xce/c.bin, so a folder stands for each file name in the text
-    joined to it.
-    """
-    names = dict.fromkeys(_FILE_NAME.findall(text))
-    locations = dict.fromkeys(path.location for path in paths_named(text, environment))
-    files = []
-    for location in locations:
-        if os.path.isdir(location):
-            files += [os.path.join(location, name) for name in names]
-        else:
-            files.append(location)
-    return [location for location in files if is_ordinary_file(location)]
+    """The files that a text could write by an absolute path. They need not exist yet."""
+    variables = _with_assignments(text, environment)
+    files: set[str] = set()
+    for line in text.splitlines():
+        for location in {path.location for path in paths_named(line, variables)}:
+            if os.path.isdir(location):  # `cp out/c.bin /srv` writes /srv/c.bin
+                files.update(os.path.join(location, name) for name in _FILE_NAME.findall(line))
+            else:
+                files.add(location)
+    # A program reads a variable in its own way, as in os.environ["OUT"].
+    for name in environment.keys() & set(re.findall(r"\w+", text)):
+        if environment[name].startswith("/"):
+            files.add(environment[name])
+    return sorted(location for location in files if is_ordinary_file(location))
 
 
 def is_ordinary_file(location: str) -> bool:

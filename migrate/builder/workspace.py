@@ -219,7 +219,7 @@ class _CopyWorkspace(Workspace):
         if write.was_put_back:
             state = "may have got the new values, so it was put back as it was"
         elif write.may_have_new_values:
-            state = "MAY HAVE THE NEW VALUES, and could not be put back; build it again"
+            state = "may have the new values, and was NOT put back; check it, or build it again"
         else:
             state = "changed, and was left as it is now"
         return f"{printable(self._shown(write.location))}: {state}"

@@ -21,7 +21,7 @@
     clusters/test/hosts.yaml: "hosts:\n  - name: lab01\n"
   says: [clusters/test/resources.yaml, --exclude]
 
-- name: until it is excluded
+- name: an excluded map under a test folder does not keep the key
   build: *allows
   build_after: *removed
   files: *fixture
@@ -70,7 +70,7 @@
   may_stop: true
   says: [site.json]
 
-- name: so does an ignored one beside the cluster
+- name: an ignored map beside the cluster keeps the key
   build: *allows2
   files:
     .gitignore: "*.local.yaml\n"
@@ -79,7 +79,7 @@
   may_stop: true
   says: [resources.local.yaml]
 
-- name: prose, comments and a schema do not
+- name: prose, comments and a schema do not keep the key
   build: *allows2
   build_after: |
     _UNMAPPED_BUT_VALID_ITEM_KEYS = {"comment"}
@@ -100,14 +100,14 @@
     extra/y.inc: "m: &m [{value: 5, location: [all]}]\nresourcemap: *m\n"
   says: [extra/more.py, extra/site.xml, and 2 more]
 
-- name: and so does one in an ignored folder beside a cluster at the top
+- name: a map in an ignored folder beside a cluster at the top keeps the key
   paths: {hosts: hosts.yaml, resources: resources.yaml}
   build: *allows2
   files: {.gitignore: "local/\n", local/more.yaml: *pool}
   setup: git init -q
   says: [local/more.yaml]
 
-- name: a saved patch and code that only reads maps do not
+- name: a saved patch and code that only reads maps do not keep the key
   build: *allows2
   build_after: |
     _UNMAPPED_BUT_VALID_ITEM_KEYS = {"comment"}
