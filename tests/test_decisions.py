@@ -160,6 +160,39 @@ def test_outside_git_a_cluster_with_other_resources_is_not_taken_for_the_moved_o
     repo.look("--update-baseline", 1)
 
 
+@pytest.mark.parametrize("in_git", [True, False])
+@pytest.mark.parametrize("glob", ["attic", "/attic/", "attic/**"])
+def test_an_excluded_cluster_is_not_migrated_after_a_move(repo, glob, in_git):
+    repo.write(
+        {"attic/hosts.yaml": repo.read("hosts"), "attic/resources.yaml": repo.read("resources")}
+    )
+    repo.run(["--exclude", glob])
+    if in_git:
+        repo.commit()
+    repo.path("attic").rename(repo.path("old"))
+    if in_git:
+        repo.commit()
+    assert repo.look("", 1).says("may have been meant for old/resources.yaml")
+    replace_all(repo, "baseline", "attic", "old")
+    assert repo.look().says("Nothing to do")
+
+
+def test_an_exclude_for_a_folder_that_git_never_had_is_no_fault(sites):
+    sites.run("--update-baseline --exclude backup")
+    sites.write({"lab/hosts.yaml": SITE_HOSTS.format("l")})
+    sites.write({"lab/resources.yaml": SITE_RESOURCES.format("l")}).commit()
+    assert "broken-rule" not in codes(sites)
+
+
+def test_a_renamed_hosts_file_is_named_anew_and_not_excluded(sites):
+    sites.git("mv", "east/hosts.yaml", "east/nodes.yaml")
+    [finding] = errors(sites)
+    assert "--exclude" not in finding["remedy"]
+    advice = re.search("`python -m migrate (.*?)`", finding["remedy"])[1]
+    sites.run(advice.replace("PATH", "east/nodes.yaml"))
+    assert codes(sites) == []
+
+
 def test_a_cluster_that_a_sparse_checkout_leaves_out_is_not_gone(sites):
     sites.git("sparse-checkout", "set", "east")
     assert not sites.path("west").exists()

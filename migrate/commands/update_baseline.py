@@ -116,7 +116,9 @@ def _notes_on_maps(decisions: list[Decision], lines: Baseline) -> list[str]:
     notes = []
     if refused:
         names = names_listed(sorted(refused))
-        notes.append(f"Not accepted, because these maps must be folded or removed: {names}.")
+        notes.append(
+            f"Not accepted, because these maps must be folded, removed or skipped: {names}."
+        )
     if waiting:
         notes.append(f"Waiting to be folded: {names_listed(sorted(waiting))}.")
     return notes

@@ -20,8 +20,9 @@ from migrate.findings import Finding
 from migrate.options import Options
 from migrate.repository.discovery import is_for_tests, role_of
 from migrate.repository.files import Repository
-from migrate.repository.listing import git, list_checkout, list_files, matcher
-from migrate.wording import counted
+from migrate.repository.git import git
+from migrate.repository.listing import Listing, list_checkout, list_files, matcher
+from migrate.wording import counted, listed, option
 
 _GIT_HAS_NO_SUCH_COMMIT = 128
 
@@ -101,7 +102,7 @@ def _appeared_in_git(old: str, paths: list[str], repository: Repository) -> list
 
     def ask_git(*arguments: str) -> list[str]:
         passing = (0, _GIT_HAS_NO_SUCH_COMMIT)
-        return git(repository.root, "--literal-pathspecs", *arguments, passing=passing)
+        return git(repository.root, "--literal-pathspecs", *arguments).rows(passing=passing)
 
     last_changes = ask_git("log", "-1", "-z", "--no-show-signature", "--format=%H", "--", old)
     # The old file is still in HEAD, or else in the parent of the commit that deleted it.
@@ -170,3 +171,43 @@ def _line_after_move(line: Accepted, old: str, new: str, repository: Repository)
     if line.file in (old, ""):
         return with_paths_changed(line, follow_path, follow_glob)
     return line
+
+
+def excludes_left_behind(
+    baseline: BaselineFile, unknown: list[str], repository: Repository, listing: Listing
+) -> list[Finding]:
+    """A finding for each excluded path that is gone, if an `unknown` cluster may be what it held.
+
+    After `git mv attic old`, a migration would otherwise fold the attic's maps. An exclude that
+    merely matches nothing is no fault: it may be for a backup that only one checkout has.
+    """
+    if baseline.prefix:  # A run in a subfolder cannot see what the globs match outside it.
+        return []
+    findings = []
+    for line in baseline.lines:
+        glob = str(line.value)
+        if line.option != "exclude" or re.search(r"[*?\[\\!]", glob.removesuffix("/**")):
+            continue
+        if any(map(matcher([glob]), listing.excluded)):
+            continue
+        suspects = unknown
+        if listing.prefix is not None:
+            path = posixpath.normpath(glob.removesuffix("/**").lstrip("/"))
+            suspects = _appeared_in_git(path, unknown, repository) or []
+        if suspects:
+            findings.append(_exclude_matches_nothing(baseline, line, suspects))
+    return findings
+
+
+def _exclude_matches_nothing(
+    baseline: BaselineFile, line: Accepted, suspects: list[str]
+) -> Finding:
+    message = (
+        f"`{option('--exclude', str(line.value))}` no longer matches anything, "
+        f"and may have been meant for {listed(suspects)}"
+    )
+    remedy = (
+        "If what it excluded has moved, write its new path in this line. "
+        "If that is gone for good, delete the line."
+    )
+    return Finding("broken-rule", baseline.places([line])[line], message, remedy)

@@ -67,7 +67,8 @@ class Adviser:
             preview = self._preview(decision, per_host=[name])
             fold = f"If each of these hosts has that value, `{preview}` shows the edit."
         skip = self._command(decision, "update-baseline", skip=[name])
-        return Advice("unfolded-entry", problem, f"{fold} To keep the map as it is, use `{skip}`.")
+        remedy = f"{fold} To keep the map although it has no effect, use `{skip}`."
+        return Advice("unfolded-entry", problem, remedy)
 
     def _for_leftover(self, decision: Decision) -> Advice:
         accept = f"accept it with `{self._options.command('update-baseline')}`"

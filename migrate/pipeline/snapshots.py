@@ -9,7 +9,7 @@ from migrate.drift.snapshot import Snapshot, read_snapshot, section_lines, with_
 from migrate.findings import Stop
 from migrate.grouping import grouped
 from migrate.pipeline.cluster_reading import Cluster
-from migrate.pipeline.survey import Survey
+from migrate.pipeline.survey import Survey, hosts_file_is_gone
 from migrate.repository.discovery import ClusterPaths
 from migrate.text.edits import Change
 from migrate.wording import names_listed
@@ -73,7 +73,7 @@ def _keeps_section(survey: Survey, snapshot: Snapshot, title: str) -> bool:
     # Dropping the section of a cluster that has lost its hosts file would end its guard.
     owner = _cluster_that_lost(hosts_path, found.clusters)
     if owner and owner.in_scope:
-        raise _hosts_file_is_gone(survey, owner, hosts_path)
+        raise hosts_file_is_gone(survey, owner)
     return owner is not None
 
 
@@ -84,13 +84,6 @@ def _cluster_that_lost(hosts_path: str, clusters: list[ClusterPaths]) -> Cluster
         if posixpath.dirname(paths.resources) == posixpath.dirname(hosts_path):
             return paths
     return without_hosts[0] if without_hosts == clusters else None
-
-
-def _hosts_file_is_gone(survey: Survey, cluster: ClusterPaths, hosts_path: str) -> Stop:
-    naming = survey.options.command("update-baseline", resources=cluster.resources, hosts="PATH")
-    message = f"the snapshot has the values of {hosts_path}, but this cluster now has no hosts file"
-    remedy = f"If the file was renamed, record its new path with `{naming}`. Otherwise restore it."
-    return Stop.at("not-found", cluster.resources, message, remedy)
 
 
 def _hosts_with_one_key(cluster: Cluster) -> HostsFile:

@@ -199,6 +199,7 @@ def _with_clusters(survey: Survey) -> Survey:
     in_scope = [each for each in every if each.paths.in_scope]
     resources_faults = [fault for each in in_scope for fault in each.faults]
     broken = _decisions_without_resource(survey.baseline, in_scope)
+    broken += _excludes_left_behind(survey, in_scope)
     if broken:
         raise Stop(*broken, *survey.findings, *resources_faults)
 
@@ -256,6 +257,19 @@ def _decisions_without_resource(
     return findings
 
 
+def _excludes_left_behind(survey: Survey, in_scope: list[_ResourcesRead]) -> list[Finding]:
+    """A finding for each recorded --exclude whose cluster may have moved out of its reach."""
+    baseline = survey.baseline
+    mapped = [each.paths.resources for each in in_scope if each.may_have_maps]
+    unknown = [path for path in mapped if not baseline.lines_of(path)]
+    has_excludes = any(line.option == "exclude" for line in baseline.lines)
+    if not (unknown and has_excludes and len(survey.found.clusters) > 1):
+        return []
+    from migrate.drift.moves import excludes_left_behind
+
+    return excludes_left_behind(baseline, unknown, survey.repository, survey.found.listing)
+
+
 def _is_watched(survey: Survey, paths: ClusterPaths) -> bool:
     """Whether this run needs the cluster's hosts even if the cluster has no map."""
     if not paths.in_scope:
@@ -298,11 +312,21 @@ def _read_hosts(survey: Survey, resources: _ResourcesRead) -> "Cluster | None":
     file = resources.file
     options = survey.options_for(resources.paths.resources)
     try:
+        if not resources.paths.hosts and survey.baseline.lines_of(resources.paths.resources):
+            raise hosts_file_is_gone(survey, resources.paths)
         # Parse hosts.yaml even if resources.yaml had faults, so that one run shows both files'.
         hosts = parse(survey.repository.read(resources.paths.hosts_file()))
         return cluster_of(survey, file, hosts, options) if file else None
     except Stop as stop:
         raise Stop(*stop.findings, *_map_faults(file, options)) from None
+
+
+def hosts_file_is_gone(survey: Survey, paths: ClusterPaths) -> Stop:
+    """The stop for a cluster that had a hosts file when the baseline or snapshot was written."""
+    naming = survey.options.command("update-baseline", resources=paths.resources, hosts="PATH")
+    message = "this cluster's hosts.yaml is gone"
+    remedy = f"If it was renamed, record its new path with `{naming}`. Otherwise restore it."
+    return Stop.at("not-found", paths.resources, message, remedy)
 
 
 def _map_faults(file: ResourcesFile | None, options: Options) -> list[Finding]:
