@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from migrate import progress
 from migrate.allow_list.script import AllowList, read_allow_list
-from migrate.cluster import ranges
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.drift.baseline_file import BaselineFile, absent_baseline, open_baseline
 from migrate.drift.broken_decisions import find_broken_decisions, resources_are_gone
@@ -18,14 +17,13 @@ from migrate.drift.ratchet import Present, match
 from migrate.drift.recorded import named_clusters, with_recorded
 from migrate.findings import Finding, Place, Stop, attempt, attempt_each
 from migrate.layout.resource_search import read_declarations
-from migrate.options import PROVING, Options, flag
+from migrate.options import PROVING, Options
 from migrate.repository.discovery import ClusterPaths, Found, discover
 from migrate.repository.files import Repository, says_map
 from migrate.repository.listing import Listing, list_checkout, matcher
 from migrate.repository.other_maps import OtherMap, excluding, maps_out_of_reach, orphan_maps
 from migrate.repository.schema import Schema, live_fields, read_schema
 from migrate.vocabulary import ALLOW_LIST
-from migrate.wording import did_you_mean, option, shown
 from migrate.yamltext.nodes import Document
 from migrate.yamltext.parser import parse
 
@@ -205,17 +203,28 @@ def _with_clusters(survey: Survey) -> Survey:
 
     clusters, hosts_faults = _read_needed_hosts(survey, in_scope)
 
-    # A name in an option can be called unknown only if every file that may have it was read.
-    findings = list(survey.findings)
-    findings += resources_faults or _unknown_resources(survey.given, every)
-    findings += hosts_faults or _unknown_hosts(survey.given, clusters)
-    findings += _unused_hosts_option(survey)
+    findings = [*survey.findings, *resources_faults, *hosts_faults]
+    if _has_names_to_check(survey.given):
+        from migrate.pipeline import option_names  # Imported late: a bare --check has none.
+
+        # A name can be called unknown only if every file that may have it was read.
+        if not resources_faults:
+            files = [each.file for each in every if each.file]
+            findings += option_names.unknown_resources(survey.given, files)
+        if not hosts_faults:
+            findings += option_names.unknown_hosts(survey.given, clusters)
+        findings += option_names.unused_hosts_file(survey.given, survey.found, survey.repository)
     return survey._replace(
         resources_files=[each.file for each in in_scope if each.file],
         clusters=clusters,
         unread_maps=_unread_maps(every),
         findings=findings,
     )
+
+
+def _has_names_to_check(given: Options) -> bool:
+    """Whether anything was typed, or a setting names a resource."""
+    return bool(given.typed or given.skip or given.per_host)
 
 
 def _read_resources(survey: Survey, paths: ClusterPaths) -> _ResourcesRead:
@@ -386,48 +395,3 @@ def present_in(survey: Survey) -> Present:
     with_lines = {line.file for line in survey.baseline.lines if line.file}
     wire_fields = live_fields(survey.schema).keys() if survey.schema else None
     return Present(wire_fields, with_lines - read - survey.baseline.gone_files)
-
-
-def _unknown_resources(given: Options, every: list[_ResourcesRead]) -> list[Finding]:
-    known: set[str] = set()
-    for resources in every:
-        if resources.file:
-            known.update(resources.file.types)
-    findings = []
-    for name in ("per_host", "skip", "only"):
-        for resource in sorted(set(getattr(given, name)) - known):
-            message = f"{flag(name)}: no resource is called {shown(resource)}"
-            findings.append(Finding("usage", None, message, _name_remedy(name, resource, known)))
-    return findings
-
-
-def _name_remedy(option_name: str, unknown: str, known: set[str]) -> str:
-    several = unknown.replace(",", " ").split()
-    if len(several) > 1:
-        repeated = " ".join(option(flag(option_name), each) for each in several)
-        return f"Repeat the option for each name: `{repeated}`."
-    return did_you_mean(unknown, known) or "Write it as resources.yaml does, in the same case."
-
-
-def _unknown_hosts(given: Options, clusters: list["Cluster"]) -> list[Finding]:
-    """A usage error for each name in --client or --server that is no host or group."""
-    clients = [hosts for name, hosts in given.told if name == "client"]
-    findings = []
-    for option_name, values in (("--client", clients), ("--server", given.server)):
-        for name in ranges.split_names(" ".join(values)):
-            is_known = any(each.inventory.index.hosts_of(name).hosts for each in clusters)
-            if not is_known and name.lower() != "all":
-                message = f"{option_name}: no host or group is called {shown(name)}"
-                findings.append(Finding("usage", None, message, "Write it as hosts.yaml does."))
-    return findings
-
-
-def _unused_hosts_option(survey: Survey) -> list[Finding]:
-    """A --hosts that found no cluster to go with would be ignored, and not be recorded."""
-    if "hosts" not in survey.given.typed or not survey.given.hosts:
-        return []
-    hosts = survey.repository.real(survey.given.hosts)
-    if any(hosts in paths.hosts for paths in survey.found.clusters):
-        return []
-    message = "--hosts does not say which cluster it is for"
-    return [Finding("usage", None, message, "Name the cluster's file too, with --resources.")]
