@@ -8,19 +8,27 @@ each other then share a hunk, with three lines of context on either side:
     -  resources: {slots: 8}
     +  resources: {slots: 8, gpus: 4}
 
-For git and patch only LF ends a line, so `str.splitlines` must not be used here.
+For git and patch only LF ends a line.
 """
 
+import io
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from migrate.text.edits import Change, Edit, splice
-from migrate.text.source import skip
 
 CONTEXT = 3
-_CONTEXT_AFTER = re.compile(rf"(?:.*\n|.+){{0,{CONTEXT}}}")
 _NEEDS_QUOTES = re.compile('["\\\\\x00-\x1f\x7f\udc80-\udcff]')
+
+
+class _LineEdit(NamedTuple):
+    """Replace `old_lines[start:end]` with `new_lines`."""
+
+    start: int
+    end: int
+    new_lines: list[str]
 
 
 def patch_of(changes: Iterable[Change], prefix: str = "") -> str:
@@ -34,26 +42,23 @@ def unified_diff(change: Change, prefix: str = "") -> str:
     if change.before.bom:  # the edits' offsets do not count the BOM, but a patch must show it
         edits = [Edit(edit.start + 1, edit.end + 1, edit.text) for edit in edits]
 
+    old_lines = _split_lines(text)
     pieces = [_file_header(change, prefix)]
-    old_lines_before = 0
-    new_lines_before = 0
-    previous_end = 0
-    for hunk in _group_into_hunks(text, _whole_line_edits(text, edits)):
-        start = _context_start(text, hunk[0].start)
-        end = skip(_CONTEXT_AFTER, text, hunk[-1].end)
-        body = "\n" + _hunk_body(text, hunk, start, end)
-        kept = body.count("\n ")
-        old_count = kept + body.count("\n-")
-        new_count = kept + body.count("\n+")
-
-        skipped = text.count("\n", previous_end, start)
-        old_range = _line_range(old_lines_before + skipped, old_count)
-        new_range = _line_range(new_lines_before + skipped, new_count)
-        pieces.append(f"@@ -{old_range} +{new_range} @@{body}")
-        old_lines_before += skipped + old_count
-        new_lines_before += skipped + new_count
-        previous_end = end
+    growth = 0  # how many lines the hunks so far have added
+    for hunk in _group_into_hunks(_line_edits(text, edits)):
+        start = max(hunk[0].start - CONTEXT, 0)
+        end = min(hunk[-1].end + CONTEXT, len(old_lines))
+        new_start = start + growth
+        for edit in hunk:
+            growth += len(edit.new_lines) - (edit.end - edit.start)
+        pieces.append(f"@@ -{_line_range(start, end)} +{_line_range(new_start, end + growth)} @@\n")
+        pieces.append(_hunk_body(old_lines, hunk, start, end))
     return "".join(pieces)
+
+
+def _split_lines(text: str) -> list[str]:
+    """The lines with their ends. `str.splitlines` would also split at CR and at form feeds."""
+    return io.StringIO(text, newline="\n").readlines()
 
 
 def _file_header(change: Change, prefix: str) -> str:
@@ -78,71 +83,63 @@ def _octal_escape(character: re.Match[str]) -> str:
     return f"\\{byte:03o}"
 
 
-def _line_range(lines_before: int, count: int) -> str:
+def _line_range(start: int, end: int) -> str:
     """A hunk's first line and its length. An empty range is named by the line before it."""
-    if count == 0:
-        return f"{lines_before},0"
-    return f"{lines_before + 1},{count}"
+    if start == end:
+        return f"{start},0"
+    return f"{start + 1},{end - start}"
 
 
-def _whole_line_edits(text: str, edits: list[Edit]) -> Iterator[Edit]:
+def _line_edits(text: str, edits: list[Edit]) -> Iterator[_LineEdit]:
     """The edits widened to whole lines. Those that share a line become one."""
     # An insertion at the very end belongs to the last line, unless that line is complete.
     unfinished_end = None if text.endswith("\n") else len(text)
     group: list[Edit] = []
-    start = 0
+    start = 0  # the offsets of the group's lines
     end = 0
+    line_number = 0  # of the group's first line
     for edit in edits:
         if group and edit.start >= end and end != unfinished_end:
-            yield _changed_lines(text, start, end, splice(text, group, start, end))
+            yield _changed_lines(line_number, text[start:end], splice(text, group, start, end))
             group = []
         if not group:
+            line_number += text.count("\n", start, edit.start)
             start = text.rfind("\n", 0, edit.start) + 1
         if edit.end >= end:
             line_break = text.find("\n", edit.end)
             end = len(text) if line_break < 0 else line_break + 1
         group.append(edit)
     if group:
-        yield _changed_lines(text, start, end, splice(text, group, start, end))
+        yield _changed_lines(line_number, text[start:end], splice(text, group, start, end))
 
 
-def _changed_lines(text: str, start: int, end: int, new: str) -> Edit:
-    """The edit that puts `new` in place of these lines, less equal lines at the top and bottom."""
-    old = text[start:end]
-    if old.endswith("\n") and new.startswith(old):  # the usual case: lines are only added
-        return Edit(end, end, new[len(old) :])
-    top = _length_of_equal_top_lines(old, new)
-    bottom = _length_of_equal_bottom_lines(old[top:], new[top:])
-    return Edit(start + top, end - bottom, new[top : len(new) - bottom])
+def _changed_lines(line_number: int, old: str, new: str) -> _LineEdit:
+    """The edit that puts `new` in place of `old`, less the equal lines at their top and bottom."""
+    if old.endswith("\n") and new.startswith(old):  # a quick way for lines that are only added
+        start = line_number + old.count("\n")
+        return _LineEdit(start, start, _split_lines(new[len(old) :]))
 
-
-def _length_of_equal_top_lines(old: str, new: str) -> int:
-    length = 0
-    while True:
-        line_break = old.find("\n", length)
-        if line_break < 0 or not new.startswith(old[length : line_break + 1], length):
-            return length
-        length = line_break + 1
-
-
-def _length_of_equal_bottom_lines(old: str, new: str) -> int:
-    old_end = len(old)
-    new_end = len(new)
-    while old_end > 0 and new_end > 0:
-        old_start = old.rfind("\n", 0, old_end - 1) + 1
-        new_start = new.rfind("\n", 0, new_end - 1) + 1
-        if old[old_start:old_end] != new[new_start:new_end]:
+    old_lines = _split_lines(old)
+    new_lines = _split_lines(new)
+    top = 0
+    for old_line, new_line in zip(old_lines, new_lines, strict=False):
+        if old_line != new_line:
             break
-        old_end = old_start
-        new_end = new_start
-    return len(old) - old_end
+        top += 1
+    del old_lines[:top]
+    del new_lines[:top]
+    while old_lines and new_lines and old_lines[-1] == new_lines[-1]:
+        old_lines.pop()
+        new_lines.pop()
+    start = line_number + top
+    return _LineEdit(start, start + len(old_lines), new_lines)
 
 
-def _group_into_hunks(text: str, edits: Iterable[Edit]) -> Iterator[list[Edit]]:
+def _group_into_hunks(edits: Iterable[_LineEdit]) -> Iterator[list[_LineEdit]]:
     """Edits share a hunk if their lines of context would touch."""
-    hunk: list[Edit] = []
+    hunk: list[_LineEdit] = []
     for edit in edits:
-        if hunk and text.count("\n", hunk[-1].end, edit.start) > 2 * CONTEXT:
+        if hunk and edit.start - hunk[-1].end > 2 * CONTEXT:
             yield hunk
             hunk = []
         hunk.append(edit)
@@ -150,29 +147,23 @@ def _group_into_hunks(text: str, edits: Iterable[Edit]) -> Iterator[list[Edit]]:
         yield hunk
 
 
-def _context_start(text: str, line_start: int) -> int:
-    for _ in range(CONTEXT):
-        if line_start > 0:
-            line_start = text.rfind("\n", 0, line_start - 1) + 1
-    return line_start
-
-
-def _hunk_body(text: str, hunk: list[Edit], start: int, end: int) -> str:
+def _hunk_body(old_lines: list[str], hunk: list[_LineEdit], start: int, end: int) -> str:
     pieces = []
     shown_to = start
     for edit in hunk:
-        pieces.append(_marked(" ", text[shown_to : edit.start]))
-        pieces.append(_marked("-", text[edit.start : edit.end]))
-        pieces.append(_marked("+", edit.text))
+        pieces.append(_marked(" ", old_lines[shown_to : edit.start]))
+        pieces.append(_marked("-", old_lines[edit.start : edit.end]))
+        pieces.append(_marked("+", edit.new_lines))
         shown_to = edit.end
-    pieces.append(_marked(" ", text[shown_to:end]))
+    pieces.append(_marked(" ", old_lines[shown_to:end]))
     return "".join(pieces)
 
 
-def _marked(mark: str, lines: str) -> str:
+def _marked(mark: str, lines: list[str]) -> str:
     """The lines, each with the mark in front of it."""
     if not lines:
         return ""
-    if lines[-1] != "\n":
-        return _marked(mark, lines + "\n") + "\\ No newline at end of file\n"
-    return mark + lines[:-1].replace("\n", "\n" + mark) + "\n"
+    text = mark + mark.join(lines)
+    if text[-1] != "\n":
+        return text + "\n\\ No newline at end of file\n"
+    return text
