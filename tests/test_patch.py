@@ -31,3 +31,10 @@ def test_git_applies_the_patch_of_any_edits(bom, old, data):
     with tempfile.TemporaryDirectory() as folder:
         repo = Repo(folder).write(file=bom + old).apply(unified_diff(change))
         assert repo.path("file").read_bytes() == change.after.encode()
+
+
+def test_an_edit_that_changes_nothing_makes_no_hunk(repo):
+    old = "".join(f"line {number}\n" for number in range(20))
+    change = Change(Source("file", old), [Edit(0, 4, "line"), Edit(len(old), len(old), "end\n")])
+    repo.write(file=old).apply(unified_diff(change))
+    assert repo.read("file") == old + "end\n"

@@ -139,6 +139,8 @@ def _group_into_hunks(edits: Iterable[_LineEdit]) -> Iterator[list[_LineEdit]]:
     """Edits share a hunk if their lines of context would touch."""
     hunk: list[_LineEdit] = []
     for edit in edits:
+        if edit.start == edit.end and not edit.new_lines:
+            continue  # it changes nothing, and git refuses a hunk with no change
         if hunk and edit.start - hunk[-1].end > 2 * CONTEXT:
             yield hunk
             hunk = []
