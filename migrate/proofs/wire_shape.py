@@ -95,11 +95,9 @@ def find_value_list(structs: list[Any], key: str, wire_field: str | None) -> Val
     if len(side_tables) == 1:
         return _value_list(root, side_tables[0])
 
-    has_room = (
-        bool(side_tables)
-        or any(path[-1].is_container for path in host_paths)
-        or any(_refers_to_hosts_by_number(path[-1]) for path in root_paths)
-    )
+    host_has_container = any(path[-1].is_container for path in host_paths)
+    has_numbered_table = any(_refers_to_hosts_by_number(path[-1]) for path in root_paths)
+    has_room = host_has_container or has_numbered_table or bool(side_tables)
     names = ", ".join(hosts_path[-1].schema.fieldnames)
     reason = f"{_dotted(root, hosts_path)} has no field that matches `{key}` (it has {names})"
     host_fields = [HostField(path[-1].name, path[-1].type in _TEXT_TYPES) for path in host_paths]

@@ -49,7 +49,7 @@ class Source:
 
     def twice(self, what: str, first: int, second: int, remedy: str) -> Finding:
         """The error for something that is at both of these offsets, but may occur only once."""
-        message = f"{what} stands twice (first on line {self.place(first).line})"
+        message = f"{what} appears twice (first on line {self.place(first).line})"
         return self.finding("duplicate", second, message, remedy)
 
     def line_start(self, offset: int) -> int:

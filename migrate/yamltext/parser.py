@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from functools import partial
 
 import _ruamel_yaml
 from ruamel.yaml import YAML, events
@@ -10,7 +11,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from migrate.text.source import Source
 from migrate.yamltext import mappings, mistakes
 from migrate.yamltext.masking import Mask
-from migrate.yamltext.nodes import Document
+from migrate.yamltext.nodes import Document, Mapping, Sequence
 from migrate.yamltext.tree_builder import TreeBuilder
 
 _END_OF_STREAM = object()
@@ -52,8 +53,8 @@ def parse_with_c(source: Source) -> Document:
     builder = TreeBuilder(source, mask)
     stand_ins = {
         "ScalarEvent": builder.scalar,
-        "MappingStartEvent": builder.mapping_start,
-        "SequenceStartEvent": builder.sequence_start,
+        "MappingStartEvent": partial(builder.collection_start, Mapping),
+        "SequenceStartEvent": partial(builder.collection_start, Sequence),
         "MappingEndEvent": builder.collection_end,
         "SequenceEndEvent": builder.collection_end,
         "AliasEvent": builder.alias,
@@ -79,10 +80,10 @@ def parse_in_python(source: Source) -> Document:
         match event:
             case events.ScalarEvent(anchor=anchor, tag=tag):
                 builder.scalar(anchor, tag, None, event.value, start, end, event.style)
-            case events.MappingStartEvent(anchor=anchor, tag=tag):
-                builder.mapping_start(anchor, tag, None, start, end, bool(event.flow_style))
-            case events.SequenceStartEvent(anchor=anchor, tag=tag):
-                builder.sequence_start(anchor, tag, None, start, end, bool(event.flow_style))
+            case events.CollectionStartEvent(anchor=anchor, tag=tag):
+                shape = Mapping if isinstance(event, events.MappingStartEvent) else Sequence
+                is_flow = bool(event.flow_style)
+                builder.collection_start(shape, anchor, tag, None, start, end, is_flow)
             case events.CollectionEndEvent():
                 builder.collection_end(start, end)
             case events.AliasEvent():

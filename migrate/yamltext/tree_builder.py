@@ -1,11 +1,11 @@
 """Building the tree from a parser's events.
 
-For `gpus: [4]` the parser calls `mapping_start`, `scalar`, `sequence_start`, `scalar`, and then
-`collection_end` twice.
+For `gpus: [4]` the parser calls `collection_start` and `scalar`, then the same again for the list,
+and then `collection_end` twice.
 
-These methods have to stay tight. A migration of 10,000 hosts calls them 600,000 times, so each
-100 ns in one call adds 60 ms, or 4% of the run. That is why the commonest nodes get their
-attributes assigned here, and have no constructor.
+These methods have to stay tight. A migration of 10,000 hosts calls them 600,000 times, and spends
+almost half of its time parsing. That is why the commonest nodes have no constructor, and get their
+attributes assigned here.
 """
 
 import re
@@ -22,7 +22,6 @@ from migrate.yamltext.nodes import (
     Mapping,
     Node,
     Scalar,
-    Sequence,
 )
 
 _UP_TO_COLON = re.compile(r"(?:[ \t\r\n]|#[^\r\n]*+)*+:")
@@ -82,8 +81,9 @@ class TreeBuilder:
             self._place_omitted_value(full)
         self._siblings.append(full)
 
-    def mapping_start(
+    def collection_start(
         self,
+        shape: type[Collection],
         anchor: str | None,
         tag: str | None,
         implicit: Any,
@@ -91,28 +91,15 @@ class TreeBuilder:
         end: Any,
         flow_style: bool,
     ) -> None:
-        self._open_collection(Mapping(), anchor, tag, start.index, flow_style)
-
-    def sequence_start(
-        self,
-        anchor: str | None,
-        tag: str | None,
-        implicit: Any,
-        start: Any,
-        end: Any,
-        flow_style: bool,
-    ) -> None:
-        self._open_collection(Sequence(), anchor, tag, start.index, flow_style)
-
-    def _open_collection(
-        self, node: Collection, anchor: str | None, tag: str | None, offset: int, is_flow: bool
-    ) -> None:
+        """`shape`, which is Mapping or Sequence, comes before the event's own arguments."""
+        offset = start.index
         if len(self._open) > MAX_DEPTH:
             message = f"the nesting is deeper than the limit of {MAX_DEPTH} levels"
             raise self._document.stop("limit", offset, message, "Flatten this part.")
+        node = shape()
         node.start = offset
         node.end = offset  # until `collection_end` knows better
-        node.flow = is_flow
+        node.flow = flow_style
         node.anchor = None
         node.tag = None
         node.children = []
