@@ -36,12 +36,12 @@ class Adviser:
         inventory: Inventory,
         baseline: BaselineFile,
         options: Options,
-        mapped_elsewhere: Set[str],
+        namesakes: Set[str],
     ) -> None:
         self._inventory = inventory
         self._baseline = baseline
         self._options = options
-        self._mapped_elsewhere = mapped_elsewhere  # resources that have a map in another cluster
+        self._namesakes = namesakes  # resources that have a map in several clusters
         self._has_pending_maps = any(line.kind == "pending" for line in baseline.lines)
 
     def advise(self, decision: Decision) -> Advice:
@@ -90,7 +90,7 @@ class Adviser:
 
     def _command(self, decision: Decision, mode: str, **added: str | list[str]) -> str:
         """A command whose options cannot reach a map of the same name in another cluster."""
-        if added and decision.resource.name in self._mapped_elsewhere:
+        if added and decision.resource.name in self._namesakes:
             added["resources"] = decision.resource.source.path
         return self._options.command(mode, **added)
 

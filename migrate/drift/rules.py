@@ -93,6 +93,7 @@ def _missing_values(
     from migrate.drift.lines_to_add import lines_to_add  # Imported late: it loads the rewriter.
 
     name = shown(rule.resource)
+    remarks = _remarks_on_misplaced_values(rule.resource, inventory)
     by_record = grouped((inventory.index.by_name[host].offset, host) for host in lacking)
     for number, (offset, hosts) in enumerate(sorted(by_record.items())):
         names = ranges.folded(hosts)
@@ -102,7 +103,7 @@ def _missing_values(
             problem = f"{has} {name} with no value"
             fix = f"Fill in {value_in_words(rule)} or another value."
         else:
-            problem = f"{has} no {name}{_misplaced_value(rule.resource, hosts[0], inventory)}"
+            problem = f"{has} no {name}" + remarks.get(hosts[0], "")
             if number < _MOST_EDITS_SHOWN:
                 edit = lines_to_add(rule, hosts, inventory.file)
             fix = "Add it as shown; any value will do."
@@ -116,10 +117,12 @@ def _missing_values(
         yield Finding("missing-value", place, message, remedy, rule.resource, edit)
 
 
-def _misplaced_value(resource: str, host: str, inventory: Inventory) -> str:
-    """A remark on a value that the host has under another key, which may be misspelled."""
+def _remarks_on_misplaced_values(resource: str, inventory: Inventory) -> dict[str, str]:
+    """By host, a remark on a value that it has under another key, which may be misspelled."""
+    remarks = {}
     for stray in inventory.strays:
-        if stray.resource == resource and host in stray.hosts:
+        if stray.resource == resource:
             line = inventory.source.place(stray.offset).line
-            return f" (the one on line {line} is not where hosts keep their values)"
-    return ""
+            remark = f" (the one on line {line} is not where hosts keep their values)"
+            remarks.update(dict.fromkeys(stray.hosts, remark))
+    return remarks

@@ -4,6 +4,7 @@ Most checks read no hosts, because the baseline covers every map. The modules th
 imported only where there are some, because they are much of the time of a check.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 
 from migrate.drift import map_drift
@@ -42,12 +43,12 @@ def _new_entries(survey: Survey, stale: Baseline) -> tuple[list[Finding], Baseli
     """The findings about maps, and the stale lines that they explain as edited entries."""
     from migrate.drift.new_entries import Adviser, entry_drift, former_lines
 
+    map_counts = Counter(name for file in survey.resources_files for name in file.mapped)
+    namesakes = {name for name, count in map_counts.items() if count > 1}
     findings: list[Finding] = []
     edited = Baseline()
     for cluster in survey.clusters:
-        others = [file for file in survey.resources_files if file is not cluster.resources]
-        mapped_elsewhere = {name for file in others for name in file.mapped}
-        adviser = Adviser(cluster.inventory, survey.baseline, survey.options, mapped_elsewhere)
+        adviser = Adviser(cluster.inventory, survey.baseline, survey.options, namesakes)
         for decision in cluster.decisions():
             findings += [each for each in decision.findings if each.level == NOTICE]
             matched = match(decision.resource, survey.baseline.lines)

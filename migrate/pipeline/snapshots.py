@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import Evidence
-from migrate.drift.snapshot import Snapshot, read_snapshot, section_lines, with_migrated_values
+from migrate.drift.snapshot import read_snapshot, section_lines, with_migrated_values
 from migrate.findings import Stop
 from migrate.grouping import grouped
 from migrate.pipeline.cluster_reading import Cluster
@@ -18,12 +18,14 @@ from migrate.wording import names_listed
 def snapshot_updates(survey: Survey) -> list[Change]:
     """The changes that would bring each snapshot up to date with the repository."""
     clusters = _by_snapshot(survey.clusters)
+    hosts_paths = [path for paths in survey.found.clusters for path in paths.hosts]
     changes = []
     for path in survey.snapshot_paths():
         snapshot = read_snapshot(survey.repository, path)
+        titles = {snapshot.title_of(survey.repository, each) for each in hosts_paths}
         sections = {}
         for title, lines in snapshot.sections.items():
-            if _keeps_section(survey, snapshot, title):
+            if title in titles or _keeps_section(survey, snapshot.hosts_path_of(title)):
                 sections[title] = lines
         for cluster in clusters.get(path, ()):
             title = snapshot.title_of(survey.repository, cluster.hosts.document.path)
@@ -56,13 +58,9 @@ def _by_snapshot(clusters: Iterable[Cluster]) -> dict[str, list[Cluster]]:
     return grouped((each.options.snapshot, each) for each in clusters if each.options.snapshot)
 
 
-def _keeps_section(survey: Survey, snapshot: Snapshot, title: str) -> bool:
-    """Whether a section is for a cluster that still exists, or for one that this run cannot see."""
+def _keeps_section(survey: Survey, hosts_path: str) -> bool:
+    """Whether to keep a section that is no cluster's. This run may just be unable to see it."""
     found = survey.found
-    for paths in found.clusters:
-        if any(snapshot.title_of(survey.repository, each) == title for each in paths.hosts):
-            return True
-    hosts_path = snapshot.hosts_path_of(title)
     if hosts_path.startswith(("../", *found.listing.nested)):
         return True
     if hosts_path in found.listing.absent:
