@@ -169,8 +169,13 @@ def test_the_checkout_is_recognised_under_a_tilde(example):
 
 
 def test_a_scripts_own_log_outside_does_not_stop_a_preview(example, tmp_path):
-    assert example.look(with_script(example, "echo built >>~/log")).says(PROVED)
+    assert example.look(with_script(example, "echo built at 4 past 2 >>~/log")).says(PROVED)
     assert (tmp_path / "log").read_text().startswith("built")
+
+
+def test_a_script_that_installs_the_hosts_file_is_stopped_at_the_first_build(example):
+    result = example.look(with_script(example, f"cp {HOSTS} ~"), 1)
+    assert result.says("hosts.yaml: changed, and was left as it is now")
 
 
 def test_pythons_caches_and_a_new_hard_link_are_no_writes(example, tmp_path):

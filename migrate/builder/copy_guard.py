@@ -30,7 +30,7 @@ from migrate.text.edits import Change
 
 # git and Python write in these by themselves, as when the migrator is installed in the checkout.
 _UNWATCHED_FOLDERS = (".git", "__pycache__")
-_WORD = rb"\w+"
+_WORD = rb"[a-z]\w*"  # no numbers, which any log with dates would gain
 _CONTROL_CHARACTER = rb"[\x00-\x06\x0e-\x1a]"  # but none that a terminal log has
 _YAML_COMMENT = r"(?<!\S)#.*"
 
@@ -152,7 +152,7 @@ class RealFiles:
 
     Any change counts in the `protected` files and folders. The `nearby` ones are those that a
     script names or a link leads to. A log may be among them, so a change to their text counts only
-    if it could be the new values.
+    if it looks like the build's output.
     """
 
     def __init__(self, protected: Sequence[str], nearby: Sequence[str], scratch: str) -> None:
@@ -180,24 +180,22 @@ class RealFiles:
         if not changed:
             return []
         new_words = _words_added(hosts_changes)
-        if not new_words:
-            return [RealWrite(location) for location in changed if self._counts(location)]
-
         copy_by_size = _files_by_size(self._scratch)
         writes = []
         for location in changed:
             is_binary = _is_binary(location)
-            is_assumed = is_binary and self._is_protected(location)
-            if is_assumed or self._is_from_build(location, new_words, copy_by_size):
+            is_protected = self._is_protected(location)
+            is_from_build = self._is_from_build(location, new_words, copy_by_size)
+            if not (is_protected or is_binary or is_from_build):
+                continue  # such as a script's log
+            if not new_words:
+                writes.append(RealWrite(location))
+            elif is_from_build or (is_protected and is_binary):
                 was_put_back = self._put_back(location, is_new=location not in before)
                 writes.append(RealWrite(location, True, was_put_back))
-            elif self._counts(location):
+            else:
                 writes.append(RealWrite(location, may_have_new_values=is_binary))
         return writes
-
-    def _counts(self, location: str) -> bool:
-        """Whether any change to this file stops the preview, even one without new values."""
-        return self._is_protected(location) or _is_binary(location)
 
     def _look(self) -> Versions:
         return versions_under([*self._protected, *self._nearby], passing_over=self._scratch)
