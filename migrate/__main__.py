@@ -3,8 +3,11 @@ import sys
 
 # `python -m` puts the current folder first on the path, and that is usually the repository:
 # its own `json.py` or `capnp/` must not be imported.
-if sys.path[0] == os.getcwd():
-    del sys.path[0]
+try:
+    if sys.path[0] == os.getcwd():
+        del sys.path[0]
+except FileNotFoundError:  # the current folder was removed, and so is not on the path
+    pass
 
 from migrate.cli import main
 

@@ -71,3 +71,10 @@ def test_the_child_takes_a_large_request_while_a_large_result_is_unread():
         assert [len(child.result([])), len(child.result([]))] == [1_000_000, 2_000_000]
     finally:
         child.close()
+
+
+def test_a_current_folder_that_was_removed_is_named(repo):
+    shell = ["sh", "-c", 'mkdir gone && cd gone && rmdir ../gone && exec "$@"', "sh", *MIGRATE]
+    result = repo.spawn("--check", command=shell)
+    assert result.code == 2
+    assert result.says("error[not-found]")

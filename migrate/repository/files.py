@@ -76,10 +76,11 @@ class Repository:
 
 
 def open_repository(folder: str) -> Repository:
+    remedy = "Give the repository's folder, or run from inside it."
     if not os.path.isdir(folder):
-        remedy = "Give the repository's folder, or run from inside it."
         raise Stop.at("not-found", None, f"{folder} is not a folder", remedy)
-    return Repository(folder)
+    with failing_as("not-found", None, "find the current folder", remedy):
+        return Repository(folder)
 
 
 def _text_to_search(location: str) -> bytes:
