@@ -1,12 +1,12 @@
 """Random repositories, with the gains that the design calls for worked out beside them."""
 
-import json
-import re
 from dataclasses import dataclass, field
 
 from support.oracle import held, host_table, hosts_of
+from support.yaml_printer import Node, Printer, Text
 
 STYLES = ("mapping", "records", "pairs", "tokens", "string")
+# For each kind of value, spellings in a map, and what each must mean on a host.
 VALUES = {
     "Numeric": [("4", 4), ("0", 0), ("1.50", 1.5), ("12", 12), ('"7"', 7)],
     "String": [
@@ -26,144 +26,17 @@ TEXTS = [("|", ["text", "# no comment"]), (">-", ["folded"]), ("|+", ["kept", ""
 
 
 @dataclass
-class Node:
-    """A mapping if `items` are pairs. `edited` marks a record that the migration may touch."""
-
-    items: list
-    mapping: bool
-    form: str = "block"
-    anchor: str = ""
-    edited: bool = False
-
-
-@dataclass
-class Text:
-    header: str
-    lines: list
-
-
-@dataclass
 class Sample:
-    """`paths` lead to the hosts, if they are not at the top. `stop` is "", "may" or "must"."""
+    """Two files, and what their migration must do."""
 
     hosts: str = ""
     resources: str = ""
     arguments: list = field(default_factory=list)
-    gains: dict = field(default_factory=dict)
-    stays: set = field(default_factory=set)
-    paths: list = field(default_factory=list)
-    stop: str = ""
-    fixed_lines: dict = field(default_factory=dict)
-
-
-class Printer:
-    """Writes a tree with random indentation, comments and blank lines."""
-
-    def __init__(self, pick, label):
-        self.pick, self.label = pick, label
-        self.step = pick.choice([2, 2, 4, 3])
-        self.list_step = pick.choice([0, self.step])
-        self.dash = pick.choice(["- ", "- ", "-   "])
-        self.noise = pick.choice([0, 0.1, 0.3])
-        self.lines, self.fixed, self.count = [], [], 0
-        self.edited = self.after_text = False
-
-    def comment(self, gap="  "):
-        if self.pick.random() >= self.noise:
-            return ""
-        self.count += 1
-        return f"{gap}# {self.label}{self.count}"
-
-    def emit(self, line, may_change=False):
-        self.lines.append(line)
-        self.after_text = False
-        # An anchor that leaves a dash's line draws the next line up.
-        below_anchor = len(self.lines) > 1 and re.search(r"- +&\w+$", self.lines[-2])
-        if not (may_change or below_anchor or "&" in line or "*" in line):
-            self.fixed.append(line)
-
-    def heading(self, indent):
-        if not self.after_text and self.pick.random() < self.noise / 2:
-            self.emit("", self.label == "r")
-        if comment := self.comment(" " * indent):
-            self.emit(comment, self.label == "r" and self.edited)
-
-    def inline(self, node):
-        if isinstance(node, Text):
-            return json.dumps(" ".join(node.lines))
-        if isinstance(node, str):
-            return node or "null"
-        body = ", ".join(self.flow_item(node, item) for item in node.items)
-        return f"&{node.anchor} " * bool(node.anchor) + ("{%s}" if node.mapping else "[%s]") % body
-
-    def flow_item(self, node, item):
-        return f"{item[0]}: {self.inline(item[1])}" if node.mapping else self.inline(item)
-
-    def value(self, lead, node, indent, in_list=False):
-        """`lead` ends in the colon or dash."""
-        was, self.edited = self.edited, self.edited or getattr(node, "edited", False)
-        loose = self.edited and (self.label == "r" or "-" in lead[:-1] or in_list)
-        anchor = f" &{node.anchor}" if getattr(node, "anchor", "") else ""
-        if isinstance(node, Text):
-            self.emit(f"{lead} {node.header}", self.edited)
-            for line in node.lines:
-                self.emit(" " * (indent + 2) + line if line else "")
-            self.after_text = True
-        elif isinstance(node, str):
-            is_word = node.isalnum() and node != "null" and not in_list and "[" not in lead
-            self.emit(
-                f"{lead} {node}".rstrip() + self.comment(), self.edited and (loose or not is_word)
-            )
-        elif node.form == "flow" or not node.items:
-            self.emit(f"{lead} {self.inline(node)}" + self.comment(), self.edited)
-        elif node.form == "wrapped":
-            opening, closing = "{}" if node.mapping else "[]"
-            items = [self.flow_item(node, item) for item in node.items]
-            for number, item in enumerate(items, 1):
-                start = f"{lead}{anchor} {opening}" if number == 1 else " " * (indent + 4)
-                end = closing if number == len(items) else ","
-                self.emit(start + item + end + self.comment(), self.edited)
-        elif node.form == "spread":
-            self.emit(
-                f"{lead}{anchor} " + "[{"[node.mapping] + self.comment(), loose or "[" in lead
-            )
-            trailing = self.pick.random() < 0.5
-            for number, item in enumerate(node.items, 1):
-                self.heading(indent + 4)
-                comma = "," if trailing or number < len(node.items) else ""
-                edited = self.edited or getattr(item[1] if node.mapping else item, "edited", False)
-                self.emit(
-                    " " * (indent + 4) + self.flow_item(node, item) + comma + self.comment(), edited
-                )
-            self.emit(" " * (indent + 2) + "]}"[node.mapping] + self.comment(), loose)
-        elif in_list and not anchor:
-            self.block(node, indent + len(self.dash), " " * indent + self.dash)
-        else:
-            self.emit(lead + anchor + self.comment(), loose or (self.edited and "[" in lead))
-            step = len(self.dash) if in_list else self.step if node.mapping else self.list_step
-            self.block(node, indent + step)
-        self.edited = was
-
-    def block(self, node, indent, first=None):
-        for item in node.items:
-            was = self.edited
-            self.edited = was or getattr(item[1] if node.mapping else item, "edited", False)
-            if first is None:
-                self.heading(indent)
-            margin, first = first or " " * indent, None
-            if node.mapping:
-                self.value(f"{margin}{item[0]}:", item[1], indent)
-            else:
-                self.value(margin + "-", item, indent, in_list=True)
-            self.edited = was
-
-    def document(self, root):
-        if self.pick.random() < 0.2:
-            self.emit("---")
-        self.block(root, 0)
-        ending = self.pick.choice(["\n", "\n", "\r\n"])
-        final = ending * (self.pick.random() < 0.7 or not self.lines[-1])
-        return "\ufeff" * (self.pick.random() < 0.1) + ending.join(self.lines) + final
+    gains: dict = field(default_factory=dict)  # by host, then by resource
+    stays: set = field(default_factory=set)  # the resources that keep their maps
+    paths: list = field(default_factory=list)  # to the hosts, if they are not at the top
+    stop: str = ""  # "may" or "must", if the run may or must stop
+    fixed_lines: dict = field(default_factory=dict)  # of each file, which must be kept
 
 
 class Generator:
@@ -185,6 +58,7 @@ class Generator:
         return self.pick.choice(["block", "block", "block", "flow", "spread", "wrapped"])
 
     def anchor(self, probability, known):
+        """Perhaps a new anchor's name, whose alias is then added to `known`."""
         if not self.chance(probability):
             return ""
         self.anchors += 1
@@ -192,6 +66,7 @@ class Generator:
         return f"a{self.anchors}"
 
     def holder(self, anchors):
+        """A block of values in the sample's style."""
         values = [("slots", "8"), ("mem", "64")][: self.pick.choice([1, 2])]
         if self.has_sizes:
             values.append(("shm", "64G"))
@@ -225,9 +100,15 @@ class Generator:
         return self.pick.choice(shapes) % self.separator.join(tokens)
 
     def extras(self):
-        fields = [("model", "epyc")] * self.chance(0.3)
-        fields += [("gres", Node(["gpu:a100:4"], False, "flow"))] * self.chance(0.1)
-        return fields + [("notes", Text(*self.pick.choice(TEXTS)))] * self.chance(0.2)
+        """Fields of a host that have nothing to do with its values."""
+        fields = []
+        if self.chance(0.3):
+            fields.append(("model", "epyc"))
+        if self.chance(0.1):
+            fields.append(("gres", Node(["gpu:a100:4"], False, "flow")))
+        if self.chance(0.2):
+            fields.append(("notes", Text(*self.pick.choice(TEXTS))))
+        return fields
 
     def section(self, key, records, others):
         """A list or a mapping by name, under its key or at the top level."""
@@ -235,47 +116,60 @@ class Generator:
         if not others and self.chance(0.3):
             return body
         body.form = self.pick.choice(["block"] * 8 + ["spread"])
-        return Node([*others, (key, body), *[("version", "3")] * self.chance(0.2)], True)
+        root = Node([*others, (key, body)], True)
+        if self.chance(0.2):
+            root.items.append(("version", "3"))
+        return root
 
     def hosts(self, names, clients):
-        holders, parents, others, records = [], [], [], []
+        """The tree of hosts.yaml."""
+        holders = []  # the aliases of blocks of values so far
+        parents = []  # the aliases of records so far
+        others = []  # top-level pairs besides the hosts
         if self.chance(0.2):
-            others.append(
-                ("defaults", Node([("resources", self.holder(holders))], True, self.form()))
-            )
+            defaults = Node([("resources", self.holder(holders))], True, self.form())
+            others.append(("defaults", defaults))
         if self.chance(0.3):
             fields = [("rack", "r1"), ("resources", self.holder(holders))]
             others.append(("profile", Node(fields, True, self.form(), self.anchor(1.1, parents))))
         by_name = self.chance(0.4)
-        for name in names:
-            edited = any(host in self.sample.gains for host in hosts_of(name))
-            quoted = f'"{name}"' if "[" in name else name
-            if by_name and name not in clients and parents and self.chance(0.1):
-                records.append((quoted, self.pick.choice(parents)))
-                continue
-            fields = self.extras() + [("server", "false")] * (name in clients)
-            if parents and self.chance(0.4):
-                fields.append(("<<", self.pick.choice(parents)))
-                edited = True
-            if self.chance(0.6):
-                empty = {"mapping": "{}", "string": '""'}.get(self.style, "[]")
-                shared = self.pick.choice([*holders, *holders, "", "~", empty])
-                fields.append(("resources", shared if self.chance(0.35) else self.holder(holders)))
-            fields += [("name", quoted)] * (not by_name)
-            self.pick.shuffle(fields)
-            anchor = self.anchor(0.2 * (name not in clients), parents)
-            record = Node(fields, True, self.form(), anchor, edited)
-            records.append((quoted, record) if by_name else record)
+        records = [self.host(name, name in clients, by_name, holders, parents) for name in names]
         others += self.decoys(names)
+        return self.hosts_root(records, by_name, others, parents + holders)
+
+    def host(self, name, is_client, by_name, holders, parents):
+        """A record, which in a mapping by name comes after its name."""
+        edited = any(host in self.sample.gains for host in hosts_of(name))
+        quoted = f'"{name}"' if "[" in name else name
+        if by_name and not is_client and parents and self.chance(0.1):
+            return quoted, self.pick.choice(parents)
+        fields = self.extras()
+        if is_client:
+            fields.append(("server", "false"))
+        if parents and self.chance(0.4):
+            fields.append(("<<", self.pick.choice(parents)))
+            edited = True
+        if self.chance(0.6):
+            empty = {"mapping": "{}", "string": '""'}.get(self.style, "[]")
+            shared = self.pick.choice([*holders, *holders, "", "~", empty])
+            fields.append(("resources", shared if self.chance(0.35) else self.holder(holders)))
+        if not by_name:
+            fields.append(("name", quoted))
+        self.pick.shuffle(fields)
+        anchor = self.anchor(0 if is_client else 0.2, parents)
+        record = Node(fields, True, self.form(), anchor, edited)
+        return (quoted, record) if by_name else record
+
+    def hosts_root(self, records, by_name, others, aliases):
         if self.chance(0.4):
             return self.wrapped(records, by_name, others)
         if by_name and not others and self.chance(0.3):
             self.sample.stop = self.sample.stop or "may"
             settings = self.pick.choice(["ssh", "mail", "cluster"])
             return Node([(settings, Node([("port", "22")], True, self.form())), *records], True)
-        if parents + holders and self.chance(0.15):
+        if aliases and self.chance(0.15):
             root = Node([*others, ("hosts", Node(records, by_name))], True)
-            root.items.append(("primary", self.pick.choice(parents + holders)))
+            root.items.append(("primary", self.pick.choice(aliases)))
             return root
         root = self.section("hosts", records, others)
         if by_name and root.items is records:  # nothing but likeness marks these as hosts
@@ -284,11 +178,12 @@ class Generator:
 
     def decoys(self, names):
         """Blocks that are no hosts. A group's value may be live, and no fold may pass it."""
-        blocks = [("mail", Node([("to", "root")], True, self.form()))] * self.chance(0.2)
+        blocks = []
+        if self.chance(0.2):
+            blocks.append(("mail", Node([("to", "root")], True, self.form())))
         if self.chance(0.25):
             members = Node([f'"{names[0]}"'], False, "flow")
             fields = [("name", "signoff"), ("members", members)]
-            self.sample.stop = self.sample.stop or "may"  # the group may set its member apart
             if self.chance(0.4):
                 fields.append(("resources", Node([("gpus", "99")], True, self.form())))
                 folds = any("gpus" in gained for gained in self.sample.gains.values())
@@ -323,12 +218,13 @@ class Generator:
         self.pick.shuffle(fields)
         return Node(fields, True, self.form())
 
-    def gain(self, host, resource, value):
-        as_token = self.style in ("tokens", "string") and value[1] is not True
-        gained = value[0].strip("\"'") if as_token and resource != "scratch" else value[1]
-        self.sample.gains.setdefault(host, {})[resource] = gained
+    def gain(self, host, resource, spelling, meaning):
+        is_token = self.style in ("tokens", "string")
+        if is_token and meaning is not True and resource != "scratch":
+            meaning = spelling.strip("\"'")  # a token is text
+        self.sample.gains.setdefault(host, {})[resource] = meaning
         if resource == "gpus":
-            self.numbers[host] = value[0].strip('"')
+            self.numbers[host] = spelling.strip('"')
 
     def settle_by_hosts(self):
         """What follows from the values that hosts and their defaults turned out to have."""
@@ -350,55 +246,67 @@ class Generator:
     def resource_map(self, name, type, servers, scalars):
         kind = self.pick.choice(["per-host"] * 5 + ["shared", "dynamic", "empty"])
         if kind == "empty":
-            return self.pick.choice(["", "[]"]), kind
-        if kind != "per-host":
-            self.sample.stays.add(name)
-            value = "null" if kind == "dynamic" else self.pick.choice([*scalars, "4"])
-            where = Node(["all"], False, "flow")
-            return Node(
-                [Node([("value", value), ("location", where)], True, self.form())],
-                False,
-                self.form(),
-            ), kind
+            return self.pick.choice(["", "[]"])
+        if kind == "per-host":
+            return self.per_host_map(name, type, servers, scalars)
+        self.sample.stays.add(name)
+        value = "null" if kind == "dynamic" else self.pick.choice([*scalars, "4"])
+        everywhere = Node(["all"], False, "flow")
+        entry = Node([("value", value), ("location", everywhere)], True, self.form())
+        return Node([entry], False, self.form())
+
+    def per_host_map(self, name, type, servers, scalars):
         named = self.pick.sample(servers, self.pick.randint(1, min(3, len(servers))))
-        rest = [host for host in servers if host not in named] * self.chance(0.3)
+        hosts_by_location = {host: [host] for host in named}
+        rest = [host for host in servers if host not in named]
+        if self.chance(0.3) and rest:
+            hosts_by_location["default"] = rest
         entries = []
-        for hosts, location in [([host], host) for host in named] + [(rest, "default")] * bool(
-            rest
-        ):
-            value = self.pick.choice(VALUES["size" if name == "scratch" else type])
-            entries.append(self.entry(value[0], [location], scalars))
+        for location, hosts in hosts_by_location.items():
+            spelling, meaning = self.pick.choice(VALUES["size" if name == "scratch" else type])
+            entries.append(self.entry(spelling, [location], scalars))
             for host in hosts:
-                self.gain(host, name, value)
+                self.gain(host, name, spelling, meaning)
         self.pick.shuffle(entries)
-        return Node(entries, False, self.form()), kind
+        return Node(entries, False, self.form())
 
     def resources(self, servers):
-        by_name, records, scalars = self.chance(0.4), [], []
-        for name, type in (("shm", "Numeric"), ("nvlink", "Boolean")):
-            fields = [("type", type)] if by_name else [("name", name), ("type", type)]
-            record = Node(fields, True, self.form())
-            records.append((name, record) if by_name else record)
+        """The tree of resources.yaml."""
+        by_name = self.chance(0.4)
+        scalars = []  # the aliases of values so far
+        records = [
+            self.unmapped_resource("shm", "Numeric", by_name),
+            self.unmapped_resource("nvlink", "Boolean", by_name),
+        ]
         names = ["gpus", "room", "big"][: self.pick.randint(1, 3)]
         if self.has_sizes:
             names.append("scratch")
         for name in names:
             type = {"room": "String", "big": "Boolean"}.get(name, "Numeric")
-            fields = [("type", type)] * (name in ("room", "scratch") or self.chance(0.7))
-            fields += [("note", self.pick.choice(scalars))] if scalars else []
-            fields += [("description", Text(*self.pick.choice(TEXTS)))] * self.chance(0.25)
-            fields += [("name", name)] * (not by_name)
-            fields.append(("resourcemap", self.resource_map(name, type, servers, scalars)[0]))
-            self.pick.shuffle(fields)
-            record = Node(fields, True, self.form(), edited=True)
-            records.append((name, record) if by_name else record)
-            plain = Node(
-                [("name", f"{name}2")] * (not by_name) + [("type", type)], True, self.form()
-            )
-            records += [(f"{name}2", plain) if by_name else plain] * self.chance(0.4)
+            records.append(self.mapped_resource(name, type, by_name, servers, scalars))
+            if self.chance(0.4):
+                records.append(self.unmapped_resource(f"{name}2", type, by_name))
         if self.chance(0.2):
             return Node([("spec", Node([("items", Node(records, by_name))], True))], True)
         return self.section("resources", records, [])
+
+    def unmapped_resource(self, name, type, by_name):
+        if by_name:
+            return name, Node([("type", type)], True, self.form())
+        return Node([("name", name), ("type", type)], True, self.form())
+
+    def mapped_resource(self, name, type, by_name, servers, scalars):
+        fields = [] if by_name else [("name", name)]
+        if name in ("room", "scratch") or self.chance(0.7):
+            fields.append(("type", type))
+        if scalars:
+            fields.append(("note", self.pick.choice(scalars)))
+        if self.chance(0.25):
+            fields.append(("description", Text(*self.pick.choice(TEXTS))))
+        fields.append(("resourcemap", self.resource_map(name, type, servers, scalars)))
+        self.pick.shuffle(fields)
+        record = Node(fields, True, self.form(), edited=True)
+        return (name, record) if by_name else record
 
     def add_header(self):
         """A warning at the top of hosts.yaml, which may be about the whole file."""
@@ -411,7 +319,8 @@ class Generator:
             sample.stop = "must"
 
     def repository(self):
-        sample, count = self.sample, self.pick.randint(1, 5)
+        sample = self.sample
+        count = self.pick.randint(1, 5)
         names = [f"r{n}n[08-11]" if self.chance(0.2) else f"node{n}" for n in range(count)]
         clients = [name for name in names[1:] if self.chance(0.1)]
         servers = [host for name in names if name not in clients for host in hosts_of(name)]

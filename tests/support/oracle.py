@@ -58,6 +58,8 @@ def records(text, section, paths=None):
 
 
 def hosts_of(name):
+    """The hosts of a range such as `r[1-2]n[08-11]`."""
+
     def numbers(inside):
         for part in inside.replace(":", "-").split(","):
             low, high = part.split("-")[0], part.split("-")[-1]
@@ -69,10 +71,13 @@ def hosts_of(name):
 
 
 def held(holder):
+    """The values in a block of any style, by resource."""
     if isinstance(holder, dict):
         return dict(holder)
     values = {}
-    for item in re.findall(r"[^\s(),;]+", holder) if isinstance(holder, str) else holder or ():
+    if isinstance(holder, str):
+        holder = re.findall(r"[^\s(),;]+", holder)
+    for item in holder or ():
         if isinstance(item, str):
             name, value = item.split("=", 1) if "=" in item else (item, True)
         elif len(item) == 1 and "name" not in item:
@@ -123,6 +128,7 @@ def assert_only_maps_go(old, new, stays):
 
 
 def comments(*texts):
+    """How often each comment stands in these files. `# a  # b` is two."""
     found = Counter()
     for text in texts:
         text = text.removeprefix("\ufeff")

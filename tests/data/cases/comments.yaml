@@ -138,3 +138,40 @@
   rewrites: 1
   hosts_has: ['gpus: 3\}  # on loan$']
   resources_has: ['# 2 on node01:  # on loan']
+
+- name: a wrapped comment travels whole, and a disabled entry stays
+  resources: |
+    resources:
+      - name: gpus
+        resourcemap:
+          - {value: 4, location: [node01]}  # on loan
+                                            # until May
+          # - {value: 1, location: [node02]}
+          - {value: 2, location: [node03]}
+  gains: {node01: {gpus: 4}, node03: {gpus: 2}}
+  hosts_has: ['gpus: 4  # on loan  # until May']
+  resources_has: ['^    # - \{value: 1']
+
+- name: a new value goes below a wrapped comment
+  hosts: |
+    hosts:
+      - name: node01
+        resources:
+          slots: 8  # one for
+                    # each core
+      - name: node03
+  hosts_has: ['# each core\n +gpus: 4']
+
+- name: wrapped flow records that leave comments
+  resources: |
+    resources: [{name: a, type: Numeric,
+       resourcemap: [{value: 4, location: [default]},
+         {value: 1, location: [node01]}]}, {name: b, resourcemap: [{location: [all], value: 1}]}]
+  args: --park
+  gains: {node01: {a: 1}, "node[02-03]": {a: 4}}
+  rewrites: 3
+
+- name: prose that starts like an entry travels
+  resources: "- name: gpus\n  resourcemap:\n    # Location: rack 4\n    - {value: 2, location: [node01]}\n"
+  gains: {node01: {gpus: 2}}
+  hosts_has: ['# Location: rack 4']

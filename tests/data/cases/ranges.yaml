@@ -64,13 +64,13 @@
   exit: stop
   says: [address]
 
-- name: nor one with a first position, until that is ruled out
+- name: a range with a first position is not split until that is ruled out
   hosts: "hosts:\n  - name: node[01-04]\n    place: {first_slot: 1}\n    resources:\n      slots: 8\n"
   first: [{args: --dry-run, exit: 2, says: ["hosts.yaml:3", --ignore-key first_slot]}]
   args: --ignore-key first_slot
   rewrites: 1
 
-- name: nor one with a numbered name that no other record has
+- name: a range with a numbered name that no other record has is not split
   hosts: "hosts:\n  - name: node[01-04]\n    bmc: mgmt01\n    resources:\n      slots: 8\n"
   exit: 2
   says: [bmc]
@@ -92,3 +92,40 @@
   hosts: "hosts:\n  - name: node[01-03]\n    address: 10.0.0.[1-3]\n    resources:\n      slots: 8\n"
   exit: stop
   says: ["hosts.yaml:"]
+
+- name: a split keeps the order, the blank lines and one of each comment
+  hosts: |
+    hosts:
+      # rack 1
+      - name: node[03-04,01-02]  # old
+        resources:
+          slots: 8  # licensed
+
+      - name: gpu[8-11]
+  resources: |
+    resources:
+      - name: gpus
+        resourcemap:
+          - {value: 4, location: [node04]}  # A100
+          - {value: 2, location: [gpu8]}
+  gains: {node04: {gpus: 4}, gpu8: {gpus: 2}}
+  rewrites: 2
+  hosts_has: ['\n\n  - name: node04\n    resources:\n      slots: 8\n      gpus: 4  # A100\n\n  - name: node\[01-02\]\n', 'gpu\[9-11\]']
+
+- name: a range in two dimensions, as a key
+  hosts: |
+    r[1-2]n[01-03].ib:
+      resources: {slots: 8}
+  resources: "resources:\n  - name: gpus\n    resourcemap:\n      - {value: 4, location: [r2n01]}\n"
+  gains: {r2n01.ib: {gpus: 4}}
+  rewrites: 1
+  hosts_has: ['^r1n\[01-03\]\.ib:', '^r2n\[02-03\]\.ib:']
+
+- name: a range of bare names
+  hosts: |
+    hosts:
+      - name: head
+        resources: {slots: 8}
+      - node[01-100]
+  rewrites: 1
+  hosts_has: ['- node\[04-99\]\n  - node100']

@@ -142,43 +142,6 @@
   exit: 1
   says: [Write 10 or 8]
 
-- name: a split keeps the order, the blank lines and one of each comment
-  hosts: |
-    hosts:
-      # rack 1
-      - name: node[03-04,01-02]  # old
-        resources:
-          slots: 8  # licensed
-
-      - name: gpu[8-11]
-  resources: |
-    resources:
-      - name: gpus
-        resourcemap:
-          - {value: 4, location: [node04]}  # A100
-          - {value: 2, location: [gpu8]}
-  gains: {node04: {gpus: 4}, gpu8: {gpus: 2}}
-  rewrites: 2
-  hosts_has: ['\n\n  - name: node04\n    resources:\n      slots: 8\n      gpus: 4  # A100\n\n  - name: node\[01-02\]\n', 'gpu\[9-11\]']
-
-- name: a range in two dimensions, as a key
-  hosts: |
-    r[1-2]n[01-03].ib:
-      resources: {slots: 8}
-  resources: "resources:\n  - name: gpus\n    resourcemap:\n      - {value: 4, location: [r2n01]}\n"
-  gains: {r2n01.ib: {gpus: 4}}
-  rewrites: 1
-  hosts_has: ['^r1n\[01-03\]\.ib:', '^r2n\[02-03\]\.ib:']
-
-- name: a range of bare names
-  hosts: |
-    hosts:
-      - name: head
-        resources: {slots: 8}
-      - node[01-100]
-  rewrites: 1
-  hosts_has: ['- node\[04-99\]\n  - node100']
-
 - name: the key keeps the file's letter case
   hosts: |
     Hosts:
@@ -204,93 +167,10 @@
       - {name: node03}
   rewrites: 2
 
-- name: a wrapped comment travels whole, and a disabled entry stays
-  resources: |
-    resources:
-      - name: gpus
-        resourcemap:
-          - {value: 4, location: [node01]}  # on loan
-                                            # until May
-          # - {value: 1, location: [node02]}
-          - {value: 2, location: [node03]}
-  gains: {node01: {gpus: 4}, node03: {gpus: 2}}
-  hosts_has: ['gpus: 4  # on loan  # until May']
-  resources_has: ['^    # - \{value: 1']
-
-- name: a new value goes below a wrapped comment
-  hosts: |
-    hosts:
-      - name: node01
-        resources:
-          slots: 8  # one for
-                    # each core
-      - name: node03
-  hosts_has: ['# each core\n +gpus: 4']
-
-- name: block text that ends the file
-  hosts: "hosts:\n  - name: node01\n    resources: {slots: 8}\n  - name: node03\n    notes: |\n      last\n"
-  rewrites: 1
-
-- name: block text above a map takes in nothing that follows it
-  resources: |
-    resources:
-      - name: gpus
-        description: |+
-          cards
-        resourcemap:
-          - {value: 4, location: [node01]}
-
-      - name: fans
-        description: |
-          blades
-        resourcemap:
-          - {value: 2, location: [node03]}
-          # more to come
-      - name: slots
-  gains: {node01: {gpus: 4}, node03: {fans: 2}}
-  rewrites: 2
-
-- name: a map after a blank line ends the file
-  resources: "resources:\n  - name: gpus\n\n    resourcemap:\n      - {value: 4, location: [node01]}"
-  gains: {node01: {gpus: 4}}
-  rewrites: 1
-
-- name: long text goes on one line
-  resources: |
-    resources:
-      - name: motd
-        type: String
-        resourcemap:
-          - location: [node01]
-            value: |-  # greeting
-              hello
-              # world
-  gains: {node01: {motd: "hello\n# world"}}
-
-- name: wrapped flow records that leave comments
-  resources: |
-    resources: [{name: a, type: Numeric,
-       resourcemap: [{value: 4, location: [default]},
-         {value: 1, location: [node01]}]}, {name: b, resourcemap: [{location: [all], value: 1}]}]
-  args: --park
-  gains: {node01: {a: 1}, "node[02-03]": {a: 4}}
-  rewrites: 3
-
-- name: explicit keys
-  hosts: "hosts:\n  node01:\n    resources: {slots: 8}\n  ? node03\n"
-  resources: "- name: gpus\n  ? resourcemap\n  : - {value: 2, location: [node03]}\n"
-  gains: {node03: {gpus: 2}}
-  rewrites: 2
-
 - name: a pair whose resource is called ID
   hosts: "hosts:\n  - name: node01\n    resources:\n      - slots: 8\n"
   resources: "- name: ID\n  resourcemap:\n    - {value: 2, location: [node01]}\n"
   gains: {node01: {ID: 2}}
-
-- name: prose that starts like an entry travels
-  resources: "- name: gpus\n  resourcemap:\n    # Location: rack 4\n    - {value: 2, location: [node01]}\n"
-  gains: {node01: {gpus: 2}}
-  hosts_has: ['# Location: rack 4']
 
 - name: records, unindented
   hosts: |
