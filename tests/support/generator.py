@@ -240,7 +240,8 @@ class Generator:
         gains_size = any("scratch" in gained for gained in sample.gains.values())
         if gains_size and not any("shm" in values for values in shown):
             sample.stop = "must"  # nothing shows that the builder reads units
-        if defaults and any(host in sample.gains and not values for host, values, _ in table):
+        without_values = {host for host, values, _ in table if not values}
+        if defaults and without_values & sample.gains.keys():
             sample.stop = "must"  # its empty key may or may not turn the defaults off
 
     def resource_map(self, name, type, servers, scalars):
@@ -323,7 +324,10 @@ class Generator:
         count = self.pick.randint(1, 5)
         names = [f"r{n}n[08-11]" if self.chance(0.2) else f"node{n}" for n in range(count)]
         clients = [name for name in names[1:] if self.chance(0.1)]
-        servers = [host for name in names if name not in clients for host in hosts_of(name)]
+        servers = []
+        for name in names:
+            if name not in clients:
+                servers += hosts_of(name)
         trees = {"resources": self.resources(servers), "hosts": self.hosts(names, clients)}
         for name, tree in trees.items():
             printer = Printer(self.pick, name[0])

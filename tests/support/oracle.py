@@ -29,8 +29,12 @@ def lowered(fields):
 def named(body):
     if isinstance(body, dict):
         return [(str(name), lowered(fields)) for name, fields in body.items()]
-    listed = [lowered(item) if isinstance(item, dict) else {"name": item} for item in body]
-    return [(str(f.pop(next(n for n in NAMES if n in f))), f) for f in listed]
+    found = []
+    for item in body:
+        fields = lowered(item) if isinstance(item, dict) else {"name": item}
+        name_key = next(key for key in NAMES if key in fields)
+        found.append((str(fields.pop(name_key)), fields))
+    return found
 
 
 def taken(data, path):
@@ -116,11 +120,13 @@ def without_maps(data, stays, key=None):
     """The data less each resourcemap, but for a template's and those of the resources that stay."""
     if not isinstance(data, dict):
         return [without_maps(item, stays) for item in data] if isinstance(data, list) else data
-    keeps = key == "template" or any(
-        name in stays for name in (key, *data.values()) if isinstance(name, str)
-    )
-    kept = {k: v for k, v in data.items() if keeps or str(k).lower() != "resourcemap"}
-    return {name: without_maps(value, stays, name) for name, value in kept.items()}
+    names = [name for name in (key, *data.values()) if isinstance(name, str)]
+    keeps_map = key == "template" or any(name in stays for name in names)
+    kept = {}
+    for name, value in data.items():
+        if keeps_map or str(name).lower() != "resourcemap":
+            kept[name] = without_maps(value, stays, name)
+    return kept
 
 
 def assert_only_maps_go(old, new, stays):
