@@ -31,6 +31,7 @@ resources:
         ("slots:8,nvlink", "slots:8,nvlink,gpus:4,big"),
         ("slots=8;", "slots=8;gpus=4;big;"),
         ("slots=8,nvlink,", "slots=8,nvlink,gpus=4,big,"),
+        ("slots=8;os=a,b,", "slots=8;os=a,b,;gpus=4;big"),
         ("os=a,b;nvlink", "os=a,b;nvlink;gpus=4;big"),
         ("slots=8 os=9,x86", "slots=8 os=9,x86 gpus=4 big"),
         ("ssd slots=8,nvlink", "ssd slots=8,nvlink gpus=4 big"),
@@ -41,3 +42,18 @@ def test_new_tokens_get_the_strings_own_separator(before, after, tmp_path):
     repo = Repo(tmp_path).write(hosts=hosts, resources=RESOURCES)
     repo.run("")
     assert oracle.load(repo.read("hosts"))["hosts"][0]["resources"] == after
+
+
+def test_a_new_token_that_would_cut_an_old_one_stops_the_run(tmp_path):
+    hosts = (
+        'hosts:\n  - {name: node01, resources: "os=a,b"}\n'
+        '  - {name: node02, resources: "slots=8,ssd"}\n'
+    )
+    result = Repo(tmp_path).write(hosts=hosts, resources=RESOURCES).look("--dry-run", 2)
+    assert "starts a new token" in result.err
+
+
+def test_a_name_that_is_no_token_blocks(tmp_path):
+    hosts = 'hosts:\n  - {name: node01, resources: "slots=8 ssd"}\n'
+    repo = Repo(tmp_path).write(hosts=hosts, resources=RESOURCES.replace("gpus", "gpus@a"))
+    assert "error[bad-value]" in repo.look("--dry-run", 1).err

@@ -14,11 +14,14 @@ import re
 from typing import NamedTuple
 
 from migrate.cluster.spelling import number_text
+from migrate.cluster.tokens import TOKEN, end_of_last_token, with_tokens
 from migrate.cluster.values import Value, as_boolean, is_number
 from migrate.yamltext.drafts import Content, Draft, DraftItem, ExtendedString, Form, form_of, revise
 from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import Collection, Document, Mapping, Node, Scalar, Sequence, resolve
 from migrate.yamltext.scalars import Spelling, spell_text
+
+_MAY_NEED_ESCAPE = r"""['"\\#:\[\]{}]"""
 
 
 class RecordFields(NamedTuple):
@@ -242,21 +245,31 @@ class StringStyle(TokensStyle):
             equals=_equals_sign(block, text),
         )
 
+    def why_unspellable(self, gain: Gain) -> str | None:
+        if reason := super().why_unspellable(gain):
+            return reason
+        if not TOKEN.fullmatch(gain.resource):
+            return "a token's name may have only letters, digits and the signs _ . + / -"
+        return None
+
     def extend(
         self, document: Document, base: Node | None, gains: list[Gain], appearance: Appearance
     ) -> Content:
         assert appearance.separator or len(gains) < 2
         separator = appearance.separator or ""
-        addition = separator.join([self.token(gain, appearance) for gain in gains])
+        tokens = [self.token(gain, appearance) for gain in gains]
         if base is None:
-            return appearance.spell(f"({addition})" if appearance.parentheses else addition)
+            text = separator.join(tokens)
+            return appearance.spell(f"({text})" if appearance.parentheses else text)
 
-        addition = separator + addition
-        cut = _end_of_last_token(base.value)
-        text = base.value[:cut] + addition + base.value[cut:]
+        text = with_tokens(base.value, tokens, separator)
         whole = appearance._replace(quote=_quote_of(base)).spell(text)
-        offset = _offset_in_wrapped_string(document, base, addition)
-        return whole if offset is None else ExtendedString(base, offset, addition, whole)
+        addition = separator + separator.join(tokens)
+        written = _wrapped_text(document, base)
+        if written is None or re.search(_MAY_NEED_ESCAPE, addition + written[-2:]):
+            return whole
+        offset = base.start + end_of_last_token(written, separator)
+        return ExtendedString(base, offset, addition, whole)
 
 
 def _list_item(content: Content, gain: Gain) -> DraftItem:
@@ -276,23 +289,14 @@ def _quote_of(string: Node) -> str | None:
     return None if string.is_block_text() else string.style
 
 
-def _end_of_last_token(text: str) -> int:
-    """Where a new token goes: before a closing parenthesis, and before a trailing `;`."""
-    inside = text.rstrip().removesuffix(")").rstrip()
-    return len(inside.rstrip(",;").rstrip())
-
-
-def _offset_in_wrapped_string(document: Document, string: Node, addition: str) -> int | None:
-    """Where to add to a string of several lines, or None if it must be written again whole."""
+def _wrapped_text(document: Document, string: Node) -> str | None:
+    """A string of several lines as written, up to its closing quote. It can grow in place."""
     if string.anchor:
         return None  # its aliases keep the old text
     written = document.text[string.start : string.end]
-    if string.style in ("'", '"'):
-        written = written[:-1]
-    may_need_escape = re.search(r"""['"\\#:\[\]{}]""", addition + written[-2:])
-    if "\n" not in written or may_need_escape:
+    if "\n" not in written:
         return None
-    return string.start + _end_of_last_token(written)
+    return written[:-1] if string.style in ("'", '"') else written
 
 
 MAPPING = MappingStyle()

@@ -11,7 +11,8 @@ so it separates only where the string shows that it does:
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from migrate.vocabulary import BOOLEAN, STRING, UNTYPED
@@ -63,6 +64,29 @@ def separator_in(text: str, type_of: TypeOf = _undeclared) -> str | None:
     gap = re.sub(r"[\s()]+", " ", text[left.end() : right.start()])
     once = re.search(r" ?[,;] ?", gap)
     return once[0] if once else " "
+
+
+def end_of_last_token(text: str, separator: str) -> int:
+    """Where a new token goes: before a closing parenthesis, and before a trailing separator."""
+    inside = text.rstrip().removesuffix(")").rstrip()
+    return len(inside.rstrip(separator).rstrip())
+
+
+def with_tokens(text: str, tokens: Sequence[str], separator: str) -> str:
+    end = end_of_last_token(text, separator)
+    return separator.join([text[:end], *tokens]) + text[end:]
+
+
+@lru_cache(maxsize=4096)
+def can_take_tokens(text: str, tokens: tuple[str, ...], separator: str, type_of: TypeOf) -> bool:
+    """Whether the longer string reads back as the old tokens and then the new ones.
+
+    `ids=0,1` is one token, but with `,gpus=4` after it, its own comma would separate too.
+    """
+    if "," not in text and ";" not in text:
+        return True
+    longer = with_tokens(text, tokens, separator)
+    return split_tokens(longer, type_of) == [*split_tokens(text, type_of), *tokens]
 
 
 def _token_pattern(text: str, type_of: TypeOf) -> str:

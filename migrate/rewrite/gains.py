@@ -128,9 +128,7 @@ class StyleChooser:
         """The appearance of a string, which needs a separator once it has two tokens."""
         separator = self._key.separator
         if block and block.values:
-            if block.separator:
-                return appearance._replace(separator=block.separator)
-            self._refuse_to_split_value(record, block)
+            separator = block.separator or separator
         elif appearance.parentheses:
             separator = separator or " "
         elif gain_count < 2:
@@ -140,20 +138,6 @@ class StyleChooser:
             remedy = f"{_ASK_BUILDER}, or name the separator, as in `--separator ,`."
             raise self._stop(record, problem, remedy)
         return appearance._replace(separator=separator)
-
-    def _refuse_to_split_value(self, record: Record, block: ValueBlock) -> None:
-        """Stop at a lone token such as `ids=0,1` if commas separate the tokens of this key."""
-        mark = (self._key.separator or "").strip()
-        if mark and mark in block.node.value:
-            message = (
-                f"{shown(record.name)} must gain a value, but it is not clear whether "
-                f'the "{mark}" in {shown(block.node.value)} starts a new token'
-            )
-            remedy = (
-                "If the word after it is a flag, declare that as a Boolean in resources.yaml. "
-                "Otherwise add this host's value by hand, and run again."
-            )
-            raise self._document.stop("layout", block.node.start, message, remedy)
 
     def _unsure_of_key(self, record: Record) -> Stop:
         key = self._key

@@ -233,7 +233,7 @@ class _HostsEditor:
                 return
             appearance = self._with_files_quote(appearance)
         if style.shape is Scalar:
-            appearance = chooser.with_separator(record, appearance, block, len(gains))
+            appearance = self._string_appearance(index, type, gains, appearance)
 
         content: Content
         if block is None or not block.values:
@@ -244,6 +244,17 @@ class _HostsEditor:
             content = style.extend(self._document, block.node, gains, appearance)
             self._note_extension(record, column, block, hosts)
         revised.set_block(self._keys[type].path, column.path, content)
+
+    def _string_appearance(
+        self, index: int, type: str, gains: list[Gain], appearance: Appearance
+    ) -> Appearance:
+        """The appearance with the separator for this record's string of tokens."""
+        record = self._roster.records[index]
+        block = self._columns[type].blocks[index]
+        appearance = self._choosers[type].with_separator(record, appearance, block, len(gains))
+        if block and block.values:
+            self._obstacles.check_tokens(index, block, gains, appearance)
+        return appearance
 
     def _with_files_quote(self, appearance: Appearance) -> Appearance:
         if appearance.needed_quote == self._quotes.needed:

@@ -7,7 +7,8 @@ from functools import cached_property
 from migrate.cluster import ranges
 from migrate.cluster.clients import mark_kind
 from migrate.cluster.hosts_file import HostsFile
-from migrate.cluster.styles import ValueBlock
+from migrate.cluster.styles import ONE_STRING, Appearance, Gain, ValueBlock
+from migrate.cluster.tokens import can_take_tokens
 from migrate.cluster.value_blocks import hidden_parents
 from migrate.findings import Stop
 from migrate.vocabulary import plain, says_hardware, says_limit
@@ -53,6 +54,22 @@ class Obstacles:
         if self._has_conditions and (found := conditions_in(self._document, node.start, node.end)):
             problem = "a template's condition stands in it, and the value could fall under that"
             raise self._stop(found[0], index, problem)
+
+    def check_tokens(
+        self, index: int, block: ValueBlock, gains: list[Gain], appearance: Appearance
+    ) -> None:
+        """Stop if adding to the record's string would change where its old tokens end."""
+        text = block.node.value
+        tokens = tuple(ONE_STRING.token(gain, appearance) for gain in gains)
+        separator = appearance.separator or ""
+        if can_take_tokens(text, tokens, separator, self._file.reader.declared.get):
+            return
+        problem = f"it is not clear which comma or semicolon in {shown(text)} starts a new token"
+        remedy = (
+            "If the word after one is a flag, declare that as a Boolean in resources.yaml. "
+            "Otherwise add this host's value by hand, and run again."
+        )
+        raise self._stop(block.node.start, index, problem, remedy)
 
     def check_split(self, index: int) -> None:
         """Stop unless each piece of a range can have a copy of all the range's fields.
