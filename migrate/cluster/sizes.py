@@ -8,7 +8,6 @@ Only the builder knows whether a T is 1000 G or 1024 G, so a size is never conve
 """
 
 import re
-from decimal import Decimal
 from typing import NamedTuple
 
 # Left uncompiled, as few runs meet a size. `0xA` is a number, not 0 with the unit xA.
@@ -53,6 +52,9 @@ def same_size(one: str, other: str) -> bool:
     second = parse_size(other)
     if first is None or second is None:
         return False
+
+    from decimal import Decimal  # Imported late: few runs compare sizes.
+
     same_unit = first.prefix == second.prefix and first.family == second.family
     return same_unit and Decimal(first.amount) == Decimal(second.amount)
 

@@ -7,7 +7,7 @@ from migrate.cluster.values import Value, agreed_number, as_boolean, is_number, 
 from migrate.vocabulary import BOOLEAN, STRING
 from migrate.yamltext.scalars import Spelling, may_be_typed, spell_copy, spell_text, verbatim
 
-_JSON_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
+_JSON_NUMBER = r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?"
 _TRUE_AND_FALSE = (("true", "false"), ("yes", "no"), ("on", "off"), ("y", "n"), ("1", "0"))
 
 
@@ -55,7 +55,7 @@ def spell_name(name: str, as_json: bool) -> Spelling:
 def number_text(value: Value) -> str:
     """A number as text that anything can parse, which `0x10` is not."""
     number = agreed_number(value.text)
-    if _JSON_NUMBER.fullmatch(value.text) or number is None or not number.is_finite():
+    if re.fullmatch(_JSON_NUMBER, value.text) or number is None or not number.is_finite():
         return value.text
     return f"{number:f}"
 
@@ -82,7 +82,7 @@ def _spell_number(value: Value, hosts: Conventions, as_json: bool) -> Spelling |
     if not as_json:
         return verbatim(value.text)
     text = number_text(value)
-    return verbatim(text) if _JSON_NUMBER.fullmatch(text) else None
+    return verbatim(text) if re.fullmatch(_JSON_NUMBER, text) else None
 
 
 def _spell_as_text(value: Value, type: str, quotes: Quotes, as_json: bool) -> Spelling:

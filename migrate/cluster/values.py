@@ -4,10 +4,8 @@
 """
 
 import re
-import zlib
-from decimal import Decimal
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from migrate.cluster.sizes import parse_size, same_size
 from migrate.vocabulary import BOOLEAN, NUMERIC, STRING, UNTYPED
@@ -15,12 +13,16 @@ from migrate.wording import shown
 from migrate.yamltext.nodes import Document, FullScalar, Mapping, Node, Scalar, resolve
 from migrate.yamltext.scalars import FALSE_WORDS, TRUE_WORDS, spelling_of
 
-_DECIMAL = re.compile(r"[-+]?(?:[0-9][0-9_]*\.?[0-9_]*|\.[0-9][0-9_]*)(?:[eE][-+]?[0-9]{1,4})?")
-_RADIX = re.compile(r"[-+]?0(?:x[0-9a-fA-F]{1,99}|o[0-7]{1,99}|b[01]{1,99})")
-_OCTAL = re.compile(r"[-+]?0[0-7]{1,99}")
-_INFINITY = re.compile(r"[-+]?\.(?:inf|Inf|INF)")
+if TYPE_CHECKING:
+    from decimal import Decimal
+
+# These are compiled on first use, and so are not paid for by a clean --check.
+_DECIMAL = r"[-+]?(?:[0-9][0-9_]*\.?[0-9_]*|\.[0-9][0-9_]*)(?:[eE][-+]?[0-9]{1,4})?"
+_RADIX = r"[-+]?0(?:x[0-9a-fA-F]{1,99}|o[0-7]{1,99}|b[01]{1,99})"
+_OCTAL = r"[-+]?0[0-7]{1,99}"
+_INFINITY = r"[-+]?\.(?:inf|Inf|INF)"
 # The numbers that YAML 1.1 and 1.2 both read, and read alike.
-_AGREED = re.compile(
+_AGREED = (
     r"[-+]?(?:0+[0-7]?|[1-9][0-9]*|[0-9]+\.[0-9]*(?:[eE][-+][0-9]+)?|\.(?:inf|Inf|INF))"
     r"|\.[0-9]+(?:[eE][-+][0-9]+)?|0x[0-9a-fA-F]+"
 )
@@ -53,23 +55,26 @@ NO_VALUE = Value("", "no value", single=False)
 
 
 @lru_cache(maxsize=65536)
-def possible_numbers(text: str) -> tuple[Decimal, ...]:
+def possible_numbers(text: str) -> "tuple[Decimal, ...]":
     """The numbers that this may be: none for text, two for `010`, which YAML 1.1 reads as 8."""
-    if _DECIMAL.fullmatch(text):
+    from decimal import Decimal  # Imported late: it costs 1 ms of a --check that needs no number.
+
+    if re.fullmatch(_DECIMAL, text):
         number = Decimal(text.replace("_", ""))
-        octal = Decimal(int(text, 8)) if _OCTAL.fullmatch(text) else number
+        octal = Decimal(int(text, 8)) if re.fullmatch(_OCTAL, text) else number
         return (number,) if octal == number else (number, octal)
-    if _RADIX.fullmatch(text):
+    if re.fullmatch(_RADIX, text):
         return (Decimal(int(text, 0)),)
-    if _INFINITY.fullmatch(text):
+    if re.fullmatch(_INFINITY, text):
         return (Decimal(text.replace(".", "")),)
     return ()
 
 
-def agreed_number(text: str) -> Decimal | None:
+@lru_cache(maxsize=65536)
+def agreed_number(text: str) -> "Decimal | None":
     """The number that every YAML loader reads here, or None if there is no such number."""
     numbers = possible_numbers(text)
-    if numbers and _AGREED.fullmatch(text):
+    if numbers and re.fullmatch(_AGREED, text):
         return numbers[0]
     return None
 
@@ -164,6 +169,8 @@ def read_value(document: Document, node: Node) -> Value:
 
 def _checksum(root: Node) -> int:
     """A checksum of the content alone, visiting what aliases share only once."""
+    import zlib  # Imported late: few runs need it.
+
     checksum = 0
     seen = set()
     waiting = [root]

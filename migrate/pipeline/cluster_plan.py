@@ -22,7 +22,8 @@ from migrate.pipeline.cluster_reading import Cluster
 from migrate.pipeline.survey import Survey
 from migrate.plan.decision import Decision, Outcome
 from migrate.plan.doubts import find_doubts
-from migrate.proofs.meaning import proof_failure, prove_comments, prove_hosts, prove_resources
+from migrate.proofs.failure import proof_failure
+from migrate.proofs.meaning import prove_comments, prove_hosts, prove_resources
 from migrate.proofs.wire import PendingWireProof, start_wire_proof
 from migrate.proofs.wire_values import WireResult
 from migrate.rewrite.entry_comments import CommentsByMap, find_entry_comments

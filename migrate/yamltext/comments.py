@@ -11,7 +11,7 @@ from migrate.yamltext.nodes import Document, Node, start_of
 
 _COMMENT = re.compile("#[^\r\n\x85\u2028\u2029]*(?<![ \t])")
 _CLOSERS = re.compile(r"[ \t,\]}]*")
-_GAP_BEFORE_COMMENT = re.compile(r"(?<=\S)(  ?)#")
+_GAP_BEFORE_COMMENT = r"(?<=\S)(  ?)#"
 # A line break, then a line with only a comment. The groups are its indentation and the comment.
 COMMENT_LINE = re.compile(r"(?:\r\n?|\n)([ \t]*)(#[^\r\n]*)")
 # The rest of a line that has at most a comma and a comment. The group is the comment.
@@ -47,7 +47,7 @@ def comment_texts(document: Document, start: int, end: int) -> list[str]:
 
 def usual_gap(document: Document) -> str | None:
     """The spaces between a value and its comment, if the file shows a habit."""
-    sample = islice(_GAP_BEFORE_COMMENT.finditer(document.text), 200)
+    sample = islice(re.finditer(_GAP_BEFORE_COMMENT, document.text), 200)
     gaps = Counter(found[1] for found in sample)
     return max(gaps, key=gaps.__getitem__, default=None)
 

@@ -10,14 +10,15 @@ from migrate.yamltext.nodes import NULL_WORDS, Document, Node, Scalar
 TRUE_WORDS = frozenset({"true", "yes", "on", "y"})
 FALSE_WORDS = frozenset({"false", "no", "off", "n"})
 
+# The patterns are compiled on first use, and so are not paid for by a clean --check.
 # Plain scalars that YAML 1.1 or 1.2 may read as a number or a date.
-_NUMBER_LIKE = re.compile(
+_NUMBER_LIKE = (
     r"[-+]?(?:0[xob][0-9a-fA-F_]+|\.?[0-9_][0-9_.:]*(?:[eE][-+]?[0-9]+)?|\.(?i:inf|nan))"
     r"|[0-9]{4}-[0-9][0-9]?-[0-9][0-9]?(?:[Tt ][ 0-9:.Z+-]*)?"
 )
 # Text that needs no quotes outside brackets: it starts with no YAML sign, and has no `: ` or ` #`.
-_PLAIN_IN_BLOCK = re.compile(r"(?!.*(?:: | #))[\w(/.$+].*(?<![ :])")
-_UNSAFE_IN_FLOW = re.compile(r"[,\[\]{}:?]")
+_PLAIN_IN_BLOCK = r"(?!.*(?:: | #))[\w(/.$+].*(?<![ :])"
+_UNSAFE_IN_FLOW = r"[,\[\]{}:?]"
 # Characters that JSON leaves as they are, but that a YAML parser refuses or changes.
 _NEEDS_ESCAPE = "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]"
 
@@ -37,7 +38,7 @@ def may_be_typed(text: str) -> bool:
         or word in FALSE_WORDS
         or text in NULL_WORDS
         or text in ("<<", "=")
-        or _NUMBER_LIKE.fullmatch(text) is not None
+        or re.fullmatch(_NUMBER_LIKE, text) is not None
     )
 
 
@@ -58,7 +59,7 @@ def spell_text(text: str, quote: str = "", needed_quote: str = '"') -> Spelling:
     """Text that stays text: in `quote`, or else plain where that is safe, or in `needed_quote`."""
     if quote:
         return verbatim(_quoted(text, quote))
-    if may_be_typed(text) or not text.isprintable() or not _PLAIN_IN_BLOCK.fullmatch(text):
+    if may_be_typed(text) or not text.isprintable() or not re.fullmatch(_PLAIN_IN_BLOCK, text):
         return verbatim(_quoted(text, needed_quote))
     return spell_copy(text, text, needed_quote)
 
@@ -73,7 +74,7 @@ def spell_copy(text: str, spelling: str, needed_quote: str = '"') -> Spelling:
     if spelling in ("-", "?") or (spelling == text and text.endswith(":")):
         # These were text only because a comma or a bracket followed them.
         return verbatim(_quoted(text, needed_quote))
-    if spelling.endswith(text) and _UNSAFE_IN_FLOW.search(text):
+    if spelling.endswith(text) and re.search(_UNSAFE_IN_FLOW, text):
         tag = spelling.removesuffix(text)
         is_plain = not tag or tag.endswith(" ")
         if is_plain and not may_be_typed(text):
