@@ -1,1 +1,19 @@
-"""Where resources, hosts and values stand, and the evidence for it. Nothing is guessed."""
+"""Working out a repository's layout: where the resources, the hosts and the hosts' values are.
+
+The questions are answered in this order, and each answer records the `Evidence` for it:
+
+1. Where are the resources?  `resource_search`
+2. Where are the hosts?  `host_search`, with `host_collections` to look inside racks and groups.
+3. Under which key do hosts hold values?  `key_search` decides: `possible_keys` lists the keys,
+   `key_ranking` compares them, and `commented_examples` is the fallback.
+4. In which style?  `value_format`
+
+`clues` holds what steps 2 to 4 know from the other files. Two modules run only on demand:
+`non_hosts` checks the hosts before a value goes to all of them, and `key_candidates` lists what to
+try on the builder when step 3 or 4 is left open. This package edits nothing.
+
+To add a kind of evidence, write it as one function, and call it at its rank in `find_resources`,
+`find_hosts` or `key_ranking._best_keys`. Evidence for a key that no host has yet goes in
+`KeyFinder._key_for` instead. A new word, such as another name for `hosts`, only needs adding to
+`migrate/vocabulary.py`. Either way, add a case to `tests/data/cases/finding_*.yaml`.
+"""

@@ -1,132 +1,226 @@
-"""Whether every record is evidently a host, and every host among the records.
+"""Checking that every record read as a host is one, and that no host was missed.
 
-`default`, `all` and `others` reach records that nobody named, so they need both.
+    node01: {model: epyc}
+    node02: {model: epyc}
+    ssh: {port: 22}               # read as a host, but is unlike the others
+    more_nodes: [node03]          # not read as hosts, but seems to list one
+
+Neither matters to a map that names its hosts. But `default`, `all` and `others` would give a value
+to `ssh` and none to node03, so a run that folds one of them stops with these findings.
 """
 
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import filterfalse
 
 from migrate import vocabulary
 from migrate.cluster import ranges
 from migrate.cluster.groups import names_in, outside_hosts
 from migrate.cluster.model import Evidence, Located
 from migrate.cluster.ranges import stem
-from migrate.cluster.records import Record, Section, records_in
+from migrate.cluster.records import Record, records_in
 from migrate.cluster.roster import Roster
 from migrate.findings import Finding
-from migrate.layout.host_search import WAYS_OUT, Clues
+from migrate.layout.clues import Clues
+from migrate.layout.host_search import USE_HOSTS_AT
 from migrate.vocabulary import is_host_list, plain, says_resource
 from migrate.wording import names_listed, option, shown
 from migrate.yamltext import mappings
+from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import Mapping, Node, Sequence, resolve
 from migrate.yamltext.paths import Path, last_key
 
 
 def unsure_of_hosts(roster: Roster, located: Located, clues: Clues) -> list[Finding]:
-    if located.evidence is Evidence.OPTION and all(section.path for section in roster.sections):
-        return []
-    hosts = set(map(id, roster.records))
-    by_name = [r for s in roster.sections if type(s.node) is Mapping for r in s.records]
-    likeness = _Likeness([record for record in by_name if id(record) in hosts], clues)
-    findings = []
-    for record in filterfalse(likeness.is_host, roster.records):
-        problem = f"{shown(record.name)} is not evidently a host"
-        key = "" if record.name_field else record.name
-        findings.append(_finding(roster, record.name_node, problem, key))
+    """A finding for each reason to doubt that the roster has exactly the cluster's hosts."""
     if located.evidence is not Evidence.OPTION:
-        findings += _out_of_service(roster)
-        findings += _left_out(roster, located, clues)
-    return findings
+        return [
+            *_records_unlike_hosts(roster, clues),
+            *_collections_out_of_service(roster),
+            *_hosts_not_read(roster, located, clues),
+        ]
+    # --hosts-at settles the matter, except at the top level, where settings may be mixed in.
+    if all(section.path for section in roster.sections):
+        return []
+    return list(_records_unlike_hosts(roster, clues))
 
 
-def _finding(roster: Roster, node: Node, problem: str, key: str | None) -> Finding:
+def _finding(roster: Roster, node: Node, problem: str, key_to_ignore: str | None) -> Finding:
     message = f"{problem}, so it is not known which hosts `default`, `all` or `others` reaches"
-    remedy = f"{WAYS_OUT}; or name each host in the map."
-    if key and not all(key in section.path for section in roster.sections):
-        remedy = f"If it is none, say so with `{option('--ignore-key', key)}`. {remedy}"
+    remedy = f"{USE_HOSTS_AT}; or name each host in the map."
+    if key_to_ignore:
+        would_hide_every_host = all(key_to_ignore in section.path for section in roster.sections)
+        if not would_hide_every_host:
+            ignoring = option("--ignore-key", key_to_ignore)
+            remedy = f"If it is none, say so with `{ignoring}`. {remedy}"
     return roster.document.finding("layout", node.start, message, remedy)
 
 
-class _Likeness:
-    """Compares the entries of a mapping by name, where nothing but content marks a host."""
+def _records_unlike_hosts(roster: Roster, clues: Clues) -> Iterator[Finding]:
+    keyed_records = _KeyedRecords(roster, clues)
+    for record in roster.records:
+        if _is_host(record, keyed_records, clues):
+            continue
+        problem = f"{shown(record.name)} is not evidently a host"
+        key_to_ignore = None if record.name_field else record.name
+        yield _finding(roster, record.name_node, problem, key_to_ignore)
 
-    def __init__(self, records: list[Record], clues: Clues) -> None:
+
+def _is_host(record: Record, keyed_records: "_KeyedRecords", clues: Clues) -> bool:
+    if _has_members(record.fields) or _has_type_of_non_host(record.fields):
+        return False
+    is_list_item = _is_list_item(record)
+    if is_list_item and not record.node.anchor:
+        return True
+    # A key, or a list item that is there to be merged, may be a block of settings.
+    if re.fullmatch(vocabulary.SETTINGS_NAME, plain(record.name)):
+        return clues.is_in_a_map(record.name)
+    return is_list_item or keyed_records.is_host(record)
+
+
+def _is_list_item(record: Record) -> bool:
+    """Whether the record is `- name: node01` or `- node01`, and not `node01: {...}`."""
+    return bool(record.name_field) or record.node is record.name_node
+
+
+def _has_members(fields: Fields) -> bool:
+    """Whether the record lists hosts, as a group does. NUMA's `nodes: [0, 1]` does not count."""
+    for key in vocabulary.MEMBER_LISTS.intersection(fields):
+        if not all(name.isdigit() for name in names_in(fields[key])):
+            return True
+    return False
+
+
+def _has_type_of_non_host(fields: Fields) -> bool:
+    """Whether the record says something like `type: switch` or `kind: template`."""
+    for key in ("kind", "type"):
+        if key in fields and _says_out_of_service(fields[key].value):
+            return True
+    return False
+
+
+def _says_out_of_service(word: str) -> bool:
+    return bool(re.search(vocabulary.NOT_IN_SERVICE, plain(word)))
+
+
+class _KeyedRecords:
+    """The records written as `node01: {...}`.
+
+    A block of settings has that same shape, so each record is compared with the others.
+    """
+
+    def __init__(self, roster: Roster, clues: Clues) -> None:
         self.clues = clues
-        self.count = len(records)
-        self.uses = Counter(key for record in records for key in record.fields)
-        self.stems = Counter(stem(record.name) for record in records if not record.path)
-        self.usual = {key for key, uses in self.uses.items() if 2 * uses > max(self.count, 2)}
+        records = [record for record in roster.records if not _is_list_item(record)]
+        # How many records have each field.
+        self.field_counts = Counter(key for record in records for key in record.fields)
+        # The fields that more than half of the records have, and at least two.
+        self.usual_fields = set()
+        for key, count in self.field_counts.items():
+            if count > 1 and 2 * count > len(records):
+                self.usual_fields.add(key)
+        # How many top-level names differ only in their numbers, as node01 and node02 do.
+        self.stem_counts = Counter(stem(record.name) for record in records if not record.path)
 
     def is_host(self, record: Record) -> bool:
-        fields = record.fields
-        members = (names_in(fields[key]) for key in vocabulary.MEMBER_LISTS.intersection(fields))
-        if any(not name.isdigit() for names in members for name in names):
-            return False
-        kinds = (plain(fields[key].value) for key in ("kind", "type") if key in fields)
-        if any(re.search(vocabulary.NOT_IN_SERVICE, kind) for kind in kinds):
-            return False
-        is_item = record.name_field or record.node is record.name_node
-        may_be_settings = record.node.anchor or not is_item
-        if may_be_settings and re.fullmatch(vocabulary.SETTINGS_NAME, plain(record.name)):
-            return self.clues.is_named(record.name)
-        if is_item:
-            return True
         if record.path:
-            could_be_rack = fields and all(type(resolve(v)) is Mapping for v in fields.values())
-            if not could_be_rack or any(says_resource(k) or self.uses[k] > 1 for k in fields):
-                return True
-        elif (
-            not self.uses
-            or (self.usual and self.usual <= fields.keys())
-            or self.stems[stem(record.name)] > 1
-        ):
+            fits_in = not self._could_be_rack(record)
+        else:
+            fits_in = self._is_like_other_top_level_records(record)
+        if fits_in:
             return True
-        return self.clues.is_named(record.name) or self.clues.is_like_host(record.node)
+        return self.clues.is_in_a_map(record.name) or self.clues.looks_like_host(record.node)
+
+    def _could_be_rack(self, record: Record) -> bool:
+        """Whether the record's fields could be hosts, as in `rack1: {node01: {}, node02: {}}`."""
+        for key, value in record.fields.items():
+            if type(resolve(value)) is not Mapping:
+                return False
+            if says_resource(key) or self.field_counts[key] > 1:
+                return False
+        return bool(record.fields)
+
+    def _is_like_other_top_level_records(self, record: Record) -> bool:
+        if not self.field_counts:
+            return True  # The file has nothing but names.
+        if self.usual_fields and self.usual_fields <= record.fields.keys():
+            return True
+        return self.stem_counts[stem(record.name)] > 1
 
 
-def _out_of_service(roster: Roster) -> Iterator[Finding]:
-    """The collections whose key speaks against them, which not even --per-host confirms."""
-    for section in roster.sections if len(roster.sections) > 1 else ():
-        for key in section.path if section.records else ():
-            if isinstance(key, str) and re.search(vocabulary.NOT_IN_SERVICE, plain(key)):
+def _collections_out_of_service(roster: Roster) -> Iterator[Finding]:
+    """A finding for each collection under a key such as `retired_nodes`, if there are others."""
+    if len(roster.sections) == 1:
+        return
+    for section in roster.sections:
+        if not section.records:
+            continue
+        for key in section.path:
+            if isinstance(key, str) and _says_out_of_service(key):
                 problem = f"what stands under {shown(key)} is not evidently a server"
                 yield _finding(roster, section.records[0].name_node, problem, key)
 
 
-def _left_out(roster: Roster, located: Located, clues: Clues) -> Iterator[Finding]:
-    """The places around the hosts that seem to have more of them."""
-    known = {name for names in roster.names for name in names} | {r.name for r in roster.records}
-    sections = {section.node for section in roster.sections}
-    ways = roster.ways()
-    is_alone = located.paths == [located.paths[0][:1]] and last_key(located.paths[0]) == "hosts"
-    stems = {stem(record.name) for record in roster.records if not record.path}
+def _hosts_not_read(roster: Roster, located: Located, clues: Clues) -> Iterator[Finding]:
+    """A finding for each other place in the file that seems to name more hosts."""
+    known_names = {record.name for record in roster.records}.union(*roster.names)
+    collections = {section.node for section in roster.sections}
+    paths_to_hosts = roster.ways()
+    top_level_stems = {stem(record.name) for record in roster.records if not record.path}
+
     for path, node in outside_hosts(roster, clues.ignored):
-        if path in ways or resolve(node) in sections:
+        if path in paths_to_hosts or resolve(node) in collections:
             continue
-        if is_host_list(last_key(path)) and last_key(path) not in ("host", "node"):
-            names = list(records_in(node)) if is_alone else names_in(node)
-        elif located.evidence is not Evidence.NAME and _is_sibling(roster.sections[0], path, node):
-            names = names_in(node)
-        else:
-            names = [str(path[0])] if len(path) == 1 and stem(str(path[0])) in stems else []
-        unknown = [
-            name
-            for name in names
-            if not name.isdigit() and not known.issuperset(ranges.hosts_if_range(name))
-        ]
-        if unknown:
-            problem = f"{names_listed(unknown, 3)} may be among the hosts, but is not read as one"
-            key = next(step for step in path if isinstance(step, str)) if is_alone else path[-1]
-            yield _finding(roster, node, problem, str(key))
+        names = _possible_hosts(roster, located, top_level_stems, path, node)
+        unknown = [name for name in names if _is_unknown_host(name, known_names)]
+        if not unknown:
+            continue
+        problem = f"{names_listed(unknown, 3)} may be among the hosts, but is not read as one"
+        key_to_ignore = path[0] if _is_top_level_hosts_key(located) else path[-1]
+        yield _finding(roster, node, problem, str(key_to_ignore))
 
 
-def _is_sibling(section: Section, path: Path, node: Node) -> bool:
-    """Whether this stands as the hosts do, and its entries have what theirs have."""
-    if len(path) != len(section.path) or type(resolve(node)) is not type(section.node):
+def _possible_hosts(
+    roster: Roster, located: Located, top_level_stems: set[str], path: Path, node: Node
+) -> list[str]:
+    """The names that would be hosts, if this node outside the roster were about hosts."""
+    key = last_key(path)
+    # A key such as `gpu_hosts`. A singular `host:` is usually the address of some service.
+    if is_host_list(key) and key not in ("host", "node"):
+        if _is_top_level_hosts_key(located):
+            return list(records_in(node))  # Beside a real `hosts:`, bare names define no host.
+        return names_in(node)
+    # The hosts were found by their content, and this collection is like theirs.
+    if located.evidence is not Evidence.NAME and _is_like_first_collection(roster, path, node):
+        return names_in(node)
+    # `node03: big`, beside the top-level hosts node01 and node02.
+    if len(path) == 1 and stem(str(path[0])) in top_level_stems:
+        return [str(path[0])]
+    return []
+
+
+def _is_top_level_hosts_key(located: Located) -> bool:
+    """Whether the hosts are all directly under the file's top-level `hosts:`."""
+    if len(located.paths) != 1:
         return False
-    theirs = {key for each in section.records for key in each.fields if key != each.name_field}
-    fields = {key for record in records_in(node).values() for key in mappings.peek(record)}
-    are_bare = type(section.node) is Sequence and not records_in(node)
-    return not theirs.isdisjoint(fields) or (not theirs and are_bare)
+    path = located.paths[0]
+    return len(path) == 1 and last_key(path) == "hosts"
+
+
+def _is_like_first_collection(roster: Roster, path: Path, node: Node) -> bool:
+    """Whether the node has the depth and shape of the hosts' collection, and similar entries."""
+    hosts = roster.sections[0]
+    if len(path) != len(hosts.path) or type(resolve(node)) is not type(hosts.node):
+        return False
+    host_fields: set[str] = set()
+    for host in hosts.records:
+        host_fields.update(host.fields.keys() - {host.name_field})
+    records = records_in(node)
+    if not host_fields:
+        # The hosts are only names, so any list of bare names is like them.
+        return type(hosts.node) is Sequence and not records
+    return any(not host_fields.isdisjoint(mappings.peek(record)) for record in records.values())
+
+
+def _is_unknown_host(name: str, known_names: set[str]) -> bool:
+    return not name.isdigit() and not known_names.issuperset(ranges.hosts_if_range(name))

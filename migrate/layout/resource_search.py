@@ -1,4 +1,13 @@
-"""Finding the collections of resources."""
+"""Finding where in resources.yaml the resources are.
+
+    version: 2
+    spec:
+      definitions:              # no usual key leads here, but a record has a type or a map
+        - name: gpus
+          type: Numeric
+
+Here `find_resources` gives the path `spec.definitions`, with "its records" as its evidence.
+"""
 
 from collections.abc import Set
 
@@ -10,80 +19,134 @@ from migrate.cluster.resources_file import ResourcesFile, read_resources
 from migrate.text.source import Source
 from migrate.vocabulary import MAP_KEY, plain, says_resource
 from migrate.yamltext import mappings
+from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import Collection, Document, Node, Sequence, resolve
 from migrate.yamltext.parser import parse
 from migrate.yamltext.paths import Path, children_of, last_key, walk
 
 
 def read_declarations(source: Source, known: Set[str]) -> ResourcesFile:
+    """Parse a resources.yaml, find its resources, and read them."""
     document = parse(source)
     return read_resources(document, find_resources(document, known))
 
 
 def find_resources(document: Document, known: Set[str]) -> Located:
-    """The collections whose records have a map, a type or a `known` name, else the usual ones."""
-    evident: dict[Path, Node] = {}
-    usual: list[Path] = []
+    """Find the resources by their content, else by their key, else at the top of the file.
 
-    def is_closed(path: Path, node: Node) -> bool:
-        key = last_key(path)
-        is_aside = key in vocabulary.DEFAULTS | vocabulary.TEMPLATE_BLOCKS or key == MAP_KEY
-        return path in evident or is_aside or bool(path and is_template(str(path[-1]), node, False))
+    `known` names the resources that have a rule in the baseline. Their maps are gone, so the
+    name may be all that is left to recognize them by.
+    """
+    by_content: dict[Path, Node] = {}
+    by_key: list[Path] = []
 
-    for path, written in walk(document.root, is_closed):
-        if isinstance(node := resolve(written), Collection) and not is_closed(path, written):
-            is_section = last_key(path) in vocabulary.RESOURCE_SECTIONS
-            has_known = known and known & records_in(node, True, "resources").keys()
-            if is_section or has_known or _holds_resources(path, node):
-                evident[path] = written
-            elif _is_named(path) or _is_usually_placed(path, node):
-                usual.append(path)
-    # A collection that is defined elsewhere and aliased under the usual key counts there alone.
-    has_name = any(map(_is_named, evident))
-    anchored = {path for path, node in evident.items() if node.anchor and (usual or has_name)}
-    if paths := [path for path in evident if _is_named(path) or path not in anchored]:
-        return Located(paths, Evidence.NAME if has_name else Evidence.RECORDS)
-    return Located(list(filter(_is_named, usual))[:1] or usual or [()], Evidence.NAME)
+    def is_skipped(path: Path, node: Node) -> bool:
+        return path in by_content or _cannot_hold_resources(path, node)
+
+    for path, written in walk(document.root, is_skipped):
+        node = resolve(written)
+        if not isinstance(node, Collection) or is_skipped(path, written):
+            continue
+        if _shows_resources(path, node, known):
+            by_content[path] = written
+        elif _key_suggests_resources(path, node):
+            by_key.append(path)
+    return _choose_by_content(by_content, by_key) or _choose_by_key(by_key)
 
 
-def _is_named(path: Path) -> bool:
+def _choose_by_content(by_content: dict[Path, Node], by_key: list[Path]) -> Located | None:
+    """Every collection whose records show that they are resources.
+
+    Given `base: &all [...]` and `resources: *all`, the list counts once, under `resources`.
+    """
+    has_usual_key = any(map(_has_usual_key, by_content))
+    may_be_aliased = has_usual_key or bool(by_key)
+    paths = []
+    for path, node in by_content.items():
+        is_only_a_definition = node.anchor and may_be_aliased and not _has_usual_key(path)
+        if not is_only_a_definition:
+            paths.append(path)
+    if not paths:
+        return None
+    return Located(paths, Evidence.NAME if has_usual_key else Evidence.RECORDS)
+
+
+def _choose_by_key(by_key: list[Path]) -> Located:
+    """The first `resources`, else everything under a similar key, else the whole file."""
+    for path in by_key:
+        if _has_usual_key(path):
+            return Located([path], Evidence.NAME)
+    whole_file: Path = ()
+    return Located(by_key or [whole_file], Evidence.NAME)
+
+
+def _cannot_hold_resources(path: Path, node: Node) -> bool:
+    """Whether this is a block of defaults, a template, or a resourcemap."""
+    key = last_key(path)
+    if key in vocabulary.DEFAULTS or key in vocabulary.TEMPLATE_BLOCKS or key == MAP_KEY:
+        return True
+    return bool(path) and is_template(str(path[-1]), node, top_level=False)
+
+
+def _has_usual_key(path: Path) -> bool:
     return last_key(path) in vocabulary.RESOURCE_LISTS
 
 
-def _is_resource(node: Node) -> bool:
-    fields = mappings.peek(node)
+def _key_suggests_resources(path: Path, node: Node) -> bool:
+    """Whether this is under a key like `resources` or `items`, or is a list that fills the file."""
+    if _has_usual_key(path):
+        return True
+    key = last_key(path)
+    has_similar_key = key == "items" or says_resource(key)
+    if type(node) is Sequence:
+        return has_similar_key or not path
+    return has_similar_key and all(has_fields(entry) for _, entry in children_of(node))
+
+
+def _shows_resources(path: Path, node: Node, known: Set[str]) -> bool:
+    """Whether this is a section such as `numeric:`, or one of its entries is surely a resource."""
+    if last_key(path) in vocabulary.RESOURCE_SECTIONS:
+        return True
+    if known and not known.isdisjoint(records_in(node, among_others=True, what="resources")):
+        return True
+    if type(node) is Sequence:
+        return any(map(_has_map_or_type, node.children))
+    return _is_mapping_of_resources(path, node)
+
+
+def _has_map_or_type(record: Node) -> bool:
+    fields = mappings.peek(record)
     return MAP_KEY in fields or bool(type_in(fields))
 
 
-def _is_usually_placed(path: Path, node: Node) -> bool:
-    """Whether this collection stands where only resources would."""
-    is_named = last_key(path) == "items" or says_resource(last_key(path))
-    if type(node) is Sequence:
-        return is_named or not path
-    return is_named and all(has_fields(entry) for _, entry in children_of(node))
-
-
-def _holds_resources(path: Path, node: Node) -> bool:
-    if type(node) is Sequence:
-        return any(map(_is_resource, node.children))
+def _is_mapping_of_resources(path: Path, node: Node) -> bool:
+    """Whether the mapping is like `{gpus: {type: Numeric}, ssd: {}}`."""
     entries = {str(name): entry for name, entry in children_of(node)}
-    if not _is_named(path):
-        words = [plain(name) for name, entry in entries.items() if entry.value]
-        is_record = path and name_field(words, "resources")
-        if is_record or any(_leads_to_resources(name, entry) for name, entry in entries.items()):
-            return False
-        if path and not all(map(has_fields, entries.values())):
-            return False
-    return any(
-        _is_resource(entry)
-        for name, entry in entries.items()
-        if not (plain(name) in vocabulary.DEFAULTS or is_template(name, entry, not path))
-    )
+    if not _has_usual_key(path) and _is_record_or_wrapper(path, entries):
+        return False
+    for name, entry in entries.items():
+        if plain(name) in vocabulary.DEFAULTS or is_template(name, entry, top_level=not path):
+            continue
+        if _has_map_or_type(entry):
+            return True
+    return False
 
 
-def _leads_to_resources(name: str, written: Node) -> bool:
-    """Whether this entry makes its mapping a wrapper, which is no collection itself."""
+def _is_record_or_wrapper(path: Path, entries: Fields) -> bool:
+    """Whether the mapping's keys are its own fields, and not the names of resources."""
+    if any(_leads_to_resources(key, entry) for key, entry in entries.items()):
+        return True
+    if not path:
+        return False  # At the top, settings such as `version: 2` may be mixed in with resources.
+    keys_with_text = [plain(key) for key, entry in entries.items() if entry.value]
+    if name_field(keys_with_text, "resources"):
+        return True
+    return not all(map(has_fields, entries.values()))
+
+
+def _leads_to_resources(key: str, written: Node) -> bool:
+    """Whether this entry is a whole collection of resources, and not a single resource."""
     node = resolve(written)
-    if plain(name) in vocabulary.RESOURCE_LISTS:
-        return not node.value and not _is_resource(node)
-    return type(node) is Sequence and any(map(_is_resource, node.children))
+    if plain(key) in vocabulary.RESOURCE_LISTS:
+        return not node.value and not _has_map_or_type(node)
+    return type(node) is Sequence and any(map(_has_map_or_type, node.children))
