@@ -67,6 +67,7 @@
     nodes: [{name: node01, resources: {slots: 8, gpus: 4}}, {name: node03, resources: {gpus: 4}}]
 
 - name: hosts in racks
+  args: --server all
   hosts: |
     racks:
       - name: r1
@@ -109,6 +110,7 @@
   hosts_after: *settings_after
 
 - name: a rack is no host
+  args: --server all
   hosts: &unmarked |
     hosts:
       rack1:
@@ -128,8 +130,8 @@
 - name: the path to the hosts can be given
   hosts: *unmarked
   resources: *everywhere
-  args: &path --hosts-at "hosts.*"
-  check_args: *path
+  args: --hosts-at "hosts.*" --server all
+  check_args: --hosts-at "hosts.*"
   hosts_after: *unmarked_after
 
 - name: an included file is no host
@@ -163,9 +165,8 @@
         type: Numeric
         resourcemap:
           - {value: 4, location: [default]}
-  first: [{args: --dry-run, exit: 1, says: ["node03, set apart by the group login"]}]
-  args: --per-host gpus
-  says: ["though set apart by the group login: node03"]
+  first: [{args: --dry-run, exit: 1, says: [under hosts.login node03]}]
+  args: --server all
   hosts_after: |
     hosts:
       compute: [{name: node01, resources: {slots: 8, gpus: 4}}]
@@ -238,7 +239,7 @@
   hosts: "racks: [{nodes: [{name: node01, resources: {slots: 8}}]}]\nstorage: {nodes: [{name: nas1, size: 9}]}\n"
   resources: *everywhere2
   exit: 1
-  says: ["nas1, set apart by the group storage"]
+  says: [under storage.nodes nas1]
 
 - name: nor a switch or a template
   hosts: "- {name: node01, resources: {slots: 8}}\n- {name: sw1, kind: switch}\n- &b {name: base}\n"
@@ -292,7 +293,7 @@
       - name: node01
       - name: node01
   exit: 2
-  says: ["hosts.yaml:4:11: error[duplicate]: the host node01 stands twice (first on line 2)"]
+  says: ["hosts.yaml:4:11: error[duplicate]: the host node01 appears twice (first on line 2)"]
 
 - name: a template is no host
   hosts: |
@@ -333,7 +334,7 @@
           slots: 8
   resources: *everywhere22
   exit: 2
-  says: [hosts that cannot be seen from here, --ignore-key sources]
+  says: [hosts from another file, --ignore-key sources]
 
 - name: which can be said to bring none
   hosts: *sourced
