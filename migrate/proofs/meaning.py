@@ -19,7 +19,7 @@ from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.cluster.roster import Roster
 from migrate.plan.decision import Decision
-from migrate.proofs.failure import proof_failure as proof_failure
+from migrate.proofs.failure import proof_failure
 from migrate.proofs.host_values import HostRecords, prove_values
 from migrate.vocabulary import MAP_KEY, plain
 from migrate.wording import shown
