@@ -10,7 +10,8 @@ from migrate.cluster.hosts_file import HostsFile, Layout, read_hosts
 from migrate.cluster.inventory import Inventory
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.cluster.roster import read_roster
-from migrate.layout.host_search import Clues, find_hosts
+from migrate.layout.clues import Clues
+from migrate.layout.host_search import find_hosts
 from migrate.layout.key_search import KeyFinder
 from migrate.layout.non_hosts import unsure_of_hosts
 from migrate.layout.value_format import KeyChoice
