@@ -351,7 +351,7 @@ def _map_faults(file: ResourcesFile | None, options: Options) -> list[Finding]:
 def cluster_of(survey: Survey, file: ResourcesFile, hosts: Document, options: Options) -> "Cluster":
     """The cluster that these two parsed files describe."""
     # Imported late: most checks read no hosts.
-    from migrate.layout.host_search import Clues
+    from migrate.layout.clues import Clues
     from migrate.pipeline.cluster_reading import read_cluster
 
     tolerated = None
