@@ -138,6 +138,8 @@ def _enclosing_keys(roster: Roster, comment: _CommentLine) -> Keys:
     while type(node) is Mapping and not node.flow:
         pairs = zip(node.children[::2], node.children[1::2], strict=True)
         pairs_above = [(key, value) for key, value in pairs if key.start < comment.offset]
+        if not pairs_above:
+            break  # The comment is above the mapping's first key.
         key, value = pairs_above[-1]
         is_indented_under_key = comment.indent > roster.document.column(key.start)
         can_take_fields = type(value) is Mapping or value.is_null()

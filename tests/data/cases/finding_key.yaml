@@ -253,3 +253,13 @@
   args: --snapshot values.txt
   exit: 2
   says: [hosts hold values under several keys]
+
+- name: a comment above the first key of a nested mapping
+  hosts: |
+    hosts:
+      - name: node01
+        resources:
+          # slots: 2
+          ssd:
+      - name: node03
+  hosts_after: "hosts: [{name: node01, resources: {ssd: null, gpus: 4}}, {name: node03, resources: {gpus: 2}}]"
