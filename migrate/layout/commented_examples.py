@@ -173,7 +173,7 @@ def _examples_in(roster: Roster, reader: BlockReader, enclosing_keys: Keys) -> I
         if is_list_item or not _shows_a_value(block, reader.declared):
             continue
         keys = _keys_inside_host(roster, root, path, enclosing_keys)
-        if keys and not any(map(_is_for_other_data, (*path, *keys))):
+        if keys and not any(map(_rules_out_values, (*path, *keys))):
             yield Example(keys, block, reader)
 
 
@@ -187,7 +187,7 @@ def _shows_a_value(block: ValueBlock, declared: MappingOf[str, str]) -> bool:
     return False
 
 
-def _is_for_other_data(step: str | int) -> bool:
+def _rules_out_values(step: str | int) -> bool:
     """Whether this key is for prose, labels, limits, groups or queues."""
     key = plain(str(step))
     if key in vocabulary.PROSE or key in vocabulary.LABELS or says_limit(key):

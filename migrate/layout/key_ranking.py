@@ -178,17 +178,25 @@ def _break_tie_by_name(keys: list[PossibleKey]) -> list[PossibleKey]:
 
 
 def _may_match_by_chance(clues: Clues, key: PossibleKey, resource_type: str) -> bool:
-    """Whether the key may be for other data, as `location: {rack: r1, room: 2}` is."""
-    if key.says_resource or key.path[-1] in _value_list_names(clues):
-        return False
-    is_mostly_resources = 2 * len(key.declared_names) > len(key.values)
-    if not is_mostly_resources:
+    """Whether the values under this key are too little to show that this type belongs there."""
+    if is_for_other_data(clues, key):
         return True
-    if resource_type == UNTYPED:
+    if resource_type == UNTYPED or _is_vouched_for_by_name(clues, key):
         return False
     # A key with only Strings or only Booleans does not show that it takes another type.
     types = key.types_shown_for(resource_type)
     return types.isdisjoint({resource_type, NUMERIC, UNTYPED})
+
+
+def is_for_other_data(clues: Clues, key: PossibleKey) -> bool:
+    """Whether resources are at most half of the key's names, as in `location: {rack: r1, u: 2}`."""
+    is_mostly_resources = 2 * len(key.declared_names) > len(key.values)
+    return not is_mostly_resources and not _is_vouched_for_by_name(clues, key)
+
+
+def _is_vouched_for_by_name(clues: Clues, key: PossibleKey) -> bool:
+    """Whether the key has `resource` in it, or is a list of values in the schema."""
+    return key.says_resource or key.path[-1] in _value_list_names(clues)
 
 
 def _objection(clues: Clues, key: PossibleKey, wire_field: str | None) -> str:

@@ -21,7 +21,7 @@ from migrate.cluster.roster import Roster
 from migrate.cluster.styles import ONE_STRING, ValueBlock
 from migrate.layout.clues import Clues
 from migrate.layout.commented_examples import Example, commented_example
-from migrate.layout.key_ranking import USUAL_KEY, Ranking, rank_keys
+from migrate.layout.key_ranking import USUAL_KEY, Ranking, is_for_other_data, rank_keys
 from migrate.layout.possible_keys import PossibleKey, find_possible_keys
 from migrate.layout.value_format import KeyChoice, describe_key
 from migrate.vocabulary import BOOLEAN, NUMERIC, STRING, UNTYPED, plain
@@ -68,7 +68,7 @@ class KeyFinder:
         # 3. A commented-out example, unless the builder ignores its key.
         example = self._example
         if example and plain(example.path[0]) not in (self.clues.tolerated or ()):
-            return self._describe(example.path, Evidence.COMMENT, resource_type, choice)
+            return self._from_example(example, resource_type, choice)
 
         # 4. A key that has little more than a likely name.
         if ranking.keys:
@@ -87,6 +87,17 @@ class KeyFinder:
             rivals = [self.dotted_name(other) for other in others]
         key = self._describe(best.path, ranking.evidence, resource_type, choice)
         return key._replace(rivals=tuple(rivals), objection=ranking.objection)
+
+    def _from_example(self, example: Example, resource_type: str, choice: KeyChoice) -> Key:
+        """The example's key. Among other data it may be chance, so the usual key is a rival."""
+        key = self._describe(example.path, Evidence.COMMENT, resource_type, choice)
+        path = _plain_path(example.path)
+        blocks = [example.block]
+        if path in self.possible_keys:
+            blocks += self.possible_keys[path].blocks
+        if is_for_other_data(self.clues, PossibleKey(self.clues, path, blocks)):
+            return key._replace(rivals=(USUAL_KEY,))
+        return key
 
     def _refuse_new_key_beside_one_in_use(self, path: Keys, ranking: Ranking) -> None:
         """Stop if --key names a key that no host has, while hosts hold values under another."""

@@ -263,3 +263,18 @@
           ssd:
       - name: node03
   hosts_after: "hosts: [{name: node01, resources: {ssd: null, gpus: 4}}, {name: node03, resources: {gpus: 2}}]"
+
+- name: a commented-out value among other data shows no key
+  hosts: &bmc_comment |
+    hosts:
+      - name: node01
+        bmc:
+          port: 623
+          # slots: 2
+      - name: node03
+  exit: 2
+  says: [bmc, resources, --key]
+
+- name: a commented-out value among other data gives way to the key option
+  hosts: *bmc_comment
+  args: --key resources --style mapping
