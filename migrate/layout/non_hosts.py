@@ -58,8 +58,14 @@ def _finding(roster: Roster, node: Node, problem: str, key_to_ignore: str | None
 
 def _records_unlike_hosts(roster: Roster, clues: Clues) -> Iterator[Finding]:
     keyed_records = _KeyedRecords(roster, clues)
+    # Few files have any of these keys, so most records are passed without a look at their fields.
+    all_keys: set[str] = set().union(*roster.all_fields())
+    member_keys = list(filter(_may_list_members, sorted(all_keys)))
+    type_keys = sorted(all_keys & {"kind", "type"})
     for record in roster.records:
-        if _is_host(record, keyed_records, clues):
+        is_group = member_keys and _has_members(record.fields, member_keys)
+        is_other_type = type_keys and _has_type_of_non_host(record.fields)
+        if not is_group and not is_other_type and _is_host(record, keyed_records, clues):
             continue
         problem = f"{shown(record.name)} is not evidently a host"
         key_to_ignore = None if record.name_field else record.name
@@ -67,8 +73,6 @@ def _records_unlike_hosts(roster: Roster, clues: Clues) -> Iterator[Finding]:
 
 
 def _is_host(record: Record, keyed_records: "_KeyedRecords", clues: Clues) -> bool:
-    if _has_members(record.fields) or _has_type_of_non_host(record.fields):
-        return False
     is_list_item = _is_list_item(record)
     if is_list_item and not record.node.anchor:
         return True
@@ -83,12 +87,25 @@ def _is_list_item(record: Record) -> bool:
     return bool(record.name_field) or record.node is record.name_node
 
 
-def _has_members(fields: Fields) -> bool:
+def _may_list_members(key: str) -> bool:
+    return key in vocabulary.MEMBER_LISTS or is_host_list(key)
+
+
+def _has_members(fields: Fields, member_keys: list[str]) -> bool:
     """Whether the record lists hosts, as a group does. NUMA's `nodes: [0, 1]` does not count."""
-    for key in vocabulary.MEMBER_LISTS.intersection(fields):
-        if not all(name.isdigit() for name in names_in(fields[key])):
+    for key in member_keys:
+        if key in fields and not all(name.isdigit() for name in _members(key, fields[key])):
             return True
     return False
+
+
+def _members(key: str, node: Node) -> list[str]:
+    """The hosts under a record's key. The less sure the key is, the more its content must show."""
+    if key in vocabulary.MEMBER_LISTS:
+        return names_in(node)
+    if key in vocabulary.HOST_LISTS and type(resolve(node)) is Sequence:
+        return names_in(node)  # `machines: [node01]`, but not `host: node01`
+    return list(records_in(node))  # `gpu_nodes: [{name: node01}]`, but not `peer_hosts: [node01]`
 
 
 def _has_type_of_non_host(fields: Fields) -> bool:

@@ -383,3 +383,39 @@
       <<: *rack
       node03:
   rewrites: 1
+
+- name: default does not reach a rack that lists its machines
+  hosts: &machines |
+    hosts:
+      - name: rack1
+        machines: [{name: node01}]
+      - name: rack2
+        machines: [{name: node03}]
+  resources: *everywhere2
+  args: --style mapping --server all
+  exit: 2
+  says: [rack1, rack2, --hosts-at]
+
+- name: the machines of racks can be named as the hosts
+  hosts: *machines
+  resources: *everywhere2
+  args: --style mapping --server all --hosts-at "hosts.*.machines"
+  rewrites: 2
+  hosts_after: |
+    hosts:
+      - {name: rack1, machines: [{name: node01, resources: {gpus: 4}}]}
+      - {name: rack2, machines: [{name: node03, resources: {gpus: 4}}]}
+
+- name: default does not reach a rack with bare servers or with records under any host key
+  hosts: "hosts:\n  rack1: {servers: [node01]}\n  rack2: {gpu_nodes: [{name: node03}]}\n"
+  resources: *everywhere2
+  args: --style mapping --server all
+  exit: 2
+  says: [rack1, rack2]
+
+- name: a host that refers to other hosts is no rack
+  hosts: "hosts:\n  - {name: node01, host: n1.example.org, peer_hosts: [node01], resources: {slots: 8}}\n"
+  resources: *everywhere2
+  args: --server all
+  gains: {node01: {gpus: 4}}
+  rewrites: 1
