@@ -29,7 +29,7 @@ from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import Collection, Document, Mapping, Node, Sequence, resolve
 from migrate.yamltext.paths import Path, children_of, follow, last_key, matching, walk
 
-USE_HOSTS_AT = "Give the path to the hosts with --hosts-at, as in `--hosts-at 'racks.*.machines'`"
+USE_HOSTS_AT = "Say where the hosts are with --hosts-at, as in `--hosts-at 'racks.*.machines'`"
 
 
 def find_hosts(clues: Clues, hosts_at: str | None) -> Located:
@@ -51,8 +51,11 @@ def find_hosts(clues: Clues, hosts_at: str | None) -> Located:
 def _named_by_option(document: Document, hosts_at: str) -> Located:
     paths = matching(document.root, hosts_at)
     if not paths:
-        message = f"--hosts-at {shown(hosts_at)} leads to no list or mapping in this file"
-        remedy = "Write the keys from the top with dots between, and * for any key or item."
+        message = f"--hosts-at {shown(hosts_at)} does not match any list or mapping in this file"
+        remedy = (
+            "Join the keys that lead to the hosts with dots, starting at the top of the file. "
+            "Use * for any key or list item, as in `--hosts-at 'racks.*.machines'`."
+        )
         raise document.stop("usage", 0, message, remedy)
     return Located(paths, Evidence.OPTION)
 
@@ -137,7 +140,7 @@ class _HostSearch:
         """The last resort: the file itself is the list of hosts, or the mapping by name."""
         root = self.root
         if type(root) is Mapping and root.children and not records_in(root, among_others=True):
-            message = "nothing shows where the hosts are in this file"
+            message = "cannot find the hosts in this file"
             raise self.clues.document.stop("layout", root.start, message, f"{USE_HOSTS_AT}.")
         return Located(host_collections_in(self.clues, (), root), Evidence.RECORDS)
 

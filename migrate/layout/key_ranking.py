@@ -203,7 +203,7 @@ def _objection(clues: Clues, key: PossibleKey, wire_field: str | None) -> str:
     """What the allow-list or the schema says against the key, or "" if neither objects."""
     if clues.tolerated is not None:
         if key.path[0] in clues.tolerated:
-            return "the allow-list shows that the builder ignores that key"
+            return "the allow-list in the build script says that the builder ignores that key"
         if key.path == (USUAL_KEY,):
             # The builder refuses a key that it neither reads nor tolerates, so it reads this one.
             return ""
@@ -217,5 +217,5 @@ def _objection(clues: Clues, key: PossibleKey, wire_field: str | None) -> str:
         return ""
     value_fields = [field.name for field in value_lists(clues.schema) if field in fields]
     if value_fields:
-        return f"the schema has {names_listed(value_fields)} for them instead"
+        return f"the schema has no such field: it keeps values in {names_listed(value_fields)}"
     return ""

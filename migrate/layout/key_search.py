@@ -25,7 +25,7 @@ from migrate.layout.key_ranking import USUAL_KEY, Ranking, is_for_other_data, ra
 from migrate.layout.possible_keys import PossibleKey, find_possible_keys
 from migrate.layout.value_format import KeyChoice, describe_key
 from migrate.vocabulary import BOOLEAN, NUMERIC, STRING, UNTYPED, plain
-from migrate.wording import shown
+from migrate.wording import option, shown
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Node
 from migrate.yamltext.paths import WHOLE, Keys, Path, walk
@@ -107,8 +107,9 @@ class KeyFinder:
         in_use = ranking.keys[0]
         typed = ".".join(path)
         real = shown(self.dotted_name(in_use))
-        message = f"no host has the key {shown(typed)}, and they hold values under {real}"
-        remedy = f"Leave out --key, or say with --ignore-key that {real} holds no values."
+        ignoring = option("--ignore-key", in_use.path[-1])
+        message = f"--key names {shown(typed)}, which no host has; they hold values under {real}"
+        remedy = f"Leave out --key. If {real} is not for resource values, add `{ignoring}` instead."
         raise self.roster.document.stop("usage", in_use.blocks[0].node.start, message, remedy)
 
     def _describe(

@@ -26,7 +26,6 @@ from migrate.layout.host_search import USE_HOSTS_AT
 from migrate.vocabulary import is_host_list, plain, says_resource
 from migrate.wording import names_listed, option, shown
 from migrate.yamltext import mappings
-from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import Mapping, Node, Sequence, resolve
 from migrate.yamltext.paths import Path, last_key
 
@@ -46,40 +45,58 @@ def unsure_of_hosts(roster: Roster, located: Located, clues: Clues) -> list[Find
 
 
 def _finding(roster: Roster, node: Node, problem: str, key_to_ignore: str | None) -> Finding:
-    message = f"{problem}, so it is not known which hosts `default`, `all` or `others` reaches"
-    remedy = f"{USE_HOSTS_AT}; or name each host in the map."
+    message = f"cannot tell which hosts `default`, `all` or `others` means, because {problem}"
+    remedy = f"{USE_HOSTS_AT}, or list the hosts by name in the resourcemap."
     if key_to_ignore:
         would_hide_every_host = all(key_to_ignore in section.path for section in roster.sections)
         if not would_hide_every_host:
             ignoring = option("--ignore-key", key_to_ignore)
-            remedy = f"If it is none, say so with `{ignoring}`. {remedy}"
+            remedy = f"If nothing there should get the value, add `{ignoring}`. {remedy}"
     return roster.document.finding("layout", node.start, message, remedy)
 
 
 def _records_unlike_hosts(roster: Roster, clues: Clues) -> Iterator[Finding]:
-    keyed_records = _KeyedRecords(roster, clues)
-    # Few files have any of these keys, so most records are passed without a look at their fields.
-    all_keys: set[str] = set().union(*roster.all_fields())
-    member_keys = list(filter(_may_list_members, sorted(all_keys)))
-    type_keys = sorted(all_keys & {"kind", "type"})
+    check = _RecordCheck(roster, clues)
     for record in roster.records:
-        is_group = member_keys and _has_members(record.fields, member_keys)
-        is_other_type = type_keys and _has_type_of_non_host(record.fields)
-        if not is_group and not is_other_type and _is_host(record, keyed_records, clues):
-            continue
-        problem = f"{shown(record.name)} is not evidently a host"
-        key_to_ignore = None if record.name_field else record.name
-        yield _finding(roster, record.name_node, problem, key_to_ignore)
+        reason = check.why_not_a_host(record)
+        if reason:
+            # --ignore-key can leave out an entry of a mapping, but not an item of a list.
+            key_to_ignore = None if _is_list_item(record) else record.name
+            problem = f"{shown(record.name)} may not be a host: {reason}"
+            yield _finding(roster, record.name_node, problem, key_to_ignore)
 
 
-def _is_host(record: Record, keyed_records: "_KeyedRecords", clues: Clues) -> bool:
-    is_list_item = _is_list_item(record)
-    if is_list_item and not record.node.anchor:
-        return True
-    # A key, or a list item that is there to be merged, may be a block of settings.
-    if re.fullmatch(vocabulary.SETTINGS_NAME, plain(record.name)):
-        return clues.is_in_a_map(record.name)
-    return is_list_item or keyed_records.is_host(record)
+class _RecordCheck:
+    """Looks for signs that a record is a group, a device or a block of settings."""
+
+    def __init__(self, roster: Roster, clues: Clues) -> None:
+        self.clues = clues
+        self.keyed_records = _KeyedRecords(roster, clues)
+        # These are gathered once. Most files have none, and then no record is searched for them.
+        keys: set[str] = set().union(*roster.all_fields())
+        self.member_keys = sorted(filter(_may_list_members, keys))
+        self.type_keys = sorted(keys & {"kind", "type"})
+
+    def why_not_a_host(self, record: Record) -> str | None:
+        fields = record.fields
+        for key in self.member_keys:
+            if key in fields and _lists_hosts(key, fields[key]):
+                return "it lists other hosts, as a rack or a group does"
+        for key in self.type_keys:
+            if key in fields and _says_out_of_service(fields[key].value):
+                return f"its {key} is {shown(fields[key].value)}"
+
+        is_list_item = _is_list_item(record)
+        if is_list_item and not record.node.anchor:
+            return None
+        # What is left is an entry of a mapping, or a list item that others may merge.
+        if re.fullmatch(vocabulary.SETTINGS_NAME, plain(record.name)):
+            if self.clues.is_in_a_map(record.name):
+                return None
+            return "that name is usual for a block of settings"
+        if is_list_item or self.keyed_records.is_host(record):
+            return None
+        return "it has little in common with the other hosts"
 
 
 def _is_list_item(record: Record) -> bool:
@@ -91,32 +108,19 @@ def _may_list_members(key: str) -> bool:
     return key in vocabulary.MEMBER_LISTS or is_host_list(key)
 
 
-def _has_members(fields: Fields, member_keys: list[str]) -> bool:
-    """Whether the record lists hosts, as a group does. NUMA's `nodes: [0, 1]` does not count."""
-    for key in member_keys:
-        if key in fields and not all(name.isdigit() for name in _members(key, fields[key])):
-            return True
-    return False
-
-
-def _members(key: str, node: Node) -> list[str]:
-    """The hosts under a record's key. The less sure the key is, the more its content must show."""
+def _lists_hosts(key: str, node: Node) -> bool:
+    """Whether a record's field lists member hosts. A vaguer key needs clearer content."""
     if key in vocabulary.MEMBER_LISTS:
-        return names_in(node)
-    if key in vocabulary.HOST_LISTS and type(resolve(node)) is Sequence:
-        return names_in(node)  # `machines: [node01]`, but not `host: node01`
-    return list(records_in(node))  # `gpu_nodes: [{name: node01}]`, but not `peer_hosts: [node01]`
-
-
-def _has_type_of_non_host(fields: Fields) -> bool:
-    """Whether the record says something like `type: switch` or `kind: template`."""
-    for key in ("kind", "type"):
-        if key in fields and _says_out_of_service(fields[key].value):
-            return True
-    return False
+        names = names_in(node)
+    elif key in vocabulary.HOST_LISTS and type(resolve(node)) is Sequence:
+        names = names_in(node)  # `machines: [node01]`, but not `host: node01`
+    else:
+        names = list(records_in(node))  # `gpu_nodes: [{name: n1}]`, but not `peer_hosts: [n1]`
+    return not all(name.isdigit() for name in names)  # NUMA's `nodes: [0, 1]` are no hosts.
 
 
 def _says_out_of_service(word: str) -> bool:
+    """Whether the word is like `retired`, `spare`, `switch` or `template`."""
     return bool(re.search(vocabulary.NOT_IN_SERVICE, plain(word)))
 
 
@@ -174,7 +178,7 @@ def _collections_out_of_service(roster: Roster) -> Iterator[Finding]:
             continue
         for key in section.path:
             if isinstance(key, str) and _says_out_of_service(key):
-                problem = f"what stands under {shown(key)} is not evidently a server"
+                problem = f"the hosts under {shown(key)} may not run jobs"
                 yield _finding(roster, section.records[0].name_node, problem, key)
 
 
@@ -192,7 +196,7 @@ def _hosts_not_read(roster: Roster, located: Located, clues: Clues) -> Iterator[
         unknown = [name for name in names if _is_unknown_host(name, known_names)]
         if not unknown:
             continue
-        problem = f"{names_listed(unknown, 3)} may be among the hosts, but is not read as one"
+        problem = f"this place may have more hosts: {names_listed(unknown, 3)}"
         key_to_ignore = path[0] if _is_top_level_hosts_key(located) else path[-1]
         yield _finding(roster, node, problem, str(key_to_ignore))
 

@@ -96,7 +96,7 @@
       model: epyc
   resources: *everywhere
   exit: 2
-  says: [ssh is not evidently a host, --ignore-key ssh]
+  says: ["ssh may not be a host: that name is usual for a block of settings", --ignore-key ssh]
   hosts_after: &settings_after |
     ssh: {port: 22}
     node01: {model: epyc, resources: {slots: 8, gpus: 4}}
@@ -245,7 +245,7 @@
   hosts: "- {name: node01, resources: {slots: 8}}\n- {name: sw1, kind: switch}\n- &b {name: base}\n"
   resources: *everywhere2
   exit: 2
-  says: [sw1 is not evidently a host, base is not evidently a host]
+  says: ["sw1 may not be a host: its kind is switch", base may not be a host]
 
 - name: an anchored template among hosts by name is no host
   hosts: |
@@ -284,7 +284,7 @@
           - {value: 4, location: [node01]}
           - {value: 2, location: [default]}
   exit: stop
-  says: [node03 may be among the hosts]
+  says: ["may have more hosts: node03"]
 
 - name: a host that stands three times
   hosts: |

@@ -168,7 +168,7 @@
 - name: an option makes no second key beside the real one
   args: --key extras
   exit: 2
-  says: [they hold values under resources]
+  says: [they hold values under resources, --ignore-key resources]
 
 - name: an example under a key that is there
   hosts: "hosts:\n  - name: node01\n    resources:\n      # slots: 8\n  - name: node03\n"
