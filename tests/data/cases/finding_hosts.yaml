@@ -102,7 +102,7 @@
     node01: {model: epyc, resources: {slots: 8, gpus: 4}}
     node03: {model: epyc, resources: {gpus: 4}}
 
-- name: and can be named as none
+- name: a block of settings can be ignored
   hosts: *settings
   resources: *everywhere
   args: --ignore-key ssh
@@ -202,7 +202,7 @@
     web: {hosts: {node01: null, node03: {address: 10.0.0.3, resources: {gpus: 2}}}}
     db: {hosts: {node01: {resources: {slots: 8, gpus: 4}}, node03: null}}
 
-- name: and not where that is unclear
+- name: a host in two groups with no record to prefer
   hosts: "web: {hosts: {node01: {resources: {slots: 8}}, node03: {}}}\ndb: {hosts: {node03: {}}}\n"
   exit: 2
   says: [which record to edit, "hosts.yaml:2"]
@@ -217,7 +217,7 @@
   exit: 2
   says: [node03, --ignore-key gpu_hosts]
 
-- name: nor over a file that is included
+- name: default does not pass over a file that is included
   hosts: "include: [rack2.yaml]\nhosts:\n  - {name: node01, resources: {slots: 8}}\n"
   resources: *everywhere2
   exit: 2
@@ -229,19 +229,19 @@
   exit: 2
   says: ["hosts.yaml:3"]
 
-- name: retired hosts are not evidently servers
+- name: default stops at a list of retired hosts
   hosts: "nodes: [{name: node01, resources: {slots: 8}}]\nretired_nodes: [{name: old1}]\n"
   resources: *everywhere2
   exit: 2
   says: [--ignore-key retired_nodes]
 
-- name: nor are the nodes of something else
+- name: default asks about the nodes of something else
   hosts: "racks: [{nodes: [{name: node01, resources: {slots: 8}}]}]\nstorage: {nodes: [{name: nas1, size: 9}]}\n"
   resources: *everywhere2
   exit: 1
   says: [under storage.nodes nas1]
 
-- name: nor a switch or a template
+- name: default stops at a switch or a template
   hosts: "- {name: node01, resources: {slots: 8}}\n- {name: sw1, kind: switch}\n- &b {name: base}\n"
   resources: *everywhere2
   exit: 2
@@ -286,7 +286,7 @@
   exit: stop
   says: ["may have more hosts: node03"]
 
-- name: a host that stands three times
+- name: a host that appears three times
   hosts: |
     hosts:
       - name: node01
@@ -336,7 +336,7 @@
   exit: 2
   says: [hosts from another file, --ignore-key sources]
 
-- name: which can be said to bring none
+- name: a named file can be said to bring no hosts
   hosts: *sourced
   resources: *everywhere22
   args: --ignore-key sources

@@ -87,7 +87,7 @@
   exit: stop
   says: ["hosts.yaml:3"]
 
-- name: nor is a template
+- name: a template is not a string of tokens
   hosts: "hosts:\n  - name: node01\n    resources: \"{{ gpu_profile }}\"\n  - name: node03\n    resources: {slots: 8}\n"
   exit: stop
   says: ["hosts.yaml:3"]
@@ -183,7 +183,7 @@
   exit: 2
   says: ["under bmc, resources"]
 
-- name: nor do reservations
+- name: reservations show no key
   hosts: "- {name: node01, resources: [ssd], reserved: {slots: 2}}\n- {name: node03}\n"
   exit: 2
   says: [nothing shows how]
@@ -226,7 +226,7 @@
   hosts_after: "[{name: node01, gres: 'slots:8,gpus:4'}, {name: node02, gres: 'slots:8,gpus:1'}, {name: node03, gres: 'gpus:2'}]"
   rewrites: 2
 
-- name: or an example in a comment
+- name: an example in a comment shows the separator
   hosts: "- name: node01\n  # gres: slots:8;gpus:1\n  gres: slots:8\n- {name: node03}\n"
   hosts_after: "[{name: node01, gres: 'slots:8;gpus:4'}, {name: node03, gres: 'gpus:2'}]"
   rewrites: 2
