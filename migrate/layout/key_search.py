@@ -14,13 +14,13 @@ The `Key` says what is open, in its `evidence`, `rivals` and `objection`.
 
 from functools import cached_property
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from migrate.cluster.hosts_file import Key
 from migrate.cluster.model import Evidence
 from migrate.cluster.roster import Roster
 from migrate.cluster.styles import ONE_STRING, ValueBlock
 from migrate.layout.clues import Clues
-from migrate.layout.commented_examples import Example, commented_example
 from migrate.layout.key_ranking import USUAL_KEY, Ranking, is_for_other_data, rank_keys
 from migrate.layout.possible_keys import PossibleKey, find_possible_keys
 from migrate.layout.value_format import KeyChoice, describe_key
@@ -29,6 +29,9 @@ from migrate.wording import option, shown
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Node
 from migrate.yamltext.paths import WHOLE, Keys, Path, walk
+
+if TYPE_CHECKING:
+    from migrate.layout.commented_examples import Example
 
 
 class KeyFinder:
@@ -88,7 +91,7 @@ class KeyFinder:
         key = self._describe(best.path, ranking.evidence, resource_type, choice)
         return key._replace(rivals=tuple(rivals), objection=ranking.objection)
 
-    def _from_example(self, example: Example, resource_type: str, choice: KeyChoice) -> Key:
+    def _from_example(self, example: "Example", resource_type: str, choice: KeyChoice) -> Key:
         """The example's key. Among other data it may be chance, so the usual key is a rival."""
         key = self._describe(example.path, Evidence.COMMENT, resource_type, choice)
         path = _plain_path(example.path)
@@ -145,7 +148,10 @@ class KeyFinder:
         return describe_key(example.reader, [example.block], resource_type, choice, schema_names)
 
     @cached_property
-    def _example(self) -> Example | None:
+    def _example(self) -> "Example | None":
+        # Imported late: a run whose hosts have values does not need it.
+        from migrate.layout.commented_examples import commented_example
+
         return commented_example(self.roster, self.clues.resources.types)
 
     def dotted_name(self, key: PossibleKey) -> str:
