@@ -112,7 +112,7 @@ class KeyFinder:
         real = shown(self.dotted_name(in_use))
         ignoring = option("--ignore-key", in_use.path[-1])
         message = f"--key names {shown(typed)}, which no host has; they hold values under {real}"
-        remedy = f"Leave out --key. If {real} is not for resource values, add `{ignoring}` instead."
+        remedy = f"Leave out --key, or add `{ignoring}` if {real} is not for resource values."
         raise self.roster.document.stop("usage", in_use.blocks[0].node.start, message, remedy)
 
     def _describe(
