@@ -15,7 +15,7 @@ from migrate import vocabulary
 from migrate.cluster.groups import names_in
 from migrate.cluster.model import Evidence, Located
 from migrate.cluster.records import records_in
-from migrate.layout.clues import Clues as Clues
+from migrate.layout.clues import Clues
 from migrate.layout.host_collections import (
     cannot_hold_hosts,
     has_member_list,
