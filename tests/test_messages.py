@@ -2,13 +2,16 @@
 
 import copy
 import random
-from dataclasses import replace
+import re
 
 import pytest
 
-from migrate.builder.claim import Claim, Expected, Names
-from migrate.builder.difference import account_for
-from migrate.builder.vouching import Vouched, judge
+from migrate.builder.expected_output import ExpectedOutput, ExpectedValue, Names
+from migrate.builder.judgement import judge_check, judge_migration
+from migrate.builder.matching import MatchedOutput
+from migrate.builder.message_diff import diff_messages
+from migrate.builder.presence import look_for_values
+from migrate.cluster.groups import Groups
 from migrate.cluster.host_index import Host, HostIndex
 from migrate.cluster.values import Value
 from migrate.proofs.wire import sample_of
@@ -20,32 +23,57 @@ BEFORE = {"a": {"slots": 16}, "b": {"slots": 32}, "c": {"slots": 8}, "d": {"slot
 GAINS = {"a": {"gpus": 4, "scratch": 500}, "b": {"gpus": 2}, "c": {"scratch": 1.5}}
 AFTER = {host: own | GAINS.get(host, {}) for host, own in BEFORE.items()}
 SOURCE = Source("resources.yaml", "")
+NO_GROUPS = Groups({}, {}, set(), set())
 
 
-def claim_for(gains, is_new=True, **more):
-    def sample(name, value):
-        type = {bool: "Boolean", str: "String"}.get(value.__class__, "Numeric")
-        text = str(value).lower() if type == "Boolean" else str(value)
-        return sample_of(name, type, Value(text, text))
+def sample(name, value):
+    type = {bool: "Boolean", str: "String"}.get(value.__class__, "Numeric")
+    text = str(value).lower() if type == "Boolean" else str(value)
+    return sample_of(name, type, Value(text, text))
 
-    names = Names(HostIndex(dict.fromkeys(BEFORE, Host((), 0)), {}), RESOURCES)
-    expected = {
-        (host, name): Expected(sample(name, value), SOURCE, 0, is_new)
-        for host, own in gains.items()
+
+def values_of(by_host, is_new):
+    return {
+        (host, name): ExpectedValue(sample(name, value), SOURCE, 0, is_new)
+        for host, own in by_host.items()
         for name, value in own.items()
     }
-    return Claim("hosts.yaml", names, expected, Change(SOURCE, []) if is_new else None, **more)
 
 
-def verdict(*trees, claim=None, approval=None):
+def names_of(hosts):
+    return Names(HostIndex(dict.fromkeys(hosts, Host((), 0)), NO_GROUPS), RESOURCES)
+
+
+def expecting(gains, live=None, **more):
+    names = names_of(BEFORE)
+    values, live = values_of(gains, is_new=True), values_of(live or {}, is_new=False)
+    return ExpectedOutput("hosts.yaml", names, values, Change(SOURCE, []), live, **more)
+
+
+def diff_of(before, after, *control, expected=None):
+    expected = expected or expecting(GAINS, BEFORE)
+    return diff_messages([before], [after], expected, [[tree] for tree in control])
+
+
+def verdict(*trees, expected=None, approval=None):
     """ "proved", "approved", "fails", or the code that is offered."""
-    claim = claim or claim_for(GAINS)
-    vouched = Vouched("c.bin", claim, account_for([[tree] for tree in trees], claim))
-    findings, approved = judge([vouched], [claim], approval, in_copy=False)
+    expected = expected or expecting(GAINS, BEFORE)
+    output = MatchedOutput("c.bin", expected, diff_of(*trees, expected=expected))
+    findings, approved = judge_migration([output], [expected], approval, is_in_copy=False)
     if not findings:
         return "approved" if approved else "proved"
-    _, offers, code = findings[0].remedy.partition("--approve ")
-    return code[:8] if offers else "fails"
+    offer = re.search(r"--approve (\w+)", " ".join(finding.remedy for finding in findings))
+    return offer[1] if offer else "fails"
+
+
+def check(tree, live):
+    """ "proved", "fails", or the resources that --check cannot find."""
+    expected = expecting({}, live)
+    expected = expected._replace(values=expected.live, change=None)
+    diff = look_for_values([tree], expected)
+    if judge_check([MatchedOutput("c.bin", expected, diff)]).findings:
+        return "fails"
+    return diff.unfound or "proved"
 
 
 def message(each=lambda own: {}, rest=lambda hosts: {}):
@@ -79,6 +107,14 @@ def by_resource(holders):
         return {"resources": [{"name": n, **holders(hosts, having[n])} for n in RESOURCES]}
 
     return message(rest=rest)
+
+
+def instances(value_on, spell=list):
+    """LSF's resource instances: each value, with the hosts that have it."""
+    return [
+        {"value": str(value), "hosts": spell([h for h in value_on if value_on[h] == value])}
+        for value in sorted(set(value_on.values()))
+    ]
 
 
 position = RESOURCES.index
@@ -121,6 +157,27 @@ SHAPES = {
                 for n in dict.fromkeys(name for _, name, _ in rows(hosts))
             ]
         }
+    ),
+    "instances": by_resource(lambda _, on: {"x": instances(on)}),
+    "instances with a count": by_resource(
+        lambda _, on: {"x": [each | {"n": len(each["hosts"])} for each in instances(on)]}
+    ),
+    "instances by host number": by_resource(
+        lambda hosts, on: {"x": instances(on, lambda names: [*map([*hosts].index, names)])}
+    ),
+    "instances with a string of hosts": by_resource(lambda _, on: {"x": instances(on, " ".join)}),
+    "a table of instances": message(
+        rest=lambda hosts: {
+            "t": [
+                {"k": n, **each}
+                for n in RESOURCES
+                for each in instances({h: own[n] for h, own in hosts.items() if n in own})
+            ]
+        }
+    ),
+    "two lists alike": message(lambda own: {"x": pairs(own), "y": pairs(own)}),
+    "numbered items": message(
+        lambda own: {"x": [each | {"at": at} for at, each in enumerate(pairs(own))]}
     ),
     "racks": lambda *given: {"cluster": {"master": "b", "racks": [{"id": "r1", **PAIRS(*given)}]}},
 }
@@ -220,26 +277,48 @@ def test_noise_excuses_only_the_field_that_differs_between_equal_builds(shape):
 @pytest.mark.parametrize("fault", [None, "drops a value", "swaps hosts", "truncates"])
 @each_of(SHAPES)
 def test_a_check_finds_each_value_by_the_same_rules(shape, fault):
-    result = verdict(shape(faulty(fault) if fault else AFTER), claim=claim_for(AFTER, is_new=False))
-    assert (result == "proved") == (fault is None)
+    assert check(shape(faulty(fault) if fault else AFTER), AFTER) == (
+        "fails" if fault else "proved"
+    )
 
 
-def test_a_field_that_stands_in_no_list_is_listed():
-    trees = [PAIRS(BEFORE) | {"builtAt": 1}], [PAIRS(AFTER) | {"builtAt": 2}]
-    account = account_for(list(trees), claim_for(GAINS))
-    assert account.is_exact
-    assert list(map(str, account.listed)) == ["builtAt: 1 -> 2"]
+def test_a_field_at_the_top_is_noise_only_if_the_control_build_shows_it():
+    before, after, control = (
+        PAIRS(values) | {"builtAt": second} for second, values in enumerate((BEFORE, AFTER, AFTER))
+    )
+    assert list(map(str, diff_of(before, after).unexplained)) == ["builtAt: 0 -> 1"]
+    diff = diff_of(before, after, after, control)
+    assert diff.is_exact
+    assert list(map(str, diff.noise)) == ["builtAt: 0 -> 1"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_digest"),
+    [
+        ("ab" * 16, "cd" * 16, True),
+        (b"a" * 16, b"b" * 16, True),
+        ("ab" * 15, "cd" * 15, False),
+        (b"a" * 15, b"b" * 15, False),
+        (b"a" * 16, b"b" * 17, False),
+        ("xy" * 16, "yz" * 16, False),
+    ],
+)
+def test_a_digest_is_excused_only_at_the_top(old, new, is_digest):
+    at_top = verdict(PAIRS(BEFORE) | {"sum": old}, PAIRS(AFTER) | {"sum": new})
+    assert (at_top == "proved") == is_digest
+    assert (
+        verdict(PAIRS(BEFORE, {"b": {"sum": old}}), PAIRS(AFTER, {"b": {"sum": new}})) != "proved"
+    )
 
 
 def test_a_difference_is_shown_in_the_messages_own_words():
-    trees = [PAIRS(BEFORE)], [PAIRS(AFTER, {"b": {"maxJobs": 64}})]
-    [difference] = account_for(list(trees), claim_for(GAINS)).unexplained
+    [difference] = diff_of(PAIRS(BEFORE), PAIRS(AFTER, {"b": {"maxJobs": 64}})).unexplained
     assert str(difference) == "hosts[b].maxJobs: 0 -> 64"
 
 
 def one_host(before, after, gains, **more):
     trees = ({"hosts": [{"name": "a", **fields}]} for fields in (before, after))
-    return verdict(*trees, claim=claim_for({"a": gains}, **more))
+    return verdict(*trees, expected=expecting({"a": gains}, **more))
 
 
 def item(name, **fields):
@@ -298,15 +377,14 @@ def test_live_values_show_which_field_is_for_the_value(sent, gains, is_proved):
     usual = {"v": 0, "real": 0.0, "held": 0, "flag": False, "weight": 1, "consumable": True}
     before = [usual | {"k": "slots", "v": 16}]
     after = [*before, usual | {"k": next(iter(gains))} | sent]
-    live = claim_for({"a": {"slots": 16}}, is_new=False).expected
-    assert (
-        one_host({"x": before}, {"x": after}, gains, live=lambda: live) == "proved"
-    ) == is_proved
+    result = one_host({"x": before}, {"x": after}, gains, live={"a": {"slots": 16}})
+    assert (result == "proved") == is_proved
 
 
 def test_a_zero_is_a_blank_only_in_a_place_that_every_host_has_and_no_file_fills():
     assert one_host({"gpus": 0}, {"gpus": 4}, {"gpus": 4}) == "proved"
-    assert one_host({"gpus": 0}, {"gpus": 4}, {"gpus": 4}, live_zeros={"gpus"}) != "proved"
+    zero = {"gpus": [sample("gpus", 0)]}
+    assert one_host({"gpus": 0}, {"gpus": 4}, {"gpus": 4}, inherited=zero) != "proved"
     drained = BEFORE | {"b": {"slots": 32, "gpus": 0}}
     assert verdict(PAIRS(drained), PAIRS(AFTER)) != "proved"
 
@@ -322,8 +400,8 @@ def test_a_host_with_no_values_must_not_vanish():
 
 
 def test_a_false_boolean_may_be_absent_but_its_host_may_not():
-    claim = claim_for({"a": {"gpus": 4}, "b": {"ssd": False}})
-    assert verdict(PAIRS({"a": {}}), PAIRS({"a": {"gpus": 4}}), claim=claim) == "fails"
+    expected = expecting({"a": {"gpus": 4}, "b": {"ssd": False}})
+    assert verdict(PAIRS({"a": {}}), PAIRS({"a": {"gpus": 4}}), expected=expected) == "fails"
 
 
 def test_a_new_name_is_explained_only_by_a_value_under_it():
@@ -333,14 +411,14 @@ def test_a_new_name_is_explained_only_by_a_value_under_it():
 
 def test_an_equal_value_elsewhere_in_the_host_is_no_evidence():
     tree = {"resources": [{"name": "ssd"}], "hosts": [{"name": "a", "server": True, "maxJobs": 0}]}
-    assert verdict(tree, claim=claim_for({"a": {"ssd": True}}, is_new=False)) != "proved"
+    assert check(tree, {"a": {"ssd": True}}) != "proved"
 
 
 def test_a_range_that_is_sent_as_it_is_may_be_split():
-    names = Names(HostIndex({f"n{n}": Host((), 0) for n in (1, 2, 3)}, {}), RESOURCES)
-    claim = replace(claim_for({"n1": {"gpus": 4}}), names=names)
+    names = names_of(["n1", "n2", "n3"])
+    expected = expecting({"n1": {"gpus": 4}})._replace(names=names)
     after = PAIRS({"n1": {"slots": 8, "gpus": 4}, "n[2-3]": {"slots": 8}})
-    assert verdict(PAIRS({"n[1-3]": {"slots": 8}}), after, claim=claim) == "proved"
+    assert verdict(PAIRS({"n[1-3]": {"slots": 8}}), after, expected=expected) == "proved"
 
 
 def test_a_value_must_arrive_in_the_list_where_its_resource_travels():
@@ -348,7 +426,6 @@ def test_a_value_must_arrive_in_the_list_where_its_resource_travels():
         b = {"name": "b", "x": [], "y": []} | ({field: pairs({"gpus": 2})} if field else {})
         return {"hosts": [{"name": "a", "x": pairs({"gpus": 4}), "y": []}, b]}
 
-    live = claim_for({"a": {"gpus": 4}}, is_new=False).expected
-    claim = claim_for({"b": {"gpus": 2}}, live=lambda: live)
-    assert verdict(sent(None), sent("x"), claim=claim) == "proved"
-    assert verdict(sent(None), sent("y"), claim=claim) != "proved"
+    expected = expecting({"b": {"gpus": 2}}, live={"a": {"gpus": 4}})
+    assert verdict(sent(None), sent("x"), expected=expected) == "proved"
+    assert verdict(sent(None), sent("y"), expected=expected) != "proved"

@@ -118,7 +118,8 @@ def test_an_approval_is_shown_is_no_proof_and_is_not_remembered(repo):
     result = repo.run([*VERIFY, "--approve", code])
     assert result.says("Approved, not proved")
     assert result.says("What changes for the controller, in out/c.bin")
-    assert result.says("hosts[node01].resources[gpus]: nothing -> 4096")
+    assert result.says("hosts[*].resources[*] of gpus: 2 changes")
+    assert result.says("node01: nothing -> (value = 4096)")
     assert "approve" not in repo.read("baseline") + result.out.splitlines()[-1]
     assert repo.look([*VERIFY, "--approve", code]).says("Nothing to do")
 
@@ -161,7 +162,7 @@ def test_untyped_data_is_compared_by_its_bytes(repo):
     repo.write({"make.py": start + filling % "each.name" + "open(" + end})
     assert repo.look([*VERIFY, "--dry-run"]).says("Builder Proved")
     repo.write({"make.py": start + filling % "str(len(each.resources))" + "open(" + end})
-    assert repo.look([*VERIFY, "--dry-run"], 1).says("hosts[node01].extra: 0x")
+    assert repo.look([*VERIFY, "--dry-run"], 1).says("hosts[*].extra: 2 changes node01: 0x")
 
 
 def test_the_root_may_be_nested_in_an_imported_file(repo):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -69,9 +70,21 @@ def test_a_missing_or_foreign_message_fails(example, command, message):
     assert without_output(example) == before
 
 
-def test_verify_alone_claims_no_more_than_it_shows(example):
-    command = f"{BUILD} && rm cluster.bin"
-    assert example.run(["--verify", command]).says("Not proved: the --verify command passed")
+def test_a_command_that_writes_no_message_stops_until_it_is_approved(example):
+    verify = ["--verify", f"{BUILD} && rm cluster.bin"]
+    result = example.look(verify, 1)
+    assert result.says("must write a binary ClusterConfig to a file")
+    approve = ["--approve", re.search(r"--approve\s+(\w+)", result.err)[1]]
+    example.look(["--verify", "true", *approve], 1)
+    assert example.run([*verify, *approve]).says("Approved, not proved")
+    assert not example.look(["--check", *verify], 1).says("--approve")
+
+
+@pytest.mark.parametrize(("schema", "more"), [(False, []), (True, ["--no-wire"])])
+def test_with_no_schema_to_read_a_command_only_has_to_pass(example, schema, more):
+    if not schema:
+        example.path("schema").unlink()
+    assert example.run(["--verify", "true", *more]).says("Not proved: the --verify command passed")
 
 
 @pytest.mark.parametrize("mode", [["--dry-run"], []])
@@ -144,7 +157,8 @@ def test_a_builder_that_reads_the_original_from_the_copy(example):
     example.replace("build", '.load(SRC / "configs"', f'.load(Path({original}[::-1]) / "configs"')
     preview = example.look(["--dry-run", *BUILT[1:]], 1)
     assert preview.says("no host's values changed")
-    assert preview.says("can still prove it there")
+    assert preview.says("an editable install or a cached path that leads back")
+    assert preview.says("migrate in place")
     assert example.run(BUILT).says("Builder Proved")
 
 

@@ -1,170 +1,277 @@
-"""Running the repository's own build in one workspace, and decoding the messages that it writes."""
+"""Running the repository's own build, and reading the messages that it writes.
+
+A proof uses a Builder like this:
+
+    before = builder.first_messages()
+    builder.write(changes)
+    after = builder.build("after the change")
+    diff = builder.diff("out/cluster.bin", before, after, expected)
+
+The last call makes a control build if it needs one to tell noise from real differences.
+"""
 
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Sequence, Set
+from typing import NamedTuple
 
 from migrate import progress
-from migrate.builder.claim import Claim, Names
-from migrate.builder.difference import Account, account_for
-from migrate.builder.items import Messages
-from migrate.builder.workspace import IN_PLACE, Build, Workspace, content_of
+from migrate.builder.control_build import with_extra_line
+from migrate.builder.copy_command import IN_PLACE
+from migrate.builder.expected_output import ExpectedOutput, Names
+from migrate.builder.message_diff import MessageDiff, diff_messages
+from migrate.builder.message_tree import Messages
+from migrate.builder.process_runner import Build, Meanwhile
+from migrate.builder.workspace import Workspace
 from migrate.child import Child
-from migrate.cluster.tokens import split_token, split_tokens
-from migrate.findings import Stop
+from migrate.findings import Stop, attempt
 from migrate.repository.schema import Schema
 from migrate.text.edits import Change
-from migrate.wording import listed, option
+from migrate.wording import listed
 
 _LINES_SHOWN = 12
 _BEFORE = "before any change"
+_AFTER = "after the change"
+_DECODING = "migrate.builder.decoding"
 
+# The messages of one build, by the path of their file.
 Built = dict[str, Messages]
 
 
-@dataclass
+class Decoder(NamedTuple):
+    """Reads files as messages of one schema. `names` has those of each cluster."""
+
+    child: Child
+    schema: Schema
+    names: list[Names]
+
+    def read(self, data: bytes, copy_folder: str = "") -> Messages:
+        """The reading that names a host, or else the fullest. Empty if the data is no message."""
+        self.child.call(_DECODING, "decode", self.schema.files, data, copy_folder)
+        readings: list[Messages] = self.child.result(self.schema.paths)
+        for messages in readings:
+            if self.names_a_host(messages):
+                return messages
+        return readings[0] if readings else []
+
+    def names_a_host(self, messages: Messages) -> bool:
+        return any(names.any_host_in(messages) for names in self.names)
+
+    def is_message(self, data: bytes) -> bool:
+        return self.names_a_host(self.read(data))
+
+
+class _Control(NamedTuple):
+    """A build and its control build."""
+
+    original: Built
+    control: Built | None  # None if the command failed on the extra line
+
+
 class Builder:
-    """Builds, and reads the files at `paths`. Those that it `has_found` were named by nobody.
+    """Builds in one workspace, and remembers what the builds have shown so far."""
 
-    A message must name a host that `names` know, unless the run `is_narrowed` to some clusters.
-    """
+    def __init__(
+        self,
+        workspace: Workspace,
+        decoder: Decoder | None,
+        named_paths: Sequence[str],
+        config_paths: Set[str],
+        is_narrowed: bool,
+    ) -> None:
+        self.workspace = workspace
+        self._decoder = decoder  # None if there is no schema
+        self._paths = list(named_paths)  # of the messages: from --built, or else found
+        self._config_paths = config_paths  # the files that get a control build's extra line
+        # If the run is for some clusters only, a message may be about none of them.
+        self._is_narrowed = is_narrowed
+        # Whether every message is known to be meant for one of this run's clusters.
+        self.are_messages_named = bool(named_paths) and not is_narrowed
+        self._first_messages: Built | None = None
+        self._first_search: Build | None = None
+        self._changes: dict[str, Change] = {}  # those in the workspace now, by path
+        self._control: _Control | None = None
+        self._was_last_a_control = False
+        self._last_ended = 0.0
 
-    workspace: Workspace
-    paths: Sequence[str]
-    _wire: tuple[Child, Schema] | None
-    _names: list[Names]
-    is_narrowed: bool
-    has_found: bool = False
-    _first: Built | None = None
-    _first_build: Build | None = None
-    _latest: Built = field(default_factory=dict)
-    _ended: float = 0.0
-    _twins: tuple[Built, Built] | None = None
+    def write(self, changes: Sequence[Change]) -> None:
+        self.workspace.write(changes)
+        self._changes |= {change.before.path: change for change in changes}
 
-    def first(self) -> Built:
-        """The messages before any change. Without paths, those that the command writes, if any."""
-        if self._first is None and self.paths:
-            self._first = self.messages(_BEFORE)
-        elif self._first is None and (self._wire or self.workspace.files_outside()):
-            self._first_build, self._first = self._search(_BEFORE)
-        return self._first or {}
+    def restore(self) -> None:
+        """Take back all the changes."""
+        self.workspace.writer.restore()
+        self._changes = {}
 
-    def passes_alone(self, changes: Sequence[Change]) -> bool:
-        """Stop unless the command passes with these changes. False if it then wrote a message."""
-        build, found = self._first_build, False
-        if changes or not build:
-            self.workspace.write(changes)
-            build, built = self._search("after the change")
-            found = bool(built and self._first_build and not self._first_build.returncode)
-        if build.returncode or found:
-            self.workspace.writer.restore()
+    # Finding the messages.
+
+    def first_messages(self, meanwhile: Meanwhile = None) -> Built:
+        """The messages before any change. Without --built, each that the command writes."""
+        if self._first_messages is not None:
+            return self._first_messages
+        if not self._decoder:
+            return {}
+        self._decoder.child.call(_DECODING)  # so that it is imported while the build runs
+        self.workspace.refuse_messages_outside(self._decoder.is_message)
+        if self._paths:
+            self._first_messages = self.build(_BEFORE, meanwhile)
+        else:
+            self._first_search, self._first_messages = self._search(_BEFORE, meanwhile)
+        return self._first_messages
+
+    def writes_message_after(self, changes: Sequence[Change]) -> bool:
+        """Run a command that has written no message yet on the changed files. Stop if it fails.
+
+        A build that had nothing to do at first may write its message now. The changes are then
+        taken back, so that the proof can start again. Otherwise they stay.
+        """
+        first = self._first_search
+        if first and not changes:
+            self._require_success(first, _BEFORE)
+            return False
+        self.write(changes)
+        build, built = self._search(_AFTER)
         if build.returncode:
-            first = self._first_build or (self._build(_BEFORE) if changes else build)
-            raise self._failure(first if first.returncode else build, bool(first.returncode))
-        if found:
-            self._first = None
-        return not found
+            self.restore()
+            if changes:  # the failure may have nothing to do with them
+                self._require_success(first or self._run(_BEFORE), _BEFORE)
+            self._require_success(build, _AFTER if changes else _BEFORE)
+        if not built or not first or first.returncode:
+            return False
+        self.restore()
+        self._first_messages = None
+        return True
 
-    def _search(self, when: str) -> tuple[Build, Built]:
-        if not self._wire:
-            return self._build(when), {}
-        build, written = self.workspace.watch(lambda: self._build(when))
-        written = [] if build.returncode else written
-        decoded = {path: self._decoded(path, self.workspace.read(path)) for path in written}
-        built = {path: messages for path, (messages, names_host) in decoded.items() if names_host}
-        self.paths, self.has_found = list(built), True
+    def _search(self, when: str, meanwhile: Meanwhile = None) -> tuple[Build, Built]:
+        """Build, and take each written file that names a host of ours for a message."""
+        if not self._decoder:
+            return self._run(when), {}
+        build, written = self.workspace.watch(lambda: self._run(when, meanwhile))
+        built = {}
+        if not build.returncode:
+            for path in written:
+                messages = self._decode(path, self.workspace.read(path) or b"")
+                if self._decoder.names_a_host(messages):
+                    built[path] = messages
+        self._paths = list(built)
         return build, built
 
-    def _refuse_writes_outside(self, before: dict[str, int]) -> None:
-        """Stop at a message outside the copy. With no schema, any written file may be one."""
-        for path, version in self.workspace.files_outside().items():
-            is_written = version != before.get(path)
-            if self._decoded(path, content_of(path))[1] if self._wire else is_written:
-                message = "this file is outside the copy, where a preview must not change it"
-                naming = f"Add `{option('--built', path)}`" if self._wire else "Use a relative path"
-                remedy = f"{naming}, or leave it out of the command."
-                raise Stop.at("verify-failed", path, message, remedy)
+    # Building.
 
-    def _build(self, when: str) -> Build:
-        self._refuse_writes_outside(before := self.workspace.files_outside())
-        progress.step(f"building {'a copy ' * bool(self.workspace.copy)}{when}")
-        build = self.workspace.build(self.paths)
-        self._ended = time.monotonic()
-        self._refuse_writes_outside(before)
+    def build(self, when: str, meanwhile: Meanwhile = None) -> Built:
+        """The messages of a new build. Stop if it fails, or does not write one of them."""
+        self._require_success(self._run(when, meanwhile), when)
+        return self._read_messages()
+
+    def try_build(self, when: str) -> Built | None:
+        """The messages of a new build, or None if the command rejects the files as they are now."""
+        if self._run(when).returncode:
+            return None
+        built, _ = attempt(self._read_messages)
+        return built
+
+    def _run(self, when: str, meanwhile: Meanwhile = None) -> Build:
+        what = "building a copy" if self.workspace.copy else "building"
+        progress.step(f"{what} {when}")
+        build = self.workspace.build(self._paths, meanwhile)
+        self._last_ended = time.monotonic()
+        self._was_last_a_control = False
         return build
 
-    def messages(self, when: str) -> Built:
-        """The messages of a new build."""
-        build = self._build(when)
+    def _require_success(self, build: Build, when: str) -> None:
         if build.returncode:
-            raise self._failure(build, when == _BEFORE)
-        self._latest = {path: self._message(path) for path in self.paths}
-        return self._latest
+            raise _failure(build, when == _BEFORE, self.workspace)
 
-    def _failure(self, build: Build, is_first: bool) -> Stop:
-        copy, status = self.workspace.copy, build.returncode
-        how = f"exited with {status}" if status > 0 else f"got signal {-status}"
-        when = _BEFORE if is_first else "on the migrated files"
-        where = " in a copy of the repository," * bool(copy and is_first)
-        remedy = "Make it pass first." if is_first else "See what it rejects, or use --skip."
-        if copy and copy.left_out:
-            remedy += f" The copy lacks what these lead to, for its size: {listed(copy.left_out)}."
-        remedy += f" {IN_PLACE}" * bool(where)
-        lines = build.stdout.splitlines()[-_LINES_SHOWN:]
-        remedy += " Its output ends:" * bool(lines) + "".join(f"\n| {line}" for line in lines)
-        return Stop.at("verify-failed", None, f"the --verify command {how}{where} {when}", remedy)
-
-    def _message(self, path: str) -> Messages:
-        data = self.workspace.read(path)
-        messages, names_host = self._decoded(path, data)
-        if names_host or (messages and self.is_narrowed):
-            return messages
-        remedy = "Give --built the message that the controller receives."
-        if messages:
-            problem = "it names no host of any cluster"
-        elif data is None:
-            problem = "the --verify command did not write this file, and an old one proves nothing"
-            remedy = "Give --built the file that the command writes, relative to the repository."
-            remedy += f" {IN_PLACE}" * bool(self.workspace.copy)
-        else:
-            problem = "this is not a serialized ClusterConfig"
-            remedy += " It may be binary or packed, alone or in a struct, once or several times;"
-            remedy += " text, JSON, compression and any header cannot be read."
-        raise Stop.at("verify-failed", path, problem, remedy)
-
-    def _decoded(self, path: str, data: bytes | None) -> tuple[Messages, bool]:
-        """The file's messages, and whether they name a host."""
-        assert self._wire
-        child, schema = self._wire
+    def _decode(self, path: str, data: bytes) -> Messages:
+        assert self._decoder
         progress.step(f"decoding {path}")
-        child.call("migrate.builder.decoding", "decode", schema.files, data or b"")
-        readings: list[Messages] = child.result(schema.paths)
-        for messages in readings:
-            if any(any(hosts_in(messages, names)) for names in self._names):
-                return messages, True
-        return readings[0] if readings else [], False
+        copy = self.workspace.copy
+        return self._decoder.read(data, copy.root if copy else "")
 
-    def account(self, path: str, before: Built, after: Built, claim: Claim) -> Account:
-        """How a message changed. If anything is unexplained, one more build shows the noise."""
+    def _read_messages(self) -> Built:
+        return {path: self._read_message(path) for path in self._paths}
+
+    def _read_message(self, path: str) -> Messages:
+        assert self._decoder
+        data = self.workspace.read(path)
+        if data is None:
+            raise _not_written(path, bool(self.workspace.copy))
+        messages = self._decode(path, data)
+        if not messages:
+            raise _unreadable(path)
+        if not self._is_narrowed and not self._decoder.names_a_host(messages):
+            problem = "this message names no host of any hosts.yaml"
+            remedy = "Give --built the message that the controller receives."
+            raise Stop.at("verify-failed", path, problem, remedy)
+        return messages
+
+    # Comparing.
+
+    def diff(self, path: str, before: Built, after: Built, expected: ExpectedOutput) -> MessageDiff:
+        """How one message changed. `after` must be from the files as they are now."""
         progress.step("comparing the messages")
-        account = account_for([before[path], after[path]], claim)
-        if not (account.unplanned or account.unexplained):
-            return account
-        if not self._twins:
-            time.sleep(max(self._ended + 1 - time.monotonic(), 0))  # a stamp may count seconds
-            self._twins = self._latest, self.messages("again, to see what differs each time")
-        return account_for([each[path] for each in (before, after, *self._twins)], claim)
+        diff = diff_messages(before[path], after[path], expected, self._control_pair(path))
+        has_own_control = self._control is not None and self._control.original is after
+        if has_own_control or not (diff.unplanned or diff.unexplained):
+            # An earlier control build is enough if it explains everything, as in most trials.
+            return diff
+        self._control = _Control(after, self._control_build())
+        return diff_messages(before[path], after[path], expected, self._control_pair(path))
 
-    def forget_noise(self) -> None:
-        self._twins = None
+    def _control_pair(self, path: str) -> list[Messages]:
+        if self._control is None or self._control.control is None:
+            return []
+        return [self._control.original[path], self._control.control[path]]
+
+    def _control_build(self) -> Built | None:
+        """Build the same files with one more line at their top, a second later."""
+        time.sleep(max(self._last_ended + 1 - time.monotonic(), 0))  # a stamp may count seconds
+        paths = sorted(self._changes.keys() & self._config_paths)
+        edits = [with_extra_line(self._changes[path].after) for path in paths]
+        with self.workspace.temporarily(edits):
+            built = self.try_build("again, to see what differs each time")
+        self._was_last_a_control = True
+        return built
+
+    def replace_control_outputs(self) -> None:
+        """Leave the real repository with outputs of its real files, and not of a control build."""
+        if self._was_last_a_control and not self.workspace.copy:
+            self._require_success(self._run("once more, to leave the real outputs"), _AFTER)
 
 
-def hosts_in(node: Any, names: Names) -> Iterator[str]:
-    """Each host that any text in a message names."""
-    if type(node) is str:
-        words = (split_token(token, names.hosts)[0] for token in split_tokens(node))
-        yield from names.hosts(node) or (host for word in words for host in names.hosts(word))
-    elif type(node) is dict or type(node) is list:
-        for child in node.values() if type(node) is dict else node:
-            yield from hosts_in(child, names)
+def _failure(build: Build, is_first: bool, workspace: Workspace) -> Stop:
+    status, copy = build.returncode, workspace.copy
+    how = f"exited with {status}" if status > 0 else f"got signal {-status}"
+    if not is_first:
+        when = "on the migrated files"
+        advice = ["See which value it rejects. --skip leaves a resource's map alone."]
+    elif copy:
+        when = f"in a copy of the repository, {_BEFORE}"
+        advice = ["Make it pass first.", IN_PLACE]
+    else:
+        when = _BEFORE
+        advice = ["Make it pass first."]
+    if copy and copy.left_out:
+        links = listed(copy.left_out)
+        advice.append(f"The copy lacks what these links lead to, because of its size: {links}.")
+    remedy = " ".join(advice)
+    if lines := build.stdout.splitlines()[-_LINES_SHOWN:]:
+        remedy += " Its output ends:" + "".join(f"\n| {line}" for line in lines)
+    return Stop.at("verify-failed", None, f"the --verify command {how} {when}", remedy)
+
+
+def _not_written(path: str, is_in_copy: bool) -> Stop:
+    problem = "the --verify command did not write this file, and an old one proves nothing"
+    remedy = "Give --built the file that the command writes, relative to the repository."
+    if is_in_copy:
+        remedy += f" {IN_PLACE}"
+    return Stop.at("verify-failed", path, problem, remedy)
+
+
+def _unreadable(path: str) -> Stop:
+    problem = "this is not a serialized ClusterConfig, or it ends in the middle of one"
+    remedy = (
+        "Give --built the binary message that the controller receives. It may be packed, inside "
+        "another struct, or one of several in the file. Text, JSON, a compressed file and a file "
+        "with a header of its own cannot be read."
+    )
+    return Stop.at("verify-failed", path, problem, remedy)

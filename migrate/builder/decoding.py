@@ -1,59 +1,207 @@
-"""Decoding a built file into plain data. Runs in the pycapnp child."""
+"""Decoding a built file into the plain data of `message_tree`. Runs in the child process.
 
-import copyreg
-import pickle
+A file does not say which struct it holds, so each likely one is tried. With this schema:
+
+    struct ClusterConfig { hosts @0 :List(Host); }
+    struct Update { serial @0 :UInt32; config @1 :ClusterConfig; }
+    struct Frame { payload @0 :Data; }
+    struct JobSubmit { script @0 :Text; }
+
+a file is read as a ClusterConfig, as an Update, and as a Frame whose payload is a ClusterConfig.
+Each of these that works is one "reading".
+"""
+
+from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 import capnp
 
-from migrate.proofs.wire_shape import load_structs, title_of, ways_from
-from migrate.proofs.wire_values import SchemaFiles
+from migrate.builder.message_tree import Messages, Struct, Tag, texts_in
+from migrate.grouping import grouped
+from migrate.proofs.compiled_schema import (
+    field_named,
+    field_paths,
+    fields_of,
+    has_name,
+    load_structs,
+)
+from migrate.repository.schema_files import SchemaFiles
 from migrate.vocabulary import ROOT_STRUCT
 
-_UNREADABLE = (capnp.KjException, ValueError, RecursionError)
+# What pycapnp raises for bytes that are not the struct that they are read as. RuntimeError is for
+# an enum value that the schema lacks, and ValueError for a Text that is not UTF-8.
+_UNREADABLE = (capnp.KjException, RuntimeError, ValueError)
+# A packed message with nothing in it: the header of one segment, and a null pointer.
+_EMPTY_PACKED_MESSAGE = b"\x10\x01\x00\x00"
+_pycapnp = capnp.lib.capnp
 
 
-def _as_bytes(pointer: Any) -> tuple[type, tuple[bytes]]:
-    """Untyped data as its bytes in a message of its own, where its position does not count."""
-    message = capnp._MallocMessageBuilder()
-    message.get_root_as_any().set(pointer)
-    return bytes, (b"".join(message.get_segments_for_output()),)
+def decode(files: SchemaFiles, data: bytes, copy_folder: str) -> list[Messages]:
+    """Each reading of a file, the one that finds the most first. Junk has none.
 
-
-copyreg.pickle(capnp.lib.capnp._DynamicObjectReader, _as_bytes)
-
-
-def decode(files: SchemaFiles, data: bytes) -> list[list[Any]]:
-    """Each way to read the file as a series of messages, the one that finds the most first."""
+    `copy_folder` is removed from every Text, so that a path reads the same in a preview's copy as
+    it does in the repository itself.
+    """
     structs = load_structs(files)
-    roots = [each for each in structs if _may_be_root(each, structs[0])]
-    readings = [messages for root in roots if (messages := _read(root, data))]
-    if len(roots) == 1:
-        return readings
-    for message in (message for messages in readings for message in messages):
-        # An envelope may carry the message as bytes.
-        for field, value in message.items():
-            if isinstance(value, bytes) and len(inside := _read(structs[0], value)) == 1:
+    if not structs:
+        return []
+    config, *others = structs
+    converter = _Converter(copy_folder)
+    readings = [_read(config, data, converter)]
+    for struct in others:
+        if _data_fields(struct):
+            readings.append(_read_envelope(struct, config, data, converter))
+        # In a schema with no ClusterConfig, any struct may be the message.
+        if not has_name(config.schema, ROOT_STRUCT) or _contains(struct, config):
+            readings.append(_read(struct, data, converter))
+    readings = [messages for messages in readings if messages]
+    if len(readings) > 1:
+        readings.sort(key=_distinct_texts, reverse=True)
+    return readings
+
+
+def _distinct_texts(messages: Messages) -> int:
+    return len({text for text in texts_in(messages) if type(text) is str})
+
+
+def _contains(struct: Any, config: Any) -> bool:
+    for path in field_paths(struct.schema, through_lists=True):
+        inner = path[-1].schema
+        if inner is not None and inner.node.id == config.schema.node.id:
+            return True
+    return False
+
+
+def _data_fields(struct: Any) -> list[str]:
+    return [field.name for field in fields_of(struct.schema) if field.type == "data"]
+
+
+def _read_envelope(struct: Any, config: Any, data: bytes, converter: "_Converter") -> Messages:
+    """The file as structs that carry a serialized ClusterConfig as Data, if any of them does."""
+    messages = _read(struct, data, converter)
+    has_config = False
+    for message in messages:
+        for field in _data_fields(struct):
+            inside = _read(config, message.get(field, b""), converter)
+            if len(inside) == 1:
                 message[field] = inside[0]
-    return sorted(readings, key=lambda messages: -len(pickle.dumps(messages)))
+                has_config = True
+    return messages if has_config else []
 
 
-def _may_be_root(struct: Any, first: Any) -> bool:
-    """Whether it is ClusterConfig or could stand around one. With none, any struct may be."""
-    if struct is first or not title_of(first.schema).endswith(ROOT_STRUCT):
-        return True
-    return any(
-        (len(way) == 1 and way[0].type == "data")
-        or (way[-1].schema and way[-1].schema.node.id == first.schema.node.id)
-        for way in ways_from(struct.schema, True)
-    )
-
-
-def _read(root: Any, data: bytes) -> list[Any]:
-    limit = 64 * len(data) + 2**20  # bytes read as the wrong struct can claim any size
-    for read in (root.read_multiple_bytes, root.read_multiple_bytes_packed):
+def _read(struct: Any, data: bytes, converter: "_Converter") -> Messages:
+    """The file as a series of this struct, plain or packed. Empty if it is neither."""
+    # Bytes that are read as the wrong struct can claim a list of any length.
+    limit = 64 * len(data) + 2**20
+    for read in (_read_unpacked, _read_packed):
         try:
-            return [each.to_dict() for each in read(data, traversal_limit_in_words=limit)]
+            return [converter.struct(reader) for reader in read(struct, data, limit)]
         except _UNREADABLE:
             continue
     return []
+
+
+def _read_unpacked(struct: Any, data: bytes, limit: int) -> Iterator[Any]:
+    yield from struct.read_multiple_bytes(data, traversal_limit_in_words=limit)
+
+
+def _read_packed(struct: Any, data: bytes, limit: int) -> Iterator[Any]:
+    """Each packed message. Raises ValueError if the file ends inside one.
+
+    pycapnp takes a message that is cut short for the end of the file. So an empty message is added
+    to the data. If the file is whole, that one is read last. If not, it is swallowed.
+    """
+    marked = data + _EMPTY_PACKED_MESSAGE
+    is_last_empty = False
+    for reader in struct.read_multiple_bytes_packed(marked, traversal_limit_in_words=limit):
+        is_last_empty = reader.total_size.word_count == 0
+        if not is_last_empty:
+            yield reader
+    if not is_last_empty:
+        raise ValueError("the file ends inside a message")
+
+
+class _Converter:
+    """Turns pycapnp's readers into plain data.
+
+    pycapnp's own `to_dict` leaves out null pointers, which stand for a field's default, and makes
+    an enum look like a Text. This class converts one field of all the items of a list at a time,
+    which also takes half as long.
+    """
+
+    def __init__(self, copy_folder: str) -> None:
+        self._copy_folder = copy_folder
+        self._entered: list[int] = []  # the ids of the structs around the one being converted
+
+    def struct(self, reader: Any) -> Struct:
+        self._entered = []
+        return self._structs([reader])[0]
+
+    def _values(self, values: list[Any]) -> list[Any]:
+        """Convert values that are all of one type."""
+        if not values:
+            return []
+        first = values[0]
+        if isinstance(first, _pycapnp._DynamicStructReader):
+            return self._structs(values)
+        if isinstance(first, _pycapnp._DynamicListReader):
+            return self._lists(values)
+        if isinstance(first, _pycapnp._DynamicEnum):
+            return _tags(values)
+        if isinstance(first, _pycapnp._DynamicObjectReader):
+            return list(map(_untyped_bytes, values))
+        if isinstance(first, str):
+            return self._texts(values)
+        return values
+
+    def _texts(self, texts: list[str]) -> list[str]:
+        # Equal texts become one object, which is then sent to the parent process only once.
+        cleaned = {text: text.replace(self._copy_folder, "") for text in set(texts)}
+        return list(map(cleaned.__getitem__, texts))
+
+    def _lists(self, readers: list[Any]) -> list[list[Any]]:
+        items = iter(self._values(list(chain.from_iterable(readers))))
+        return [list(islice(items, len(reader))) for reader in readers]
+
+    def _structs(self, readers: list[Any]) -> list[Struct]:
+        schema = readers[0].schema
+        structs: list[Struct] = [{} for _ in readers]
+        self._entered.append(schema.node.id)
+        for name in schema.non_union_fields:
+            self._fill(name, readers, structs)
+        if schema.union_fields:
+            active = grouped((reader._which_str(), row) for row, reader in enumerate(readers))
+            for name, rows in active.items():
+                self._fill(name, [readers[row] for row in rows], [structs[row] for row in rows])
+        self._entered.pop()
+        return structs
+
+    def _fill(self, name: str, readers: list[Any], structs: list[Struct]) -> None:
+        """Copy one field from each reader into its struct."""
+        schema = readers[0].schema
+        declared = field_named(schema, name)
+        if declared.type == "interface":
+            return  # a file cannot hold a capability
+        if declared.type == "struct" and declared.schema.node.id in self._entered:
+            # The default of a struct that contains itself has no end, so a null stays out.
+            rows = [row for row, reader in enumerate(readers) if reader._has(name)]
+            readers = [readers[row] for row in rows]
+            structs = [structs[row] for row in rows]
+        field = schema.fields[name]
+        values = self._values([reader._get_by_field(field) for reader in readers])
+        for struct, value in zip(structs, values, strict=True):
+            struct[name] = value
+
+
+def _tags(enums: list[Any]) -> list[Tag]:
+    distinct = {enum.raw: enum for enum in enums}
+    tags = {number: Tag(enum) for number, enum in distinct.items()}
+    return [tags[enum.raw] for enum in enums]
+
+
+def _untyped_bytes(pointer: Any) -> bytes:
+    """An AnyPointer's content, copied to a message of its own so that its position is left out."""
+    message = capnp._MallocMessageBuilder()
+    message.get_root_as_any().set(pointer)
+    return b"".join(message.get_segments_for_output())

@@ -1,91 +1,155 @@
-"""Letting the builder choose among edits, where the files leave a question open."""
+"""Letting the builder choose among edits, where the files do not show how to write a value.
+
+If no host has a value yet, these edits and more are built in a copy, one after the other:
+
+    resources: {gpus: 4}                    the builder ignores it
+    resources: [gpus=4]                     the build fails
+    resources: [{name: gpus, value: 4}]     the message gains gpus = 4 and nothing else: chosen
+
+A value that arrives as text is weaker evidence, because a builder may copy any text into the
+message without understanding it. Such an edit is chosen only if nothing better turns up.
+"""
 
 from collections.abc import Callable, Iterable
+from enum import Enum, auto
 from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
 
 from migrate.builder.builds import Builder
-from migrate.builder.claim import Claim
-from migrate.builder.difference import Account
-from migrate.findings import attempt
-from migrate.repository.schema import SchemaField, typed_places
+from migrate.builder.expected_output import ExpectedOutput
+from migrate.builder.inner_lists import Spelling
+from migrate.builder.message_diff import MessageDiff
+from migrate.builder.message_tree import texts_in
+from migrate.repository.schema_fields import SchemaField, typed_places
 
 _Plan = TypeVar("_Plan")
-_MOST_CANDIDATES = 60
+_MOST_EDITS = 60
 
 
-class Candidate(NamedTuple, Generic[_Plan]):
-    """An edit to try. Those that differ only in quotes or copied values have one `label`.
+class TrialEdit(NamedTuple, Generic[_Plan]):
+    """An edit of hosts.yaml to try."""
 
-    If the builder passes its `separator` along, nothing has checked it.
-    """
-
-    label: str
+    label: str  # edits that differ only in quotes or in copied values have the same label
     plan: _Plan
-    claim: Claim
-    separator: str | None
+    expected: ExpectedOutput
+    guesses_punctuation: bool  # it has a separator or parentheses that no file or option shows
 
 
-class Choice(NamedTuple, Generic[_Plan]):
-    """The plan that the builder settled on, how many were built, and if any only got passed on."""
+class _Trial(NamedTuple, Generic[_Plan]):
+    """An edit that built, and that changed a message."""
+
+    edit: TrialEdit[_Plan]
+    diff: MessageDiff
+    token_strings: frozenset[str]  # the message's new texts that mention a planned resource
+
+
+class _Evidence(Enum):
+    """How well a trial shows that its edit is the right one."""
+
+    PROVED = auto()
+    AS_TEXT = auto()  # it may be right, but an edit that sends numbers would be better
+    PASSED_ALONG = auto()  # as tokens, although the schema has a proper place for values
+    INEXACT = auto()
+
+
+class TrialResult(NamedTuple, Generic[_Plan]):
+    """The plan that the builder settled on, or else what stood in the way."""
 
     plan: _Plan | None
-    tried: int
-    passed_along: bool
+    tried: int = 0
+    only_passed_along: bool = False  # the values arrived, but as text that nothing has checked
+    rivals: tuple[str, ...] = ()  # the labels of several edits that each change the message
 
 
-def choose(
+def choose_edit(
     builder: Builder,
     paths: list[str],
-    candidates: Iterable[Candidate[_Plan]],
-    mend: Callable[[Candidate[_Plan], Account], Candidate[_Plan] | None],
+    edits: Iterable[TrialEdit[_Plan]],
+    mend: Callable[[TrialEdit[_Plan], MessageDiff], TrialEdit[_Plan] | None],
     schema: list[SchemaField],
-) -> Choice[_Plan]:
-    """`mend` gives a variant of an edit that may avoid what its account shows."""
-    changing: dict[str, list[tuple[Candidate[_Plan], Account]]] = {}
-    second_best: list[Candidate[_Plan]] = []
-    tried, passed_along = 0, False
-    for candidate in islice(candidates, _MOST_CANDIDATES):
+) -> TrialResult[_Plan]:
+    """Build each edit until one is proved. `paths` are the cluster's messages.
+
+    If an edit harms a live value, `mend` is asked for a variant of it that may not.
+    """
+    trials: dict[_Evidence, list[_Trial[_Plan]]] = {evidence: [] for evidence in _Evidence}
+    tried = 0
+    for edit in islice(edits, _MOST_EDITS):
         tried += 1
-        account = _account(builder, paths, candidate)
-        while account and account.unplanned and (mended := mend(candidate, account)):
-            candidate, account = mended, _account(builder, paths, mended)
-        if not account:
+        trial = _try(builder, paths, edit)
+        while trial and trial.diff.unplanned and (mended := mend(trial.edit, trial.diff)):
+            trial = _try(builder, paths, mended)
+        if not trial:
             continue
-        changing.setdefault(candidate.label, []).append((candidate, account))
-        if not account.is_exact:
+        evidence = _weigh(trial, schema)
+        if evidence is _Evidence.PROVED:
+            return TrialResult(trial.edit.plan, tried)
+        trials[evidence].append(trial)
+    return _best_of_the_rest(trials, tried)
+
+
+def _try(builder: Builder, paths: list[str], edit: TrialEdit[_Plan]) -> _Trial[_Plan] | None:
+    """Build an edit and take it back. None if the build fails, or if no message changes."""
+    assert edit.expected.change
+    before = builder.first_messages()
+    builder.write([edit.expected.change])
+    after = builder.try_build(f"with {edit.label}")
+    trials = []
+    for path in paths:
+        if after is None:
+            break
+        diff = builder.diff(path, before, after, edit.expected)
+        if not diff.has_changed:
             continue
-        columns = account.as_text.values()
-        places = [place for each in columns for place in typed_places(schema, each.path)]
-        if any(each.text and not each.had_values for each in columns) and places:
-            passed_along = True
-        elif any(places) or (
-            candidate.separator and any(each.text == "string" for each in columns)
-        ):
-            second_best.append(candidate)
-        else:
-            return Choice(candidate.plan, tried, False)
-
-    if len({each.separator for each in second_best} - {None}) > 1:
-        return Choice(None, tried, True)
-    if second_best:
-        return Choice(second_best[0].plan, tried, False)
-    approvable = [
-        candidate.plan
-        for variants in (changing.values() if len(changing) == 1 else ())
-        for candidate, account in variants
-        if account.unexplained and not (account.unplanned or account.never_came)
-    ]
-    return Choice(approvable[0] if approvable else None, tried, passed_along)
+        texts: set[str] = set()
+        if edit.guesses_punctuation:
+            texts = set(texts_in(after[path])) - set(texts_in(before[path]))
+        trials.append(_Trial(edit, diff, _mentioning_resources(texts, edit.expected)))
+    builder.restore()
+    return max(trials, key=lambda trial: trial.diff.is_exact, default=None)
 
 
-def _account(builder: Builder, paths: list[str], candidate: Candidate[_Plan]) -> Account | None:
-    """The best account of these messages, unless the edit fails to build or changes none."""
-    claim, before = candidate.claim, builder.first()
-    assert claim.change
-    builder.workspace.write([claim.change])
-    after = attempt(builder.messages, f"with {candidate.label}")[0]
-    accounts = [builder.account(path, before, after, claim) for path in paths] if after else []
-    builder.workspace.writer.restore()
-    changed = (account for account in accounts if account.has_changed)
-    return max(changed, key=lambda account: account.is_exact, default=None)
+def _mentioning_resources(texts: set[str], expected: ExpectedOutput) -> frozenset[str]:
+    resources = {resource for _, resource in expected.values}
+    mentioning = set()
+    for text in texts:
+        if any(name in text for name in resources):
+            mentioning.add(text)
+    return frozenset(mentioning)
+
+
+def _weigh(trial: _Trial[_Plan], schema: list[SchemaField]) -> _Evidence:
+    if not trial.diff.is_exact:
+        return _Evidence.INEXACT
+    evidence = _Evidence.PROVED
+    for arrival in trial.diff.as_text:
+        # For each other list that could take the values, whether it has a field for numbers.
+        other_places = typed_places(schema, arrival.path.replace("[*]", ""))
+        are_first_tokens = arrival.spelling is not Spelling.ITEMS and not arrival.had_values
+        if are_first_tokens and other_places:
+            return _Evidence.PASSED_ALONG
+        if any(other_places):
+            evidence = _Evidence.AS_TEXT
+    if trial.edit.guesses_punctuation and trial.diff.has_strings:
+        return _Evidence.AS_TEXT
+    return evidence
+
+
+def _best_of_the_rest(
+    trials: dict[_Evidence, list[_Trial[_Plan]]], tried: int
+) -> TrialResult[_Plan]:
+    if as_text := trials[_Evidence.AS_TEXT]:
+        # If each punctuation gives another message, the builder has checked none of them.
+        strings = {each.token_strings for each in as_text if each.edit.guesses_punctuation}
+        if len(strings) > 1:
+            return TrialResult(None, tried, only_passed_along=True)
+        return TrialResult(as_text[0].edit.plan, tried)
+    if trials[_Evidence.PASSED_ALONG]:
+        return TrialResult(None, tried, only_passed_along=True)
+    inexact = trials[_Evidence.INEXACT]
+    labels = tuple(dict.fromkeys(trial.edit.label for trial in inexact))
+    if len(labels) != 1:
+        return TrialResult(None, tried, rivals=labels)
+    # The builder reads only this edit. The proof will show what else it does with it.
+    best = min(inexact, key=lambda trial: trial.diff.is_harmful)
+    return TrialResult(best.edit.plan, tried)

@@ -1,12 +1,20 @@
-"""Inherited values that a host's first own ones would hide, planned as gains of that host."""
+"""Keeping the inherited values that a host's first own values would hide.
+
+Some builders let a host's `resources` replace those of its group, and do not merge the two:
+
+    groups: {big: {resources: {slots: 64}}}
+    hosts:  [{name: cn01, group: big}]
+
+If cn01 gets `resources: {gpus: 4}`, it loses its slots. When a trial build shows that, `slots: 64`
+is planned as one more gain of cn01.
+"""
 
 from collections.abc import Iterable
 
-from migrate.builder.difference import Difference
+from migrate.builder.differences import Difference
 from migrate.cluster.inventory import Inventory
-from migrate.cluster.model import Entry, Resource
+from migrate.cluster.model import Entry, HeldValue, Resource
 from migrate.cluster.values import meaning
-from migrate.grouping import grouped
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Fold, Outcome
 from migrate.proofs.wire import sample_of
@@ -15,18 +23,55 @@ from migrate.vocabulary import UNTYPED
 
 
 def plan_copies(inventory: Inventory, losses: Iterable[Difference]) -> list[Decision]:
-    """Each lost value as a group, a profile or the defaults spell it, in the file's order."""
-    held = (*inventory.strays, *inventory.defaults.values())
-    shared = grouped((each.resource, each) for each in held if each.value.single and not each.hosts)
+    """A decision for each lost resource, spelled and ordered as the file has them."""
+    shared = _shared_values(inventory)
     copies: dict[str, Decision] = {}
-    for _, host, name, *_, lost in losses:
-        type = inventory.file.reader.declared.get(name, UNTYPED)
-        values = {each.value: Entry(each.value, (), each.offset) for each in shared.get(name, ())}
-        # The builder may convert a value, and then only a lone one can be told.
-        is_lone = len({meaning(value, type) for value in values}) == 1
-        samples = {sample_of(name, type, value): entry for value, entry in values.items()}
-        if found := [e for s, e in samples.items() if is_lone or any(matches(s, v) for v in lost)]:
-            resource = Resource(name, type, type, False, False, (), [], inventory.source, 0)
-            decision = Decision(resource, Kind.PER_HOST, [], Outcome.FOLDS, Fold(), [])
-            copies.setdefault(name, decision).fold.gains[host] = found[0]
-    return sorted(copies.values(), key=lambda d: min(e.offset for e in d.fold.gains.values()))
+    for loss in losses:
+        type = inventory.file.reader.declared.get(loss.resource, UNTYPED)
+        origin = _origin_of(loss, shared.get(loss.resource, []), type)
+        if not origin:
+            continue
+        if loss.resource not in copies:
+            copies[loss.resource] = _empty_decision(inventory, loss.resource, type)
+        copies[loss.resource].fold.gains[loss.host] = Entry(origin.value, (), origin.offset)
+    return sorted(copies.values(), key=_first_offset)
+
+
+def _shared_values(inventory: Inventory) -> dict[str, list[HeldValue]]:
+    """By resource, the values in groups, profiles and the defaults."""
+    shared: dict[str, list[HeldValue]] = {}
+    for held in (*inventory.strays, *inventory.defaults.values()):
+        if held.value.single and not held.hosts:
+            shared.setdefault(held.resource, []).append(held)
+    return shared
+
+
+def _origin_of(loss: Difference, shared: list[HeldValue], type: str) -> HeldValue | None:
+    """The shared value that the host had in the message."""
+    if len({meaning(held.value, type) for held in shared}) == 1:
+        return shared[0]  # there is no other, even if the builder converts it
+    for held in shared:
+        sample = sample_of(loss.resource, type, held.value)
+        if any(matches(sample, value) for value in loss.old_values):
+            return held
+    return None
+
+
+def _empty_decision(inventory: Inventory, name: str, type: str) -> Decision:
+    """A decision to fold a map that has no entries, to which gains can be added."""
+    resource = Resource(
+        name,
+        type,
+        own_type=type,
+        dynamic=False,
+        is_pool=False,
+        unknown_fields=(),
+        entries=[],
+        source=inventory.source,
+        offset=0,
+    )
+    return Decision(resource, Kind.PER_HOST, [], Outcome.FOLDS, Fold(), [])
+
+
+def _first_offset(decision: Decision) -> int:
+    return min(entry.offset for entry in decision.fold.gains.values())

@@ -1,114 +1,174 @@
-"""Running the builder proof for a mode: in the repository, or in a copy."""
+"""Running the builder proof for a mode, and adding its result to the report.
 
-from collections.abc import Iterator
+A migration is proved in the repository itself, and its files are restored if the proof fails.
+A preview, a check and all trials build in a copy.
+"""
+
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from migrate import progress
-from migrate.builder.builds import Builder
-from migrate.builder.claim import Claim, Names
-from migrate.builder.vouching import judge, vouch
+from migrate.builder.builds import Builder, Decoder
+from migrate.builder.expected_output import ExpectedOutput, Names
+from migrate.builder.judgement import judge_check, judge_migration, judge_no_message
+from migrate.builder.matching import MatchedOutput, match_outputs
 from migrate.builder.workspace import open_workspace
 from migrate.child import Child
-from migrate.findings import Stop, attempt, worst
+from migrate.findings import Finding, Stop, attempt, worst
 from migrate.pipeline.alternatives import needs_trials, run_trials
-from migrate.pipeline.claims import claim_of, names_of, standing_claim
 from migrate.pipeline.cluster_plan import plan_cluster
+from migrate.pipeline.expectations import expected_after, expected_now, names_of
 from migrate.pipeline.planning import Plan, plan_migration
 from migrate.pipeline.reporting import describe
 from migrate.pipeline.survey import Survey
 from migrate.reports import builder_verdict
-from migrate.reports.report import Report
+from migrate.reports.report import Proof, Report
+
+# Returns what is expected of each cluster. It is called while the first build runs, to save time.
+_Expectations = Callable[[], list[ExpectedOutput]]
 
 
 def verified_migration(survey: Survey, child: Child, plan: Plan) -> Report:
+    """The report of a migration or a preview with --verify. A migration is also written."""
     is_preview = survey.options.mode == "dry-run"
     names = list(map(names_of, survey.clusters))
     with ExitStack() as stack:
         builder = None
         if survey.reads_messages and needs_trials(plan):
-            builder = stack.enter_context(_open_builder(survey, child, names, True))
+            builder = stack.enter_context(_open_builder(survey, child, names, in_copy=True))
             plan = _after_trials(survey, child, plan, names, builder)
         report = describe(survey, plan)
         if report.exit_code:
             return report
-        if not (builder and is_preview):
-            builder = stack.enter_context(_open_builder(survey, child, names, is_preview))
-        report = _with_proof(survey, report, builder, list(map(claim_of, plan.clusters, names)))
+        if builder is None or not is_preview:
+            builder = stack.enter_context(_open_builder(survey, child, names, in_copy=is_preview))
+        expectations = cache(lambda: list(map(expected_after, plan.clusters, names)))
+        report = _prove_or_undo(survey, report, builder, expectations)
     covered = {message.hosts_file for message in report.messages}
     return report._replace(unproved=[path for path in report.unproved if path not in covered])
 
 
 def verified_check(survey: Survey, report: Report) -> Report:
-    """The report, after a build in a copy has sent the values that hosts.yaml has."""
+    """The report of --check, after looking for hosts.yaml's values in a new build's message."""
     names = list(map(names_of, survey.clusters))
-    claims = list(map(standing_claim, survey.clusters, names))
-    with closing(Child()) as child, _open_builder(survey, child, names, True) as builder:
-        return _with_proof(survey, report, builder, claims)
+    expectations = cache(lambda: list(map(expected_now, survey.clusters, names)))
+    with closing(Child()) as child, _open_builder(survey, child, names, in_copy=True) as builder:
+        return _prove_or_undo(survey, report, builder, expectations)
 
 
 @contextmanager
 def _open_builder(
     survey: Survey, child: Child, names: list[Names], in_copy: bool
 ) -> Iterator[Builder]:
-    options, listing = survey.options, survey.found.listing
+    options, found = survey.options, survey.found
     if in_copy:
         progress.step("copying the repository")
-    inputs = [cluster.inventory.source.path for cluster in survey.clusters]
-    decoder = (child, survey.schema) if survey.schema and survey.reads_messages else None
-    with open_workspace(survey.repository, listing, options, inputs, in_copy) as workspace:
-        yield Builder(workspace, options.built, decoder, names, survey.found.is_narrowed)
+    decoder = None
+    if survey.schema and survey.reads_messages:
+        decoder = Decoder(child, survey.schema, names)
+    hosts_files = [cluster.inventory.source.path for cluster in survey.clusters]
+    config_paths = {*hosts_files, *(cluster.path for cluster in survey.clusters)}
+    config_paths.update(script.source.path for script in survey.scripts)
+    with open_workspace(survey.repository, found.listing, options, hosts_files, in_copy) as space:
+        yield Builder(space, decoder, options.built, config_paths, found.is_narrowed)
 
 
 def _after_trials(
     survey: Survey, child: Child, plan: Plan, names: list[Names], builder: Builder
 ) -> Plan:
+    """The plan again, with the edits that the builder chose."""
     replan = partial(plan_cluster, survey, child)
-    result, faults = attempt(run_trials, plan, names, builder, replan)
-    if not result:
-        # If the copy cannot build, a style that the files suggest can still be proved in place.
-        return plan._replace(findings=plan.findings + faults) if worst(plan.findings) else plan
-    clusters, findings = result
-    rest = plan_migration(survey, child, clusters)
-    # That nothing passed says more than that nothing shows the style.
-    others = [each for each in rest.findings if not (findings and each.code == "no-style")]
-    return rest._replace(findings=others + findings)
+    outcome, faults = attempt(run_trials, plan, names, builder, replan)
+    if not outcome:
+        if worst(plan.findings):
+            return plan._replace(findings=plan.findings + faults)
+        # The copy cannot build. But the files suggest a style, which can still be proved in place.
+        return plan
+    new_plan = plan_migration(survey, child, outcome.plans)
+    if not outcome.findings:
+        return new_plan
+    # What the trials found says more than "nothing shows the style".
+    others = [finding for finding in new_plan.findings if finding.code != "no-style"]
+    return new_plan._replace(findings=others + outcome.findings)
 
 
-def _with_proof(survey: Survey, report: Report, builder: Builder, claims: list[Claim]) -> Report:
-    """The report after building with its changes, which stay in the workspace only on success."""
+def _prove_or_undo(
+    survey: Survey, report: Report, builder: Builder, expectations: _Expectations
+) -> Report:
+    """The report after building with its changes, which stay in the repository only on success."""
     workspace = builder.workspace
     try:
-        report = _proved(survey, report, builder, claims)
-    except BaseException as stop:
-        if not isinstance(stop, Stop | KeyboardInterrupt):
-            attempt(workspace.undo)
-            raise
+        report = _prove(survey, report, builder, expectations)
+    except (Stop, KeyboardInterrupt) as stop:
         report = report.stopped_by(stop)
+    except BaseException:
+        attempt(workspace.undo)
+        raise
     if workspace.copy:
         return report
     if report.exit_code:
-        faults = attempt(workspace.undo)[1]
+        _, faults = attempt(workspace.undo)
         report = report.plus(faults)._replace(restored=workspace.writer.has_written)
     else:
         workspace.keep()
     return report._replace(written=tuple(workspace.writer.written))
 
 
-def _proved(survey: Survey, report: Report, builder: Builder, claims: list[Claim]) -> Report:
+def _prove(survey: Survey, report: Report, builder: Builder, expectations: _Expectations) -> Report:
     options = survey.options
-    if not builder.first() and builder.passes_alone(report.changes):
-        report = report.plus([doubt for claim in claims for doubt in claim.doubts])
-        return report._replace(proofs={**report.proofs, "builder": builder_verdict.COMMAND_PASSED})
-    if options.approve and options.mode != "check" and not any(claim.change for claim in claims):
-        # An approved migration is being run again, and its differences are in the past.
-        claims = [replace(claim, expected={}) for claim in claims]
-    vouched = vouch(builder, claims, report.changes)
-    judgement = judge(vouched, claims, options.approve, bool(builder.workspace.copy))
-    covered = {each.claim.cluster for each in vouched if each.claim.change}
-    doubts = [doubt for claim in claims if claim.cluster not in covered for doubt in claim.doubts]
-    proof = builder_verdict.builder_proof(vouched, claims, judgement)
-    messages = [builder_verdict.message_summary(each, options.format == "json") for each in vouched]
-    report = report.plus([*judgement.findings, *doubts])
-    return report._replace(proofs={**report.proofs, "builder": proof}, messages=messages)
+    has_message = bool(builder.first_messages(meanwhile=expectations))
+    clusters = expectations()
+    if not has_message and not builder.writes_message_after(report.changes):
+        return _without_message(survey, report, clusters)
+
+    outputs = match_outputs(builder, clusters, report.changes)
+    if options.mode == "check":
+        judgement = judge_check(outputs)
+    else:
+        if options.approve and not any(cluster.change for cluster in clusters):
+            outputs = list(map(_as_approved_earlier, outputs))
+        is_in_copy = bool(builder.workspace.copy)
+        judgement = judge_migration(outputs, clusters, options.approve, is_in_copy)
+    report = report.plus([*judgement.findings, *_standing_doubts(clusters, outputs)])
+    if not report.exit_code:
+        builder.replace_control_outputs()
+
+    is_for_program = options.format == "json"
+    messages = [builder_verdict.message_summary(output, is_for_program) for output in outputs]
+    proof = builder_verdict.builder_proof(outputs, clusters, judgement)
+    return _with_proof(report, proof)._replace(messages=messages)
+
+
+def _without_message(survey: Survey, report: Report, clusters: list[ExpectedOutput]) -> Report:
+    """The report for a command that passed, but wrote no message that could be read."""
+    options = survey.options
+    report = report.plus(_standing_doubts(clusters, outputs=[]))
+    if not survey.reads_messages:
+        return _with_proof(report, builder_verdict.without_schema(options.no_wire))
+    judgement = judge_no_message(options.verify or "", options.approve, options.mode == "check")
+    return _with_proof(report.plus(judgement.findings), builder_verdict.without_message(judgement))
+
+
+def _as_approved_earlier(output: MatchedOutput) -> MatchedOutput:
+    """An output of an approved migration that is being run again, with nothing left to fold.
+
+    Its code covered the converted values. They are not compared now, but lost ones still count.
+    """
+    converted = {resource for _, resource in output.diff.altered}
+    unfound = sorted(converted.union(output.diff.unfound))
+    return output._replace(diff=output.diff._replace(altered={}, unfound=unfound))
+
+
+def _standing_doubts(clusters: list[ExpectedOutput], outputs: list[MatchedOutput]) -> list[Finding]:
+    """The doubts of the clusters whose edit no message has checked."""
+    checked = {output.expected.cluster for output in outputs if output.expected.change}
+    doubts: list[Finding] = []
+    for cluster in clusters:
+        if cluster.cluster not in checked:
+            doubts += cluster.doubts
+    return doubts
+
+
+def _with_proof(report: Report, proof: Proof) -> Report:
+    return report._replace(proofs={**report.proofs, "builder": proof})

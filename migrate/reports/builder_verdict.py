@@ -1,43 +1,99 @@
 """What the builder proof showed, in words. "Proved" is said only of what could have failed."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from migrate.builder.claim import Claim
-from migrate.builder.vouching import Judgement, Vouched
+from migrate.builder.expected_output import ExpectedOutput
+from migrate.builder.judgement import Judgement, differences_in_brief, unfound_by_type
+from migrate.builder.matching import MatchedOutput
 from migrate.reports.report import MessageSummary, Proof
-from migrate.wording import counted, listed
-
-COMMAND_PASSED = Proof(True, False, "the --verify command passed, but no message of it was read")
+from migrate.wording import counted, listed, names_listed
 
 
-def builder_proof(vouched: Sequence[Vouched], claims: Sequence[Claim], judged: Judgement) -> Proof:
-    if judged.findings:
-        return Proof(True, False, "the message is not what it should be")
-    covered = {each.claim.cluster for each in vouched if each.claim.expected}
-    folding = [claim for claim in claims if claim.change]
-    missing = [c.cluster for c in folding or claims if c.expected and c.cluster not in covered]
-    parts = [f"no message is from {listed(missing)}"] * bool(missing)
-    if judged.approved:
-        parts.append(f"{counted(judged.approved, 'difference')} that only you can vouch for")
-    for path, claim, _ in () if judged.approved else vouched:
-        values = counted(len(claim.expected), "value")
-        source = f" from {claim.cluster}" if len(claims) > 1 else ""
-        if claim.change:
-            parts.append(f"{path} has the {values}{source}; hosts change in no other way")
-        elif claim.expected:
-            parts.append(f"{path} has the {values} in {claim.cluster}")
-    is_proved = bool(parts) and not (missing or judged.approved)
-    detail = ". ".join(parts) or "no host has a value to look for"
-    return Proof(True, is_proved, detail, approved=bool(judged.approved))
+def _not_proved(detail: str) -> Proof:
+    return Proof(ran=True, proved=False, detail=detail)
 
 
-def message_summary(vouched: Vouched, is_wanted_whole: bool) -> MessageSummary:
-    path, claim, account = vouched
-    planned = sum(each.is_new for each in claim.expected.values())
-    is_plan = account.is_exact and len(account.arrived) == planned
-    arrived = account.arrived if is_wanted_whole or not is_plan else ()
-    changes: list[Any] = [(*value, None, str(claim.expected[value].sample)) for value in arrived]
-    changes += [each[1:5] for each in account.unplanned]
-    unexplained, other = (list(map(str, each)) for each in (account.unexplained, account.listed))
-    return MessageSummary(path, claim.cluster, changes, unexplained, other)
+def _approved(detail: str) -> Proof:
+    return Proof(ran=True, proved=False, detail=detail, approved=True)
+
+
+def without_schema(is_switched_off: bool) -> Proof:
+    """The verdict on a command whose output could not be decoded."""
+    if is_switched_off:
+        return _not_proved("the --verify command passed; --no-wire skips the rest")
+    return _not_proved("the --verify command passed, but there is no schema")
+
+
+def without_message(judgement: Judgement) -> Proof:
+    if judgement.approved:
+        return _approved("the command passed, but wrote no message")
+    return _not_proved("the --verify command wrote no message")
+
+
+def builder_proof(
+    outputs: Sequence[MatchedOutput], clusters: Sequence[ExpectedOutput], judgement: Judgement
+) -> Proof:
+    """The verdict on the messages that were read."""
+    if judgement.findings:
+        return _not_proved("the message is not what it should be")
+    gaps = []
+    if uncovered := _without_message(outputs, clusters):
+        gaps.append(f"no message is from {listed(uncovered)}")
+    if judgement.approved:
+        accepted = f"you accepted {counted(judgement.approved, 'difference')}"
+        return _approved(". ".join([*gaps, accepted]))
+    with_values = [output for output in outputs if output.expected.values]
+    sentences = [_found_in(output, len(clusters) > 1) for output in with_values]
+    detail = ". ".join(gaps + sentences)
+    if not detail:
+        return _not_proved("no host has a value to look for")
+    if gaps or any(output.diff.unfound for output in outputs):
+        return _not_proved(detail)
+    return Proof(ran=True, proved=True, detail=detail)
+
+
+def _without_message(
+    outputs: Sequence[MatchedOutput], clusters: Sequence[ExpectedOutput]
+) -> list[str]:
+    """The clusters that have values to prove and no message. If any is edited, only those count."""
+    covered = {output.expected.cluster for output in outputs if output.expected.values}
+    edited = [cluster for cluster in clusters if cluster.change]
+    relevant = edited or clusters
+    with_values = [each.cluster for each in relevant if each.values]
+    return [cluster for cluster in with_values if cluster not in covered]
+
+
+def _found_in(output: MatchedOutput, has_several_clusters: bool) -> str:
+    path, expected, diff = output
+    if expected.change:
+        values = counted(expected.new_value_count, "value")
+        if has_several_clusters:
+            values += f" from {expected.cluster}"
+        return f"{path} has the {values}, and no other change"
+    if not diff.unfound:
+        return f"{path} has the {counted(len(expected.values), 'value')} in {expected.cluster}"
+    by_type = unfound_by_type(output).items()
+    unfound = ", ".join(f"{type} ({names_listed(names)})" for type, names in by_type)
+    sentence = f"cannot find these values as written: {unfound}"
+    if found_count := sum(resource not in diff.unfound for _, resource in expected.values):
+        sentence += f". {path} has the {counted(found_count, 'other value')}"
+    return sentence
+
+
+def message_summary(output: MatchedOutput, is_for_program: bool) -> MessageSummary:
+    """How a message changes: every difference for a program, and in brief for a person."""
+    path, expected, diff = output
+    if not is_for_program:
+        noisy_fields = list(dict.fromkeys(difference.field for difference in diff.noise))
+        # A person has seen the plan's values under "Goes live".
+        return MessageSummary(
+            path, expected.cluster, [], differences_in_brief(output), noisy_fields
+        )
+    changes: list[tuple[str, str, str | None, str | None]] = []
+    for (host, resource), value in expected.values.items():
+        if (host, resource) in diff.arrived:
+            changes.append((host, resource, None, str(value.sample)))
+    for difference in diff.unplanned:
+        changes.append((difference.host, difference.resource, difference.before, difference.after))
+    unexplained = list(map(str, diff.unexplained))
+    return MessageSummary(path, expected.cluster, changes, unexplained, list(map(str, diff.noise)))

@@ -1,0 +1,117 @@
+"""Learning which lists of a message carry hosts' values.
+
+    (name = "gpu01", resources = [(name = "slots", value = 8), (name = "mem", value = 64)],
+                     loadStop  = [(name = "mem", value = 2)])
+
+Both lists have an item for gpu01 and mem. But hosts.yaml says `mem: 64`, so `resources` is the home
+of mem. It is also the home of the type Numeric, where a new Numeric resource has to arrive.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from migrate.builder.cells import CellGroup
+from migrate.builder.expected_output import Owner, is_zero, type_of
+from migrate.builder.item_forms import LearnedForm
+from migrate.builder.sightings import Sighting
+from migrate.grouping import grouped
+from migrate.proofs.wire_values import Sample
+
+# Each group that carries some values, with the owners of those values.
+Homes = dict[CellGroup, set[Owner]]
+
+
+def homes_of(sightings: Iterable[Sighting]) -> Homes:
+    """The groups that carry one resource, going by these sightings of its values."""
+    with_item: Homes = {}
+    shown: dict[CellGroup, int] = {}
+    for sighting in sightings:
+        group = sighting.group
+        if not sighting.has_item:
+            continue
+        with_item.setdefault(group, set()).update(sighting.owners)
+        if sighting.shows_value and not is_zero(sighting.sample):
+            shown[group] = shown.get(group, 0) + len(sighting.places)
+    if shown:
+        # A threshold may equal the value on a host or two.
+        reliable = [group for group in shown if 2 * shown[group] >= len(with_item[group])]
+        groups = reliable or list(shown)
+        groups = _not_limits(groups) or groups
+    else:
+        groups = _not_limits(with_item)  # the builder converts this resource's values
+    return {group: with_item[group] for group in groups}
+
+
+def _not_limits(groups: Iterable[CellGroup]) -> list[CellGroup]:
+    return [group for group in groups if not group.sounds_like_limits]
+
+
+def mirrors_in(homes: Homes) -> list[CellGroup]:
+    """If there are several homes, those that carry every one of the values."""
+    if len(homes) < 2:
+        return []
+    every_owner = set().union(*homes.values())
+    return [group for group, owners in homes.items() if owners == every_owner]
+
+
+class _FormKey(NamedTuple):
+    pattern: str  # of the group's scope
+    type: str
+    has_unit: bool  # `64G` may travel in another field than `64`
+
+
+def _form_key(group: CellGroup, sample: Sample) -> _FormKey:
+    return _FormKey(group.scope.pattern, type_of(sample), sample.has_unit)
+
+
+class LiveValues:
+    """Where the values that hosts already have stand in the message, and what they look like."""
+
+    def __init__(self, groups: list[CellGroup], sightings: list[Sighting]) -> None:
+        self._groups = groups
+        self.sightings = [each for each in sightings if not each.group.scope.may_be_chance]
+        self.homes: dict[str, Homes] = {}  # by resource
+        self._resources_of_type: dict[str, set[str]] = {}
+        for resource, own in grouped((s.sample.resource, s) for s in self.sightings).items():
+            self.homes[resource] = homes_of(own)
+            for sighting in own:
+                self._resources_of_type.setdefault(type_of(sighting.sample), set()).add(resource)
+        self._forms: dict[_FormKey, LearnedForm | None] = {}
+
+    def homes_for_type(self, type: str, resource: str) -> Homes:
+        """Where a resource with no live value belongs, going by the others of its type."""
+        homes: Homes = {}
+        field_patterns = set()
+        for other in sorted(self._resources_of_type.get(type, ())):
+            for group, owners in self.homes[other].items():
+                if group.scope.field_for:  # hosts[*].slots can never carry gpus
+                    field_patterns.add(group.scope.pattern)
+                else:
+                    homes.setdefault(group, set()).update(owners)
+        for group in self._groups:
+            if group.scope.field_for == resource and group.scope.pattern in field_patterns:
+                homes[group] = set()
+        return homes
+
+    def has_type(self, type: str) -> bool:
+        """Whether any value of this type was found."""
+        return any(self.homes[resource] for resource in self._resources_of_type.get(type, ()))
+
+    def form_for(self, group: CellGroup, sample: Sample) -> LearnedForm | None:
+        """What the live values of the sample's type look like in this group, if it has any."""
+        key = _form_key(group, sample)
+        if key not in self._forms:
+            self._forms[key] = self._learn(key, group.scope.has_slots)
+        return self._forms[key]
+
+    def _learn(self, key: _FormKey, has_slots: bool) -> LearnedForm | None:
+        examples = []
+        for sighting in self.sightings:
+            if _form_key(sighting.group, sighting.sample) != key:
+                continue
+            if sighting.group in self.homes[sighting.sample.resource] and sighting.shows_value:
+                examples.append((sighting.sample, sighting.cell[0]))
+        # A 0 is in every field that is not set, so zeros alone show nothing.
+        if all(is_zero(sample) for sample, _ in examples):
+            return None
+        return LearnedForm(examples, has_slots)

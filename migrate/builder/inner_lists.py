@@ -1,0 +1,214 @@
+"""Finding the lists inside a struct, however the schema spells them.
+
+Each of these hosts has the same list of two items:
+
+    values = [(name = "slots", value = 8), (name = "ssd")]      a list of structs
+    values = ["slots=8", "ssd"]                                 a list of tokens
+    values = "(slots=8 ssd)"                                    one string of tokens
+    names = ["slots", "ssd"], amounts = [8, 1]                  parallel lists
+
+This module also deals with numbers that only repeat what a list shows, such as `nValues = 2`.
+"""
+
+from collections.abc import Iterator, Set
+from enum import Enum
+from itertools import chain
+from typing import Any, NamedTuple
+
+from migrate.builder.identify import HOST, RESOURCE, Identifier
+from migrate.builder.message_tree import Struct, Tag
+from migrate.builder.struct_table import PLAIN_VALUE, StructTable, table_of
+from migrate.cluster.tokens import split_token, split_tokens
+from migrate.vocabulary import UNTYPED
+
+# The field that has a token's name. Its value, if it has one, is in the field PLAIN_VALUE.
+TOKEN_NAME = "(name)"
+
+
+class Spelling(Enum):
+    """How the message spells the items of a list."""
+
+    ITEMS = "items"
+    TOKENS = "a list of tokens"
+    STRING = "one string of tokens"
+
+
+class InnerList(NamedTuple):
+    """A field of a table that holds a list."""
+
+    field: str  # "names+amounts" for parallel lists
+    lists: list[list[Any]]  # one for each row of the table
+    spelling: Spelling
+
+    @property
+    def lengths(self) -> list[int]:
+        return list(map(len, self.lists))
+
+
+class ListFinder:
+    """Finds the inner lists of one table. The `known` kinds of name are not looked for in text."""
+
+    def __init__(self, identifier: Identifier, table: StructTable, known: Set[str]) -> None:
+        self._identifier = identifier
+        self._table = table
+        self._sought = [lookup for kind, lookup in identifier.lookups.items() if kind not in known]
+
+    def inner_lists(self, places: list[str]) -> Iterator[InnerList]:
+        """Each field that is a list or a string of tokens. `places` has each row's place."""
+        for field, type in self._table.types.items():
+            if type is list:
+                yield self._list_field(field)
+            elif type is str and field != TOKEN_NAME:
+                inner = self._string_field(field, places)
+                if inner:
+                    yield inner
+
+    def _is_name(self, text: str) -> bool:
+        return any(lookup(text) for lookup in self._sought)
+
+    def _as_struct(self, token: str) -> Struct:
+        name, value = split_token(token, self._is_name)
+        if value is None:
+            return {TOKEN_NAME: name}
+        return {TOKEN_NAME: name, PLAIN_VALUE: value}
+
+    def _list_field(self, field: str) -> InnerList:
+        lists = self._table.values(field)
+        first_item = next(chain.from_iterable(lists), None)
+        if type(first_item) is str:
+            structs = {text: self._as_struct(text) for text in set(chain.from_iterable(lists))}
+            with_value = [struct for struct in structs.values() if PLAIN_VALUE in struct]
+            if any(self._is_name(struct[TOKEN_NAME]) for struct in with_value):
+                tokens = [list(map(structs.__getitem__, texts)) for texts in lists]
+                return InnerList(field, tokens, Spelling.TOKENS)
+        return InnerList(field, lists, Spelling.ITEMS)
+
+    def _string_field(self, field: str, places: list[str]) -> InnerList | None:
+        """The field as a list of tokens, or None if it is ordinary text."""
+        texts = self._table.values(field)
+        tokens = {text: self._tokens_in(text) for text in set(texts)}
+        words = [token[TOKEN_NAME] for token in chain.from_iterable(tokens.values())]
+        name_count = sum(map(self._is_name, words))
+        if not name_count:
+            return None
+        # A description may mention a resource. Such a text is taken apart only if it changes.
+        is_prose = 2 * name_count < len(words)
+        if is_prose and not self._differs_between_builds(texts, places):
+            return None
+        return InnerList(field, list(map(tokens.__getitem__, texts)), Spelling.STRING)
+
+    def _tokens_in(self, text: str) -> list[Struct]:
+        return list(map(self._as_struct, split_tokens(text, self._type_of_resource)))
+
+    def _type_of_resource(self, name: str) -> str | None:
+        """Tells `split_tokens` that nvlink in "os=rhel,nvlink" is a token of its own."""
+        return UNTYPED if self._identifier.lookups[RESOURCE](name) else None
+
+    def _differs_between_builds(self, texts: list[str], places: list[str]) -> bool:
+        by_build: dict[int, set[tuple[str, str]]] = {}
+        for build, place, text in zip(self._table.builds, places, texts, strict=True):
+            by_build.setdefault(build, set()).add((place, text))
+        first, *others = by_build.values()
+        return any(other != first for other in others)
+
+
+class _ParallelLists(NamedTuple):
+    """Lists that have the same length in every row."""
+
+    members: list[InnerList]
+    kinds: set[str]  # HOST and RESOURCE, if a member has such names
+
+
+def join_parallel_lists(identifier: Identifier, inner_lists: list[InnerList]) -> list[InnerList]:
+    """The lists, with those that always have the same length joined into one list of structs."""
+    all_lengths = [inner.lengths for inner in inner_lists]
+    separate = []
+    groups: list[_ParallelLists] = []
+    for inner in inner_lists:
+        kinds = None
+        if all_lengths.count(inner.lengths) > 1:
+            kinds = _kinds_if_joinable(identifier, inner)
+        if kinds is None:
+            separate.append(inner)
+        else:
+            _add_to_group(groups, inner, kinds)
+    return separate + [_joined(group.members) for group in groups]
+
+
+def _kinds_if_joinable(identifier: Identifier, inner: InnerList) -> set[str] | None:
+    """The kinds of name in a list. None if the list makes sense without a partner."""
+    if inner.spelling is not Spelling.ITEMS or not any(inner.lists):
+        return None
+    table = table_of(inner.lists, [0] * len(inner.lists))
+    kinds = {kind for kind in (HOST, RESOURCE) if identifier.name_fields(table, kind)}
+    has_structs = PLAIN_VALUE not in table.types
+    if has_structs and (kinds or table.fields_of_type(list)):
+        return None
+    return kinds
+
+
+def _add_to_group(groups: list[_ParallelLists], inner: InnerList, kinds: set[str]) -> None:
+    # A second list of names starts a group of its own: `names, amounts, limitNames, limits`.
+    for group in reversed(groups):
+        if group.members[0].lengths == inner.lengths and group.kinds.isdisjoint(kinds):
+            group.members.append(inner)
+            group.kinds.update(kinds)
+            return
+    groups.append(_ParallelLists([inner], kinds))
+
+
+def _joined(members: list[InnerList]) -> InnerList:
+    if len(members) == 1:
+        return members[0]
+    fields = [member.field for member in members]
+    lists = []
+    for parallel in zip(*(member.lists for member in members), strict=True):
+        items = zip(*parallel, strict=True)
+        lists.append([dict(zip(fields, item, strict=True)) for item in items])
+    return InnerList("+".join(fields), lists, Spelling.ITEMS)
+
+
+def without_counters(table: StructTable, inner_lists: list[InnerList]) -> StructTable:
+    """The table without the numbers that are an item's position, or the length of a list in it.
+
+    Those change with every new item, and say nothing new. But a number that was a list's length in
+    the first build, and is not in a later one, is rewritten so that it shows as a difference.
+    """
+    lengths = {inner.field: inner.lengths for inner in inner_lists if any(inner.lists)}
+    numbers = {field: table.columns[field] for field in table.fields_of_type(int)}
+    counted = {name for name in lengths if lengths[name] in numbers.values()}
+    columns = dict(table.columns)
+    for field, column in numbers.items():
+        is_length = column in lengths.values()
+        is_position = column == table.positions and any(column)
+        outgrown = _lists_that_outgrew(table, column, lengths)
+        if is_length:
+            # It counts some list. That it once equalled another one with its own count was chance.
+            outgrown = [name for name in outgrown if name not in counted]
+        if outgrown:
+            columns[field] = _described_as_count(column, outgrown[0], lengths[outgrown[0]])
+        elif is_length or is_position:
+            del columns[field]
+    return table.with_columns(columns)
+
+
+def _lists_that_outgrew(
+    table: StructTable, column: list[int], lengths: dict[str, list[int]]
+) -> list[str]:
+    """The lists whose length this number was in every row of the first build, but is not always."""
+    first_rows = table.builds.count(0)
+    at_first = column[:first_rows]
+    if not any(at_first):
+        return []  # any field that is not set equals the length of an empty list
+    names = [name for name in lengths if lengths[name][:first_rows] == at_first]
+    return [name for name in names if lengths[name] != column]
+
+
+def _described_as_count(column: list[int], name: str, lengths: list[int]) -> list[Tag]:
+    described = []
+    for number, length in zip(column, lengths, strict=True):
+        if number == length:
+            described.append(Tag(f"the length of {name}"))
+        else:
+            described.append(Tag(f"{number}, not {length}"))
+    return described

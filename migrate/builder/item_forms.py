@@ -1,0 +1,148 @@
+"""Deciding whether an item holds a value in the way that the controller reads it.
+
+The live values show what a proper item looks like. Suppose that every live Numeric is like
+
+    (total = 8, available = 8, defined = true, kind = numeric)
+
+Then a new value of 4 needs an item with both fields and both marks:
+
+    (total = 4, available = 4, defined = true, kind = numeric)      holds it
+    (total = 4, available = 0, defined = true, kind = numeric)      does not
+    (total = 4, available = 4, defined = false, kind = numeric)     does not
+
+That is a `LearnedForm`. If a type has no live value yet, a `GuessedForm` stands in for it.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from migrate.builder.cells import Item, is_blank, is_mark
+from migrate.builder.expected_output import is_zero
+from migrate.cluster.values import parse_boolean
+from migrate.proofs.wire_values import Received, Sample, matches
+
+# How many cells have each item, for each value that the files give those cells.
+Examples = Mapping[tuple[Sample, Item], int]
+
+
+def fields_holding(sample: Sample, item: Item) -> set[str]:
+    return {field for field, value in item.items() if matches(sample, value)}
+
+
+def is_bare_name(item: Item) -> bool:
+    """Whether an item has at most some words beside its name. A true Boolean may be sent so."""
+    for value in item.values():
+        if not isinstance(value, str) or parse_boolean(value) is False:
+            return False
+    return True
+
+
+def shows_value(sample: Sample, item: Item, has_slots: bool) -> bool:
+    """Whether the value is anywhere in the item. A slot is always there, so it is no flag."""
+    if fields_holding(sample, item):
+        return True
+    return bool(sample.boolean) and not has_slots and is_bare_name(item)
+
+
+class LearnedForm:
+    """What the live items of one type have in common. Each example must show its value."""
+
+    def __init__(self, examples: list[tuple[Sample, Item]], has_slots: bool) -> None:
+        self._has_slots = has_slots
+        holders = [fields_holding(sample, item) for sample, item in examples]
+        # The fields that hold the value in every live item.
+        self._required = set.intersection(*holders)
+        # Those that hold it in any. A union may have one member for integers and one for fractions.
+        self.value_fields: set[str] = set()
+        # The types of those fields.
+        self._value_types: set[type] = set()
+        for (sample, item), fields in zip(examples, holders, strict=True):
+            if not is_zero(sample):
+                self.value_fields |= fields
+                self._value_types.update(type(item[field]) for field in fields)
+        self._marks = _agreed_marks([item.without(self.value_fields) for _, item in examples])
+        # If every live value is 1 or true, `weight = 1` or `defined = true` seems to hold it too.
+        self._saw_only_ones = all(sample.boolean or sample.number == 1 for sample, _ in examples)
+
+    def holds(self, sample: Sample, item: Item) -> bool:
+        return self._holds_as_usual(sample, item) or self._holds_first_fraction(sample, item)
+
+    def says_opposite(self, sample: Sample, item: Item) -> bool:
+        """Whether the item has false for a true Boolean, or the reverse. That is no conversion."""
+        flags = [item.get(field) for field in self.value_fields]
+        if sample.boolean:
+            return any(flag is False for flag in flags)
+        return sample.boolean is False and all(flag is True for flag in flags)
+
+    def _holds_as_usual(self, sample: Sample, item: Item) -> bool:
+        if not _has_marks(item, self._marks):
+            return False
+        holders = fields_holding(sample, item)
+        if not self.value_fields:  # live Booleans are sent as names alone
+            return shows_value(sample, item, self._has_slots) and bool(sample.boolean)
+        lacking = self._required - holders
+        if self._saw_only_ones:
+            lacking = {field for field in lacking if item.get(field) != 1}
+        return not lacking and not holders.isdisjoint(self.value_fields)
+
+    def _holds_first_fraction(self, sample: Sample, item: Item) -> bool:
+        """If live values are in integer fields, 1.5 needs a float field, and maybe another tag."""
+        if sample.kind != "fraction" or self._value_types != {int}:
+            return False
+        flags = {field: mark for field, mark in self._marks.items() if isinstance(mark, bool)}
+        is_in_float = any(isinstance(item[field], float) for field in fields_holding(sample, item))
+        are_integers_unset = all(is_blank(item.get(field)) for field in self.value_fields)
+        return is_in_float and are_integers_unset and _has_marks(item, flags)
+
+
+def _agreed_marks(items: list[Item]) -> dict[str, Received]:
+    """The flags, enum tags and Void members that are the same in all of these items."""
+    marks = {}
+    for field, value in items[0].items():
+        if is_mark(value) and all(_has_marks(item, {field: value}) for item in items):
+            marks[field] = value
+    return marks
+
+
+def _has_marks(item: Item, marks: Mapping[str, Received]) -> bool:
+    return marks.items() <= item.items()
+
+
+class GuessedForm:
+    """Takes the field in which most values of a kind are found for the one that they belong in."""
+
+    def __init__(self, examples: Examples, has_slots: bool) -> None:
+        self._has_slots = has_slots
+        self._constant_fields = _constant_fields(examples)
+        # By kind of value, such as "whole" or "text", how many values each field holds.
+        self._counts: dict[str, Counter[str]] = {}
+        for (sample, item), count in examples.items():
+            for field in fields_holding(sample, item):
+                self._counts.setdefault(sample.kind, Counter())[field] += count
+
+    def holds(self, sample: Sample, item: Item) -> bool:
+        if len(item) > 1:
+            item = item.without(self._constant_fields)
+        holders = fields_holding(sample, item)
+        counts = self._counts.get(sample.kind, Counter())
+        best = max((counts[field] for field in item), default=0)
+        if not any(counts[field] == best for field in holders):
+            return bool(sample.boolean) and not self._has_slots and is_bare_name(item)
+        # Every unset number looks like false, so a flag that is true outweighs it.
+        is_contradicted = sample.boolean is False and any(value is True for value in item.values())
+        return not is_contradicted
+
+
+def _constant_fields(examples: Examples) -> set[str]:
+    """The fields that are the same for different values, and so cannot be what holds them."""
+    if len({sample.text for sample, _ in examples}) < 2:
+        return set()
+    first, *others = [item for _, item in examples]
+    constant = set()
+    for field, value in first.items():
+        if all(field in item and item[field] == value for item in others):
+            constant.add(field)
+    return constant
+
+
+Form = LearnedForm | GuessedForm

@@ -1,0 +1,192 @@
+"""Making the edits, building, and working out which cluster each message is about.
+
+With one cluster, every message is about it. With several, a message may be about any cluster whose
+hosts it names, and two clusters may have the same hosts:
+
+    out/east.bin names cn[01-40]       east/hosts.yaml has cn[01-40]
+    out/west.bin names cn[01-40]       west/hosts.yaml has cn[01-40]
+
+Such clusters are edited in separate rounds, with a build after each. The message that changes when
+east/hosts.yaml is edited is east's.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from migrate.builder.builds import Builder, Built
+from migrate.builder.expected_output import ExpectedOutput
+from migrate.builder.message_diff import MessageDiff
+from migrate.builder.message_tree import Messages
+from migrate.builder.presence import look_for_values
+from migrate.text.edits import Change
+
+
+class MatchedOutput(NamedTuple):
+    """A built file, the cluster that it is about, and how it differs from what is expected."""
+
+    path: str
+    expected: ExpectedOutput
+    diff: MessageDiff
+
+
+class _Claimants(NamedTuple):
+    """The clusters that one message could be about, the most alike first."""
+
+    every: list[ExpectedOutput]  # it names some of their hosts
+    likely: list[ExpectedOutput]  # their hosts are at least half as alike as the first one's
+
+
+def match_outputs(
+    builder: Builder, clusters: Sequence[ExpectedOutput], changes: Sequence[Change]
+) -> list[MatchedOutput]:
+    """Write the changes, and compare each message with what its cluster expects."""
+    latest = builder.first_messages()
+    claimants = {path: _claimants(messages, clusters) for path, messages in latest.items()}
+    matched: list[MatchedOutput] = []
+    waiting = list(changes)
+    rounds = _rounds(clusters, claimants) if changes else []
+    for edited in rounds:
+        # The other files, such as resources.yaml, go with the last round.
+        edits = waiting if edited is rounds[-1] else _edits_of(edited)
+        waiting = [change for change in waiting if change not in edits]
+        builder.write(edits)
+        earlier, latest = latest, builder.build("after the change")
+        for path in latest:
+            expected = _expected_in_round(claimants[path].every, edited, clusters[0])
+            diff = builder.diff(path, earlier, latest, expected)
+            if diff.has_changed:
+                matched.append(MatchedOutput(path, expected, diff))
+    _reassign_duplicates(matched, claimants, latest)
+    return matched + _unchanged_outputs(matched, claimants, latest, builder.are_messages_named)
+
+
+def _claimants(messages: Messages, clusters: Sequence[ExpectedOutput]) -> _Claimants:
+    if len(clusters) == 1:  # the usual case needs no walk through the whole message
+        named = list(clusters) if clusters[0].names.any_host_in(messages) else []
+        return _Claimants(named, named)
+    hosts = {each.cluster: set(each.names.hosts_in(messages)) for each in clusters}
+    every_host = set().union(*hosts.values())
+    likeness = {}
+    for each in clusters:
+        either = every_host | each.names.index.by_name.keys()
+        likeness[each.cluster] = len(hosts[each.cluster]) / max(len(either), 1)
+    named = [each for each in clusters if hosts[each.cluster]]
+    named.sort(key=lambda each: -likeness[each.cluster])
+    best = max(likeness.values(), default=0)
+    return _Claimants(named, [each for each in named if 2 * likeness[each.cluster] >= best])
+
+
+def _paths(clusters: Sequence[ExpectedOutput]) -> set[str]:
+    return {each.cluster for each in clusters}
+
+
+def _edits_of(clusters: Sequence[ExpectedOutput]) -> list[Change]:
+    return [each.change for each in clusters if each.change]
+
+
+def _rounds(
+    clusters: Sequence[ExpectedOutput], claimants: dict[str, _Claimants]
+) -> list[list[ExpectedOutput]]:
+    """The clusters to edit, in rounds. No message names hosts of two clusters in one round."""
+    rivals = [_paths(each.every) for each in claimants.values()]
+    rounds: list[list[ExpectedOutput]] = [[]]
+    for cluster in clusters:
+        if not cluster.change:
+            continue
+        own_rivals = set().union(*(paths for paths in rivals if cluster.cluster in paths))
+        for edited in rounds:
+            if own_rivals.isdisjoint(_paths(edited)):
+                edited.append(cluster)
+                break
+        else:
+            rounds.append([cluster])
+    return rounds
+
+
+def _expected_in_round(
+    claimants: list[ExpectedOutput], edited: list[ExpectedOutput], fallback: ExpectedOutput
+) -> ExpectedOutput:
+    """What to expect of a message. If none of its clusters was edited, it must stay as it was."""
+    for cluster in claimants:
+        if cluster.cluster in _paths(edited):
+            return cluster
+    unedited = claimants[0] if claimants else fallback
+    return unedited._replace(values={}, change=None)
+
+
+def _edited_clusters(matched: Sequence[MatchedOutput]) -> set[str]:
+    """The clusters whose edit is matched with a message."""
+    return {each.expected.cluster for each in matched if each.expected.change}
+
+
+def _reassign_duplicates(
+    matched: list[MatchedOutput], claimants: dict[str, _Claimants], latest: Built
+) -> None:
+    """Give a cluster's second message to a likely cluster that has none, which will then fail.
+
+    Otherwise a command that builds east twice by mistake would seem not to concern west.
+    """
+    for index, output in enumerate(matched):
+        if not output.expected.change:
+            continue
+        is_second = output.expected.cluster in _edited_clusters(matched[:index])
+        candidates = claimants[output.path]
+        if is_second and _without_message(candidates.likely, matched):
+            matched[index] = _match_unchanged(output.path, latest, candidates, matched)
+
+
+def _without_message(
+    clusters: list[ExpectedOutput], matched: Sequence[MatchedOutput]
+) -> list[ExpectedOutput]:
+    covered = _edited_clusters(matched)
+    edited = [each for each in clusters if each.change]
+    return [each for each in edited if each.cluster not in covered]
+
+
+def _unchanged_outputs(
+    matched: list[MatchedOutput], claimants: dict[str, _Claimants], latest: Built, is_strict: bool
+) -> list[MatchedOutput]:
+    """The messages that no edit changed, each with its likeliest cluster."""
+    changed_paths = {each.path for each in matched}
+    unchanged = []
+    for path, candidates in claimants.items():
+        if candidates.every and path not in changed_paths:
+            unchanged.append(_match_unchanged(path, latest, candidates, matched))
+    if is_strict:
+        return unchanged
+    # A build may write other files that name hosts. If a cluster has its message, ignore those.
+    settled = {each.expected.cluster for each in matched + unchanged if _is_its_message(each)}
+    kept = []
+    for output in unchanged:
+        if _is_its_message(output) or output.expected.cluster not in settled:
+            kept.append(output)
+    return kept
+
+
+def _is_its_message(output: MatchedOutput) -> bool:
+    """Whether the message changed with the cluster's edit, or has the values of an unedited one."""
+    diff = output.diff
+    if diff.has_changed:
+        return bool(output.expected.change)
+    return not (output.expected.change or diff.lost or diff.altered)
+
+
+def _match_unchanged(
+    path: str, latest: Built, claimants: _Claimants, matched: Sequence[MatchedOutput]
+) -> MatchedOutput:
+    """Pick the cluster for an output that did not change.
+
+    An edited cluster that still has no message comes first: this one should have changed for it.
+    """
+    choices = _without_message(claimants.likely, matched)[:1]
+    if not choices:
+        choices = [each for each in claimants.likely if not each.change]
+    if not choices:
+        choices = claimants.likely
+    outputs = [MatchedOutput(path, each, look_for_values(latest[path], each)) for each in choices]
+    return min(outputs, key=_misfit)
+
+
+def _misfit(output: MatchedOutput) -> tuple[int, int]:
+    """Less is better: few values that are missing, and then many that are expected."""
+    return len(output.diff.lost) + len(output.diff.altered), -len(output.expected.values)

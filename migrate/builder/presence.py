@@ -1,0 +1,128 @@
+"""Looking for hosts.yaml's values in a single message, as `--check --verify` does.
+
+There is no earlier message to compare with, and so there is nothing for the user to approve. Each
+value must be there, except where the message cannot show it:
+
+    hosts.yaml      the message                     result
+    slots: 8        resources[slots] = 8            found
+    gpus: 4         no item, or resources[gpus] = 2 lost
+    scratch: 2T     resources[scratch] = 2097152    unfound: it is there, but cannot be compared
+    ssd: true       only a bitmap has the flags     unfound
+"""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import product
+
+from migrate.builder.arrival import Arrivals, ValueFinder
+from migrate.builder.cells import CellGroup, is_empty, per_value
+from migrate.builder.expected_output import ExpectedOutput, Owner, is_zero, type_of
+from migrate.builder.flatten import flatten
+from migrate.builder.homes import LiveValues
+from migrate.builder.message_diff import MessageDiff, hosts_with_cells, without_absent_falses
+from migrate.builder.message_tree import Messages
+from migrate.builder.sightings import Sighting, live_sightings, sightings_after
+from migrate.grouping import grouped
+from migrate.proofs.wire_values import matches
+from migrate.vocabulary import plain, says_resource
+
+# From one unit of size to another, as from GB to MB, is a power of one of these.
+_UNIT_STEPS = (Decimal(1000), Decimal(1024))
+_UNIT_POWERS = (-4, -3, -2, -1, 1, 2, 3, 4)
+
+
+def look_for_values(messages: Messages, expected: ExpectedOutput) -> MessageDiff:
+    """The expected values that the message lacks, alters, or cannot show."""
+    groups = flatten([messages], expected).groups
+    value_groups = per_value(groups)
+    sightings = sightings_after(value_groups, expected.values, has_edit=False)
+    examples = sightings
+    if expected.change:  # the message ignored an edit, so the hosts' older values show its layout
+        examples = sightings + live_sightings(value_groups, expected)
+    live = LiveValues(value_groups, examples)
+    finder = ValueFinder(value_groups, expected, live, sightings, learns_forms=False)
+    arrivals = finder.find_values()
+
+    lost = arrivals.lost | _should_be_visible(expected, arrivals, live, groups)
+    converted = set(_converted_values(sightings, arrivals))
+    altered = {owner: text for owner, text in arrivals.altered.items() if owner not in converted}
+    unseen = set(arrivals.unfound) | {resource for _, resource in converted}
+    unfound = set()
+    for owner, value in expected.values.items():
+        if value.sample.resource in unseen and owner not in lost:
+            unfound.add(value.sample.resource)
+    lost = without_absent_falses(lost, expected, groups)
+    # A builder need not send the hosts that run no jobs.
+    unsent_clients = expected.names.index.clients.keys() - hosts_with_cells(groups)
+    lost = {(host, name): item for (host, name), item in lost.items() if host not in unsent_clients}
+    return MessageDiff(altered=altered, lost=lost, unfound=sorted(unfound))
+
+
+def _should_be_visible(
+    expected: ExpectedOutput, arrivals: Arrivals, live: LiveValues, groups: list[CellGroup]
+) -> dict[Owner, str | None]:
+    """The values of unfound resources that the message could have shown, and so lacks.
+
+    That is so if other values of their type are found. It is also so if the builder sent no value
+    at all, and left a place empty that could have had them.
+    """
+    if not arrivals.unfound:
+        return {}
+    has_only_flags = all(each.sample.boolean is not None for each in expected.values.values())
+    is_silent = not any(arrivals.homes.values()) and any(map(_has_empty_place, groups))
+    lost: dict[Owner, str | None] = {}
+    for owner, value in expected.values.items():
+        if value.sample.resource not in arrivals.unfound:
+            continue
+        if live.has_type(type_of(value.sample)) or (is_silent and not has_only_flags):
+            lost[owner] = None
+    return lost
+
+
+def _has_empty_place(group: CellGroup) -> bool:
+    """Whether this is a list that is empty everywhere, or has a Text for resources that is."""
+    if group.sounds_like_limits:
+        return False
+    items = [cell[0] for cell in set(group.after.values())]
+    if not items:
+        return True
+    if group.is_per_value:
+        return all(map(is_empty, items))
+    for field in items[0]:
+        if says_resource(plain(field)) and all(item.get(field) in ("", "()") for item in items):
+            return True
+    return False
+
+
+def _converted_values(sightings: list[Sighting], arrivals: Arrivals) -> Iterator[Owner]:
+    """The altered values that the builder evidently converts, so that they cannot be compared."""
+    as_written = [each.sample for each in arrivals.proper if not is_zero(each.sample)]
+    resources_as_written = {sample.resource for sample in as_written}
+    types_as_written = set(map(type_of, as_written))
+    altered = [each for each in sightings if each.owners[0] in arrivals.altered]
+    for resource, own in grouped((each.sample.resource, each) for each in altered).items():
+        own = [each for each in own if each.group in arrivals.homes[resource]]
+        is_rescaled = resource not in resources_as_written and _has_another_unit(own)
+        for sighting in own:
+            type = type_of(sighting.sample)
+            is_recoded = type != "Numeric" and type not in types_as_written
+            if sighting.sample.has_unit or is_rescaled or is_recoded:
+                yield from sighting.owners
+
+
+def _has_another_unit(sightings: list[Sighting]) -> bool:
+    """Whether one factor, such as 1024, leads from every number to its item."""
+    numbers = [each for each in sightings if each.sample.number is not None]
+    if not numbers:
+        return False
+    for step, power in product(_UNIT_STEPS, _UNIT_POWERS):
+        if all(_is_scaled(each, step**power) for each in numbers):
+            return True
+    return False
+
+
+def _is_scaled(sighting: Sighting, factor: Decimal) -> bool:
+    assert sighting.sample.number is not None
+    number = sighting.sample.number * factor
+    scaled = sighting.sample._replace(text=str(number), number=number)
+    return any(matches(scaled, value) for value in sighting.cell[0].values())
