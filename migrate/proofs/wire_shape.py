@@ -23,13 +23,10 @@ from migrate.proofs.compiled_schema import (
     fields_of,
     has_name,
     new_list,
+    title_of,
 )
-from migrate.proofs.compiled_schema import load_structs as load_structs
-from migrate.proofs.compiled_schema import title_of as title_of
 from migrate.proofs.wire_values import HostField
 from migrate.vocabulary import ROOT_STRUCT, is_host_list, plain, says_limit, says_resource
-
-ways_from = field_paths
 
 NUMBER_FAMILIES = ("uint", "int", "float")
 _VALUE_FAMILIES = (*NUMBER_FAMILIES, "text", "bool", "void")

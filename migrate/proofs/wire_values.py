@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from migrate.cluster.sizes import same_size
-from migrate.repository.schema_files import SchemaFiles as SchemaFiles
 
 # A value as it was read from a message. None is Void.
 Received = str | bytes | bool | int | float | None
