@@ -18,7 +18,8 @@ from migrate.builder.process_runner import open_runner
 SLOW_TO_END = f"""\
 {BUILD}
 grep -q gpus src/configs/hosts.yaml || exit 0
-trap 'sleep 0.3; echo late >cluster.bin; mkdir "$1/asked"; exit 1' TERM
+exec >/dev/null 2>&1
+trap 'trap "" TERM; sleep 0.3; echo late >cluster.bin; mkdir "$1/asked"; exit 1' TERM
 echo $$ >pid && mv pid "$1/pid"
 sleep 60 & wait
 """

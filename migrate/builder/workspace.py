@@ -16,8 +16,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 
 from migrate import progress
-from migrate.builder.copy_command import IN_PLACE as IN_PLACE
 from migrate.builder.copy_command import (
+    IN_PLACE,
     CopyCommand,
     command_for_copy,
     files_outside,
@@ -108,21 +108,8 @@ class Workspace:
                 written.add(os.path.relpath(location, self._root))
         return result, sorted(written.difference(self._hosts_files))
 
-    def files_outside(self) -> dict[str, int]:
-        """The files outside the copy that the command names. They need not exist."""
-        return {}
-
     def refuse_messages_outside(self, is_message: Callable[[bytes], bool]) -> None:
-        """Stop if the command names a real message, before any build can overwrite it."""
-        for location in self.files_outside():
-            content = content_of(location)
-            if content and is_message(content):
-                message = "this message is outside the copy, and a preview must not overwrite it"
-                remedy = (
-                    f"Add `{option('--built', location)}`, so that the preview writes a copy of "
-                    "it, or leave it out of the command."
-                )
-                raise Stop.at("verify-failed", location, message, remedy)
+        """Only a copy refuses them. A migration is meant to write its real messages."""
 
     def keep(self) -> None:
         """Let the changes and the new messages stand."""
@@ -229,8 +216,17 @@ class _CopyWorkspace(Workspace):
             return os.path.relpath(location, self._original.root)
         return location
 
-    def files_outside(self) -> dict[str, int]:
-        return dict.fromkeys(files_outside(self.copy, self._command, self._environment), 0)
+    def refuse_messages_outside(self, is_message: Callable[[bytes], bool]) -> None:
+        """Stop if the command names a real message, before any build can overwrite it."""
+        for location in files_outside(self.copy, self._command, self._environment):
+            content = content_of(location)
+            if content and is_message(content):
+                message = "this message is outside the copy, and a preview must not overwrite it"
+                remedy = (
+                    f"Add `{option('--built', location)}`, so that the preview writes a copy of "
+                    "it, or leave it out of the command."
+                )
+                raise Stop.at("verify-failed", location, message, remedy)
 
 
 def content_of(location: str) -> bytes | None:

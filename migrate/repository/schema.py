@@ -17,11 +17,7 @@ from migrate.findings import Place, Stop
 from migrate.options import MIGRATING, Options
 from migrate.repository.discovery import Found, defines_root, is_for_tests, role_of
 from migrate.repository.files import Repository
-from migrate.repository.schema_fields import SchemaField as SchemaField
-from migrate.repository.schema_fields import fields_of, tokens_of
-from migrate.repository.schema_fields import host_fields as host_fields
-from migrate.repository.schema_fields import typed_places as typed_places
-from migrate.repository.schema_fields import value_lists as value_lists
+from migrate.repository.schema_fields import SchemaField, fields_of, tokens_of
 from migrate.repository.schema_files import SchemaFiles
 from migrate.repository.schema_imports import SchemaImports
 from migrate.text.source import Source
