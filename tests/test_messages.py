@@ -429,3 +429,55 @@ def test_a_value_must_arrive_in_the_list_where_its_resource_travels():
     expected = expecting({"b": {"gpus": 2}}, live={"a": {"gpus": 4}})
     assert verdict(sent(None), sent("x"), expected=expected) == "proved"
     assert verdict(sent(None), sent("y"), expected=expected) != "proved"
+
+
+def test_a_line_number_that_equals_a_live_value_is_not_taken_for_its_field():
+    def sent(own, first_line):
+        lines = enumerate(own.items(), first_line)
+        return {"hosts": [{"name": "a", "x": [{"k": k, "v": v, "at": at} for at, (k, v) in lines]}]}
+
+    old, new = {"slots": 4}, {"slots": 4, "gpus": 2}
+    expected = expecting({"a": {"gpus": 2}}, {"a": old})
+    trees = sent(old, 4), sent(new, 4), sent(new, 4), sent(new, 5)
+    assert verdict(*trees, expected=expected) == "proved"
+
+
+def test_an_instances_value_may_equal_its_number_of_hosts():
+    shape = SHAPES["instances"]
+    old, new = {"a": {"slots": 1}, "b": {}}, {"a": {"slots": 1}, "b": {"gpus": 4}}
+    trees = [shape(old), shape(new)]
+    for tree in trees:
+        for resource in tree["resources"]:
+            resource["x"] = [each | {"value": int(each["value"])} for each in resource["x"]]
+    assert verdict(*trees, expected=expecting({"b": {"gpus": 4}}, old)) == "proved"
+
+
+def test_hosts_may_stand_in_two_lists():
+    def sent(values):
+        hosts = PAIRS(values)["hosts"]
+        return {"gpuHosts": hosts[:2], "otherHosts": hosts[2:]}
+
+    assert verdict(sent(BEFORE), sent(AFTER)) == "proved"
+    assert verdict(sent(BEFORE), sent(faulty("drops a value"))) == "fails"
+
+
+def test_a_new_resource_may_have_a_list_where_the_live_ones_have_fields():
+    sent = message(lambda own: {"slots": own["slots"], "x": pairs(own)[1:]})
+    assert verdict(sent(BEFORE), sent(AFTER)) == "proved"
+
+
+@pytest.mark.parametrize(
+    ("fields", "live", "result"),
+    [
+        ({"x": []}, {"gpus": 4}, "fails"),
+        ({"resources": ""}, {"gpus": 4}, "fails"),
+        ({"gpus": 0}, {"gpus": 4}, "fails"),
+        ({"cards": 4}, {"gpus": 4}, ["gpus"]),
+        ({"x": [], "bits": 8}, {"ssd": True}, ["ssd"]),
+        (item("gpus", v=4096), {"gpus": 4}, ["gpus"]),
+        (item("gpus", v=8), {"gpus": 4}, "fails"),
+        (item("gpus", v=4), {"gpus": 4, "scratch": 5}, "fails"),
+    ],
+)
+def test_what_a_check_makes_of_values_that_it_does_not_see(fields, live, result):
+    assert check({"hosts": [{"name": "a", **fields}]}, {"a": live}) == result

@@ -7,6 +7,9 @@ import re
 import pytest
 from support import oracle
 
+from migrate.builder.control_build import with_extra_line
+from migrate.text.source import Source
+
 SCHEMA = """\
 @0xd1c3f2a47b9e8605;
 struct Item { name @0 :Text; value @1 :Float64; }
@@ -56,6 +59,20 @@ def test_a_string_that_is_passed_along_shows_no_separator(repo):
 BARE = "hosts:\n  - {name: node01}\n  - {name: node03}\n"
 FLAGS = "hosts:\n  - {name: node01, resources: [ssd]}\n  - {name: node03}\n"
 PASSING = 'resources=[f for f in host.get("resources", [])]'
+
+
+def test_parentheses_that_are_passed_along_are_not_proved(repo):
+    as_it_is = f"resources={OWN} if isinstance({OWN}, str) else ''"
+    building(repo, as_it_is, "resources @1 :Text;", hosts=BARE)
+    assert repo.look(VERIFY, 1).says("only passes these values along")
+    assert repo.run([*VERIFY, "--style", "string"]).says("Builder Proved")
+    assert '"(gpus=4)"' in repo.read("hosts")
+
+
+def test_a_string_that_the_builder_writes_itself_raises_no_question(repo):
+    joined = f"resources=' '.join(f'{{name}}={{value}}' for name, value in {OWN}.items())"
+    building(repo, joined, "resources @1 :Text;", hosts=BARE)
+    assert repo.run(VERIFY).says("Builder Proved")
 
 
 def test_tokens_are_taken_where_the_schema_has_no_other_place(repo):
@@ -150,7 +167,56 @@ def test_a_value_that_fits_only_once_it_is_converted_can_be_approved(repo):
 def test_an_approval_settles_a_trial_only_if_one_candidate_changes_the_message(repo):
     assert offered(building(repo, KILO, hosts=BARE))
     any_style = f'resources=items({{"gpus": len(str({OWN})) - 2}})'
-    assert not offered(building(repo, any_style))
+    result = building(repo, any_style).look(VERIFY, 1)
+    assert result.says("each of these edits changes the message")
+    assert result.says("resources in the mapping style")
+    assert not result.says("--approve")
+
+
+MAPPING_ONLY = f"{OWN}.items()"
+
+
+def test_the_one_edit_that_changes_the_message_is_shown_even_if_it_has_no_names(repo):
+    building(repo, f"total=sum(value for _, value in {MAPPING_ONLY})", "total @1 :UInt32;")
+    result = repo.write(hosts=BARE).look([*VERIFY, "--dry-run"], 1)
+    assert result.says("node01: 0 -> 4")
+    assert not result.says("nowhere")
+    assert repo.run([*VERIFY, "--approve", offered(repo)]).says("Approved, not proved")
+
+
+def test_the_one_edit_that_changes_the_message_shows_what_it_loses(repo):
+    fields = f"resources=items({{name: v for name, v in {MAPPING_ONLY} if int(v) != 2}})"
+    result = building(repo, fields, hosts=BARE).look(VERIFY, 1)
+    assert result.says("node03 should have 2, but out/c.bin lacks it")
+    assert not result.says("--approve")
+
+
+def test_trials_are_not_misled_by_a_stamp(repo):
+    records = f"[(each['name'], each['value']) for each in {OWN}]"
+    fields = f"resources=items({records} if type({OWN}) is list else []), seen=time.time_ns()"
+    building(repo, fields, ITEMS + "seen @2 :UInt64;", hosts=BARE)
+    assert repo.look([*VERIFY, "--dry-run"]).says("Builder Proved")
+
+
+def test_a_builder_that_rejects_the_control_build_can_still_be_approved(repo):
+    building(repo, KILO)
+    strict = 'assert open("src/configs/hosts.yaml").read().startswith("hosts:")\n'
+    repo.write({"make.py": strict + repo.read("make.py")})
+    assert repo.run([*VERIFY, "--approve", offered(repo)]).says("Approved, not proved")
+    assert repo.path("out/c.bin").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "shifted"),
+    [
+        ("a: 1\n", r"#.*\na: 1\n"),
+        ("\ufeffa: 1\r\n", r"\ufeff#.*\r\na: 1\r\n"),
+        ('{"a": 1}\n', r'\n\{"a": 1\}\n'),
+        ("#!/usr/bin/python\nA = 1\n", r"#!/usr/bin/python\n#.*\nA = 1\n"),
+    ],
+)
+def test_the_control_builds_line_changes_no_meaning(text, shifted):
+    assert re.fullmatch(shifted, with_extra_line(Source("file", text)).after.encode().decode())
 
 
 def test_untyped_data_is_compared_by_its_bytes(repo):

@@ -16,7 +16,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from migrate.builder.cells import CellGroup, Item, changed_fields, is_blank, shown_value
-from migrate.builder.expected_output import ExpectedOutput, Owner, is_zero, type_of
+from migrate.builder.expected_output import ExpectedOutput, Owner, by_resource, is_zero, type_of
 from migrate.builder.homes import Homes, LiveValues, homes_of, mirrors_in
 from migrate.builder.item_forms import Form, GuessedForm, fields_holding
 from migrate.builder.message_tree import Tag
@@ -77,7 +77,7 @@ class ValueFinder:
 
     def find_values(self) -> Arrivals:
         values = self._expected.values
-        owners_of = grouped((resource, (host, resource)) for host, resource in values)
+        owners_of = by_resource(values)
         sightings_of = grouped((each.sample.resource, each) for each in self._sightings)
         types = {name: type_of(values[owners[0]].sample) for name, owners in owners_of.items()}
         destinations = {}
@@ -101,10 +101,10 @@ class ValueFinder:
         if own := self._live.homes.get(resource):
             return _Destination(own, mirrors_in(own))
         usual = self._live.homes_for_type(type, resource)
-        with_item = [each for each in sightings if each.has_item]
-        if any(each.group in usual for each in with_item):
+        in_usual = [each for each in sightings if each.group in usual]
+        if any(each.has_item for each in in_usual):
             return _Destination(usual, mirrors_in(usual))
-        new = list(filter(_may_be_a_new_value, with_item))
+        new = list(filter(_may_be_a_new_value, sightings))
         if not usual:
             return _Destination(homes_of(new), [])
         # A builder may have a second list for some resources. Only the user can know.
@@ -239,7 +239,7 @@ class ValueFinder:
     def _is_dense(self, group: CellGroup, resource: str) -> bool:
         """Whether every host in the group had a cell for this resource in the first build."""
         if (group, resource) not in self._dense_resources:
-            owners = [group.owners[place] for place in group.before]
+            owners = group.owners_of(group.before)
             having = {host for host, name in owners if name == resource}
             self._dense_resources[group, resource] = all(host in having for host, _ in owners)
         return self._dense_resources[group, resource]

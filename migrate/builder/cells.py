@@ -12,7 +12,7 @@ A place has names and not indexes, so it is the same in every build, whatever th
 """
 
 import math
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from typing import NamedTuple
 
 from migrate.builder.expected_output import Owner
@@ -77,6 +77,9 @@ class CellGroup:
         self.builds = builds  # each build's cells, by place
         self.owners = owners  # by place
 
+    def owners_of(self, places: Iterable[str]) -> list[Owner]:
+        return list(map(self.owners.__getitem__, places))
+
     @property
     def before(self) -> dict[str, Cell]:
         return self.builds[0]
@@ -129,10 +132,13 @@ def changed_fields(old: Item, new: Item) -> list[str]:
     """The fields that differ, or that only one of the items has."""
     changed = []
     for field in old | new:
-        # NaN is not equal to itself, but its repr is.
-        if field not in old or field not in new or repr(old[field]) != repr(new[field]):
+        if field not in old or field not in new or _differ(old[field], new[field]):
             changed.append(field)
     return changed
+
+
+def _differ(one: Received, other: Received) -> bool:
+    return one != other and repr(one) != repr(other)  # NaN is not equal to itself
 
 
 def shown_value(value: Received) -> str:

@@ -78,6 +78,8 @@ def _shown_field(item: Item, field: str) -> str | None:
 
 
 def cell_change(group: CellGroup, place: str, old: Cell, new: Cell) -> CellChange:
+    if len(old) == len(new) == 1 and changed_fields(old[0], new[0]):  # the usual case
+        return CellChange(group, place, list(old), list(new))
     return CellChange(group, place, _unpaired(old, new), _unpaired(new, old))
 
 

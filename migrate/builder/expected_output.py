@@ -65,6 +65,12 @@ class Names:
                 name, _ = split_token(token, self.hosts)
                 yield from self.hosts(name)
 
+    def look_up_all(self, messages: Messages) -> None:
+        """Look up each text of these messages now, so that the answers are ready later."""
+        for text in set(texts_in(messages)):
+            self.hosts(text)
+            self.resources(text)
+
     def any_host_in(self, messages: Messages) -> bool:
         return any(self.hosts_in(messages))
 
@@ -98,6 +104,14 @@ class ExpectedOutput(NamedTuple):
     def new_value_count(self) -> int:
         """How many values go live."""
         return sum(value.is_new for value in self.values.values())
+
+
+def by_resource(owners: Iterable[Owner]) -> dict[str, list[Owner]]:
+    owners_of: dict[str, list[Owner]] = {}
+    for owner in owners:
+        _, resource = owner
+        owners_of.setdefault(resource, []).append(owner)
+    return owners_of
 
 
 def type_of(sample: Sample) -> str:

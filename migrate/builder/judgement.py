@@ -13,7 +13,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from migrate.builder.differences import grouped_by_field, shortened
-from migrate.builder.expected_output import ExpectedOutput, Owner, type_of
+from migrate.builder.expected_output import ExpectedOutput, Owner, by_resource, type_of
 from migrate.builder.matching import MatchedOutput
 from migrate.findings import Finding, Place
 from migrate.grouping import grouped
@@ -181,7 +181,7 @@ def differences_in_brief(output: MatchedOutput) -> list[str]:
     if output.diff.has_changed:
         for type, resources in unfound_by_type(output).items():
             lines.append(f"Cannot find the {type} values in it: {names_listed(resources)}.")
-    altered = grouped((resource, (host, resource)) for host, resource in output.diff.altered)
+    altered = by_resource(output.diff.altered)
     for resource, owners in altered.items():
         lines.append(f"{shown(resource)}: {counted(len(owners), 'value')} not sent as written")
         for owner in owners[:_EXAMPLES]:

@@ -11,6 +11,7 @@ east/hosts.yaml is edited is east's.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from migrate.builder.builds import Builder, Built
@@ -50,7 +51,8 @@ def match_outputs(
         edits = waiting if edited is rounds[-1] else _edits_of(edited)
         waiting = [change for change in waiting if change not in edits]
         builder.write(edits)
-        earlier, latest = latest, builder.build("after the change")
+        earlier = latest
+        latest = builder.build("after the change", partial(_look_up_names, earlier, claimants))
         for path in latest:
             expected = _expected_in_round(claimants[path].every, edited, clusters[0])
             diff = builder.diff(path, earlier, latest, expected)
@@ -58,6 +60,13 @@ def match_outputs(
                 matched.append(MatchedOutput(path, expected, diff))
     _reassign_duplicates(matched, claimants, latest)
     return matched + _unchanged_outputs(matched, claimants, latest, builder.are_messages_named)
+
+
+def _look_up_names(built: Built, claimants: dict[str, _Claimants]) -> None:
+    """Use the wait for a build. Its messages will have much the same texts as these."""
+    for path, messages in built.items():
+        for cluster in claimants[path].likely:
+            cluster.names.look_up_all(messages)
 
 
 def _claimants(messages: Messages, clusters: Sequence[ExpectedOutput]) -> _Claimants:

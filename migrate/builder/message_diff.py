@@ -243,11 +243,9 @@ def without_absent_falses(
 
 def hosts_with_cells(groups: list[CellGroup]) -> set[str]:
     """The hosts that the message has after the edit."""
-    hosts = set()
+    hosts: set[str] = set()
     for group in groups:
-        for place in group.after:
-            host, _ = group.owners[place]
-            hosts.add(host)
+        hosts.update(host for host, _ in group.owners_of(group.after))
     return hosts
 
 

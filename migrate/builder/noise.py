@@ -15,7 +15,7 @@ import re
 from collections import Counter
 from collections.abc import Set
 
-from migrate.builder.cells import Cell, CellGroup
+from migrate.builder.cells import Cell, CellGroup, Item, changed_fields
 from migrate.builder.differences import Difference, cell_change
 from migrate.proofs.wire_values import Received
 
@@ -24,19 +24,17 @@ _HEX = re.compile(r"[0-9a-fA-F]+")
 
 
 def remove_noise(group: CellGroup) -> list[Difference]:
-    """Remove the fields in which the group's third and fourth build differ from its first two.
+    """Take each cell's noise out of the group's first two builds, and return how that differed.
 
-    Returns what differed between the first two in those fields.
+    The noise is whatever differs between the group's third build and its fourth.
     """
-    before, after, original, control = group.builds
-    removed = []
+    _, _, original, control = group.builds
+    remover = _FieldRemover(group)
     for place, cell in original.items():
         control_cell = control.get(place, ())
-        if cell == control_cell or len(cell) != len(control_cell):
-            continue
-        if before.get(place) != after.get(place):
-            removed += _remove_fields(group, place, _differing_fields(cell, control_cell))
-    return removed
+        if cell != control_cell and len(cell) == len(control_cell):
+            remover.remove(place, _differing_fields(cell, control_cell))
+    return remover.differences
 
 
 def remove_digests(top: CellGroup) -> list[Difference]:
@@ -49,7 +47,9 @@ def remove_digests(top: CellGroup) -> list[Difference]:
         lengths = {_digest_length(item.get(field)) for item in (*old, *new)}
         if len(lengths) == 1 and lengths != {0}:
             digests.add(field)
-    return _remove_fields(top, "", digests)
+    remover = _FieldRemover(top)
+    remover.remove("", digests)
+    return remover.differences
 
 
 def _digest_length(value: Received) -> int:
@@ -69,6 +69,8 @@ def may_be_bitmap(digest: Difference) -> bool:
 
 
 def _differing_fields(one: Cell, other: Cell) -> set[str]:
+    if len(one) == 1:
+        return set(changed_fields(one[0], other[0]))
     only_in_one = _field_values(one) - _field_values(other)
     only_in_other = _field_values(other) - _field_values(one)
     return {field for field, _ in only_in_one + only_in_other}
@@ -81,15 +83,30 @@ def _field_values(cell: Cell) -> Counter[tuple[str, str]]:
     return values
 
 
-def _remove_fields(group: CellGroup, place: str, fields: Set[str]) -> list[Difference]:
-    """Take these fields out of a cell before and after the edit. Returns how they differed."""
-    old = group.before.get(place, ())
-    new = group.after.get(place, ())
-    for cells, cell in ((group.before, old), (group.after, new)):
-        if cell:
-            cells[place] = tuple(item.without(fields) for item in cell)
-    if len(old) != len(new):
-        return []
-    old_noise = tuple(item.without(item.keys() - fields) for item in old)
-    new_noise = tuple(item.without(item.keys() - fields) for item in new)
-    return list(cell_change(group, place, old_noise, new_noise).differences())
+class _FieldRemover:
+    """Takes fields out of a group's cells, both before and after the edit."""
+
+    def __init__(self, group: CellGroup) -> None:
+        self._group = group
+        self.differences: list[Difference] = []  # in the fields that were taken out
+        self._items: dict[tuple[object, ...], Item] = {}  # so that equal items are one object again
+
+    def remove(self, place: str, fields: Set[str]) -> None:
+        before, after = self._group.before, self._group.after
+        old = before.get(place, ())
+        new = after.get(place, ())
+        if old:
+            before[place] = self._without(old, fields)
+        if new:
+            after[place] = self._without(new, fields)
+        if old != new and len(old) == len(new):
+            change = cell_change(self._group, place, _only(old, fields), _only(new, fields))
+            self.differences += change.differences()
+
+    def _without(self, cell: Cell, fields: Set[str]) -> Cell:
+        items = [item.without(fields) for item in cell]
+        return tuple(self._items.setdefault(tuple(item.items()), item) for item in items)
+
+
+def _only(cell: Cell, fields: Set[str]) -> Cell:
+    return tuple(item.without(item.keys() - fields) for item in cell)

@@ -23,10 +23,7 @@ class Sighting(NamedTuple):
     is_new: bool  # the plan adds this value
     earlier_cell: Cell  # what these places had in the first build
     places: list[str]
-
-    @property
-    def owners(self) -> list[Owner]:
-        return list(map(self.group.owners.__getitem__, self.places))
+    owners: list[Owner]  # one for each place
 
     @property
     def shows_value(self) -> bool:
@@ -68,7 +65,8 @@ def sightings_after(
                 key = (value.sample, cell, value.is_new and has_edit, before.get(place, ()))
                 alike.setdefault(key, []).append(place)
         for (sample, cell, is_new, earlier_cell), places in alike.items():
-            sightings.append(Sighting(group, sample, cell, is_new, earlier_cell, places))
+            own = group.owners_of(places)
+            sightings.append(Sighting(group, sample, cell, is_new, earlier_cell, places, own))
     return sightings
 
 
@@ -81,7 +79,8 @@ def live_sightings(groups: Iterable[CellGroup], expected: ExpectedOutput) -> lis
             if sample := live_sample(expected, group.owners[place], cell[0]):
                 alike.setdefault((sample, cell), []).append(place)
         for (sample, cell), places in alike.items():
-            sightings.append(Sighting(group, sample, cell, False, cell, places))
+            own = group.owners_of(places)
+            sightings.append(Sighting(group, sample, cell, False, cell, places, own))
     return sightings
 
 

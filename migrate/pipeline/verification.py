@@ -7,6 +7,7 @@ A preview, a check and all trials build in a copy.
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import cache, partial
+from typing import NamedTuple
 
 from migrate import progress
 from migrate.builder.builds import Builder, Decoder
@@ -25,8 +26,19 @@ from migrate.pipeline.survey import Survey
 from migrate.reports import builder_verdict
 from migrate.reports.report import Proof, Report
 
-# Returns what is expected of each cluster. It is called while the first build runs, to save time.
-_Expectations = Callable[[], list[ExpectedOutput]]
+
+class _Groundwork(NamedTuple):
+    """What a proof needs besides its builds, as functions that remember their result.
+
+    They are first called while the first build runs, which saves 0.1 s with 10,000 hosts.
+    """
+
+    report: Callable[[], Report]  # the report without the builder's proof
+    clusters: Callable[[], list[ExpectedOutput]]
+
+    def prepare(self) -> None:
+        self.report()
+        self.clusters()
 
 
 def verified_migration(survey: Survey, child: Child, plan: Plan) -> Report:
@@ -38,13 +50,17 @@ def verified_migration(survey: Survey, child: Child, plan: Plan) -> Report:
         if survey.reads_messages and needs_trials(plan):
             builder = stack.enter_context(_open_builder(survey, child, names, in_copy=True))
             plan = _after_trials(survey, child, plan, names, builder)
-        report = describe(survey, plan)
-        if report.exit_code:
-            return report
+        if worst(plan.findings):
+            return describe(survey, plan)
+        groundwork = _Groundwork(
+            report=cache(partial(describe, survey, plan)),
+            clusters=cache(lambda: list(map(expected_after, plan.clusters, names))),
+        )
+        if not is_preview:
+            groundwork.report()  # it reads the repository's files, which the build may rewrite
         if builder is None or not is_preview:
             builder = stack.enter_context(_open_builder(survey, child, names, in_copy=is_preview))
-        expectations = cache(lambda: list(map(expected_after, plan.clusters, names)))
-        report = _prove_or_undo(survey, report, builder, expectations)
+        report = _prove_or_undo(survey, builder, groundwork)
     covered = {message.hosts_file for message in report.messages}
     return report._replace(unproved=[path for path in report.unproved if path not in covered])
 
@@ -52,9 +68,12 @@ def verified_migration(survey: Survey, child: Child, plan: Plan) -> Report:
 def verified_check(survey: Survey, report: Report) -> Report:
     """The report of --check, after looking for hosts.yaml's values in a new build's message."""
     names = list(map(names_of, survey.clusters))
-    expectations = cache(lambda: list(map(expected_now, survey.clusters, names)))
+    groundwork = _Groundwork(
+        report=lambda: report,
+        clusters=cache(lambda: list(map(expected_now, survey.clusters, names))),
+    )
     with closing(Child()) as child, _open_builder(survey, child, names, in_copy=True) as builder:
-        return _prove_or_undo(survey, report, builder, expectations)
+        return _prove_or_undo(survey, builder, groundwork)
 
 
 @contextmanager
@@ -93,15 +112,13 @@ def _after_trials(
     return new_plan._replace(findings=others + outcome.findings)
 
 
-def _prove_or_undo(
-    survey: Survey, report: Report, builder: Builder, expectations: _Expectations
-) -> Report:
+def _prove_or_undo(survey: Survey, builder: Builder, groundwork: _Groundwork) -> Report:
     """The report after building with its changes, which stay in the repository only on success."""
     workspace = builder.workspace
     try:
-        report = _prove(survey, report, builder, expectations)
+        report = _prove(survey, builder, groundwork)
     except (Stop, KeyboardInterrupt) as stop:
-        report = report.stopped_by(stop)
+        report = groundwork.report().stopped_by(stop)
     except BaseException:
         attempt(workspace.undo)
         raise
@@ -115,10 +132,11 @@ def _prove_or_undo(
     return report._replace(written=tuple(workspace.writer.written))
 
 
-def _prove(survey: Survey, report: Report, builder: Builder, expectations: _Expectations) -> Report:
+def _prove(survey: Survey, builder: Builder, groundwork: _Groundwork) -> Report:
     options = survey.options
-    has_message = bool(builder.first_messages(meanwhile=expectations))
-    clusters = expectations()
+    has_message = bool(builder.first_messages(meanwhile=groundwork.prepare))
+    report = groundwork.report()
+    clusters = groundwork.clusters()
     if not has_message and not builder.writes_message_after(report.changes):
         return _without_message(survey, report, clusters)
 
