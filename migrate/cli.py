@@ -81,14 +81,18 @@ def _run_mode(repository: Repository, options: Options, starts_child_early: bool
             from migrate.commands.check import check
 
             return check(repository, options)
-    if options.mode not in MIGRATING:
-        from migrate.commands.update_baseline import update_baseline
+    if options.mode in MIGRATING:
+        return _run_with_child(repository, options, starts_child_early)
+    from migrate.commands.update_baseline import update_baseline
 
-        return update_baseline(repository, options)
+    return update_baseline(repository, options)
+
+
+def _run_with_child(repository: Repository, options: Options, starts_early: bool) -> Report:
     from migrate.child import WIRE, Child
 
     with closing(Child()) as child:
-        if starts_child_early:
+        if starts_early:
             child.call(WIRE)  # pycapnp loads there while the rest of this program loads here
         if options.mode == "dry-run":
             with listing_ahead(repository.root):

@@ -2,7 +2,7 @@
 
 import signal
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 # By name, because Windows has no SIGHUP.
 _STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
@@ -11,12 +11,16 @@ _STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIG
 @contextmanager
 def interruptible() -> Iterator[None]:
     """In this block, SIGTERM and SIGHUP unwind the run as Ctrl-C does, so that it can clean up."""
-    with ExitStack() as stack:
-        for number in _STOP_SIGNALS:
-            if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-                previous = signal.signal(number, _raise_interrupt)
-                stack.callback(signal.signal, number, previous)
+    previous = []
+    for number in _STOP_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            previous.append((number, signal.signal(number, _raise_interrupt)))
+    try:
         yield
+    finally:
+        while previous:
+            number, handler = previous.pop()
+            signal.signal(number, handler)
 
 
 def _raise_interrupt(number: int, _frame: object) -> None:

@@ -4,7 +4,7 @@ import errno
 import os
 import stat
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 
 from migrate.findings import Finding, Place, Stop, failing_as
 from migrate.repository.files import Repository
@@ -12,6 +12,7 @@ from migrate.repository.interrupts import interruptible, uninterrupted
 from migrate.repository.outputs import put_back
 from migrate.text.edits import Change
 
+_CANNOT_LOCK = "Apply the patch of --dry-run, or migrate a clone on a local POSIX disk."
 _CANNOT_WRITE = "Check the folder's permissions and free space."
 _CANNOT_RESTORE = "Restore it from version control, or run again to finish the migration."
 
@@ -22,23 +23,30 @@ def locked(repository: Repository) -> Iterator[None]:
 
     The lock is on the folder itself, so no file is left behind, and a run that dies frees it.
     """
-    with ExitStack() as stack:
-        try:
-            import fcntl  # Windows has none, but can still preview
-
-            descriptor = os.open(repository.root, os.O_RDONLY)
-            stack.callback(os.close, descriptor)
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            message = "another run is writing to this repository"
-            raise Stop.at("unwritable", None, message, "Let it finish, then run again.") from None
-        except (ImportError, OSError):
-            message = "this system or file system has no file locks, which writing needs"
-            remedy = "Apply the patch of --dry-run, or migrate a clone on a local POSIX disk."
-            raise Stop.at("unwritable", None, message, remedy) from None
+    # Keep this function short. When memory has run out, CPython 3.11 spins for ever in a `with`
+    # or `finally` that stands past a function's 256th instruction: it must allocate that number.
+    with failing_as("unwritable", None, "open the repository's folder to lock it", _CANNOT_LOCK):
+        descriptor = os.open(repository.root, os.O_RDONLY)
+    try:
+        _take_lock(descriptor)
         with interruptible():
             put_back(repository.root)  # the old messages that a killed run had moved aside
             yield
+    finally:
+        os.close(descriptor)
+
+
+def _take_lock(descriptor: int) -> None:
+    try:
+        import fcntl  # Windows has none, but can still preview
+
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        message = "another run is writing to this repository"
+        raise Stop.at("unwritable", None, message, "Let it finish, then run again.") from None
+    except (ImportError, OSError):
+        message = "this system or file system has no file locks, which writing needs"
+        raise Stop.at("unwritable", None, message, _CANNOT_LOCK) from None
 
 
 class Writer:
