@@ -34,6 +34,7 @@ PROVED = [
     "stamps",
     "sources",
     "content_digest",
+    "embeds_its_source",
     "shuffles",
     "spells_out_defaults",
     "instances",
@@ -67,6 +68,7 @@ MISLEADING = {
     "limits_slots": "maxSlots: 500 -> 4",
     "blanks_a_default": 'model: "generic" -> ""',
     "zeroes_a_limit": "limits.memory: -1 -> 0",
+    "relaxes_a_setting": '-> "lax"',
     "leaves_a_queue": "queues[normal].hosts[cn02]",
 }
 HARMFUL = {

@@ -240,7 +240,7 @@ def test_a_sound_builder_is_proved_in_any_order(shape):
 
 @pytest.mark.parametrize("fault", FAULTS)
 @each_of(SHAPES)
-def test_a_faulty_builder_is_not(shape, fault):
+def test_a_faulty_builder_is_not_proved(shape, fault):
     result = verdict(shape(BEFORE), shape(faulty(fault)))
     assert result == "fails" if fault in NEVER_APPROVED else result != "proved"
 
@@ -481,3 +481,15 @@ def test_a_new_resource_may_have_a_list_where_the_live_ones_have_fields():
 )
 def test_what_a_check_makes_of_values_that_it_does_not_see(fields, live, result):
     assert check({"hosts": [{"name": "a", **fields}]}, {"a": live}) == result
+
+
+def test_a_hosts_os_may_be_the_name_of_a_flag_that_travels_in_a_bitmap():
+    def sent(bits):
+        systems = {"a": "spare", "b": "aix", "c": "bsd"}
+        hosts = [{"name": h, "os": os, "up": True, "bits": bits[h]} for h, os in systems.items()]
+        return {"resources": [{"name": name} for name in RESOURCES], "hosts": hosts}
+
+    expected = expecting({"a": {"ssd": True}}, live={"a": {"spare": True}})
+    trees = sent({"a": 16, "b": 0, "c": 0}), sent({"a": 24, "b": 0, "c": 0})
+    code = verdict(*trees, expected=expected)
+    assert verdict(*trees, expected=expected, approval=code) == "approved"

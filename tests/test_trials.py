@@ -80,7 +80,7 @@ def test_tokens_are_taken_where_the_schema_has_no_other_place(repo):
     assert "[ssd, gpus=4]" in repo.read("hosts")
 
 
-def test_and_not_where_it_has_one_whose_key_is_not_found(repo):
+def test_tokens_are_not_taken_where_the_schema_has_a_list_whose_key_is_not_found(repo):
     fields = f'{PASSING}, amounts=items(host.get("unguessable", {{}}))'
     building(repo, fields, "resources @1 :List(Text); amounts @2 :List(Item);", hosts=FLAGS)
     assert repo.look(VERIFY, 1).says("only passes these values along")

@@ -12,6 +12,8 @@ plan gives gpu01 `gpus: 4`. The proof then goes through these modules, in this o
     message_diff     sorts every other change: a harmed live value, or an unexplained difference
     judgement        decides: proved, approvable, or failed
 
+`flatten` is helped by `struct_table`, `identify`, `readings`, `owned_rows` and `inner_lists`, and
+`arrival` by `sightings`, `homes` and `item_forms`. `presence` is the proof for --check.
 `matching` does this for several clusters and messages at once, and `trials` for several edits.
 docs/builder.md states the rules for users.
 """

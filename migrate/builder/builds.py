@@ -212,10 +212,14 @@ class Builder:
         diff = diff_messages(before[path], after[path], expected, self._control_pair(path))
         has_own_control = self._control is not None and self._control.original is after
         if has_own_control or not (diff.unplanned or diff.unexplained):
-            # An earlier control build is enough if it explains everything, as in most trials.
+            # In a trial, an earlier control build is enough if it explains everything.
             return diff
         self._control = _Control(after, self._control_build())
         return diff_messages(before[path], after[path], expected, self._control_pair(path))
+
+    def forget_control(self) -> None:
+        """Have the next comparison make its own control build, if it needs one."""
+        self._control = None
 
     def _control_pair(self, path: str) -> list[Messages]:
         if self._control is None or self._control.control is None:

@@ -18,6 +18,7 @@ from typing import NamedTuple
 from migrate.builder.expected_output import Owner
 from migrate.builder.inner_lists import Spelling
 from migrate.builder.message_tree import Tag
+from migrate.builder.struct_table import AFTER, BEFORE
 from migrate.cluster.tokens import NO_VALUES
 from migrate.proofs.wire_values import Received, spelled
 from migrate.vocabulary import plain, says_limit
@@ -82,12 +83,12 @@ class CellGroup:
 
     @property
     def before(self) -> dict[str, Cell]:
-        return self.builds[0]
+        return self.builds[BEFORE]
 
     @property
     def after(self) -> dict[str, Cell]:
         """The cells after the edit. If only one build is looked at, they are that build's."""
-        return self.builds[min(1, len(self.builds) - 1)]
+        return self.builds[min(AFTER, len(self.builds) - 1)]
 
     @property
     def is_per_value(self) -> bool:

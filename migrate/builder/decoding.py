@@ -12,8 +12,9 @@ Each of these that works is one "reading".
 """
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import capnp
 
@@ -37,28 +38,46 @@ _EMPTY_PACKED_MESSAGE = b"\x10\x01\x00\x00"
 _pycapnp = capnp.lib.capnp
 
 
+class _Roots(NamedTuple):
+    """The structs that a built file may hold."""
+
+    config: Any  # ClusterConfig
+    around_config: list[Any]  # those that have a ClusterConfig somewhere inside them
+    with_data: list[Any]  # those with a Data field, which may hold a serialized one
+
+
 def decode(files: SchemaFiles, data: bytes, copy_folder: str) -> list[Messages]:
     """Each reading of a file, the one that finds the most first. Junk has none.
 
     `copy_folder` is removed from every Text, so that a path reads the same in a preview's copy as
     it does in the repository itself.
     """
-    structs = load_structs(files)
-    if not structs:
+    roots = _roots_of(files)
+    if roots is None:
         return []
-    config, *others = structs
     converter = _Converter(copy_folder)
-    readings = [_read(config, data, converter)]
-    for struct in others:
-        if _data_fields(struct):
-            readings.append(_read_envelope(struct, config, data, converter))
-        # In a schema with no ClusterConfig, any struct may be the message.
-        if not has_name(config.schema, ROOT_STRUCT) or _contains(struct, config):
-            readings.append(_read(struct, data, converter))
+    readings = [_read(roots.config, data, converter)]
+    for struct in roots.with_data:
+        readings.append(_read_envelope(struct, roots.config, data, converter))
+    for struct in roots.around_config:
+        readings.append(_read(struct, data, converter))
     readings = [messages for messages in readings if messages]
     if len(readings) > 1:
         readings.sort(key=_distinct_texts, reverse=True)
     return readings
+
+
+@cache  # a build may write thousands of files
+def _roots_of(files: SchemaFiles) -> _Roots | None:
+    structs = load_structs(files)
+    if not structs:
+        return None
+    config, *others = structs
+    with_data = list(filter(_data_fields, others))
+    if not has_name(config.schema, ROOT_STRUCT):
+        return _Roots(config, others, with_data)  # any struct may be the message
+    around_config = [struct for struct in others if _contains(struct, config)]
+    return _Roots(config, around_config, with_data)
 
 
 def _distinct_texts(messages: Messages) -> int:

@@ -21,7 +21,12 @@ from migrate.builder.struct_table import StructTable, table_of
 
 HOST = "host"
 RESOURCE = "resource"
+BOTH = frozenset({HOST, RESOURCE})
+# A row of a side table needs a host, a resource and a value. A host's own struct has more fields.
+_FIELDS_OF_A_ROW = 3
 
+# Gives the hosts, or the resource, that a text names.
+Lookup = Callable[[str], tuple[str, ...]]
 # For each build, the name that each number stands for.
 Numbering = list[dict[int, str]]
 
@@ -60,7 +65,7 @@ class Identifier:
     """Proposes namings for the lists of one message, from their values in all of its builds."""
 
     def __init__(self, builds: list[Messages], names: Names) -> None:
-        self.lookups: dict[str, Callable[[str], tuple[str, ...]]] = {
+        self.lookups: dict[str, Lookup] = {
             HOST: names.hosts,
             RESOURCE: names.resources,
         }
@@ -91,6 +96,10 @@ class Identifier:
         """
         for_host = self._sources(path, table, HOST, known)
         for_resource = self._sources(path, table, RESOURCE, known)
+        is_mainly_resources = self._is_main_list(path, RESOURCE)
+        is_wide = len(table.columns) > _FIELDS_OF_A_ROW
+        if self._is_main_list(path, HOST) and is_wide and not is_mainly_resources:
+            for_resource = [None]  # a host's `os = "linux"` does not make it an item of linux
         namings = []
         for pair in product(for_host, for_resource):
             naming = [source for source in pair if source]
@@ -105,13 +114,15 @@ class Identifier:
     ) -> list[NameSource | None]:
         """Where the items may name a host, or a resource. None stands for "they do not"."""
         by_text = [NameSource(kind, field) for field in self.name_fields(table, kind)[:2]]
-        if by_text or kind in known or self._is_main_list(path):
+        is_main_list = self._is_main_list(path, HOST) or self._is_main_list(path, RESOURCE)
+        if by_text or kind in known or is_main_list:
             return [*by_text, None]
         return [None, *self._by_number(table, kind)]
 
-    def _is_main_list(self, path: str) -> bool:
-        """Whether this is the message's list of hosts, or its list of resources."""
-        return any(found and found[0].path == path for found in self.directories.values())
+    def _is_main_list(self, path: str, kind: str) -> bool:
+        """Whether this is the message's list of hosts, or of resources."""
+        directories = self.directories[kind]
+        return bool(directories) and directories[0].path == path
 
     def _by_number(self, table: StructTable, kind: str) -> Iterator[NameSource]:
         for directory in self.directories[kind]:

@@ -17,9 +17,9 @@ from typing import Any, NamedTuple
 
 from migrate.builder.identify import HOST, RESOURCE, Identifier
 from migrate.builder.message_tree import Struct, Tag
-from migrate.builder.struct_table import PLAIN_VALUE, StructTable, table_of
+from migrate.builder.struct_table import BEFORE, PLAIN_VALUE, StructTable, table_of
 from migrate.cluster.tokens import split_token, split_tokens
-from migrate.vocabulary import UNTYPED
+from migrate.vocabulary import UNTYPED, plain, says_resource
 
 # The field that has a token's name. Its value, if it has one, is in the field PLAIN_VALUE.
 TOKEN_NAME = "(name)"
@@ -43,6 +43,16 @@ class InnerList(NamedTuple):
     @property
     def lengths(self) -> list[int]:
         return list(map(len, self.lists))
+
+    @property
+    def is_one_word(self) -> bool:
+        """Whether this is a Text that never has more than one bare name, as `os = "linux"` has."""
+        if self.spelling is not Spelling.STRING or says_resource(plain(self.field)):
+            return False
+        for tokens in self.lists:
+            if len(tokens) > 1 or any(PLAIN_VALUE in token for token in tokens):
+                return False
+        return True
 
 
 class ListFinder:
@@ -91,9 +101,11 @@ class ListFinder:
         name_count = sum(map(self._is_name, words))
         if not name_count:
             return None
-        # A description may mention a resource. Such a text is taken apart only if it changes.
+        # A description may mention a resource. It is taken apart only if the edit changes it.
         is_prose = 2 * name_count < len(words)
         if is_prose and not self._differs_between_builds(texts, places):
+            return None
+        if is_prose and self._table.is_noisy(texts):
             return None
         return InnerList(field, list(map(tokens.__getitem__, texts)), Spelling.STRING)
 
@@ -139,7 +151,7 @@ def _kinds_if_joinable(identifier: Identifier, inner: InnerList) -> set[str] | N
     """The kinds of name in a list. None if the list makes sense without a partner."""
     if inner.spelling is not Spelling.ITEMS or not any(inner.lists):
         return None
-    table = table_of(inner.lists, [0] * len(inner.lists))
+    table = table_of(inner.lists, [BEFORE] * len(inner.lists))
     kinds = {kind for kind in (HOST, RESOURCE) if identifier.name_fields(table, kind)}
     has_structs = PLAIN_VALUE not in table.types
     if has_structs and (kinds or table.fields_of_type(list)):
@@ -196,7 +208,7 @@ def _lists_that_outgrew(
     table: StructTable, column: list[int], lengths: dict[str, list[int]]
 ) -> list[str]:
     """The lists whose length this number was in every row of the first build, but is not always."""
-    first_rows = table.builds.count(0)
+    first_rows = table.builds.count(BEFORE)
     at_first = column[:first_rows]
     if not any(at_first):
         return []  # any field that is not set equals the length of an empty list

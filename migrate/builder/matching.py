@@ -51,6 +51,7 @@ def match_outputs(
         edits = waiting if edited is rounds[-1] else _edits_of(edited)
         waiting = [change for change in waiting if change not in edits]
         builder.write(edits)
+        builder.forget_control()
         earlier = latest
         latest = builder.build("after the change", partial(_look_up_names, earlier, claimants))
         for path in latest:

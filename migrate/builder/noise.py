@@ -17,6 +17,7 @@ from collections.abc import Set
 
 from migrate.builder.cells import Cell, CellGroup, Item, changed_fields
 from migrate.builder.differences import Difference, cell_change
+from migrate.builder.struct_table import CONTROL, ORIGINAL
 from migrate.proofs.wire_values import Received
 
 _DIGEST_BYTES = 16  # the least, as MD5 has
@@ -24,16 +25,15 @@ _HEX = re.compile(r"[0-9a-fA-F]+")
 
 
 def remove_noise(group: CellGroup) -> list[Difference]:
-    """Take each cell's noise out of the group's first two builds, and return how that differed.
-
-    The noise is whatever differs between the group's third build and its fourth.
-    """
-    _, _, original, control = group.builds
+    """Take the noise out of the cells before and after the edit, and return how it differed."""
+    original, control = group.builds[ORIGINAL], group.builds[CONTROL]
     remover = _FieldRemover(group)
     for place, cell in original.items():
         control_cell = control.get(place, ())
         if cell != control_cell and len(cell) == len(control_cell):
-            remover.remove(place, _differing_fields(cell, control_cell))
+            # Among several items at one place, one with a time stamp must not excuse the others.
+            steady = set(cell) & set(control_cell)
+            remover.remove(place, _differing_fields(cell, control_cell), steady)
     return remover.differences
 
 
@@ -48,7 +48,7 @@ def remove_digests(top: CellGroup) -> list[Difference]:
         if len(lengths) == 1 and lengths != {0}:
             digests.add(field)
     remover = _FieldRemover(top)
-    remover.remove("", digests)
+    remover.remove("", digests, steady=set())
     return remover.differences
 
 
@@ -91,20 +91,21 @@ class _FieldRemover:
         self.differences: list[Difference] = []  # in the fields that were taken out
         self._items: dict[tuple[object, ...], Item] = {}  # so that equal items are one object again
 
-    def remove(self, place: str, fields: Set[str]) -> None:
+    def remove(self, place: str, fields: Set[str], steady: Set[Item]) -> None:
+        """Take these fields out of the items at a place, but leave the `steady` items whole."""
         before, after = self._group.before, self._group.after
         old = before.get(place, ())
         new = after.get(place, ())
         if old:
-            before[place] = self._without(old, fields)
+            before[place] = self._without(old, fields, steady)
         if new:
-            after[place] = self._without(new, fields)
+            after[place] = self._without(new, fields, steady)
         if old != new and len(old) == len(new):
             change = cell_change(self._group, place, _only(old, fields), _only(new, fields))
             self.differences += change.differences()
 
-    def _without(self, cell: Cell, fields: Set[str]) -> Cell:
-        items = [item.without(fields) for item in cell]
+    def _without(self, cell: Cell, fields: Set[str], steady: Set[Item]) -> Cell:
+        items = [item if item in steady else item.without(fields) for item in cell]
         return tuple(self._items.setdefault(tuple(item.items()), item) for item in items)
 
 

@@ -25,6 +25,9 @@ _T = TypeVar("_T")
 # Stands in a column where an item lacks the field, as it lacks the inactive members of a union.
 ABSENT: Any = object()
 PLAIN_VALUE = ""
+# The builds' numbers. A check has only the first. The last two are there if a control build was
+# made: ORIGINAL is the build that it repeats, which is usually AFTER.
+BEFORE, AFTER, ORIGINAL, CONTROL = range(4)
 
 Columns = dict[str, list[Any]]
 
@@ -36,7 +39,7 @@ class StructTable:
         self, columns: Columns, builds: list[int], lists: list[int], positions: list[int]
     ) -> None:
         self.columns = columns
-        self.builds = builds  # which build the item is from
+        self.builds = builds  # which build the item is from, in rising order
         self.lists = lists  # which of the lists it stood in
         self.positions = positions  # its index in that list
         self.types = {field: _type_in(column) for field, column in columns.items()}
@@ -61,6 +64,16 @@ class StructTable:
     def is_unique(self, field: str) -> bool:
         """Whether no two items of one list have the same value in this field."""
         return len(set(zip(self.lists, self.columns[field], strict=True))) == len(self)
+
+    def is_noisy(self, column: list[Any]) -> bool:
+        """Whether the control build has other values in this column than its original has."""
+        if not self.builds or self.builds[-1] != CONTROL:
+            return False
+        values: dict[int, set[Any]] = {ORIGINAL: set(), CONTROL: set()}
+        for build, value in zip(self.builds, column, strict=True):
+            if build in values:
+                values[build].add(value)
+        return values[ORIGINAL] != values[CONTROL]
 
     @cached_property
     def list_lengths(self) -> set[tuple[int, int]]:

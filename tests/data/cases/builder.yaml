@@ -31,21 +31,21 @@
   args: &sound --verify "python make.py src/configs out/c.bin" --built out/c.bin
   says: [builtAt, not not run]
 
-- name: it ignores the new values
+- name: a builder that ignores the new values
   schema: *schema
   files: *files
   args: --verify "python make.py src/configs out/c.bin ignores" --built out/c.bin
   exit: 1
   says: [node01, gpus]
 
-- name: it drops a value that was live
+- name: a builder that drops a live value
   schema: *schema
   files: *files
   args: --verify "python make.py src/configs out/c.bin drops" --built out/c.bin
   exit: 1
   says: [node01, slots]
 
-- name: it gives a value to another host
+- name: a builder that gives a value to another host
   schema: *schema
   files: *files
   args: --verify "python make.py src/configs out/c.bin leaks" --built out/c.bin
@@ -95,7 +95,7 @@
           gpus: 8
   args: *sound
 
-- name: or confirms it
+- name: the builder confirms a doubt
   schema: *schema
   files: *files
   hosts: *groups

@@ -149,6 +149,8 @@ struct Queue {
   stop @4 :List(Threshold);
 }
 
+struct Setting { key @0 :Text; value @1 :Text; }
+
 struct SourceFile { digest @0 :Text; path @1 :Text; size @2 :UInt64; changed @3 :UInt64; }
 
 struct ClusterConfig {
@@ -165,4 +167,7 @@ struct ClusterConfig {
   groups @10 :List(HostGroup);
   queues @11 :List(Queue);
   flagMatrix @12 :Data;
+  notes @13 :List(Text);
+  settings @14 :List(Setting);
+  hostsText @15 :Text;
 }

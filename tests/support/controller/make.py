@@ -109,6 +109,13 @@ def lines(message, inputs):
 def stamps(message, inputs):
     message["builtAt"] = inputs.second
     message["banner"] = f"built for cn01 at {inputs.second}"
+    message["notes"] = ["production", f"built at {inputs.second}"]
+    settings = {"master": "cn01", "mode": "strict", "built": str(inputs.second)}
+    message["settings"] = [{"key": key, "value": value} for key, value in settings.items()]
+
+
+def embeds_its_source(message, inputs):
+    message["hostsText"] = inputs.hosts
 
 
 def sources(message, inputs):
@@ -282,6 +289,12 @@ def blanks_a_default(message, inputs):
 def zeroes_a_limit(message, inputs):
     if is_migrated(message):
         host(message, "cn02")["limits"] = {"memory": 0}
+
+
+def relaxes_a_setting(message, inputs):
+    stamps(message, inputs)
+    if is_migrated(message):
+        message["settings"][1]["value"] = "lax"
 
 
 def leaves_a_queue(message, inputs):
