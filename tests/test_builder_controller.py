@@ -194,8 +194,9 @@ def test_a_lost_value_cannot_be_approved_in_any_layout(proof, fault, layout):
     assert not offered(text)
 
 
-def test_a_value_that_only_one_of_its_two_lists_has_is_lost(proof):
-    text = said(proof.judge("instances drops_one").findings)
+@pytest.mark.parametrize("habits", ["instances drops_one", "converts instances drops_one"])
+def test_a_value_that_only_one_of_its_two_lists_has_is_lost(proof, habits):
+    text = said(proof.judge(habits).findings)
     assert "cn02 should have 900, but c.bin has nothing in hosts[*].resources[*]" in text
     assert not offered(text)
 

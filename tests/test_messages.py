@@ -493,3 +493,12 @@ def test_a_hosts_os_may_be_the_name_of_a_flag_that_travels_in_a_bitmap():
     trees = sent({"a": 16, "b": 0, "c": 0}), sent({"a": 24, "b": 0, "c": 0})
     code = verdict(*trees, expected=expected)
     assert verdict(*trees, expected=expected, approval=code) == "approved"
+
+
+def test_a_false_boolean_may_be_left_out_of_one_of_two_lists():
+    def sent(own):
+        items = [{"k": name, "v": value} for name, value in own.items()]
+        return {"x": items, "y": [name for name, value in own.items() if value]}
+
+    live, gains = {"spare": True}, {"ssd": False}
+    assert one_host(sent(live), sent(live | gains), gains, live={"a": live}) == "proved"

@@ -136,39 +136,44 @@ class ValueFinder:
         self, destination: _Destination, owners: list[Owner], sightings: list[Sighting]
     ) -> None:
         """Record what became of one resource's values, which these owners should have."""
-        held: Homes = {group: set() for group in destination.homes}
+        held: set[Owner] = set()
         altered: dict[Owner, str] = {}
         useless: dict[Owner, str] = {}
+        carried: Homes = {group: set() for group in destination.homes}  # held or altered there
         for sighting in sightings:
-            if sighting.group not in held:
+            if sighting.group not in carried:
                 continue
             if self._is_proper(sighting) and not destination.is_unusual:
-                held[sighting.group].update(sighting.owners)
+                held.update(sighting.owners)
+                carried[sighting.group].update(sighting.owners)
                 self._accept(sighting, destination)
             elif self._may_be_converted(sighting):
                 altered |= dict.fromkeys(sighting.owners, _described(sighting, destination))
+                carried[sighting.group].update(sighting.owners)
             elif not _is_blank_slot(sighting):
                 useless |= dict.fromkeys(sighting.owners, _described(sighting, destination))
-        held_anywhere = set().union(*held.values())
         for owner in owners:
-            if owner in held_anywhere:
+            if owner in held:
                 continue
             if owner in altered:
                 self._arrivals.altered[owner] = altered[owner]
             else:
                 self._arrivals.lost[owner] = useless.get(owner)
         for mirror in destination.mirrors:
-            lacking = held_anywhere - held[mirror] - altered.keys()
-            self._note_gaps(mirror, sorted(lacking), has_others=bool(held[mirror]))
+            lacking = held.union(altered) - carried[mirror]
+            self._note_gaps(mirror, sorted(lacking), has_others=bool(carried[mirror]))
 
     def _note_gaps(self, mirror: CellGroup, owners: list[Owner], has_others: bool) -> None:
-        """Record values that are in one of their lists, but not in this one."""
+        """Record values of one resource that are in one of their lists, but not in this one."""
+        gap = f"nothing in {mirror.scope.path}"
         for owner in owners:
-            gap = f"nothing in {mirror.scope.path}"
-            if has_others:
+            _, resource = owner
+            if self._expected.values[owner].sample.boolean is False:
+                continue
+            if has_others or self._live.homes.get(resource):
                 self._arrivals.lost[owner] = gap
             else:  # the list may not be meant for this resource
-                self._arrivals.altered[owner] = gap
+                self._arrivals.altered.setdefault(owner, gap)
 
     def _is_proper(self, sighting: Sighting) -> bool:
         form = self._form(sighting.group, sighting.sample)
