@@ -51,6 +51,7 @@ CODES = {
     "leftover-key": NOTICE,
     "leftover-host": NOTICE,
     "untracked-cluster": NOTICE,
+    "excluded-cluster": NOTICE,
     "key-not-allowed": NOTICE,
 }
 

@@ -24,27 +24,35 @@ def shell_word(word: str) -> str:
     if word.isprintable() and "`" not in word:
         return shlex.quote(word)
     data = word.encode(errors="surrogateescape")
-    return "$'" + re.sub(rb"[^\w .,/-]", lambda odd: b"\\x%02x" % odd[0][0], data).decode() + "'"
+    escaped = re.sub(rb"[^\w .,/-]", lambda found: b"\\x%02x" % ord(found[0]), data)
+    return f"$'{escaped.decode()}'"
 
 
 def option(flag: str, value: str) -> str:
-    return flag + ("=" if value.startswith("-") else " ") + shell_word(value)
+    """The option as it is typed. A value that starts with a dash would look like another option."""
+    separator = "=" if value.startswith("-") else " "
+    return flag + separator + shell_word(value)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,} {plural or noun + 's'}"
 
 
 def listed(names: Sequence[str], most: int = 6) -> str:
+    """The first few names, as in `a, b, c and 4 more`."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
 
 
 def names_listed(names: Sequence[str], most: int = 6) -> str:
+    """Like `listed`, with quotes around the names that need them."""
     return listed([*map(shown, names[:most]), *names[most:]], most)
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     from difflib import get_close_matches  # slow to import
 
-    return "".join(f"Did you mean `{close}`?" for close in get_close_matches(name, known, 1))
+    closest = get_close_matches(name, known, n=1)
+    return f"Did you mean `{closest[0]}`?" if closest else ""

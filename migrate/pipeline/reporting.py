@@ -1,116 +1,205 @@
 """From a plan to its report, before anything is built or written."""
 
-from collections.abc import Iterator
-
 from migrate import progress
+from migrate.allow_list.script import AllowList
 from migrate.cluster.model import Evidence
+from migrate.pipeline.open_choices import can_park, per_host_questions
 from migrate.pipeline.planning import Plan
-from migrate.pipeline.summary import is_news, summarize
+from migrate.pipeline.summary import summarize
 from migrate.pipeline.survey import Survey
-from migrate.plan.decision import Outcome
 from migrate.reports.report import BaselineSummary, Proof, Report
 from migrate.repository.other_maps import Mention, mentions_in
-from migrate.repository.schema import live_fields
 from migrate.repository.undo import uncommitted
 from migrate.text.patch import patch_of
 from migrate.vocabulary import ALLOW_LIST, ROOT_STRUCT
-from migrate.wording import counted, listed
+from migrate.wording import counted, listed, option
+
+_MOST_OTHER_MAPS = 3
 
 
 def describe(survey: Survey, plan: Plan) -> Report:
     """The plan's report. It has changes only if nothing stops them and their meaning is proved."""
-    baseline = survey.baseline
-    mapped = [each for each in plan.clusters if each.decisions]
-    clusters = [summarize(survey, plan, each) for each in mapped]
-    report = Report(plan.findings, clusters)
+    report = Report(
+        findings=plan.findings,
+        clusters=[summarize(survey, plan, each) for each in plan.clusters if each.decisions],
+        per_host_questions=per_host_questions(survey, plan),
+    )
     if report.exit_code:
         return report
-    progress.step("looking for other mentions")
-    is_from_top = bool(baseline.prefix) and any(c.before.path[:3] == "../" for c in plan.changes)
-    shows_patch = survey.options.mode == "dry-run" or survey.options.format != "text"
-    edited = [change.before.path for change in plan.changes if not change.created]
-    is_checkout = survey.found.listing.prefix is not None
-    weak = (Evidence.OPTION, Evidence.COMMENT)
+    baseline = survey.baseline
     return report._replace(
         changes=plan.changes,
-        patch=patch_of(plan.changes, baseline.prefix * is_from_top) if shows_patch else "",
+        patch=_patch(survey, plan),
         baseline=BaselineSummary.between(baseline.source.path, baseline.lines, plan.baseline),
-        build=list(_build_lines(survey, plan)),
+        recorded=_recorded_options(survey, plan),
+        build=_allow_list_sentences(survey, plan),
+        can_park=can_park(survey, plan),
         proofs=_proofs(survey, plan),
-        unproved=[
-            each.cluster.inventory.source.path
-            for each in mapped
-            if any(key.style_evidence in weak for key in each.written_keys)
-        ],
+        unproved=_files_with_unproved_style(plan),
         mentions=_mentions(survey, plan),
-        notes=list(_notes(survey, is_from_top)),
-        uncommitted=uncommitted(survey.repository, edited) if is_checkout else (),
+        notes=_notes(survey, plan),
+        uncommitted=_uncommitted_files(survey, plan),
     )
 
 
-def _build_lines(survey: Survey, plan: Plan) -> Iterator[str]:
+def _patch(survey: Survey, plan: Plan) -> str:
+    if survey.options.mode != "dry-run" and survey.options.format == "text":
+        return ""  # it would not be shown
+    if _reaches_checkout_top(survey, plan):
+        return patch_of(plan.changes, survey.baseline.prefix)
+    return patch_of(plan.changes)
+
+
+def _reaches_checkout_top(survey: Survey, plan: Plan) -> bool:
+    """Whether a run in a subfolder changes the checkout's baseline, above that folder."""
+    if not survey.baseline.prefix:
+        return False
+    return any(change.before.path.startswith("../") for change in plan.changes)
+
+
+def _recorded_options(survey: Survey, plan: Plan) -> list[str]:
+    """The options that are new in the baseline, as they would be typed."""
+    options = set()
+    for line in plan.baseline - survey.baseline.lines:
+        if line.kind == "option":
+            options.add(option(f"--{line.option}", str(line.value)))
+        elif line.kind == "skip":
+            options.add(option("--skip", line.resource))
+    return [f"`{text}`" for text in sorted(options)]
+
+
+def _allow_list_sentences(survey: Survey, plan: Plan) -> list[str]:
     if not survey.scripts:
-        yield f"Not found: no Python file defines {ALLOW_LIST}."
-    reasons = [f"{counted(len(plan.staying), 'map')} left"] if plan.staying else []
-    reasons += [listed([place for place, _ in plan.other_maps], 3)] if plan.other_maps else []
-    pools = (each for each in plan.staying if each.outcome is Outcome.STAYS)
-    can_park = not live_fields(survey.schema) and any(is_news(survey, each) for each in pools)
-    offer = " --park makes them comments." if can_park else ""
-    offer += "".join(f" For {place}, {release}." for place, release in plan.other_maps[:3])
-    for script in survey.scripts:
-        path = script.source.path
-        if any(change.before.path == path for change in plan.scripts):
-            yield f'"resourcemap" leaves the allow-list in {path}.'
-        elif script.offsets:
-            where = f" in {path}" * (len(survey.scripts) > 1)
-            yield f"The key stays{where}, for {' and '.join(reasons)}.{offer}"
-        else:
-            rest = "so it may reject the maps that are left" if reasons else "and needs no edit"
-            yield f'{path} does not list "resourcemap", {rest}.'
+        return [f"Not found: no Python file defines {ALLOW_LIST}."]
+    return [_allow_list_sentence(survey, plan, script) for script in survey.scripts]
+
+
+def _allow_list_sentence(survey: Survey, plan: Plan, script: AllowList) -> str:
+    path = script.source.path
+    if any(change.before.path == path for change in plan.scripts):
+        return f'"resourcemap" leaves the allow-list in {path}.'
+    if script.offsets:
+        subject = "Unchanged" if len(survey.scripts) == 1 else f"{path} is unchanged"
+        return f"{subject}, because {_why_the_key_stays(plan)}"
+    if plan.staying or plan.other_maps:
+        return f'{path} does not list "resourcemap", so it may reject the maps that are left.'
+    return f'{path} does not list "resourcemap", and needs no edit.'
+
+
+def _why_the_key_stays(plan: Plan) -> str:
+    reasons = []
+    if plan.staying:
+        verb = "has" if len(plan.staying) == 1 else "have"
+        reasons.append(f"{counted(len(plan.staying), 'resource')} still {verb} a resourcemap")
+    if plan.other_maps:
+        places = listed([other.place for other in plan.other_maps], _MOST_OTHER_MAPS)
+        reasons.append(f"there may be a resourcemap in {places}")
+    text = ", and ".join(reasons) + "."
+    for other in plan.other_maps[:_MOST_OTHER_MAPS]:
+        text += f" For {other.place}, {other.release}."
+    return text
 
 
 def _proofs(survey: Survey, plan: Plan) -> dict[str, Proof]:
-    edits_yaml = any(each.resources_change for each in plan.clusters)
-    meaning = "hosts gain exactly these values; all other data is equal"
-    proofs = {
-        "meaning": Proof(edits_yaml, edits_yaml, meaning if edits_yaml else "no YAML changes")
-    }
+    """The proofs that have run so far. --verify replaces the builder's afterwards."""
+    proofs = {"meaning": _nothing_to_prove("no YAML changes")}
+    if _edits_resources(plan):
+        proofs["meaning"] = _proved("hosts gain exactly these values; all other data is equal")
     if plan.scripts:
-        proofs["allow-list"] = Proof(True, True, "only that element and its own comments are gone")
-    builder = Proof(False, False, "--verify shows what the controller will receive")
-    return proofs | {"wire": _wire_proof(survey, plan), "builder": builder}
+        proofs["allow-list"] = _proved("only that element and its own comments are gone")
+    if any(cluster.written_keys for cluster in plan.clusters):
+        proofs["wire"] = _wire_proof(survey, plan)
+        proofs["builder"] = _not_run("add --verify to see what the controller will receive")
+    else:
+        proofs["wire"] = proofs["builder"] = _nothing_to_prove("no host gains a value")
+    return proofs
 
 
 def _wire_proof(survey: Survey, plan: Plan) -> Proof:
-    trials, fields = [trial for each in plan.clusters for trial in each.wire], set()
-    if not (survey.schema and trials):
-        why = "no host gains a value" if survey.schema else "no controller.capnp was found"
-        return Proof(False, False, "skipped by --no-wire" if survey.options.no_wire else why)
+    if survey.options.no_wire:
+        return _not_run("skipped by --no-wire")
+    if not survey.schema:
+        return _not_run(f"no schema that defines {ROOT_STRUCT} was found")
+    trials = [trial for cluster in plan.clusters for trial in cluster.wire]
+    if not trials:
+        return _not_run("no value could be tried")
     for trial in trials:
         if trial.problem or trial.misfits:
-            return Proof(True, False, trial.problem or f"not every value fits {trial.field}")
-        fields.add(trial.field.removeprefix(ROOT_STRUCT + "."))
+            detail = trial.problem or f"not every value fits {trial.field}"
+            return Proof(ran=True, proved=False, detail=detail)
+    fields = {trial.field.removeprefix(f"{ROOT_STRUCT}.") for trial in trials}
     schema = survey.schema.paths[0].rpartition("/")[2]
-    return Proof(True, True, f"each value fits {listed(sorted(fields))} in {schema}")
+    return _proved(f"each value fits {listed(sorted(fields))} in {schema}")
 
 
-def _notes(survey: Survey, is_from_top: bool) -> Iterator[str]:
+def _proved(detail: str) -> Proof:
+    return Proof(ran=True, proved=True, detail=detail)
+
+
+def _not_run(reason: str) -> Proof:
+    return Proof(ran=False, proved=False, detail=reason)
+
+
+def _nothing_to_prove(reason: str) -> Proof:
+    return Proof(ran=False, proved=False, detail=reason, had_something_to_prove=False)
+
+
+def _edits_resources(plan: Plan) -> bool:
+    return any(cluster.resources_change for cluster in plan.clusters)
+
+
+def _files_with_unproved_style(plan: Plan) -> list[str]:
+    paths = []
+    for cluster in plan.clusters:
+        evidence = {key.style_evidence for key in cluster.written_keys}
+        if evidence & {Evidence.OPTION, Evidence.COMMENT}:
+            paths.append(cluster.cluster.inventory.source.path)
+    return paths
+
+
+def _notes(survey: Survey, plan: Plan) -> list[str]:
+    notes = []
     if not survey.scripts and survey.found.listing.prefix:
-        yield "This is a subfolder of a git checkout: no allow-list was sought above it."
-    if is_from_top and survey.options.mode == "dry-run":
-        yield "The baseline is at the checkout's top, so apply the patch there."
+        notes.append("This is a subfolder of a git checkout. No build.py was sought above it.")
+    if survey.options.mode == "dry-run" and _reaches_checkout_top(survey, plan):
+        notes.append("The baseline is at the top of the checkout, so apply the patch there.")
+    return notes
+
+
+def _uncommitted_files(survey: Survey, plan: Plan) -> list[str]:
+    is_checkout = survey.found.listing.prefix is not None
+    if not is_checkout:
+        return []
+    edited = [change.before.path for change in plan.changes if not change.created]
+    return list(uncommitted(survey.repository, edited))
 
 
 def _mentions(survey: Survey, plan: Plan) -> list[Mention]:
-    """The lines that say the word unexpectedly, counting what remains in an edited script."""
-    found, baseline = survey.found, survey.baseline.source.path
-    expected = {*(each.resources for each in found.clusters), *found.backups, baseline}
-    expected.update(script.source.path for script in survey.scripts if script.listings)
-    expected.update(survey.schema.paths if survey.schema else ())
-    mentions = [m for c in plan.scripts for m in mentions_in(c.before.path, c.after.encode())]
-    for paths, is_excluded in ((found.listing.files, False), (found.listing.excluded, True)):
+    """The lines that say `resourcemap` unexpectedly, and those left in an edited script."""
+    is_affected = _edits_resources(plan) or plan.scripts
+    if not is_affected and survey.options.format != "json":
+        return []
+    progress.step("looking for other mentions")
+    mentions: list[Mention] = []
+    for change in plan.scripts:
+        mentions += mentions_in(change.before.path, change.after.encode())
+    expected = _files_expected_to_say_it(survey)
+    listing = survey.found.listing
+    for paths, is_excluded in ((listing.files, False), (listing.excluded, True)):
         for path in paths:
-            if path not in expected and (data := survey.repository.if_it_says_map(path)):
-                is_link = survey.repository.real(path) in expected
-                mentions += () if is_link else mentions_in(path, data, is_excluded)
+            if path in expected:
+                continue
+            data = survey.repository.if_it_says_map(path)
+            if data and survey.repository.real(path) not in expected:  # it may be a link to one
+                mentions += mentions_in(path, data, is_excluded)
     return sorted(mentions)
+
+
+def _files_expected_to_say_it(survey: Survey) -> set[str]:
+    paths = {cluster.resources for cluster in survey.found.clusters}
+    paths.update(survey.found.backups)
+    paths.add(survey.baseline.source.path)
+    paths.update(script.source.path for script in survey.scripts if script.listings)
+    if survey.schema:
+        paths.update(survey.schema.paths)
+    return paths

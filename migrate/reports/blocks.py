@@ -14,46 +14,56 @@ class Heading(NamedTuple):
 
 
 class Sentence(NamedTuple):
-    """One with a `label` stands in line with the labelled ones around it."""
+    """Running text. A label such as `Wire` stands to its left, in a column with other labels."""
 
     text: str
     label: str = ""
 
 
 class Remark(NamedTuple):
-    """A sentence about the table above it."""
+    """An indented sentence about the heading or table above it."""
 
     text: str
 
 
-class Table(NamedTuple):
-    """Rows of short cells, each with the lines of its last column."""
+class Row(NamedTuple):
+    cells: tuple[str, ...]  # every column but the last; these are short, and never wrap
+    lines: list[str]  # the last column
 
+
+class Table(NamedTuple):
     headings: tuple[str, ...]
-    rows: list[tuple[tuple[str, ...], list[str]]]
+    rows: list[Row]
 
 
 class Problems(NamedTuple):
-    """Findings with one code and one remedy. `more` says how many are left out."""
+    """Findings that share a code and a remedy, so that the remedy is said once."""
 
     findings: list[Finding]
-    more: str
+    left_out: str  # a sentence that counts the findings not shown, or nothing
 
 
 class Verbatim(NamedTuple):
-    """Lines that are shown as they are, such as those of a diff or a command."""
+    """Lines that are shown as they are, such as those of a diff."""
 
     lines: list[str]
-    language: str = "text"
 
 
-Block = Verbatim | Heading | Sentence | Remark | Table | Problems
-Section = list[Block]
+class Command(NamedTuple):
+    """A command for the user to paste. It stands on one line, however long it is."""
+
+    text: str
+
+
+Block = Heading | Sentence | Remark | Table | Problems | Verbatim | Command
+# Blocks that belong together. A blank line parts one passage from the next.
+Passage = list[Block]
 
 
 class Outline(NamedTuple):
-    """A report in three parts. A terminal ends with what matters most, and a page opens with it."""
+    """A report in order of growing importance, since a terminal shows only its end."""
 
-    background: list[Section]
-    headline: list[Section]
-    ending: list[Section]
+    background: list[Passage]
+    headline: list[Passage]
+    ending: list[Passage]
+    recap: Passage | None = None  # stands in for a headline that has scrolled off the screen

@@ -13,6 +13,7 @@ from migrate.grouping import grouped
 from migrate.options import Options
 from migrate.reports.report import ClusterSummary, MessageSummary, Report, ResourceSummary
 from migrate.repository.listing import checkout_top
+from migrate.repository.other_maps import Mention
 from migrate.wording import printable
 
 REPORT_VERSION = 1
@@ -21,28 +22,37 @@ _GITLAB_SEVERITIES = {NOTICE: "info", FAILURE: "major", FATAL: "blocker"}
 
 
 def render_json(report: Report, options: Options) -> str:
-    succeeded = not report.exit_code
     data = {
         "version": REPORT_VERSION,
         "mode": options.mode or None,
         "exit_code": report.exit_code,
-        "findings": [_finding(finding) for finding in report.sorted_findings()],
-        "clusters": [_cluster(cluster) for cluster in report.clusters],
+        "findings": list(map(_finding, report.sorted_findings())),
+        "clusters": list(map(_cluster, report.clusters)),
         "build": report.build,
-        "baseline": report.baseline._asdict() if report.baseline and succeeded else None,
-        "proofs": {name: proof._asdict() for name, proof in report.proofs.items()},
-        "messages": [_message(message) for message in report.messages],
+        "baseline": _baseline(report),
+        "proofs": _proofs(report),
+        "messages": list(map(_message, report.messages)),
         "mentions": sorted({mention.path for mention in report.mentions}),
-        "mention_lines": [_only(mention, "path", "line", "text") for mention in report.mentions],
+        "mention_lines": list(map(_mention, report.mentions)),
         "notes": report.notes,
         "accepted": report.accepted,
         "uncommitted": report.uncommitted,
         "check_fails_on": report.check_fails_on,
-        "written": [change.before.path for change in report.written],
+        "written": report.written_paths,
         "patch": report.patch,
-        "next_command": report.next_command if succeeded else None,
+        "next_command": None if report.exit_code else report.next_command,
     }
     return json.dumps(data) + "\n"
+
+
+def _baseline(report: Report) -> dict[str, Any] | None:
+    if report.exit_code or not report.baseline:
+        return None
+    return report.baseline._asdict()
+
+
+def _mention(mention: Mention) -> dict[str, Any]:
+    return _only(mention, "path", "line", "text")
 
 
 def _only(record: Any, *fields: str) -> dict[str, Any]:
@@ -60,9 +70,14 @@ def _finding(finding: Finding) -> dict[str, Any]:
     }
 
 
+def _proofs(report: Report) -> dict[str, Any]:
+    fields = "ran", "proved", "detail", "approved"
+    return {name: _only(proof, *fields) for name, proof in report.proofs.items()}
+
+
 def _message(message: MessageSummary) -> dict[str, Any]:
     """Hosts with the same changes stand together."""
-    by_host = grouped((change[0], change[1:]) for change in message.changes)
+    by_host = grouped((host, (name, was, now)) for host, name, was, now in message.changes)
     alike = grouped((tuple(own), host) for host, own in by_host.items())
     changes = []
     for values, hosts in alike.items():
@@ -77,14 +92,19 @@ def _cluster(cluster: ClusterSummary) -> dict[str, Any]:
 
 
 def _resource(resource: ResourceSummary) -> dict[str, Any]:
-    brief = ranges.in_brief if resource.outcome == "folds" else list
-    placements = [{"value": value, "hosts": brief(hosts)} for value, hosts in resource.placements]
+    placements = []
+    for placement in resource.placements:
+        hosts = list(placement.hosts)
+        if resource.outcome == "folds":
+            hosts = ranges.in_brief(hosts)
+        placements.append({"value": placement.value, "hosts": hosts})
     fields = "name", "kind", "outcome", "total_before", "total_after", "total_counts_hosts", "notes"
     return _only(resource, *fields) | {"placements": placements}
 
 
 def render_github(report: Report, options: Options) -> str:
-    lines, repo = [], os.path.abspath(options.repo)
+    lines = []
+    repo = os.path.abspath(options.repo)
     for finding in report.sorted_findings():
         properties: dict[str, str] = {}
         message = _sentence(finding)
@@ -109,7 +129,8 @@ def _github_property(text: str) -> str:
 
 
 def render_gitlab(report: Report, options: Options) -> str:
-    issues, repo = [], os.path.abspath(options.repo)
+    issues = []
+    repo = os.path.abspath(options.repo)
     repeats: Counter[str] = Counter()
     for finding in report.sorted_findings():
         place = finding.place or Place(".")
@@ -129,12 +150,12 @@ def render_gitlab(report: Report, options: Options) -> str:
 
 
 def _sentence(finding: Finding) -> str:
+    """The whole finding but for its place, with each line safe to print."""
+    message = f"{printable(finding.message)}."
     remedy = "\n".join(map(printable, finding.remedy.split("\n")))
     if finding.details:
-        return "\n".join(
-            [f"{printable(finding.message)}.", *map(printable, finding.details), remedy]
-        )
-    return f"{printable(finding.message)}. {remedy}"
+        return "\n".join([message, *map(printable, finding.details), remedy])
+    return f"{message} {remedy}"
 
 
 @cache

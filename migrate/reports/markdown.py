@@ -1,127 +1,151 @@
-"""The summary for a pull request. Users' text goes into code spans, where nothing acts on it."""
+"""A report as Markdown. That of a migration is a pull request's text as it stands."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from migrate.options import Options
-from migrate.reports.blocks import WORD, Block, Heading, Problems, Remark, Section, Table, Verbatim
+from migrate.options import MIGRATING, Options
+from migrate.reports import markdown_spans as spans
+from migrate.reports.blocks import (
+    Block,
+    Command,
+    Heading,
+    Passage,
+    Problems,
+    Remark,
+    Sentence,
+    Table,
+    Verbatim,
+)
+from migrate.reports.migration_outline import pull_request_outline
 from migrate.reports.outline import outline
 from migrate.reports.report import Report
 from migrate.wording import counted, printable
 
-# GitHub takes 65,536 characters in a comment. Bytes are never fewer.
+# GitHub takes 65,536 characters in a comment, and a text never has fewer bytes than characters.
 _MOST_BYTES = 65_000
 _MOST_BYTES_OF_PART = 20_000
 _MOST_BYTES_OF_BLOCK = 15_000
-_LONGEST_TEXT = 1000
-_MORE = "More is left out here; `--format json` has it all."
-# No mention, link, emoji, reference or markup can hide in one of these.
-_HARMLESS = re.compile(
-    r"(?!.*(?:www\.|GH-))\(?[^\W_](?:[^\W_]|[,'/-])*[),.;:]*|->|=|\.\.\.[,;]?", re.IGNORECASE
-)
+_LEFT_OUT = "More is left out here; `--format json` has it all."
+
+_FOLDING_INTRODUCTION = """\
+# Move per-host values from `resourcemap` to `hosts.yaml`
+
+A `resourcemap` never reaches the controller, so these values have had no effect; \
+in `hosts.yaml` they go live, and the scheduler will act on them."""
+_TIDYING_INTRODUCTION = """\
+# Keep dead `resourcemap` entries out of the configuration
+
+A `resourcemap` never reaches the controller, so this change lets CI reject new entries; \
+no host's values change."""
 
 
 def render_markdown(report: Report, options: Options) -> str:
-    background, headline, ending = map(_part, outline(report, options))
-    parts = (ending, headline) if report.exit_code else (headline, ending)
-    text = "\n\n".join(filter(None, parts)) + "\n"
-    if background:
-        title = f"What stays, the layout{', and other mentions' * bool(report.mentions)}"
-        text += _folded(title, background)
+    if options.mode in MIGRATING and report.changes and not report.exit_code:
+        parts = pull_request_outline(report, options)
+        opening = [_introduction(report), _part(parts.headline), _part(parts.ending)]
+    elif report.exit_code:
+        parts = outline(report, options)
+        opening = [_part(parts.ending), _part(parts.headline)]
+    else:
+        parts = outline(report, options)
+        opening = [_part(parts.headline), _part(parts.ending)]
+    text = "\n\n".join(filter(None, opening)) + "\n"
+    if background := _part(parts.background):
+        text += _collapsed("What is not folded, and other details", background)
     if report.patch:
         patch = _fenced(report.patch.split("\n")[:-1], "diff", _MOST_BYTES - _size(text))
-        text += _folded(f"The patch: {counted(len(report.changes), 'file')}", patch)
+        text += _collapsed(f"The patch: {counted(len(report.changes), 'file')}", patch)
     return text
+
+
+def _introduction(report: Report) -> str:
+    folding = [resource for cluster in report.clusters for resource in cluster.folding]
+    if any(resource.placements for resource in folding):
+        return _FOLDING_INTRODUCTION
+    return _TIDYING_INTRODUCTION
 
 
 def _size(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
-def _fitting(pieces: Iterable[str], room: int, joint: str, closing: str = "") -> str:
-    """As many of the first pieces as have room, and a remark if that is not all."""
+def _as_many_as_fit(pieces: Iterable[str], room: int, separator: str, closing: str = "") -> str:
+    """The first pieces that fit in `room` bytes, and a remark if any are left out."""
     kept: list[str] = []
     for piece in pieces:
-        room -= _size(piece + joint)
+        room -= _size(piece + separator)
         if room < 0:
-            return f"{joint.join(kept)}{closing}\n\n{_MORE}"
+            return f"{separator.join(kept)}{closing}\n\n{_LEFT_OUT}"
         kept.append(piece)
-    return joint.join(kept) + closing
+    return separator.join(kept) + closing
 
 
-def _folded(title: str, body: str) -> str:
+def _collapsed(title: str, body: str) -> str:
     return f"\n<details>\n<summary>{title}</summary>\n\n{body}\n\n</details>\n"
 
 
-def _part(sections: list[Section]) -> str:
+def _part(passages: list[Passage]) -> str:
     # Notices come last, so that they are cut before anything that blocks.
-    blocks = sorted(chain(*sections), key=lambda b: type(b) is Problems and not b.findings[0].level)
-    text = _fitting(map(_block, blocks), _MOST_BYTES_OF_PART, "\n\n")
-    return re.sub(r"(?m)^(- .*)\n\n(?=- )", r"\1\n", text)  # items of one list
+    blocks = sorted(chain(*passages), key=_is_notice)
+    text = _as_many_as_fit(map(_block, blocks), _MOST_BYTES_OF_PART, "\n\n")
+    return re.sub(r"(?m)^(- .*)\n\n(?=- )", r"\1\n", text)  # joins the items of one list
+
+
+def _is_notice(block: Block) -> bool:
+    return isinstance(block, Problems) and not block.findings[0].level
 
 
 def _block(block: Block) -> str:
     match block:
         case Heading():
-            return f"**{_text(block.text)}**"
+            return f"**{spans.prose(block.text)}**"
         case Remark():
-            return f"- {_text(block.text)}"
+            return f"- {spans.prose(block.text)}"
         case Verbatim():
-            return _fenced(*block)
+            return _fenced(block.lines, "text")
+        case Command():
+            return _fenced([block.text], "sh")
         case Table():
             return _table(block)
         case Problems():
             return _problems(block)
-    return f"- **{block.label}**: " * bool(block.label) + _text(block.text)
+        case Sentence(label=""):
+            return spans.prose(block.text)
+    return f"- **{block.label}**: {spans.prose(block.text)}"
 
 
 def _table(table: Table) -> str:
-    rows = ([*map(_text, cells), "<br>".join(map(_text, lines))] for cells, lines in table.rows)
-    every = chain([table.headings, ["---"] * len(table.headings)], rows)
-    lines = (" | ".join(cell.replace("|", "\\|") for cell in row) for row in every)
-    return _fitting((f"| {line} |" for line in lines), _MOST_BYTES_OF_BLOCK, "\n")
+    lines = [_table_line(table.headings), _table_line(["---"] * len(table.headings))]
+    for row in table.rows:
+        last_cell = "<br>".join(map(spans.prose, row.lines))
+        lines.append(_table_line([*map(spans.prose, row.cells), last_cell]))
+    return _as_many_as_fit(lines, _MOST_BYTES_OF_BLOCK, "\n")
+
+
+def _table_line(cells: Iterable[str]) -> str:
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
 
 
 def _problems(problems: Problems) -> str:
-    lines = [
-        f"- **{code}** {_code(str(place)) + ' ' if place else ''}{_text(message)}"
-        for code, place, message, *_ in problems.findings
-    ]
-    lines += [f"- {_text(problems.more)}"] * bool(problems.more)
-    remedy, *verbatim = problems.findings[0].remedy.split("\n")
-    text = _fitting(lines, _MOST_BYTES_OF_BLOCK, "\n")
-    if details := [line for finding in problems.findings for line in finding.details]:
-        text += f"\n\n{_fenced(details, 'text')}"
-    text += f"\n\n{_text(remedy)}"
-    return f"{text}\n\n{_fenced(verbatim, 'diff')}" if verbatim else text
+    items = []
+    for finding in problems.findings:
+        place = f"{spans.code(str(finding.place))} " if finding.place else ""
+        item = f"- **{finding.code}** {place}{spans.prose(finding.message)}"
+        if finding.details:
+            item += "\n\n" + _fenced(finding.details, "text", _MOST_BYTES_OF_BLOCK // 2)
+        items.append(item)
+    if problems.left_out:
+        items.append(f"- {spans.prose(problems.left_out)}")
+    remedy, *further_lines = problems.findings[0].remedy.split("\n")
+    paragraphs = [_as_many_as_fit(items, _MOST_BYTES_OF_BLOCK, "\n"), spans.prose(remedy)]
+    if further_lines:
+        paragraphs.append(_fenced(further_lines, "diff"))
+    return "\n\n".join(paragraphs)
 
 
-def _text(text: str) -> str:
-    words = WORD.findall(printable(text[:_LONGEST_TEXT]))
-    shown = " ".join(word if _HARMLESS.fullmatch(word) else _quoted(word) for word in words)
-    return re.sub(r"\A(\d+)([.)] )", r"\1\\\2", shown) + " ..." * (len(text) > _LONGEST_TEXT)
-
-
-def _quoted(word: str) -> str:
-    """The word as code, with the sentence's punctuation left outside."""
-    opening, inside, closing = re.findall(r"\A(\(?)(.+?)([),.;:]*)\Z", word)[0]
-    is_quoted = inside.count("`") == 2 and inside[0] == inside[-1] == "`" and len(inside) > 2
-    return f"{opening}{_code(inside[1:-1] if is_quoted else inside)}{closing}"
-
-
-def _ticks(text: str, fewest: int) -> str:
-    """More backticks than any run of them in the text."""
-    return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])
-
-
-def _code(text: str) -> str:
-    ticks, padding = _ticks(text, 1), " " * ("`" in text)
-    return ticks + padding + printable(text) + padding + ticks
-
-
-def _fenced(lines: list[str], language: str, room: int = _MOST_BYTES_OF_BLOCK) -> str:
-    fence = _ticks("\n".join(lines), 3)
-    shown = (printable(line.removesuffix("\r").expandtabs()) for line in lines)
-    body = _fitting(shown, room - 2 * len(fence), "\n", f"\n{fence}")
+def _fenced(lines: Sequence[str], language: str, room: int = _MOST_BYTES_OF_BLOCK) -> str:
+    fence = spans.backticks("\n".join(lines), at_least=3)
+    safe_lines = (printable(line.removesuffix("\r").expandtabs()) for line in lines)
+    body = _as_many_as_fit(safe_lines, room - 2 * len(fence), "\n", closing=f"\n{fence}")
     return f"{fence}{language}\n{body}"

@@ -14,34 +14,49 @@ if TYPE_CHECKING:  # which would import the YAML parser before the child has sta
 _SIGINT = 2
 
 
-class ResourceSummary(NamedTuple):
-    """One map's row. Totals are sums of numbers, else the number of hosts that have a value.
+class Placement(NamedTuple):
+    """A value and where it applies."""
 
-    Each of the `placements` is a value, or None for an entry that has none, and where it applies.
-    A map that was reported on before, or is outside --only, is not `news`.
-    """
+    value: str | None  # None for an entry that has no value
+    hosts: Sequence[str]  # those that gain it; or, in a map that stays, the location as written
+
+
+class ResourceSummary(NamedTuple):
+    """One map's row in the summary."""
 
     name: str
     kind: str
     outcome: str
-    total_before: str
+    total_before: str  # the sum of the hosts' values
     total_after: str
-    total_counts_hosts: bool
-    placements: list[tuple[str | None, Sequence[str]]]
+    total_counts_hosts: bool  # the values cannot be added, so the totals count the hosts with one
+    placements: list[Placement]
     notes: list[str]
-    news: bool
+    is_news: bool  # False if an earlier run has explained this map, or --only leaves it out
 
 
 class ClusterSummary(NamedTuple):
     resources_file: str
     hosts_file: str
-    key: str
-    layout: str
-    is_usual: bool
+    key: str  # under which hosts hold their values
+    layout: str  # where the resources, hosts and values were found, in sentences
+    has_usual_layout: bool  # then the layout is not worth the reader's time
     styles: list[str]
     style_from_option: bool
     resources: list[ResourceSummary]
     notes: list[str]
+
+    @property
+    def folding(self) -> list[ResourceSummary]:
+        return [each for each in self.resources if each.outcome == "folds"]
+
+
+class PerHostQuestion(NamedTuple):
+    """Maps that stay as pools, though their author may have meant a value for each host."""
+
+    likely: list[str]  # String and Boolean resources, which cannot be a pool of anything
+    possible: list[str]  # numbers
+    preview_command: str  # a dry run with --per-host for each of them
 
 
 class MessageSummary(NamedTuple):
@@ -61,17 +76,26 @@ class MessageSummary(NamedTuple):
 class Proof(NamedTuple):
     ran: bool
     proved: bool
-    detail: str
-    approved: bool = False
+    detail: str  # what was shown, or why it was not
+    approved: bool = False  # the user let differences through with --approve
+    had_something_to_prove: bool = True  # if not, only the JSON report has this proof
 
     def __str__(self) -> str:
-        verdict = "Proved" if self.proved else "Not proved" if self.ran else "Not run"
-        return f"{'Approved, not proved' if self.approved else verdict}: {self.detail}."
+        return f"{self._verdict()}: {self.detail}."
+
+    def _verdict(self) -> str:
+        if self.approved:
+            return "Approved, not proved"
+        if self.proved:
+            return "Proved"
+        return "Not proved" if self.ran else "Not run"
 
 
 class BaselineSummary(NamedTuple):
+    """Counts of the baseline's lines."""
+
     file: str
-    accepted: int
+    accepted: int  # all that it has after the run
     added: int
     pruned: int
 
@@ -81,33 +105,35 @@ class BaselineSummary(NamedTuple):
 
 
 class Report(NamedTuple):
-    """What a run found and did. `written` are the `changes` that it left in place.
-
-    `unproved` are the hosts files whose style came from an option or a comment alone.
-    `accepted` and `diffs` are what went into the baseline and the snapshots. `check_fails_on` has
-    the codes that a bare --check was seen to give afterwards.
-    """
+    """What a run found and did. Each mode fills in the fields that concern it."""
 
     findings: Sequence[Finding] = ()
     clusters: Sequence[ClusterSummary] = ()
-    changes: Sequence[Change] = ()
+    changes: Sequence[Change] = ()  # planned, whether or not they were written
     patch: str = ""
-    written: Sequence[Change] = ()
-    restored: bool = False
+    written: Sequence[Change] = ()  # the changes that the run left in place
+    restored: bool = False  # files were written, and then put back
     baseline: BaselineSummary | None = None
-    build: Sequence[str] = ()
+    build: Sequence[str] = ()  # a sentence on each script that has the allow-list
     proofs: Mapping[str, Proof] = MappingProxyType({})
     messages: Sequence[MessageSummary] = ()
-    unproved: Sequence[str] = ()
+    unproved: Sequence[str] = ()  # hosts files whose style only an option or a comment shows
     mentions: Sequence["Mention"] = ()
-    accepted: Sequence[str] = ()
-    diffs: Sequence[str] = ()
-    uncommitted: Sequence[str] = ()
-    undo_command: str | None = None
-    check_fails_on: Sequence[str] = ()
+    per_host_questions: Sequence[PerHostQuestion] = ()
+    can_park: bool = False  # --park would let the key leave the allow-list
+    recorded: Sequence[str] = ()  # the options that a migration adds to the baseline
+    accepted: Sequence[str] = ()  # the lines that --update-baseline adds or removes, in words
+    diffs: Sequence[str] = ()  # what --update-baseline accepts into each snapshot
+    uncommitted: Sequence[str] = ()  # edited files that had uncommitted changes already
+    undo_command: str | None = None  # undoes this run alone, and keeps those changes
+    check_fails_on: Sequence[str] = ()  # the codes that a bare --check gives after this run
     notes: Sequence[str] = ()
     next_command: str | None = None
-    signal: int = 0
+    signal: int = 0  # the one that interrupted the run
+
+    @property
+    def written_paths(self) -> list[str]:
+        return [change.before.path for change in self.written]
 
     @property
     def exit_code(self) -> int:

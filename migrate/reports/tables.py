@@ -1,116 +1,161 @@
-"""A report's tables: the maps that stay, the effects on a message, and what goes live."""
+"""A summary's long parts: the maps that stay, what goes live, the message, and other mentions."""
 
-import posixpath
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from migrate.cluster import ranges
 from migrate.grouping import grouped
-from migrate.reports.blocks import Block, Heading, Remark, Section, Sentence, Table, Verbatim
+from migrate.reports.blocks import Heading, Passage, Remark, Row, Sentence, Table, Verbatim
 from migrate.reports.report import ClusterSummary, MessageSummary, ResourceSummary
 from migrate.repository.other_maps import Mention
 from migrate.wording import counted, listed, names_listed, shown
 
 _MOST_VALUES = 8
-_MOST_PARTS = 24
 _MOST_RANGES = 6
+_MOST_PARTS = 24  # between the brackets of all the ranges in a cell
 _MOST_DIFFERENCES = 50
 _MOST_MENTIONS = 12
 
 
-def staying(cluster: ClusterSummary) -> Section:
-    """The cluster's layout, and its maps that do not fold."""
-    folder = posixpath.dirname(cluster.resources_file) + "/"
-    title = f"{cluster.resources_file} -> {cluster.hosts_file.removeprefix(folder)}"
-    section: Section = [Heading(title + ", in the usual layout" * cluster.is_usual)]
-    section += [Sentence(cluster.layout)] * (not cluster.is_usual)
+def staying(cluster: ClusterSummary) -> Passage:
+    """The maps that do not fold. Those that an earlier run has explained are only named."""
     others = [each for each in cluster.resources if each.outcome != "folds"]
-    if news := [each for each in others if each.news]:
-        rows = [((shown(r.name), r.kind, r.outcome), _entries(r)) for r in news]
-        section += [Table(("Resource", "Kind", "Outcome", "Entries"), list(rows)), *_remarks(news)]
-    for lead, is_pending in (("Waiting to be folded", True), ("Left as they are", False)):
-        names = [r.name for r in others if not r.news and (r.outcome == "pending") == is_pending]
-        section += [Remark(f"{lead}: {names_listed(names)}.")] * bool(names)
-    return section
-
-
-def going_live(cluster: ClusterSummary, is_blocked: bool) -> Section:
-    folding = [each for each in cluster.resources if each.outcome == "folds"]
-    if not folding:
+    if not others:
         return []
-    hosts = [names for resource in folding for _, names in resource.placements]
-    values, having = sum(map(len, hosts)), len(set().union(*hosts))
-    count = f"{counted(values, 'value')} on {counted(having, 'host')}"
+    passage: Passage = [Heading(f"Not folded, in {cluster.resources_file}")]
+    news = [each for each in others if each.is_news]
+    if news:
+        rows = [Row((shown(r.name), r.kind, r.outcome), _entries(r)) for r in news]
+        passage.append(Table(("Resource", "Kind", "Outcome", "Entries"), rows))
+        passage += _remarks(news)
+    return passage + _only_named([each for each in others if not each.is_news])
+
+
+def _only_named(resources: list[ResourceSummary]) -> Passage:
+    waiting = [each.name for each in resources if each.outcome == "pending"]
+    left = [each.name for each in resources if each.outcome != "pending"]
+    passage: Passage = []
+    if waiting:
+        passage.append(Remark(f"Waiting to be folded: {names_listed(waiting)}."))
+    if left:
+        passage.append(Remark(f"Left as they are: {names_listed(left)}."))
+    return passage
+
+
+def going_live(cluster: ClusterSummary, is_blocked: bool) -> Passage:
+    if not cluster.folding:
+        return []
     verb = "Would go" if is_blocked else "Goes"
-    heading = Heading(f"{verb} live in {cluster.hosts_file}: {count}")
-    rows = [((shown(each.name), _total(each)), _values(each)) for each in folding]
-    table = Table(("Resource", "Total", "Value on hosts"), list(rows))
-    return [heading, table, *_remarks(folding), *map(Remark, cluster.notes)]
+    passage: Passage = [
+        Heading(f"{verb} live in {cluster.hosts_file}: {values_on_hosts([cluster])}")
+    ]
+    rows = [Row((shown(each.name), _total(each)), _values(each)) for each in cluster.folding]
+    passage.append(Table(("Resource", "Total", "Value on hosts"), rows))
+    passage += _remarks(cluster.folding)
+    passage += map(Remark, cluster.notes)
+    if not cluster.has_usual_layout:
+        passage.append(Remark(cluster.layout))
+    return passage
 
 
-def effects(message: MessageSummary) -> Section:
-    """How the message changes. Where that is the plan, what goes live has said it."""
-    other = f"Also differs in {message.file}, and is no host's value: {listed(message.other, 4)}."
-    remarks: Section = [Remark(other)] * bool(message.other)
-    lines = [f"{host}: + {name} = {value}" for host, name, _, value in message.changes]
-    lines = message.unexplained + lines
-    if more := len(lines[_MOST_DIFFERENCES:]):
-        remarks.append(Remark(f"And {more:,} more; --format json lists them all."))
-    heading = Heading(f"What changes for the controller, in {message.file}")
-    return [heading, Verbatim(lines[:_MOST_DIFFERENCES]), *remarks] if lines else remarks
+def values_on_hosts(clusters: Sequence[ClusterSummary]) -> str:
+    """How much goes live, as in `43 values on 12 hosts`."""
+    value_count = host_count = 0
+    for cluster in clusters:
+        hosts: set[str] = set()
+        for resource in cluster.folding:
+            for placement in resource.placements:
+                value_count += len(placement.hosts)
+                hosts.update(placement.hosts)
+        host_count += len(hosts)
+    return f"{counted(value_count, 'value')} on {counted(host_count, 'host')}"
 
 
-def mentions(found: Sequence[Mention]) -> Section:
-    """The lines to look at by hand. Excluded files get theirs unless they are many."""
-    has_room = len({each.path for each in found if each.is_excluded}) <= _MOST_MENTIONS
-    chosen = [each for each in found if has_room or not each.is_excluded]
-    # One line of every file comes before a second line of any.
-    first = {each.path: each for each in reversed(chosen)}
-    chosen = sorted(sorted(chosen, key=lambda m: first[m.path] is not m)[:_MOST_MENTIONS])
-    section: Section = []
+def effects(message: MessageSummary) -> Passage:
+    """How the built message changes, where that is more than the values that go live."""
+    added = [f"{host}: + {name} = {value}" for host, name, _, value in message.changes]
+    lines = message.unexplained + added[:_MOST_DIFFERENCES]
+    passage: Passage = []
+    if lines:
+        passage += [Heading(f"What changes for the controller, in {message.file}"), Verbatim(lines)]
+    if len(added) > _MOST_DIFFERENCES:
+        more = len(added) - _MOST_DIFFERENCES
+        passage.append(Remark(f"And {more:,} more values; --format json lists them all."))
+    if message.other:
+        fields = listed(message.other, 4)
+        passage.append(Remark(f"These also differ in {message.file}, and hold no value: {fields}."))
+    return passage
+
+
+def mentions(found: Sequence[Mention]) -> Passage:
+    """The lines that say `resourcemap`, to look at by hand. Excluded files are only counted."""
+    passage: Passage = []
+    included = [each for each in found if not each.is_excluded]
+    chosen = _mentions_to_show(included)
     if chosen:
-        lines = [f"{each.path}:{each.line}: {each.text}" for each in chosen]
-        lead = "These still say resourcemap. Code that reads a folded map will find nothing:"
-        section += [Sentence(lead, "Mentions"), Verbatim(lines)]
-    if rest := set(found) - set(chosen):
-        kind = "excluded file" if all(each.is_excluded for each in rest) else "file"
-        files = counted(len({each.path for each in rest}), kind)
-        such_as = f"{min(rest).path}:{min(rest).line}"
-        text = f"{'More in' if chosen else 'In'} {files}, such as {such_as}; see --format json."
-        section.append(Remark(text) if chosen else Sentence(text, "Mentions"))
-    return section
+        lead = "These lines still say resourcemap. Code that reads a folded map will find nothing:"
+        passage.append(Sentence(lead, "Mentions"))
+        passage.append(Verbatim([f"{each.path}:{each.line}: {each.text}" for each in chosen]))
+    if len(included) > len(chosen):
+        more = counted(len(included) - len(chosen), "more line")
+        passage.append(Remark(f"And {more}; --format json lists them all."))
+    excluded = {each.path for each in found if each.is_excluded}
+    if excluded:
+        text = f"The word resourcemap is in {counted(len(excluded), 'excluded file')}."
+        passage.append(Remark(text) if chosen else Sentence(text, "Mentions"))
+    return passage
 
 
-def _remarks(resources: list[ResourceSummary]) -> Iterator[Block]:
+def _mentions_to_show(found: list[Mention]) -> list[Mention]:
+    """The first few mentions. One line of every file comes before a second line of any."""
+    firsts: dict[str, Mention] = {}
+    others = []
+    for mention in found:
+        if mention.path in firsts:
+            others.append(mention)
+        else:
+            firsts[mention.path] = mention
+    return sorted([*firsts.values(), *others][:_MOST_MENTIONS])
+
+
+def _remarks(resources: list[ResourceSummary]) -> Passage:
     """Each note once, with the resources that it is about."""
     about = grouped((note, resource.name) for resource in resources for note in resource.notes)
-    return (Remark(f"{names_listed(names)}: {note}") for note, names in about.items())
+    return [Remark(f"{names_listed(names)}: {note}") for note, names in about.items()]
 
 
 def _total(resource: ResourceSummary) -> str:
-    unit = " host" if resource.total_after == "1" else " hosts"
-    return f"{resource.total_before} -> {resource.total_after}" + unit * resource.total_counts_hosts
+    change = f"{resource.total_before} -> {resource.total_after}"
+    if not resource.total_counts_hosts:
+        return change
+    return f"{change} host" if resource.total_after == "1" else f"{change} hosts"
 
 
 def _entries(resource: ResourceSummary) -> list[str]:
-    first = resource.placements[:_MOST_VALUES]
-    more = len(resource.placements) - len(first)
-    lines = [f"{value or 'no value'} on {_names(hosts)}" for value, hosts in first]
-    return lines + [f"and {more:,} more"] * bool(more) or ["none"]
+    """The entries of a map that stays, with their locations as written."""
+    lines = [
+        f"{placement.value or 'no value'} on {names_listed(placement.hosts, _MOST_RANGES)}"
+        for placement in resource.placements[:_MOST_VALUES]
+    ]
+    if len(resource.placements) > _MOST_VALUES:
+        lines.append(f"and {len(resource.placements) - _MOST_VALUES:,} more")
+    return lines or ["none"]
 
 
 def _values(resource: ResourceSummary) -> list[str]:
+    """The values of a map that folds, with the hosts that gain each."""
     placements = resource.placements
     if len(placements) > _MOST_VALUES:
-        hosts = ranges.folded([host for _, names in placements for host in names])
-        return [f"{len(placements):,} different values on {_names(hosts)}"]
-    lines = [f"{value} on {_names(ranges.folded(hosts))}" for value, hosts in placements]
+        hosts = [host for placement in placements for host in placement.hosts]
+        return [f"{len(placements):,} different values on {_hosts_in_brief(hosts)}"]
+    lines = [f"{placement.value} on {_hosts_in_brief(placement.hosts)}" for placement in placements]
     return lines or ["nothing new"]
 
 
-def _names(names: Sequence[str]) -> str:
-    """Host names for a cell. A range with many parts is cut short, and may wrap at its commas."""
-    parts = names_listed(names[:_MOST_RANGES]).split(",")
-    is_cut = len(parts) > _MOST_PARTS or len(names) > _MOST_RANGES
-    text = re.sub(r"(\S{16,}?,)(?=\d)", r"\1 ", ",".join(parts[:_MOST_PARTS]))
-    return text + f", ... ({sum(map(ranges.size_if_range, names)):,} in all)" * is_cut
+def _hosts_in_brief(hosts: Sequence[str]) -> str:
+    """The hosts as ranges. If those are too long, the first few and a count; none is ever cut."""
+    names = ranges.folded(hosts)
+    parts = sum(name.count(",") + 1 for name in names)
+    if len(names) <= _MOST_RANGES and parts <= _MOST_PARTS:
+        return names_listed(names, _MOST_RANGES)
+    first = ranges.in_brief(hosts)[:_MOST_RANGES]
+    return f"{names_listed(first, _MOST_RANGES)}, ... ({len(hosts):,} in all)"

@@ -3,56 +3,76 @@
 import os
 import re
 import sys
-from itertools import chain
 from typing import TextIO
 
-from migrate.findings import FAILURE
+from migrate.findings import FATAL, Finding
 from migrate.options import Options
-from migrate.reports.blocks import WORD, Block, Heading, Problems, Remark, Sentence, Table, Verbatim
+from migrate.reports.blocks import (
+    WORD,
+    Block,
+    Command,
+    Heading,
+    Outline,
+    Passage,
+    Problems,
+    Remark,
+    Sentence,
+    Table,
+    Verbatim,
+)
 from migrate.reports.outline import outline
 from migrate.reports.report import Report
 from migrate.wording import printable
 
 BOLD, DIM, RED, GREEN, YELLOW, CYAN = "1", "2", "31", "32", "33", "36"
 _PATCH_COLOURS = {"+": GREEN, "-": RED, "@": CYAN}
+_USUAL_WIDTH = 80
+_SCREEN_ROWS = 23  # of a 24-row terminal, whose last row has the prompt
 _LABEL_WIDTH = 12
 _NARROWEST_COLUMN = 24
 _MOST_LINES_OF_HELP = 200
 
 
 class Page:
+    """The lines for one stream, fitted to its width."""
+
     def __init__(self, stream: TextIO) -> None:
-        wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        wants_colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         self.is_terminal = stream.isatty()
-        self.coloured = wanted and self.is_terminal
+        self.is_coloured = wants_colour and self.is_terminal
         self.width = _width(stream)
         self.lines: list[str] = []
 
     def paint(self, text: str, colour: str) -> str:
-        return f"\x1b[{colour}m{text}\x1b[0m" if self.coloured and colour and text else text
-
-    def verbatim(self, lines: list[str], margin: str, colour: str = "") -> None:
-        for line in lines:
-            self.line(margin + line, colour or _PATCH_COLOURS.get(line[:1], ""))
+        if self.is_coloured and colour and text:
+            return f"\x1b[{colour}m{text}\x1b[0m"
+        return text
 
     def line(self, text: str, colour: str = "") -> None:
         self.lines.append(self.paint(printable(text), colour))
 
+    def diff(self, lines: list[str], margin: str) -> None:
+        for line in lines:
+            self.line(margin + line, _PATCH_COLOURS.get(line[:1], ""))
+
     def paragraph(
         self, text: str, label: str = "", indent: int | None = None, colour: str = ""
     ) -> None:
-        """`text` after a `label`, wrapped to `indent`. The label alone gets the colour."""
+        """The label in colour, then the text. Further lines are indented as far as the label."""
         label = printable(label)
-        margin = " " * (len(label) if indent is None else indent)
-        line, used, words = self.paint(label, colour), len(label), 0
-        for word in WORD.findall(printable(text)):
-            if words and used + 1 + len(word) > self.width and not word.startswith("::"):
-                self.lines.append(line)
-                line, used, words = margin, len(margin), 0
-            line += " " * bool(words) + word
-            used += bool(words) + len(word)
-            words += 1
-        self.lines.append(line)
+        if indent is None:
+            indent = len(label)
+        first, *rest = _wrap(printable(text), self.width - len(label), self.width - indent)
+        self.lines.append(self.paint(label, colour) + first)
+        self.lines += [" " * indent + line for line in rest]
+
+    def rows_from(self, first_line: int) -> int:
+        """The rows of the screen that these lines take. The terminal wraps a long command."""
+        rows = 0
+        for line in self.lines[first_line:]:
+            length = len(re.sub(r"\x1b\[\d+m", "", line))
+            rows += 1 + max(length - 1, 0) // self.width
+        return rows
 
     def text(self) -> str:
         return "".join(line + "\n" for line in self.lines)
@@ -60,87 +80,135 @@ class Page:
 
 def _width(stream: TextIO) -> int:
     """The stream's columns. `shutil` would ask stdout, which in a dry run is often a file."""
-    columns = os.environ.get("COLUMNS", "")
-    if columns.isdecimal():
-        return int(columns) or 80
-    return (stream.isatty() and os.get_terminal_size(stream.fileno()).columns) or 80
+    columns = 0
+    if os.environ.get("COLUMNS", "").isdecimal():
+        columns = int(os.environ["COLUMNS"])
+    elif stream.isatty():
+        columns = os.get_terminal_size(stream.fileno()).columns
+    return columns or _USUAL_WIDTH
+
+
+def _wrap(text: str, first_width: int, later_width: int) -> list[str]:
+    """The text in lines. Unlike `textwrap`, it keeps a quoted command in one piece."""
+    lines = [""]
+    width = first_width
+    for word in WORD.findall(text):
+        if not lines[-1]:
+            lines[-1] = word
+        elif len(lines[-1]) + 1 + len(word) <= width or word.startswith("::"):
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+            width = later_width
+    return lines
 
 
 def render_text(report: Report, options: Options) -> tuple[str, str]:
-    """Stdout and stderr. A dry run keeps stdout for the patch; a failure keeps it empty."""
-    is_result = report.exit_code <= (FAILURE if options.mode == "check" else 0)
-    to_stdout = is_result and options.mode != "dry-run"
-    page = Page(sys.stdout if to_stdout else sys.stderr)
-    for section in chain(*outline(report, options)):
-        page.lines += [""] * bool(page.lines)
-        for block in section:
-            _block(page, block)
+    """The text for stdout and the text for stderr."""
+    if _belongs_on_stdout(report, options):
+        return _summary(outline(report, options), Page(sys.stdout)), ""
+    summary = _summary(outline(report, options), Page(sys.stderr))
+    if report.patch and sys.stdout.isatty():
+        return _coloured_patch(report.patch), "\n" + summary
+    return report.patch, summary
+
+
+def _belongs_on_stdout(report: Report, options: Options) -> bool:
+    """Drift is a check's result. A dry run keeps stdout for the patch, and a failure empty."""
+    if options.mode == "check":
+        return report.exit_code != FATAL
+    return options.mode != "dry-run" and not report.exit_code
+
+
+def _summary(parts: Outline, page: Page) -> str:
+    _add_passages(page, parts.background)
+    headline_start = len(page.lines)
+    _add_passages(page, parts.headline)
+    ending_start = len(page.lines)
+    _add_passages(page, parts.ending)
+    # The blank line above the headline may scroll away.
+    if parts.recap and page.rows_from(headline_start + 1) > _SCREEN_ROWS:
+        del page.lines[ending_start:]
+        _add_passages(page, [parts.recap, *parts.ending])
     # A CI log would take a line that starts with `::` for a command.
-    text = re.sub(r"(?m)^( *)::", r"\1./::", page.text())
-    if to_stdout:
-        return text, ""
-    patch = _patch(report.patch)
-    return patch, "\n" * (bool(patch) and sys.stdout.isatty()) + text
+    return re.sub(r"(?m)^( *)::", r"\1./::", page.text())
 
 
-def _patch(patch: str) -> str:
-    if not sys.stdout.isatty():
-        return patch
+def _coloured_patch(patch: str) -> str:
     page = Page(sys.stdout)
     for line in patch.split("\n")[:-1]:
-        colour = BOLD if line.startswith(("--- ", "+++ ")) else _PATCH_COLOURS.get(line[:1], "")
+        colour = _PATCH_COLOURS.get(line[:1], "")
+        if line.startswith(("--- ", "+++ ")):
+            colour = BOLD
         page.line(line.removesuffix("\r").expandtabs(), colour)
     return page.text()
 
 
-def _block(page: Page, block: Block) -> None:
+def _add_passages(page: Page, passages: list[Passage]) -> None:
+    for passage in passages:
+        if passage and page.lines:
+            page.line("")
+        for block in passage:
+            _add_block(page, block)
+
+
+def _add_block(page: Page, block: Block) -> None:
     match block:
         case Table():
-            _table(page, block)
+            _add_table(page, block)
         case Problems():
-            _problems(page, block)
-        case Verbatim(lines, language):
-            page.verbatim(lines, "  ", BOLD * (language == "sh"))
-        case Remark(text):
-            page.paragraph(text, "  ", indent=4)
-        case Sentence(text, label):
-            page.paragraph(text, label and label.ljust(_LABEL_WIDTH), colour=BOLD)
-        case Heading(text):
-            first = len(page.lines)
-            page.paragraph(text)
-            page.lines[first:] = [page.paint(line, BOLD) for line in page.lines[first:]]
+            _add_problems(page, block)
+        case Verbatim():
+            page.diff(block.lines, "  ")
+        case Command():
+            page.line(f"  {block.text}", BOLD)
+        case Remark():
+            page.paragraph(block.text, "  ", indent=4)
+        case Sentence(label=""):
+            page.paragraph(block.text)
+        case Sentence():
+            page.paragraph(block.text, block.label.ljust(_LABEL_WIDTH), colour=BOLD)
+        case Heading():
+            for line in _wrap(printable(block.text), page.width, page.width):
+                page.line(line, BOLD)
 
 
-def _table(page: Page, table: Table) -> None:
-    cells = [table.headings[:-1], *(tuple(map(printable, row)) for row, _ in table.rows)]
-    widths = [max(map(len, column)) + 2 for column in zip(*cells, strict=True)]
-    starts = ["  " + "".join(map(str.ljust, row, widths)) for row in cells]
-    margin = len(starts[0])
-    page.line(starts[0] + table.headings[-1], DIM)
-    for start, (_, lines) in zip(starts[1:], table.rows, strict=True):
-        for number, line in enumerate(lines):
-            indent = min(margin + 2, page.width - _NARROWEST_COLUMN)
-            page.paragraph(line, " " * margin if number else start, indent)
+def _add_table(page: Page, table: Table) -> None:
+    short_cells = [table.headings[:-1]]
+    short_cells += [tuple(map(printable, row.cells)) for row in table.rows]
+    widths = [max(map(len, column)) + 2 for column in zip(*short_cells, strict=True)]
+    header, *row_starts = ["  " + "".join(map(str.ljust, cells, widths)) for cells in short_cells]
+    page.line(header + table.headings[-1], DIM)
+    indent = min(len(header) + 2, page.width - _NARROWEST_COLUMN)
+    for start, row in zip(row_starts, table.rows, strict=True):
+        for line in row.lines:
+            page.paragraph(line, start, indent)
+            start = " " * len(header)
 
 
-def _problems(page: Page, problems: Problems) -> None:
-    first = problems.findings[0]
-    label, colour = ("error", RED) if first.level else ("notice", YELLOW)
-    tag = page.paint(f"{label}[{first.code}]", colour)
+def _add_problems(page: Page, problems: Problems) -> None:
     for finding in problems.findings:
-        place = f"{printable(str(finding.place))}: " if finding.place else ""
-        heading = f"{page.paint(place, BOLD)}{tag}:"
-        if page.is_terminal:
-            page.lines.append(heading)
-            page.paragraph(finding.message, "  ")
-        else:  # one line each, as editors and grep expect
-            page.lines.append(f"{heading} {printable(finding.message)}")
-        for detail in finding.details:
-            page.line(f"  {detail}")
-    if problems.more:
-        page.line(f"  {problems.more}")
-    remedy, *verbatim = first.remedy.split("\n")
+        _add_finding(page, finding)
+    if problems.left_out:
+        page.line(f"  {problems.left_out}")
+    remedy, *further_lines = problems.findings[0].remedy.split("\n")
     page.paragraph(remedy, "  help: ", colour=CYAN)
-    page.verbatim(verbatim[:_MOST_LINES_OF_HELP], "      ")
-    if len(verbatim) > _MOST_LINES_OF_HELP:
+    page.diff(further_lines[:_MOST_LINES_OF_HELP], "      ")
+    if len(further_lines) > _MOST_LINES_OF_HELP:
         page.line("      ... and more; --format json has it all.")
+
+
+def _add_finding(page: Page, finding: Finding) -> None:
+    if finding.level:
+        heading = page.paint(f"error[{finding.code}]", RED) + ":"
+    else:
+        heading = page.paint(f"notice[{finding.code}]", YELLOW) + ":"
+    if finding.place:
+        heading = page.paint(f"{printable(str(finding.place))}: ", BOLD) + heading
+    if page.is_terminal:
+        page.lines.append(heading)
+        page.paragraph(finding.message, "  ")
+    else:  # one line for each finding, as editors and grep expect
+        page.lines.append(f"{heading} {printable(finding.message)}")
+    for detail in finding.details:
+        page.line(f"  {detail}")

@@ -1,0 +1,70 @@
+"""What the user may still want to decide about the maps that stay."""
+
+from migrate.cluster.model import Resource
+from migrate.cluster.values import possible_numbers
+from migrate.drift.ratchet import match
+from migrate.pipeline.planning import Plan
+from migrate.pipeline.survey import Survey
+from migrate.plan.classify import Kind
+from migrate.plan.decision import Decision, Outcome
+from migrate.reports.report import PerHostQuestion
+from migrate.repository.schema import live_fields
+from migrate.vocabulary import NUMERIC, UNTYPED
+
+
+def is_news(survey: Survey, decision: Decision) -> bool:
+    """Whether the user asked about this map, or has not been told of it before."""
+    if survey.options.only:
+        return decision.resource.name in survey.options.only
+    return decision.map_goes or not match(decision.resource, survey.baseline.lines).is_settled
+
+
+def can_park(survey: Survey, plan: Plan) -> bool:
+    """Whether to offer --park: it would run, and would let the key leave the allow-list."""
+    has_key = any(script.offsets for script in survey.scripts)
+    if not has_key or plan.other_maps or live_fields(survey.schema):
+        return False
+    if any(decision.outcome is not Outcome.STAYS for decision in plan.staying):
+        return False
+    return any(is_news(survey, decision) for decision in plan.staying)
+
+
+def per_host_questions(survey: Survey, plan: Plan) -> list[PerHostQuestion]:
+    """One question for all the pools, unless --per-host would reach a namesake in another cluster.
+
+    Then each cluster gets a question, whose command is narrowed to that cluster.
+    """
+    pools = [each.resource for each in plan.staying if _may_be_per_host(survey, each)]
+    if not pools:
+        return []
+    if not any(_has_namesake(survey, pool) for pool in pools):
+        return [_question(survey, pools)]
+    questions = []
+    for cluster in survey.clusters:
+        own = [pool for pool in pools if pool.source.path == cluster.path]
+        if own:
+            questions.append(_question(survey, own, resources=cluster.path))
+    return questions
+
+
+def _may_be_per_host(survey: Survey, decision: Decision) -> bool:
+    is_pool = decision.outcome is Outcome.STAYS and decision.kind is Kind.SHARED
+    return is_pool and not decision.resource.is_pool and is_news(survey, decision)
+
+
+def _has_namesake(survey: Survey, pool: Resource) -> bool:
+    others = (cluster for cluster in survey.clusters if cluster.path != pool.source.path)
+    return any(pool.name in cluster.resources.types for cluster in others)
+
+
+def _question(survey: Survey, pools: list[Resource], **narrowing: str) -> PerHostQuestion:
+    likely = [pool.name for pool in pools if not _is_an_amount(pool)]
+    possible = [pool.name for pool in pools if _is_an_amount(pool)]
+    command = survey.options.command("dry-run", per_host=likely + possible, **narrowing)
+    return PerHostQuestion(likely, possible, command)
+
+
+def _is_an_amount(resource: Resource) -> bool:
+    if resource.type == UNTYPED:
+        return any(possible_numbers(entry.value.text) for entry in resource.entries)
+    return resource.type == NUMERIC

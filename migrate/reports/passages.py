@@ -1,0 +1,75 @@
+"""The passages that the reports of several modes have."""
+
+from migrate.grouping import grouped
+from migrate.options import Options
+from migrate.reports.blocks import Command, Passage, Problems, Sentence
+from migrate.reports.report import BaselineSummary, Report
+from migrate.wording import counted, listed, shown
+
+_MOST_PER_RESOURCE = 10
+_MOST_PER_CODE = 50
+_MOST_FILES = 12
+
+
+def problems(report: Report) -> list[Passage]:
+    """The findings. Those with one remedy stand together, and a long run of them is cut."""
+    groups = grouped(((f.code, f.resource, f.remedy), f) for f in report.sorted_findings())
+    passages: list[Passage] = []
+    for findings in groups.values():
+        most, about = _MOST_PER_CODE, ""
+        if resource := findings[0].resource:
+            most, about = _MOST_PER_RESOURCE, f" for {shown(resource)}"
+        left_out = ""
+        if len(findings) > most:
+            left_out = (
+                f"... and {len(findings) - most:,} more{about}; --format json lists them all."
+            )
+        passages.append([Problems(findings[:most], left_out)])
+    return passages
+
+
+def proofs(report: Report) -> Passage:
+    return [
+        Sentence(str(proof), name.capitalize())
+        for name, proof in report.proofs.items()
+        if proof.had_something_to_prove
+    ]
+
+
+def bookkeeping(report: Report) -> Passage:
+    """What the run does to the baseline, and its notes."""
+    passage: Passage = []
+    baseline = report.baseline
+    if baseline and (baseline.accepted or baseline.pruned):
+        passage.append(Sentence(_baseline_in_words(baseline), "Baseline"))
+    if report.recorded:
+        text = f"Later runs use these without being told: {', '.join(report.recorded)}."
+        passage.append(Sentence(text, "Recorded"))
+    passage += [Sentence(note, "Note") for note in report.notes]
+    return passage
+
+
+def _baseline_in_words(baseline: BaselineSummary) -> str:
+    text = f"{counted(baseline.accepted, 'line')} in {baseline.file}"
+    changes = []
+    if baseline.added:
+        changes.append(f"{baseline.added:,} added")
+    if baseline.pruned:
+        changes.append(f"{baseline.pruned:,} removed")
+    if changes:
+        text += f" ({', '.join(changes)})"
+    return f"{text}."
+
+
+def files_written(report: Report) -> Passage:
+    if not report.written:
+        return []
+    return [Sentence(listed(report.written_paths, _MOST_FILES), "Wrote")]
+
+
+def ci_advice(report: Report, options: Options, lead: str = "") -> Passage:
+    """The check that CI should run, with a warning if it is known to fail."""
+    advice = "Run this in CI:"
+    if report.check_fails_on:
+        advice = f"CI will fail on {listed(report.check_fails_on)}. To see why, run:"
+    return [Sentence(f"{lead} {advice}".strip()), Command(options.bare_check().command("check"))]
