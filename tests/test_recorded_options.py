@@ -222,3 +222,10 @@ def test_a_snapshot_notices_a_cluster_that_is_gone(sites, gone):
     assert drift(sites) == ["changed-values"]
     sites.run("--update-baseline")
     assert drift(sites) == []
+
+
+def test_an_excluded_cluster_is_named_only_while_it_has_a_map(sites):
+    sites.run("--freeze --exclude attic")
+    assert sites.look("--check").says("attic/resources.yaml:6:1: notice[excluded-cluster]")
+    sites.write({"attic/resources.yaml": "resources: []\n# resourcemap: gone\n"})
+    assert not sites.look("--check").says("attic")

@@ -25,6 +25,7 @@ def find_drift(survey: Survey) -> list[Finding]:
         *_rule_drift(survey),
         *_snapshot_drift(survey),
         *map_drift.wire_drift(live_fields(survey.schema), survey.baseline.lines, survey.options),
+        *map_drift.excluded_cluster_notices(survey.repository, survey.found.listing),
     ]
 
 
