@@ -61,15 +61,21 @@ def parse_with_c(source: Source) -> Document:
         "DocumentStartEvent": builder.document_start,
         "StreamEndEvent": lambda *_: _END_OF_STREAM,
     }
+    _run_c_parser(mask.text, stand_ins)
+    return builder.document()
+
+
+def _run_c_parser(text: str, stand_ins: dict[str, object]) -> None:
+    # Keep this function short. When memory has run out, CPython 3.11 spins for ever in a `finally`
+    # that stands past a function's 256th instruction: it must allocate that number.
     module_globals = vars(_ruamel_yaml)
     event_classes = {name: module_globals[name] for name in stand_ins}
     module_globals.update(stand_ins)
     try:
-        all_events = iter(_ruamel_yaml.CParser(mask.text).get_event, _END_OF_STREAM)
+        all_events = iter(_ruamel_yaml.CParser(text).get_event, _END_OF_STREAM)
         deque(all_events, maxlen=0)  # runs through the events in C, and keeps none
     finally:
         module_globals.update(event_classes)
-    return builder.document()
 
 
 def parse_in_python(source: Source) -> Document:
