@@ -3,14 +3,27 @@
 import argparse
 from collections.abc import Sequence
 from functools import partial
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from migrate import __version__
 from migrate.findings import Stop
-from migrate.options import CHOICES, DECLARED, GROUPS, MODES, NO_SETTINGS, Options, flag, kind_of
+from migrate.options import (
+    CHOICES,
+    DECLARED,
+    GROUPS,
+    MODES,
+    NO_SETTINGS,
+    Option,
+    Options,
+    flag,
+    type_taken_by,
+)
 from migrate.wording import names_listed
 
 FORMATS = ("text", "json", "github", "gitlab", "markdown")
+# In another mode, these would seem to have done something. The two exceptions are harmless there,
+# so that someone may repeat a migration's options in a check.
+_ONLY_IN_THEIR_MODES = NO_SETTINGS - {"prefer_hosts", "server"}
 
 _DESCRIPTION = """\
 Fold the static per-host entries of `resourcemap` in resources.yaml into
@@ -59,33 +72,38 @@ def _parser(program: str) -> _Parser:
         modes.add_argument(f"--{mode}", dest="mode", action="store_const", const=mode, help=text)
 
     for title, options in GROUPS.items():
-        add = parser.add_argument_group(title).add_argument
-        for name, (metavar, text, _) in options.items():
-            choices = CHOICES.get(name)
-            text += f": {names_listed(choices)}" if choices else ""
-            if kind_of(name) is bool:
-                add(flag(name), action="store_true", help=text)
-            elif kind_of(name) is list:
-                add(flag(name), action="append", metavar=metavar, help=f"{text} (repeatable)")
-            else:
-                add(flag(name), metavar=metavar, choices=choices, help=text)
+        group = parser.add_argument_group(title)
+        for name, option in options.items():
+            group.add_argument(flag(name), **_argparse_settings(name, option))
     return parser
 
 
+def _argparse_settings(name: str, option: Option) -> dict[str, Any]:
+    if type_taken_by(name) is bool:
+        return {"action": "store_true", "help": option.help}
+    if type_taken_by(name) is list:
+        help = f"{option.help} (repeatable)"
+        return {"action": "append", "metavar": option.metavar, "help": help}
+    if name in CHOICES:
+        help = f"{option.help}: {names_listed(CHOICES[name])}"
+        return {"metavar": option.metavar, "choices": CHOICES[name], "help": help}
+    return {"metavar": option.metavar, "help": option.help}
+
+
 def parse_arguments(program: str, arguments: Sequence[str]) -> Options:
-    """The options of the command line alone. Most are only in `typed` until settings join them."""
+    """The command line's options. Most are only in `typed` until `with_settings` fills them in."""
     parser = _parser(program)
     typed = vars(parser.parse_args(arguments))
-    repo, mode = typed.pop("repo"), typed.pop("mode", "migrate")
+    repo = typed.pop("repo")
+    mode = typed.pop("mode", "migrate")
     format = typed.pop("format", "text")
     for name, value in typed.items():
         if value == "" or (isinstance(value, list) and "" in value):
             parser.error(f"{flag(name)} needs a value, and got an empty one")
         if name in ("built", "approve") and "verify" not in typed:
             parser.error(f"{flag(name)} needs --verify, the command that builds the message")
-        # --prefer-hosts only changes the advice of a check, and does no harm there.
-        if name in NO_SETTINGS - {"prefer_hosts"} and mode not in DECLARED[name].modes:
-            parser.error(f"{flag(name)} does not go with --{mode}")
+        if name in _ONLY_IN_THEIR_MODES and mode not in DECLARED[name].modes:
+            parser.error(f"{flag(name)} cannot be used with --{mode}")
     return Options(program, typed, repo, mode, format)
 
 

@@ -9,7 +9,7 @@ DEFAULT_BASELINE = ".resourcemap-baseline.json"
 MODES = {
     "dry-run": "print the patch and a summary; write nothing",
     "check": "report drift; write nothing",
-    "update-baseline": "accept today's leftovers; write only the baseline and snapshot",
+    "update-baseline": "accept the maps that cannot fold; update the snapshot",
     "freeze": "record every entry as it is, so that CI can start before the migration",
 }
 MIGRATING = ("migrate", "dry-run")
@@ -98,11 +98,11 @@ def _option_words(name: str, given: str | list[str] | bool) -> list[str]:
 
 
 class Option(NamedTuple):
-    """How an option is offered. `modes` are those whose suggested commands repeat it."""
+    """How an option appears in the help and in suggested commands."""
 
     metavar: str
     help: str
-    modes: tuple[str, ...] = _EVERY_MODE
+    modes: tuple[str, ...] = _EVERY_MODE  # a command suggested for one of these repeats it
 
     @property
     def is_path(self) -> bool:
@@ -112,7 +112,7 @@ class Option(NamedTuple):
 GROUPS = {
     "what folds": {
         "only": Option("NAME", "fold just this resource; the others wait", MIGRATING),
-        "per_host": Option("NAME", "each host has the whole of this resource's value", MIGRATING),
+        "per_host": Option("NAME", "give each host this map's whole value; not a pool", MIGRATING),
         "client": Option("HOSTS", "hosts, ranges or groups that run no jobs"),
         "server": Option("HOSTS", "hosts, ranges or groups that run jobs, or `all`", MIGRATING),
         "skip": Option("NAME", "leave this resource's map as it is", (*MIGRATING, *_ACCEPTING)),
@@ -122,24 +122,24 @@ GROUPS = {
     },
     "where things are, if they are not found": {
         "style": Option("STYLE", "how a host holds its values", MIGRATING),
-        "separator": Option("TEXT", "what stands between the tokens of a string", MIGRATING),
+        "separator": Option("TEXT", "the separator in a string such as a=1,b=2", MIGRATING),
         "key": Option("KEY", "the key under which a host holds its values; it may be dotted"),
         "hosts_at": Option("KEYS", "the dotted path to the hosts, with * for any key or item"),
-        "ignore_key": Option("KEY", "a key of hosts.yaml that tells of neither hosts nor values"),
+        "ignore_key": Option("KEY", "a key in hosts.yaml that holds neither hosts nor values"),
         "resources": Option("PATH", "resources.yaml; edit this cluster alone"),
         "hosts": Option("PATH", "hosts.yaml"),
         "build": Option("PATH", "the script with the allow-list"),
-        "schema": Option("PATH", "controller.capnp"),
+        "schema": Option("PATH", "the .capnp file that defines or imports ClusterConfig"),
         "baseline": Option("PATH", f"the baseline (default: {DEFAULT_BASELINE})"),
         "snapshot": Option("PATH", "a file of each host's values, for --check to compare"),
-        "exclude": Option("GLOB", "paths that are no configuration, as in .gitignore"),
+        "exclude": Option("GLOB", "files to leave out, written as in .gitignore"),
     },
     "proofs": {
         "schema_include": Option("DIR", "where the schema's imports are", PROVING),
         "wire_field": Option("FIELD", "the per-host field, as in Root.hosts.values", MIGRATING),
         "no_wire": Option("", "skip the wire proof", PROVING),
-        "verify": Option("COMMAND", "the build; only a migration runs it in REPO itself", PROVING),
-        "built": Option("FILE", "the message to compare (default: each that is written)", PROVING),
+        "verify": Option("COMMAND", "your build; a preview or a check runs it in a copy", PROVING),
+        "built": Option("FILE", "the built message (default: any that the build writes)", PROVING),
         "approve": Option("CODE", "let through the differences shown with this code", PROVING),
     },
 }
@@ -165,7 +165,9 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def kind_of(name: str) -> type:
-    """`bool`, `list` or `str`."""
-    kinds: dict[type, type] = {bool: bool, tuple: list}
-    return kinds.get(type(Options._field_defaults[name]), str)
+def type_taken_by(name: str) -> type:
+    """`bool` for a switch, `list` for an option that can be repeated, and otherwise `str`."""
+    default = Options._field_defaults[name]
+    if isinstance(default, bool):
+        return bool
+    return list if isinstance(default, tuple) else str

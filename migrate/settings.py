@@ -12,7 +12,7 @@ import re
 from typing import Any
 
 from migrate.findings import Finding, Stop
-from migrate.options import CHOICES, DECLARED, NO_SETTINGS, RECORDED, Options, kind_of
+from migrate.options import CHOICES, DECLARED, NO_SETTINGS, RECORDED, Options, type_taken_by
 from migrate.repository.files import Repository
 from migrate.text.source import Source
 from migrate.wording import did_you_mean, names_listed, shown
@@ -40,7 +40,7 @@ def with_settings(options: Options, repository: Repository) -> Options:
             values = [_from_root(path, repository) for path in values]
         if name in RECORDED:
             told += [(name, value) for value in values]
-        if kind_of(name) is list:
+        if type_taken_by(name) is list:
             fields[name] = (*fields.get(name, ()), *values)
         else:
             [fields[name]] = values
@@ -113,8 +113,8 @@ def _fault_in_name(source: Source, setting: str) -> Finding | None:
 
 def _fault_in_value(source: Source, setting: str, value: object) -> Finding | None:
     field = _FIELDS[setting]
-    if not _has_type(value, kind_of(field)):
-        remedy = f"Make it {_TYPES_IN_WORDS[kind_of(field)]}."
+    if not _has_type(value, type_taken_by(field)):
+        remedy = f"Make it {_TYPES_IN_WORDS[type_taken_by(field)]}."
         return _finding(source, setting, f"the setting `{setting}` has the wrong type", remedy)
     if field in CHOICES and value not in CHOICES[field]:
         remedy = f"Choose from: {names_listed(CHOICES[field])}."

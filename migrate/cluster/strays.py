@@ -16,9 +16,8 @@ from functools import cached_property
 
 from migrate import vocabulary
 from migrate.cluster.groups import outside_hosts
-from migrate.cluster.hosts_file import HostsFile, ValueColumn
+from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import HeldValue
-from migrate.cluster.roster import Roster
 from migrate.cluster.values import BareName, read_value
 from migrate.vocabulary import BOOLEAN, UNTYPED, plain, says_limit
 from migrate.yamltext import mappings
@@ -172,9 +171,3 @@ def _stray(
     file: HostsFile, resource: str, node: Node, key: str | None, hosts: tuple[str, ...]
 ) -> HeldValue:
     return HeldValue(resource, read_value(file.document, node), node.start, key, hosts)
-
-
-def without_values(roster: Roster, column: ValueColumn) -> set[str]:
-    """Use plan.inheritance.without_values. This copy goes when its last caller has switched."""
-    has_values = column.has_own_values
-    return {host for host, own in roster.indexes.items() if not any(map(has_values, own))}

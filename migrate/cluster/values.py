@@ -108,9 +108,6 @@ def parse_boolean(text: str) -> bool | None:
     return None
 
 
-flag = parse_boolean
-
-
 def as_boolean(value: Value, type: str) -> bool | None:
     """The value as a Boolean, if it is one on a resource of this type."""
     if type == BOOLEAN:

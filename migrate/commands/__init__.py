@@ -1,1 +1,1 @@
-"""The modes: one short file for each."""
+"""One file for each mode, and the last steps that modes share: verifying, writing and advice."""

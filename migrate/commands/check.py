@@ -27,6 +27,6 @@ def check(repository: Repository, options: Options) -> Report:
     if not options.verify:
         return report
     # Imported late: it is slow to import, and a check seldom needs it.
-    from migrate.pipeline.verification import verified_check
+    from migrate.commands.verification import verified_check
 
     return verified_check(survey, report)

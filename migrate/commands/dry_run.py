@@ -6,9 +6,9 @@ from migrate.drift.baseline import Accepted
 from migrate.drift.ratchet import match
 from migrate.options import Options
 from migrate.pipeline.planning import Plan, plan_repository
-from migrate.pipeline.reporting import describe
 from migrate.pipeline.survey import Survey
 from migrate.plan.decision import Outcome
+from migrate.reports.plan_report import describe
 from migrate.reports.report import Report
 from migrate.repository.files import Repository
 from migrate.repository.schema import live_fields
@@ -18,7 +18,7 @@ def dry_run(repository: Repository, options: Options, child: Child) -> Report:
     survey, plan = plan_repository(repository, options, child)
     if options.verify:
         # Imported late: it costs 10% of a small run.
-        from migrate.pipeline.verification import verified_migration
+        from migrate.commands.verification import verified_migration
 
         report = verified_migration(survey, child, plan)
     else:
@@ -30,7 +30,7 @@ def dry_run(repository: Repository, options: Options, child: Child) -> Report:
     if report.exit_code:
         return report
     # There is nothing to migrate, so the files are final and a real check can be run on them.
-    from migrate.pipeline.next_steps import codes_of_bare_check
+    from migrate.commands.next_steps import codes_of_bare_check
 
     failing = codes_of_bare_check(options)
     check = options.bare_check().command("check") if failing else None

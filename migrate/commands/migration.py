@@ -1,11 +1,11 @@
 """The migration: plan and describe it, then write it, with the builder's proof if there is one."""
 
 from migrate.child import Child
+from migrate.commands.next_steps import with_next_steps
+from migrate.commands.write import write_changes
 from migrate.options import Options
-from migrate.pipeline.next_steps import with_next_steps
 from migrate.pipeline.planning import plan_repository
-from migrate.pipeline.reporting import describe
-from migrate.pipeline.write import write_changes
+from migrate.reports.plan_report import describe
 from migrate.reports.report import Report
 from migrate.repository.files import Repository
 from migrate.repository.writer import locked
@@ -16,7 +16,7 @@ def migrate(repository: Repository, options: Options, child: Child) -> Report:
         survey, plan = plan_repository(repository, options, child)
         if options.verify:
             # Imported late: it costs 10% of a small run.
-            from migrate.pipeline.verification import verified_migration
+            from migrate.commands.verification import verified_migration
 
             report = verified_migration(survey, child, plan)
         else:

@@ -1,5 +1,7 @@
 """`--update-baseline` accepts today's leftovers and values. `--freeze` accepts every map."""
 
+from migrate.commands.next_steps import with_next_steps
+from migrate.commands.write import write_changes
 from migrate.drift.accepting import after_update, is_returned_map
 from migrate.drift.baseline import Baseline
 from migrate.drift.baseline_file import BaselineFile, open_baseline
@@ -9,11 +11,9 @@ from migrate.drift.snapshot import snapshot_diff
 from migrate.findings import FAILURE, FATAL, Stop, attempt, worst
 from migrate.options import Options
 from migrate.pipeline.blockers import writes_outside
-from migrate.pipeline.next_steps import with_next_steps
 from migrate.pipeline.recorded_options import with_typed_options
 from migrate.pipeline.snapshots import snapshot_updates
 from migrate.pipeline.survey import Survey, present_in, survey_repository
-from migrate.pipeline.write import write_changes
 from migrate.plan.decision import Decision, Outcome
 from migrate.reports.report import BaselineSummary, Report
 from migrate.repository.files import Repository

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from migrate.drift.baseline import Accepted, Baseline
-from migrate.options import Options, kind_of
+from migrate.options import Options, type_taken_by
 
 
 def option_line(file: str, name: str, value: str) -> Accepted:
@@ -14,7 +14,7 @@ def option_line(file: str, name: str, value: str) -> Accepted:
 
 def takes_one_value(line: Accepted) -> bool:
     """Whether the line's option has a single value, as --key does, or can be repeated."""
-    return kind_of(line.option_field) is str
+    return type_taken_by(line.option_field) is str
 
 
 def with_recorded(options: Options, lines: Baseline, file: str | None) -> Options:

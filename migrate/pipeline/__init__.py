@@ -1,1 +1,1 @@
-"""The stages that the modes share. Each joins the other packages, and holds no rule."""
+"""From the repository's files to a plan, or to its drift. These stages write nothing."""

@@ -41,8 +41,6 @@ class Fold:
         self.rules: dict[Entry, list[str]] = {}
         # The entries that --park-unknown turns into comments, with their unknown hosts.
         self.parked: dict[Entry, list[str]] = {}
-        # Always empty. It goes once the summary has stopped reading it.
-        self.confirmed: dict[str, list[str]] = {}
 
 
 class Decision(NamedTuple):

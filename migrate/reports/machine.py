@@ -22,6 +22,7 @@ _GITLAB_SEVERITIES = {NOTICE: "info", FAILURE: "major", FATAL: "blocker"}
 
 
 def render_json(report: Report, options: Options) -> str:
+    mentioning_files = {mention.path for mention in report.mentions}
     data = {
         "version": REPORT_VERSION,
         "mode": options.mode or None,
@@ -32,7 +33,7 @@ def render_json(report: Report, options: Options) -> str:
         "baseline": _baseline(report),
         "proofs": _proofs(report),
         "messages": list(map(_message, report.messages)),
-        "mentions": sorted({mention.path for mention in report.mentions}),
+        "mentions": sorted(mentioning_files),
         "mention_lines": list(map(_mention, report.mentions)),
         "notes": report.notes,
         "accepted": report.accepted,

@@ -1,5 +1,6 @@
 """The passages that the reports of several modes have."""
 
+from migrate.findings import Finding, Place
 from migrate.grouping import grouped
 from migrate.options import Options
 from migrate.reports.blocks import Command, Passage, Problems, Sentence
@@ -13,7 +14,7 @@ _MOST_FILES = 12
 
 def problems(report: Report) -> list[Passage]:
     """The findings. Those with one remedy stand together, and a long run of them is cut."""
-    groups = grouped(((f.code, f.resource, f.remedy), f) for f in report.sorted_findings())
+    groups = grouped(((f.code, f.resource, f.remedy), f) for f in _with_details_once(report))
     passages: list[Passage] = []
     for findings in groups.values():
         most, about = _MOST_PER_CODE, ""
@@ -26,6 +27,19 @@ def problems(report: Report) -> list[Passage]:
             )
         passages.append([Problems(findings[:most], left_out)])
     return passages
+
+
+def _with_details_once(report: Report) -> list[Finding]:
+    """The findings. Several maps often raise one question, and its table is shown only once."""
+    findings = []
+    first_places: dict[tuple[str, ...], Place | None] = {}
+    for finding in report.sorted_findings():
+        if finding.code == "unconfirmed" and finding.details:
+            first_place = first_places.setdefault(finding.details, finding.place)
+            if first_place != finding.place:
+                finding = finding._replace(details=(f"The hosts differ as for {first_place}.",))
+        findings.append(finding)
+    return findings
 
 
 def proofs(report: Report) -> Passage:

@@ -60,17 +60,14 @@ class PerHostQuestion(NamedTuple):
 
 
 class MessageSummary(NamedTuple):
-    """How a built message changes. `other` has the differences that are no host's value.
-
-    Each of the `changes` is a host, a resource, and its value before and after. They are left out
-    of a report for people if they are just the plan.
-    """
+    """How a built message changes."""
 
     file: str
-    hosts_file: str
+    hosts_file: str  # of the cluster that the message is for
+    # Each host, resource, old value and new value. Only the JSON report has these.
     changes: list[tuple[str, str, str | None, str | None]]
-    unexplained: list[str]
-    other: list[str]
+    unexplained: list[str]  # differences that the plan does not explain; for people, by field
+    other: list[str]  # fields that were ignored, such as time stamps and digests
 
 
 class Proof(NamedTuple):

@@ -12,7 +12,6 @@ from migrate.wording import counted, listed, names_listed, shown
 _MOST_VALUES = 8
 _MOST_RANGES = 6
 _MOST_PARTS = 24  # between the brackets of all the ranges in a cell
-_MOST_DIFFERENCES = 50
 _MOST_MENTIONS = 12
 
 
@@ -72,17 +71,13 @@ def values_on_hosts(clusters: Sequence[ClusterSummary]) -> str:
 
 def effects(message: MessageSummary) -> Passage:
     """How the built message changes, where that is more than the values that go live."""
-    added = [f"{host}: + {name} = {value}" for host, name, _, value in message.changes]
-    lines = message.unexplained + added[:_MOST_DIFFERENCES]
     passage: Passage = []
-    if lines:
-        passage += [Heading(f"What changes for the controller, in {message.file}"), Verbatim(lines)]
-    if len(added) > _MOST_DIFFERENCES:
-        more = len(added) - _MOST_DIFFERENCES
-        passage.append(Remark(f"And {more:,} more values; --format json lists them all."))
+    if message.unexplained:
+        passage.append(Heading(f"What else changes for the controller, in {message.file}"))
+        passage.append(Verbatim(message.unexplained))
     if message.other:
-        fields = listed(message.other, 4)
-        passage.append(Remark(f"These also differ in {message.file}, and hold no value: {fields}."))
+        reason = "because they depend on the clock or on the text of the files"
+        passage.append(Sentence(f"Ignored in {message.file}, {reason}: {listed(message.other)}."))
     return passage
 
 

@@ -3,10 +3,10 @@
 from migrate import progress
 from migrate.allow_list.script import AllowList
 from migrate.cluster.model import Evidence
-from migrate.pipeline.open_choices import can_park, per_host_questions
 from migrate.pipeline.planning import Plan
-from migrate.pipeline.summary import summarize
 from migrate.pipeline.survey import Survey
+from migrate.reports.cluster_summary import summarize
+from migrate.reports.open_choices import can_park, per_host_questions
 from migrate.reports.report import BaselineSummary, Proof, Report
 from migrate.repository.other_maps import Mention, mentions_in
 from migrate.repository.undo import uncommitted

@@ -37,7 +37,7 @@ def per_host_questions(survey: Survey, plan: Plan) -> list[PerHostQuestion]:
     pools = [each.resource for each in plan.staying if _may_be_per_host(survey, each)]
     if not pools:
         return []
-    if not any(_has_namesake(survey, pool) for pool in pools):
+    if not any(pool.has_namesake for pool in pools):
         return [_question(survey, pools)]
     questions = []
     for cluster in survey.clusters:
@@ -50,11 +50,6 @@ def per_host_questions(survey: Survey, plan: Plan) -> list[PerHostQuestion]:
 def _may_be_per_host(survey: Survey, decision: Decision) -> bool:
     is_pool = decision.outcome is Outcome.STAYS and decision.kind is Kind.SHARED
     return is_pool and not decision.resource.is_pool and is_news(survey, decision)
-
-
-def _has_namesake(survey: Survey, pool: Resource) -> bool:
-    others = (cluster for cluster in survey.clusters if cluster.path != pool.source.path)
-    return any(pool.name in cluster.resources.types for cluster in others)
 
 
 def _question(survey: Survey, pools: list[Resource], **narrowing: str) -> PerHostQuestion:

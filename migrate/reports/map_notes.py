@@ -8,10 +8,10 @@ from collections import Counter
 from migrate.cluster.ranges import hosts_listed
 from migrate.grouping import grouped
 from migrate.pipeline.cluster_reading import Cluster
-from migrate.pipeline.totals import totals
 from migrate.plan.classify import Kind
 from migrate.plan.decide import decide
 from migrate.plan.decision import Decision, Fold, Outcome
+from migrate.reports.totals import totals
 from migrate.vocabulary import BOOLEAN
 
 MOST_HOSTS_IN_A_NOTE = 12
@@ -41,7 +41,7 @@ def fold_notes(decision: Decision) -> list[str]:
 def _dropped_values(fold: Fold) -> list[str]:
     """Every host is named, since this is the only record of what was dropped."""
     by_values = grouped(
-        ((entry.value, held.value), host) for host, (entry, held) in fold.dropped.items()
+        ((each.entry.value, each.held.value), host) for host, each in fold.dropped.items()
     )
     return [
         f"Dropped by --prefer-hosts: {dropped} on {hosts_listed(hosts, len(hosts))}, "

@@ -21,9 +21,9 @@ from migrate.pipeline.alternatives import needs_trials, run_trials
 from migrate.pipeline.cluster_plan import plan_cluster
 from migrate.pipeline.expectations import expected_after, expected_now, names_of
 from migrate.pipeline.planning import Plan, plan_migration
-from migrate.pipeline.reporting import describe
 from migrate.pipeline.survey import Survey
 from migrate.reports import builder_verdict
+from migrate.reports.plan_report import describe
 from migrate.reports.report import Proof, Report
 
 

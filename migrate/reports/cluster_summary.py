@@ -9,13 +9,13 @@ from migrate.cluster.values import NO_VALUE, Value
 from migrate.grouping import grouped
 from migrate.pipeline.cluster_plan import ClusterPlan
 from migrate.pipeline.cluster_reading import Cluster
-from migrate.pipeline.map_notes import MOST_HOSTS_IN_A_NOTE, fold_notes, reasons_to_stay
-from migrate.pipeline.open_choices import is_news
 from migrate.pipeline.planning import Plan
 from migrate.pipeline.survey import Survey
-from migrate.pipeline.totals import totals
 from migrate.plan.decision import Decision, Outcome
+from migrate.reports.map_notes import MOST_HOSTS_IN_A_NOTE, fold_notes, reasons_to_stay
+from migrate.reports.open_choices import is_news
 from migrate.reports.report import ClusterSummary, Placement, ResourceSummary
+from migrate.reports.totals import totals
 from migrate.vocabulary import NUMERIC, STRING
 from migrate.wording import listed, names_listed, shown
 from migrate.yamltext.paths import WHOLE, patterns
@@ -87,12 +87,12 @@ def _cluster_notes(plan: ClusterPlan) -> list[str]:
 
 
 def _clients_left_out(cluster: Cluster) -> list[str]:
-    index = cluster.inventory.index
-    if clients := index.by_name.keys() - index.servers:
-        return [
-            f"Left out because they are clients: {hosts_listed(clients, MOST_HOSTS_IN_A_NOTE)}."
-        ]
-    return []
+    clients = cluster.inventory.index.clients
+    by_reason = grouped((reason, host) for host, reason in clients.items())
+    return [
+        f"Left out because of `{reason}`: {hosts_listed(hosts, MOST_HOSTS_IN_A_NOTE)}."
+        for reason, hosts in by_reason.items()
+    ]
 
 
 def _has_usual_layout(cluster: Cluster, written_keys: list[Key]) -> bool:
