@@ -162,7 +162,7 @@ def test_a_bad_setting_is_named(repo, setting, message):
         ("--check --dry-run", "not allowed with"),
         ("--built x", "needs --verify"),
         ("--verify ''", "empty"),
-        ("--check --park", "does not go with --check"),
+        ("--check --park", "cannot be used with --check"),
         ("nowhere", "nowhere is not a folder"),
         ("--hosts nothing.yaml", "nothing.yaml:1:1"),
         ("--build src/configs/hosts.yaml", "does not define"),

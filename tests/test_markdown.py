@@ -61,7 +61,7 @@ def test_it_fits_a_comment_and_keeps_its_ending(repo, resources):
     )
     text = repo.look("--dry-run --format markdown").out
     assert 30_000 < len(text.encode()) <= 65_536
-    assert "3,000 values" in text.partition("\n")[0]
+    assert "3,000 values" in text.partition("|")[0]
     assert "- **Meaning**: Proved" in text
     assert text.endswith("`--format json` has it all.\n\n</details>\n")
 
@@ -73,3 +73,36 @@ def test_what_blocks_is_not_cut_for_notices(repo):
     result = repo.look("--dry-run --format markdown", 1)
     assert result.says("**unknown-host**")
     assert result.says("More is left out here")
+
+
+def test_it_is_a_pull_requests_text_as_it_stands(example):
+    page = example.look("--dry-run --format markdown").out
+    opening, collapsed = page.split("<details>")[:2]
+    title, why, headline = opening.split("\n\n")[:3]
+    assert title.startswith("# Move per-host values")
+    assert "never reaches the controller" in why
+    assert headline.startswith("**Goes live")
+    assert "Proved" in opening
+    assert "verilog" in collapsed
+    assert "verilog" not in opening
+    assert not any(words in page.lower() for words in ("dry run", "was written", "to decide"))
+    assert example.run("--format markdown").out == page
+
+
+def test_the_title_claims_no_move_if_no_host_gains_a_value(repo):
+    repo.write(resources="- {name: seats, resourcemap: [{value: 1, location: all}]}\n")
+    page = repo.look("--dry-run --format markdown").out
+    assert page.startswith("# Keep dead")
+    assert "go live" not in page
+
+
+def test_an_ellipsis_stays_whole(repo):
+    hosts = "".join(f"- {{name: {letter}x, resources: {{a: 1}}}}\n" for letter in "abcdefghij")
+    repo.write(hosts=hosts, resources="- {name: b, resourcemap: [{value: 1, location: default}]}")
+    assert ", ... (10 in all)" in repo.look("--dry-run --format markdown").out
+
+
+def test_a_long_command_in_a_remedy_stays_whole(repo):
+    name = "long" * 400
+    repo.write(resources=f"- {{name: {name}, resourcemap: [{{value: 1, location: typo}}]}}\n")
+    assert f"`--skip {name}`" in repo.look("--dry-run --format markdown", 1).out

@@ -133,7 +133,7 @@ def test_a_suggestion_is_found_among_many_hosts(repo):
 def test_prefer_hosts_lists_each_dropped_value(repo):
     repo.replace("hosts", "slots: 8", "gpus: 8")
     assert repo.run("--prefer-hosts").says(
-        "Dropped by --prefer-hosts: 4 on node01, where 8 is live"
+        "the live value 8 stays on node01, and the map's 4 is dropped"
     )
 
 

@@ -30,7 +30,7 @@ def fold_notes(decision: Decision) -> list[str]:
         notes.append(f"These keep their own value, in place of the default: {hosts}.")
     notes += _dropped_values(fold)
     if fold.rules:
-        notes.append("The map also covered future hosts, so --check will ask for a value on each.")
+        notes.append("--check will require a value on each host that is added later.")
     parked = [name for names in fold.parked.values() for name in names]
     if parked:
         hosts = hosts_listed(parked, len(parked))
@@ -44,8 +44,8 @@ def _dropped_values(fold: Fold) -> list[str]:
         ((each.entry.value, each.held.value), host) for host, each in fold.dropped.items()
     )
     return [
-        f"Dropped by --prefer-hosts: {dropped} on {hosts_listed(hosts, len(hosts))}, "
-        f"where {live} is live."
+        f"Because of --prefer-hosts, the live value {live} stays on "
+        f"{hosts_listed(hosts, len(hosts))}, and the map's {dropped} is dropped."
         for (dropped, live), hosts in by_values.items()
     ]
 
@@ -79,9 +79,9 @@ def _no_value(decision: Decision) -> str:
 def _pool(cluster: Cluster, decision: Decision) -> str:
     if decision.resource.is_pool:
         return "The resource is declared as shared, so its value is one pool for all of its hosts."
-    reason = "Its location is a set of hosts, which in LSF means that they share one value."
+    reason = "In LSF, a set of hosts shares one value as a pool."
     if total := _total_if_per_host(cluster, decision):
-        reason += f" If each had the whole value, the total would be {total}."
+        reason += f" If each host had the whole value, the total would be {total}."
     return reason
 
 

@@ -21,12 +21,12 @@ def migration_outline(report: Report, options: Options) -> Outline:
 
 
 def pull_request_outline(report: Report, options: Options) -> Outline:
-    """The same text for a dry run and for the migration, with no word of what to run next."""
+    """The same text for a dry run and for the migration, without the choices, which are made by now."""
     reproducing: Passage = [Sentence("This command makes the change:"), Command(options.command())]
     ending = [_verdict(report), reproducing, passages.ci_advice(report, options)]
     if report.unproved:
         ending.insert(1, [Sentence(_unproved_style(report))])
-    return Outline([*_background(report), _open_choices(report)], _headline(report), ending)
+    return Outline(_background(report), _headline(report), ending)
 
 
 def blocked_plan(report: Report) -> list[Passage]:
@@ -106,14 +106,16 @@ def _next_step(report: Report, options: Options) -> Passage:
         return passages.ci_advice(report, options, "Nothing to do.")
     if options.mode == "dry-run":
         return _after_dry_run(report, options)
-    lead = "Done. Commit what was written."
-    if report.unproved:
-        proving = options.bare_check().command("check", verify="COMMAND")
-        lead = (
-            f"Written, but unproved. {_unproved_style(report)} "
-            f"Before you commit, prove that the builder sends them: `{proving}`."
-        )
-    return passages.files_written(report) + passages.ci_advice(report, options, lead)
+    written = passages.files_written(report)
+    if not report.unproved:
+        files = "this file" if len(report.written) == 1 else "these files"
+        return written + passages.ci_advice(report, options, f"Done. Commit {files}.")
+    warning = (
+        f"Written, but unproved. {_unproved_style(report)} "
+        "Before you commit, check that your build command sends them:"
+    )
+    proving = Command(options.bare_check().command("check", verify="COMMAND"))
+    return [*written, Sentence(warning), proving, *passages.ci_advice(report, options)]
 
 
 def _after_dry_run(report: Report, options: Options) -> Passage:

@@ -241,7 +241,7 @@
       - name: node01
         <<: *base
       - name: node03
-  says: ["later edits to those: node01."]
+  says: ["will not reach them: node01."]
 
 - name: a comment beside a merge key that goes
   resources: |

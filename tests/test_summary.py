@@ -1,0 +1,134 @@
+"""The summary on a terminal: what its last screen shows, what it asks, and what it leaves out."""
+
+import re
+import shlex
+
+import pytest
+from support.repo import BUILD, HOSTS, RESOURCES
+
+
+def resource(name, type, value, location, more=""):
+    entry = f"{{value: {value}, location: {location}}}"
+    return f"  - {{name: {name}, type: {type}, {more}resourcemap: [{entry}]}}\n"
+
+
+POOLS = (
+    resource("seats", "Numeric", 25, "all")
+    + resource("gpu_model", "String", "A100", "[node01, node02]")
+    + resource("tapes", "Numeric", 2, "all", "shared: true, ")
+    + resource("fast", "Boolean", "true", "all")
+)
+
+
+def last_screen(text):
+    """What an 80 by 24 terminal shows above its prompt."""
+    rows = [row for line in text.splitlines() for row in re.findall(".{1,80}", line) or [""]]
+    return "\n".join(rows[-23:])
+
+
+def previews_offered(text):
+    return re.findall(r"(?m)^  python -m migrate (--dry-run .*)$", text)
+
+
+@pytest.mark.parametrize("mode", ["--dry-run", ""])
+@pytest.mark.parametrize("folding", [0, 3, 40])
+def test_the_last_screen_has_what_goes_live_the_verdict_the_choices_and_the_command(
+    example, mode, folding
+):
+    maps = "".join(resource(f"card{n}", "Numeric", n, "gpu01") for n in range(folding))
+    pools = "".join(resource(f"pool{n}", "String", "x", "[gpu01, gpu02]") for n in range(6))
+    example.write(resources=example.read("resources") + maps + pools)
+    example.write({f"notes{n}.md": "resourcemap\n" for n in range(30)})
+    result = example.run(f"{mode} --verify {shlex.quote(BUILD)}")
+    screen = last_screen(result.err or result.out)
+    assert re.search(rf"Goes live.* {3 + folding} values on 2 hosts", screen)
+    assert f"has the {3 + folding} values" in screen
+    assert "Still to decide" in screen
+    assert "--park" in screen
+    assert re.search(r"(run|CI):\n  python -m migrate", screen)
+
+
+def test_what_goes_live_is_not_repeated_if_it_is_on_the_screen(repo):
+    assert repo.look("--dry-run").err.count("Goes live") == 1
+
+
+def test_one_preview_has_every_map_that_may_be_per_host_with_text_first(repo):
+    repo.write(resources=RESOURCES + POOLS)
+    [preview] = previews_offered(repo.look("--dry-run").err)
+    assert preview == "--dry-run --per-host gpu_model --per-host fast --per-host seats"
+    assert repo.look(preview).says("10 values on 3 hosts")
+
+
+def test_the_preview_keeps_what_was_typed_and_is_offered_while_blocked(repo):
+    repo.write(resources=RESOURCES.replace("node03", "typo") + POOLS)
+    [preview] = previews_offered(repo.look("--per-host fast", 1).err)
+    assert preview == "--dry-run --per-host fast --per-host gpu_model --per-host seats"
+
+
+def test_a_pool_with_a_namesake_in_another_cluster_is_previewed_alone(repo):
+    pool = "resources:\n" + resource("seats", "Numeric", 25, "all")
+    repo.write({"west/hosts.yaml": HOSTS, "west/resources.yaml": pool}, resources=pool)
+    first, second = previews_offered(repo.look("--dry-run").err)
+    assert "west/hosts.yaml" not in repo.look(first).out
+    assert "+++ b/west/hosts.yaml" in repo.look(second).out
+
+
+def test_a_suggested_command_survives_a_backtick_in_a_name(repo):
+    repo.write(resources='- {name: "a`b", resourcemap: [{value: 1, location: all}]}\n')
+    [preview] = previews_offered(repo.look("--dry-run").err)
+    assert repo.spawn(command=["bash", "-c", f"python -m migrate {preview}"]).says("3 values")
+
+
+def test_advice_on_a_leftover_is_given_once(example):
+    assert not example.look("--dry-run --only gpus").says("--per-host")
+    assert example.run().says("--per-host verilog")
+    again = example.look()
+    assert again.says("Left as they are: scratch, verilog")
+    assert not any(map(again.says, ["--per-host", "--park", "run time"]))
+
+
+def test_a_migration_prints_the_options_that_it_records(repo):
+    repo.write(resources=RESOURCES + POOLS)
+    result = repo.run("--skip seats --per-host fast --prefer-hosts")
+    assert result.says("without being told: `--per-host fast`, `--skip seats`.")
+    assert not repo.look("--skip seats --per-host fast").says("Recorded")
+
+
+def test_a_run_that_changes_nothing_has_no_mentions_and_no_proofs(example):
+    example.write({"notes.md": "resourcemap\n"})
+    assert example.run().says("notes.md:1")
+    summary = example.look("--dry-run").err
+    assert not any(word in summary for word in ("Mentions", "Meaning", "Wire", "Builder"))
+    assert summary.endswith("Nothing to do.\n")
+
+
+def test_mentions_have_their_lines_with_code_first(repo):
+    prose = {f"a{number}.md": "The resourcemap\nand resourcemap.\n" for number in range(7)}
+    repo.write(prose | {"z/sum.py": "# resourcemap\nx = item['resourcemap']\n"})
+    assert repo.look("--dry-run").says("nothing: z/sum.py:2: x = item['resourcemap'] a0.md:1")
+
+
+def test_mentions_in_excluded_files_are_only_counted(repo):
+    result = repo.write({"z/a.py": "resourcemap\n"}).look("--dry-run --exclude z")
+    assert result.says("in 1 excluded file")
+    assert not result.says("z/a.py")
+
+
+@pytest.mark.parametrize("format", ["text", "markdown"])
+@pytest.mark.parametrize(("count", "last"), [(20, ",037,039]"), (200, "(200 in all)")])
+def test_a_host_range_is_never_broken(repo, format, count, last):
+    hosts = "".join(f"- {{name: cn{2 * n + 1:03}, resources: {{a: 1}}}}\n" for n in range(count))
+    repo.write(hosts=hosts, resources="- {name: b, resourcemap: [{value: 1, location: default}]}")
+    result = repo.look(f"--dry-run --format {format}")
+    summary = result.err or result.out.partition("<details>")[0]
+    assert result.says(last)
+    assert not re.search(r"\[[^\]]*\s", summary)
+
+
+def test_uncommitted_changes_survive_the_way_to_undo(repo):
+    assert not repo.commit().look("--dry-run").says("uncommitted")
+    before = repo.write(hosts="# not yet committed\r\n" + HOSTS.replace("\n", "\r\n")).files()
+    assert repo.look("--dry-run").says("uncommitted changes in src/configs/hosts.yaml")
+    undo = re.search(r"(?m)^  (patch .*)", repo.run().out)[1]
+    assert repo.spawn(command=shlex.split(undo)).code == 0
+    assert repo.files() == before
