@@ -1,3 +1,3 @@
 """Fold xce's dead `resourcemap` entries into hosts.yaml."""
 
-__version__ = "3.0.1"
+__version__ = "4.0.0"

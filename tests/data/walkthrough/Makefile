@@ -1,0 +1,2 @@
+config:
+	python src/xcecommon/build.py cluster.bin
