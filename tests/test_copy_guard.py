@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from support.repo import BUILD, MIGRATE
+from support.repo import BUILD, MIGRATE, Repo
 from test_copy import PROVED, preview
 from test_copy_processes import wait_until
 
@@ -41,7 +41,7 @@ def with_script(example, script):
 def test_the_first_build_shows_a_write_to_the_checkout(example, spelling):
     folder = spelling.format(root=example.root)
     result = example.run(with_script(example, f"cp cluster.bin {folder}/live.bin"), 1)
-    assert result.says("live.bin:1:1: error[verify-failed]: the build in the copy wrote")
+    assert result.says("live.bin:1:1: error[verify-failed]: this file outside the copy changed")
     assert b"12.10" not in example.path("live.bin").read_bytes()
 
 
@@ -58,6 +58,7 @@ def test_with_no_schema_the_first_build_has_no_new_values_either(repo):
         "cmp -s cluster.bin {live} || install -m 400 cluster.bin {live}",
         "cmp -s cluster.bin {live} || (cp cluster.bin {live}.2; ln -sf {live}.2 {live})",
         "cmp -s cluster.bin {live} || (cp cluster.bin {live}; false)",
+        "cmp -s cluster.bin {live} || mv cluster.bin {live}",
         ONCE_MIGRATED + " cp " + HOSTS + " {live}.txt",
     ],
 )
@@ -75,7 +76,7 @@ def test_what_is_replaced_is_saved(example):
     deploy(example, live)
     arguments = with_script(example, f"cmp -s cluster.bin {live} || cp cluster.bin {live}")
     folder = re.search(r"is saved in (\S+)", example.look(arguments, 1).err)[1]
-    assert b"12.10" in Path(f"{folder}{live}").read_bytes()
+    assert b"12.10" in Path(f"{folder}/replaced{live}").read_bytes()
 
 
 def test_the_users_own_edit_during_a_build_is_left_as_it_is(example):
@@ -83,6 +84,46 @@ def test_the_users_own_edit_during_a_build_is_left_as_it_is(example):
     edit = f"{ONCE_MIGRATED} echo ask Kim >>{example.root}/NOTES"
     assert example.run(with_script(example, edit), 1).says("NOTES: changed, and was left as it is")
     assert example.read("NOTES") == "gpus\nask Kim\n"
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "echo order more gpus >>NOTES",
+        "echo order more gpus >TODO",
+        f"echo '# gpus are next' >>{HOSTS}",
+        r"printf 'b0VIM\0 gpus' >.NOTES.swp",
+        r"printf 'PNG\0 new' >logo.png",
+        r"printf 'a colleague\0' >live.bin",
+        "cp NOTES NOTES.bak",
+        BUILD,
+        # The user migrates by hand and builds, with the same result as the copy has.
+        "cp $OLDPWD/src/configs/* src/configs; cp $OLDPWD/cluster.bin live.bin",
+    ],
+)
+def test_what_the_user_does_during_a_build_is_never_undone(example, tmp_path, work):
+    example.write({"NOTES": "gpus\n", "logo.png": b"PNG\0"})
+    deploy(example, example.path("live.bin"))
+    script = f"{ONCE_MIGRATED} (cd {example.root}; {work}; cp -R . $TMPDIR/as-left)"
+    arguments = with_script(example, script)
+    before = example.files()
+    assert not example.run(arguments, 1).says("put back")
+    assert example.files() == Repo(tmp_path / "tmp/as-left").files() != before
+
+
+@pytest.mark.parametrize("step", ["rm {live}", "echo >>{live}"])
+def test_the_earlier_version_of_a_file_that_is_left_is_saved(example, step):
+    live = example.path("live.bin")
+    today = deploy(example, live)
+    result = example.run(with_script(example, f"{ONCE_MIGRATED} {step.format(live=live)}"), 1)
+    folder = re.search(r"is saved in (\S+)", result.err)[1]
+    assert Path(f"{folder}/earlier{live}").read_bytes() == today
+
+
+def test_a_large_file_is_put_back_too(example):
+    live = example.path("live.bin")
+    live.write_bytes(bytes(100_000))
+    example.look(with_script(example, f"{ONCE_MIGRATED} cp cluster.bin {live}"), 1)
 
 
 def test_a_file_is_put_back_after_an_interruption(example, tmp_path):
@@ -137,7 +178,7 @@ def test_a_copy_of_a_built_file_is_put_back_even_if_it_names_no_value(example, t
 
 def test_a_binary_file_outside_that_may_be_another_programs_is_only_named(example, tmp_path):
     arguments = with_script(example, f"{ONCE_MIGRATED} printf 'jobs\\0' >~/state.db")
-    assert example.look(arguments, 1).says("state.db: may have the new values, and was NOT put")
+    assert example.look(arguments, 1).says("state.db: was left as it is now; if the build wrote it")
     assert (tmp_path / "state.db").exists()
 
 

@@ -17,13 +17,16 @@ from collections.abc import Set
 from contextlib import suppress
 from typing import NamedTuple
 
+from migrate.builder.copy_backup import Backup
 from migrate.builder.copy_paths import PathReplacer
 
 # For all that links lead to outside the checkout, together.
 MOST_BYTES_OUTSIDE = 256 * 1024 * 1024
 MOST_FILES_OUTSIDE = 20_000
 
-_MOST_BYTES_OF_TEXT = 8 * 1024 * 1024
+_MOST_BYTES_OF_TEXT = 8 * 1024 * 1024  # in a larger file, no path is rewritten
+# Opening a small file costs more than saving it, so it is backed up while it is open anyway.
+_MOST_BYTES_BACKED_UP_EARLY = 64 * 1024
 # How ELF files, scripts and the two kinds of Mach-O file begin.
 _PROGRAM_STARTS = (b"\x7fELF", b"#!", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
@@ -40,15 +43,19 @@ class TreeCopy:
     """The copy of the checkout at `original`, under the folder `root`.
 
     `to_copy` rewrites the checkout's path in text files, except in the `verbatim` ones.
+    `backup` gets each small file as it really is.
     """
 
-    def __init__(self, original: str, root: str, to_copy: PathReplacer, verbatim: Set[str]) -> None:
+    def __init__(
+        self, original: str, root: str, to_copy: PathReplacer, verbatim: Set[str], backup: Backup
+    ) -> None:
         self.original = original
         self.root = root
         self.left_out: list[str] = []  # the links that lead to too much
         self.link_targets: list[str] = []  # what was copied from outside the checkout
         self._to_copy = to_copy
         self._verbatim = verbatim
+        self._backup = backup
         self._copied = {root}  # TMPDIR may be inside the checkout, and must not be copied
         self._waiting_links: list[_Link] = []
         self._bytes_left = MOST_BYTES_OUTSIDE
@@ -163,11 +170,11 @@ class TreeCopy:
             return  # the build could not read it either
         if data is None:
             shutil.copyfile(location, copy)
-        else:
-            with open(copy, "wb") as file:
-                file.write(self._content_for_copy(location, data))
-        os.chmod(copy, stat.S_IMODE(status.st_mode) | stat.S_IWUSR)
-        os.utime(copy, ns=(status.st_atime_ns, status.st_mtime_ns))
+            _set_mode_and_dates(copy, status)
+            return
+        if len(data) <= _MOST_BYTES_BACKED_UP_EARLY:
+            self._backup.add(location, status, data)
+        _create_file(copy, self._content_for_copy(location, data), status)
 
     def _content_for_copy(self, location: str, data: bytes) -> bytes:
         if location.endswith("/.git") and data.startswith(b"gitdir:"):
@@ -192,6 +199,23 @@ class TreeCopy:
         os.makedirs(f"{self.root}{folder}/info")
         with open(f"{self.root}{folder}/info/alternates", "wb") as file:
             file.write(os.fsencode(folder) + b"\n")
+
+
+def _create_file(location: str, content: bytes, original: os.stat_result) -> None:
+    # A bare descriptor, because this runs for every file of the checkout.
+    descriptor = os.open(location, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, stat.S_IWUSR)
+    try:
+        while content:
+            written = os.write(descriptor, content)
+            content = content[written:]
+        _set_mode_and_dates(descriptor, original)
+    finally:
+        os.close(descriptor)
+
+
+def _set_mode_and_dates(file: str | int, original: os.stat_result) -> None:
+    os.chmod(file, stat.S_IMODE(original.st_mode) | stat.S_IWUSR)
+    os.utime(file, ns=(original.st_atime_ns, original.st_mtime_ns))
 
 
 def _is_git_folder(folder: str) -> bool:

@@ -12,10 +12,12 @@ Paths count from the real repository's folder, also in a copy. A migration ends 
 """
 
 import os
+import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from migrate import progress
+from migrate.builder.copy_backup import Backup
 from migrate.builder.copy_command import (
     IN_PLACE,
     CopyCommand,
@@ -23,8 +25,9 @@ from migrate.builder.copy_command import (
     files_outside,
     files_outside_in_scripts,
 )
-from migrate.builder.copy_guard import RealFiles, RealWrite, changed_between, versions_under
+from migrate.builder.copy_guard import RealFiles, RealWrite, WatchedPaths
 from migrate.builder.copy_paths import PathReplacer
+from migrate.builder.copy_versions import changed_between, versions_under
 from migrate.builder.process_runner import Build as Build
 from migrate.builder.process_runner import Meanwhile, Runner, open_runner
 from migrate.builder.tree_copy import TreeCopy
@@ -155,6 +158,9 @@ class _CopyWorkspace(Workspace):
             # A build that writes real files must show that before it has any new values.
             progress.step("building a copy before any change")
             self.build(())
+        if changes:
+            with failing_as("unwritable", None, "back up the checkout", _MORE_ROOM):
+                self._real_files.prepare_for_new_values()
         super().write([self._for_copy(change) for change in changes])
 
     def _for_copy(self, change: Change) -> Change:
@@ -172,15 +178,15 @@ class _CopyWorkspace(Workspace):
             raise self._refusal
         written = self.writer.written
         hosts_changes = [change for change in written if change.before.path in self._hosts_files]
-        if hosts_changes:
-            with failing_as("unwritable", None, "back up the checkout", _MORE_ROOM):
-                self._real_files.back_up()
         self._has_built = True
+        has_passed = False
         try:
-            return super().build(paths, meanwhile)
+            build = super().build(paths, meanwhile)
+            has_passed = build.returncode == 0
         finally:  # also after Ctrl-C
             with uninterrupted():
-                self._refuse(self._real_files.check(hosts_changes))
+                self._refuse(self._real_files.check(hosts_changes, has_passed))
+        return build
 
     def _refuse(self, writes: list[RealWrite]) -> None:
         """Stop if the build wrote any real file, and name the files."""
@@ -190,12 +196,13 @@ class _CopyWorkspace(Workspace):
         details = [self._describe(write) for write in writes[:_MOST_FILES_SHOWN]]
         if len(writes) > _MOST_FILES_SHOWN:
             details.append(f"and {counted(len(writes) - _MOST_FILES_SHOWN, 'more file')}")
-        if self._real_files.replaced_in:
-            details.append(f"What was replaced is saved in {self._real_files.replaced_in}")
-        message = "the build in the copy wrote this real file, which is outside the copy"
+        if self._real_files.rescue_folder:
+            folder = printable(self._real_files.rescue_folder)
+            details.append(f"The other version of each file is saved in {folder}")
+        message = "this file outside the copy changed while the --verify command ran in the copy"
         remedy = (
-            "Have the build write it by a relative path, or leave that step out of --verify. "
-            f"If something else changed the file meanwhile, run the command again. {IN_PLACE}"
+            "If you or another program changed it, run the preview again. If the build wrote it, "
+            f"have the build use a relative path, or leave that step out of --verify. {IN_PLACE}"
         )
         place = Place(self._shown(writes[0].location))
         finding = Finding("verify-failed", place, message, remedy, details=tuple(details))
@@ -204,9 +211,9 @@ class _CopyWorkspace(Workspace):
 
     def _describe(self, write: RealWrite) -> str:
         if write.was_put_back:
-            state = "may have got the new values, so it was put back as it was"
+            state = "got the new values from the copy, so it was put back as it was"
         elif write.may_have_new_values:
-            state = "may have the new values, and was NOT put back; check it, or build it again"
+            state = "was left as it is now; if the build wrote it, it may have the new values"
         else:
             state = "changed, and was left as it is now"
         return f"{printable(self._shown(write.location))}: {state}"
@@ -238,26 +245,36 @@ def content_of(location: str) -> bytes | None:
 
 @contextmanager
 def open_workspace(
-    repository: Repository, listing: Listing, options: Options, inputs: list[str], in_copy: bool
+    repository: Repository,
+    listing: Listing,
+    options: Options,
+    hosts_files: list[str],
+    in_copy: bool,
 ) -> Iterator[Workspace]:
-    """A workspace for `options.verify`. `inputs` are the clusters' hosts files."""
+    """A workspace in which to run `options.verify`."""
     if os.name != "posix":
         remedy = "Preview without --verify here, or run on Linux or macOS."
         raise Stop.at("usage", None, "--verify needs a POSIX system", remedy)
     command = options.verify or ""
-    with open_runner() as runner:
+    with open_runner() as runner, ExitStack() as stack:
         if not in_copy:
             environment = environment_for_git() | {"PWD": repository.root}
-            yield Workspace(repository, runner, command, environment, inputs)
+            yield Workspace(repository, runner, command, environment, hosts_files)
             return
         with failing_as("unwritable", None, f"copy the repository to {runner.scratch}", _MORE_ROOM):
-            copy = _copy_checkout(repository, listing, runner.scratch)
+            archive = stack.enter_context(tempfile.TemporaryFile("a+b", dir=runner.scratch))
+            backup = Backup(archive)
+            copy = _copy_checkout(repository, listing, runner.scratch, backup)
+            backup.flush()
             copy_command = command_for_copy(copy, repository.root, command, options.built)
-        real_files = _watch_real_files(repository, copy, copy_command)
-        yield _CopyWorkspace(repository, copy, runner, copy_command, inputs, real_files)
+        real_files = RealFiles(_paths_to_watch(repository, copy, copy_command), copy.root, backup)
+        real_files.start_watching()
+        yield _CopyWorkspace(repository, copy, runner, copy_command, hosts_files, real_files)
 
 
-def _copy_checkout(repository: Repository, listing: Listing, scratch: str) -> TreeCopy:
+def _copy_checkout(
+    repository: Repository, listing: Listing, scratch: str, backup: Backup
+) -> TreeCopy:
     """Copy the whole checkout, and any file outside it that this run has read."""
     top = os.path.realpath(repository.locate(listing.top))
     read = [os.path.realpath(repository.locate(path)) for path in repository.seen]
@@ -267,7 +284,7 @@ def _copy_checkout(repository: Repository, listing: Listing, scratch: str) -> Tr
         tracked = git(top, "ls-files", "-z", "--recurse-submodules").rows()
         verbatim.update(os.path.join(top, path) for path in tracked)
     to_copy = PathReplacer(_spellings_of(top), scratch + top)
-    copy = TreeCopy(top, scratch, to_copy, verbatim)
+    copy = TreeCopy(top, scratch, to_copy, verbatim, backup)
     for location in (top, *read):
         copy.add(location)
     return copy
@@ -283,12 +300,12 @@ def _spellings_of(folder: str) -> set[str]:
     return {folder}
 
 
-def _watch_real_files(repository: Repository, copy: TreeCopy, command: CopyCommand) -> RealFiles:
-    named = files_outside(copy, command.text, command.environment)
-    protected = [copy.original, *command.moved_outputs, *map(os.path.realpath, named)]
+def _paths_to_watch(repository: Repository, copy: TreeCopy, command: CopyCommand) -> WatchedPaths:
+    in_command = files_outside(copy, command.text, command.environment)
     scripts = [path for path in repository.seen if path.endswith(".py")]
-    named_in_scripts = files_outside_in_scripts(copy, command, scripts)
-    nearby = [*copy.link_targets, *map(os.path.realpath, named_in_scripts)]
-    real_files = RealFiles(protected, nearby, copy.root)
-    real_files.start_watching()
-    return real_files
+    in_scripts = files_outside_in_scripts(copy, command, scripts)
+    return WatchedPaths(
+        strictly=[copy.original, *command.moved_outputs, *map(os.path.realpath, in_command)],
+        leniently=[*copy.link_targets, *map(os.path.realpath, in_scripts)],
+        configuration={os.path.realpath(repository.locate(path)) for path in repository.seen},
+    )
