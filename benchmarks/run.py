@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import shapes
@@ -96,9 +97,9 @@ def peers(scratch, yq, rounds):
             ]
             seconds, peak = medians(own)
             spread = f"{statistics.median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f})"
-            rows.append(
-                [f"{count:,}", name, f"{seconds:.2f}", f"{peak:.0f}", spread * (name[0] != "y")]
-            )
+            if name.startswith("yq"):
+                spread = ""
+            rows.append([f"{count:,}", name, f"{seconds:.2f}", f"{peak:.0f}", spread])
     table(["Hosts", "Command", "Seconds", "MB", "Times yq's speed"], rows)
 
 
@@ -156,9 +157,10 @@ def builder(scratch, rounds):
 def other_shapes(scratch, rounds):
     verify = ["--dry-run", "--verify", BUILD]
     lossy = ["--dry-run", "--verify", f"sed s/+v/2*v/ build.py | {sys.executable} -"]
-    variants = [(shape, ["--dry-run"], int(shape == "unknown")) for shape in shapes.SHAPES]
+    blocked = ("unknown", "roles")
+    variants = [(shape, ["--dry-run"], int(shape in blocked)) for shape in shapes.SHAPES]
     variants += [
-        ("roles", ["--dry-run", "--client", "node[000001-000009]"], 0),
+        ("roles", ["--dry-run", "--client", "node[000001-000009]", "--server", "all"], 0),
         ("groups", ["--dry-run", "--per-host", "gpus"], 0),
         ("mapping", ["--dry-run", "--format", "markdown"], 0),
         ("mapping", ["--dry-run", "--snapshot", "values.txt"], 0),
@@ -172,11 +174,37 @@ def other_shapes(scratch, rounds):
     for shape, options, status in variants:
         folders = [generate(shape, count, scratch) for count in SIZES]
         jobs = {folder: ([*MIGRATE, folder, *options], status) for folder in folders}
-        times = [seconds for seconds, _ in race(jobs, rounds).values()]
         words = options[:2] if "--verify" in options else options
-        label = f"`{' '.join(words)}`" + ", every value doubled" * (options is lossy)
-        rows.append([shape, label, *(f"{seconds:.2f}" for seconds in times)])
+        label = f"`{' '.join(words)}`"
+        if options is lossy:
+            label += ", every value doubled"
+        rows.append([shape, label, *seconds_of(jobs, rounds)])
+    rows += rule_rows(scratch, rounds)
     table(["Shape", "Options", *(f"Seconds at {count:,}" for count in SIZES)], rows)
+
+
+def rule_rows(scratch, rounds):
+    """After a `default` has folded: every host loses its values, or the cluster's folder moves."""
+    checks, updates = {}, {}
+    for count in SIZES:
+        original = generate("default", count, scratch)
+        lacking = scratch / f"lacking-{count}"
+        shutil.copytree(original, lacking / "old")
+        once([*MIGRATE, lacking])
+        moved = shutil.copytree(lacking, scratch / f"moved-{count}")
+        (moved / "old").rename(moved / "new")
+        restore = partial(shutil.copy, lacking / ".resourcemap-baseline.json", moved)
+        updates[count] = ([*MIGRATE, moved, "--update-baseline"], 0, restore)
+        shutil.copy(original / "hosts.yaml", lacking / "old")
+        checks[count] = ([*MIGRATE, lacking, "--check"], 1)
+    return [
+        ["default", "`--check`, every value missing", *seconds_of(checks, rounds)],
+        ["default", "`--update-baseline` after a move", *seconds_of(updates, rounds)],
+    ]
+
+
+def seconds_of(jobs, rounds):
+    return [f"{seconds:.2f}" for seconds, _ in race(jobs, rounds).values()]
 
 
 def main():

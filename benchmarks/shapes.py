@@ -2,6 +2,7 @@
 
 import json
 import random
+import string
 import sys
 from pathlib import Path
 
@@ -17,10 +18,14 @@ HOLDERS = {
     "tokens": " [slots={}, ssd]  # licensed",
     "string": ' "(slots={} ssd)"  # licensed',
 }
+OTHER_HOLDERS = {
+    "sizes": "\n      shm: {}G  # licensed\n      ssd: true",
+    "flow-comments": " {{slots: {}, ssd: true}}",
+}
 SHAPES = (
     *HOLDERS,
     *("json", "profile", "comments", "colon", "anchor", "default", "split", "unknown", "files"),
-    *("racks", "groups", "doubts", "roles"),
+    *("racks", "groups", "doubts", "roles", "sizes", "flow-comments"),
 )
 # It reads with the C loader, so that the builder proof's own time shows beside it.
 BUILDER = """\
@@ -44,12 +49,13 @@ def hosts_text(shape, names, pick):
     if shape == "profile":
         profile = "big: &big\n  model: epyc\n  resources:\n    slots: 64\n    ssd: true\nhosts:\n"
         return profile + "".join(f"  - name: {name}\n    <<: *big\n" for name in names)
-    holder = HOLDERS.get(shape, HOLDERS["mapping"])
+    holder = (HOLDERS | OTHER_HOLDERS).get(shape, HOLDERS["mapping"])
     # For `doubts`, every host has nested data that must be searched for stray values.
     extra = "    bmc: {port: 623, users: [root]}\n" * (shape == "doubts")
-    if shape == "roles":  # few have values, so the others must be compared with those
+    if shape == "roles":  # no host says that it is a server, and no two hosts are alike
         return "hosts:\n" + "".join(
             f"  - name: {name}\n    duty: {pick.choice(['batch', 'debug'])}\n"
+            + f"    asset: {''.join(pick.choices(string.ascii_lowercase, k=8))}\n"
             + "    resources: {slots: 8}\n" * (number % 10 == 0)
             for number, name in enumerate(names)
         )
@@ -79,11 +85,15 @@ def resources_text(shape, names, pick):
         "groups": [f"g{number}" for number in range(0, len(names), 4)],
         "unknown": [name.replace("node", "nod") for name in names],
     }.get(shape, names)
-    remark = "  # counted" * (shape == "comments")
-    return "resources:\n" + "".join(
+    endings = {"comments": "  # counted", "flow-comments": "  # counted", "sizes": "G"}
+    ending = endings.get(shape, "")
+    top = "resources:\n"
+    if shape == "sizes":
+        top += "  - {name: shm, type: Numeric}\n"
+    return top + "".join(
         f"  - name: {resource}\n    type: Numeric\n    resourcemap:\n"
         + "".join(
-            f"      - value: {pick.randrange(1000)}{remark}\n        location: [{name}]\n"
+            f"      - value: {pick.randrange(1000)}{ending}\n        location: [{name}]\n"
             for name in locations
         )
         for resource in RESOURCES

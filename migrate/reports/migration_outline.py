@@ -21,7 +21,7 @@ def migration_outline(report: Report, options: Options) -> Outline:
 
 
 def pull_request_outline(report: Report, options: Options) -> Outline:
-    """The same text for a dry run and for the migration, without the choices, which are made by now."""
+    """The same text for a dry run and for the migration. It offers no choices."""
     reproducing: Passage = [Sentence("This command makes the change:"), Command(options.command())]
     ending = [_verdict(report), reproducing, passages.ci_advice(report, options)]
     if report.unproved:
