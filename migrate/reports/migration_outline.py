@@ -64,8 +64,9 @@ def _verdict(report: Report) -> Passage:
 
 def _open_choices(report: Report) -> Passage:
     choices: Passage = []
-    for question in report.per_host_questions:
-        choices += [Sentence(_question_in_words(question)), Command(question.preview_command)]
+    if question := report.per_host_question:
+        choices.append(Sentence(_question_in_words(question)))
+        choices += map(Command, question.preview_commands)
     if report.can_park:
         text = "To turn the maps that stay into comments, and update build.py, add --park."
         choices.append(Sentence(text))

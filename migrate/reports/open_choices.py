@@ -3,6 +3,8 @@
 from migrate.cluster.model import Resource
 from migrate.cluster.values import possible_numbers
 from migrate.drift.ratchet import match
+from migrate.grouping import grouped
+from migrate.options import Options
 from migrate.pipeline.planning import Plan
 from migrate.pipeline.survey import Survey
 from migrate.plan.classify import Kind
@@ -29,22 +31,17 @@ def can_park(survey: Survey, plan: Plan) -> bool:
     return any(is_news(survey, decision) for decision in plan.staying)
 
 
-def per_host_questions(survey: Survey, plan: Plan) -> list[PerHostQuestion]:
-    """One question for all the pools, unless --per-host would reach a namesake in another cluster.
-
-    Then each cluster gets a question, whose command is narrowed to that cluster.
-    """
+def per_host_question(survey: Survey, plan: Plan) -> PerHostQuestion | None:
     pools = [each.resource for each in plan.staying if _may_be_per_host(survey, each)]
     if not pools:
-        return []
-    if not any(pool.has_namesake for pool in pools):
-        return [_question(survey, pools)]
-    questions = []
-    for cluster in survey.clusters:
-        own = [pool for pool in pools if pool.source.path == cluster.path]
-        if own:
-            questions.append(_question(survey, own, resources=cluster.path))
-    return questions
+        return None
+    amounts = [pool for pool in pools if _is_an_amount(pool)]
+    others = [pool for pool in pools if not _is_an_amount(pool)]
+    return PerHostQuestion(
+        likely=_names(others),
+        possible=_names(amounts),
+        preview_commands=_preview_commands(survey.options, others + amounts),
+    )
 
 
 def _may_be_per_host(survey: Survey, decision: Decision) -> bool:
@@ -52,11 +49,22 @@ def _may_be_per_host(survey: Survey, decision: Decision) -> bool:
     return is_pool and not decision.resource.is_pool and is_news(survey, decision)
 
 
-def _question(survey: Survey, pools: list[Resource], **narrowing: str) -> PerHostQuestion:
-    likely = [pool.name for pool in pools if not _is_an_amount(pool)]
-    possible = [pool.name for pool in pools if _is_an_amount(pool)]
-    command = survey.options.command("dry-run", per_host=likely + possible, **narrowing)
-    return PerHostQuestion(likely, possible, command)
+def _names(pools: list[Resource]) -> list[str]:
+    return list(dict.fromkeys(pool.name for pool in pools))
+
+
+def _preview_commands(options: Options, pools: list[Resource]) -> list[str]:
+    """One command for all the pools, unless clusters have maps of one name.
+
+    --per-host would reach all of those maps, so then each cluster gets a command of its own.
+    """
+    if not any(pool.has_namesake for pool in pools):
+        return [options.command("dry-run", per_host=_names(pools))]
+    by_file = grouped((pool.source.path, pool) for pool in pools)
+    return [
+        options.command("dry-run", per_host=_names(own), resources=path)
+        for path, own in by_file.items()
+    ]
 
 
 def _is_an_amount(resource: Resource) -> bool:

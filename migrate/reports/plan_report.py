@@ -6,7 +6,7 @@ from migrate.cluster.model import Evidence
 from migrate.pipeline.planning import Plan
 from migrate.pipeline.survey import Survey
 from migrate.reports.cluster_summary import summarize
-from migrate.reports.open_choices import can_park, per_host_questions
+from migrate.reports.open_choices import can_park, per_host_question
 from migrate.reports.report import BaselineSummary, Proof, Report
 from migrate.repository.other_maps import Mention, mentions_in
 from migrate.repository.undo import uncommitted
@@ -22,7 +22,7 @@ def describe(survey: Survey, plan: Plan) -> Report:
     report = Report(
         findings=plan.findings,
         clusters=[summarize(survey, plan, each) for each in plan.clusters if each.decisions],
-        per_host_questions=per_host_questions(survey, plan),
+        per_host_question=per_host_question(survey, plan),
     )
     if report.exit_code:
         return report

@@ -56,7 +56,7 @@ class PerHostQuestion(NamedTuple):
 
     likely: list[str]  # String and Boolean resources, which cannot be a pool of anything
     possible: list[str]  # numbers
-    preview_command: str  # a dry run with --per-host for each of them
+    preview_commands: list[str]  # dry runs with --per-host for each; usually there is one
 
 
 class MessageSummary(NamedTuple):
@@ -116,7 +116,7 @@ class Report(NamedTuple):
     messages: Sequence[MessageSummary] = ()
     unproved: Sequence[str] = ()  # hosts files whose style only an option or a comment shows
     mentions: Sequence["Mention"] = ()
-    per_host_questions: Sequence[PerHostQuestion] = ()
+    per_host_question: PerHostQuestion | None = None
     can_park: bool = False  # --park would let the key leave the allow-list
     recorded: Sequence[str] = ()  # the options that a migration adds to the baseline
     accepted: Sequence[str] = ()  # the lines that --update-baseline adds or removes, in words
