@@ -4,16 +4,18 @@ Pruning such a line would switch a guard off in silence: with its `skip` line go
 resource would be folded. So every mode stops until someone corrects or deletes the line.
 """
 
+import posixpath
 from collections.abc import Iterable, Iterator
 
 from migrate.drift.baseline import Accepted
 from migrate.drift.baseline_file import BaselineFile
 from migrate.drift.map_drift import accepted_line
 from migrate.drift.recorded import takes_one_value
-from migrate.findings import Finding
+from migrate.findings import Finding, Place
 from migrate.grouping import grouped
-from migrate.options import Options
+from migrate.options import DEFAULT_BASELINE, Options
 from migrate.repository.files import Repository
+from migrate.repository.other_maps import excluding
 from migrate.wording import shown
 
 # The options that name a file to read. A snapshot that is gone is `changed-values` instead.
@@ -55,6 +57,46 @@ def resources_are_gone(baseline: BaselineFile, file: str, names: Iterable[str]) 
         )
         findings.append(_finding(baseline, lines, message, remedy)._replace(resource=name))
     return findings
+
+
+def baselines_passed_over(
+    baseline: BaselineFile, repository: Repository, given: Options, clusters: Iterable[str]
+) -> list[Finding]:
+    """A finding for each subfolder whose own baseline covers a cluster that this one does not.
+
+    After `git mv` of a whole project into `site/`, a run at the top would not see its skips.
+    """
+    if given.baseline != DEFAULT_BASELINE:
+        return []
+    findings = []
+    for cluster in clusters:
+        if baseline.lines_of(cluster):
+            continue
+        path = _nearest_baseline(cluster, repository)
+        if path and repository.real(path) != baseline.source.path:
+            findings.append(_baseline_is_not_read(path, cluster))
+    return findings
+
+
+def _nearest_baseline(cluster: str, repository: Repository) -> str | None:
+    """The baseline in the cluster's folder, or in one between that folder and REPO."""
+    folder = posixpath.dirname(cluster)
+    while folder.strip("./"):
+        path = posixpath.join(folder, DEFAULT_BASELINE)
+        if repository.exists(path):
+            return path
+        folder = posixpath.dirname(folder)
+    return None
+
+
+def _baseline_is_not_read(path: str, cluster: str) -> Finding:
+    folder = posixpath.dirname(path)
+    message = f"this baseline covers {cluster}, but only a run in {folder} reads it"
+    remedy = (
+        f"Run the command in {folder}, in CI too. To cover other clusters from here, "
+        f"leave this one out with `{excluding(cluster)}`."
+    )
+    return Finding("broken-rule", Place(path), message, remedy)
 
 
 def _file_is_gone(baseline: BaselineFile, file: str, lines: list[Accepted]) -> Finding:
