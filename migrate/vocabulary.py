@@ -90,6 +90,8 @@ PER_HOST_FLAGS = ("hostbased", "perhost")
 SHARING_FLAGS = ("shared", "consumable", *PER_HOST_FLAGS)
 # As an entry's value on a Numeric resource, these words mean "reported at run time".
 SENSED_VALUES = frozenset({"auto", "dynamic"})
+# As a host's value of a Numeric resource, these words satisfy a rule. Any other fails the check.
+AMOUNT_WORDS = SENSED_VALUES | {"unlimited", "infinite", "infinity", "inf"}
 
 # Every field of a resource that the tool understands. Any other field might declare a pool, so it
 # makes `default` `unconfirmed`.
@@ -161,8 +163,9 @@ AROUND_MARKS = frozenset({"xce", "lsf", "scheduler", "scheduling", "spec", "vars
 DESCRIPTIVE_FIELDS = frozenset(
     {
         *("model", "cpumodel", "cputype", "gpumodel", "gputype", "arch", "architecture", "vendor"),
-        *("os", "osversion", "kernel", "serial", "asset", "assettag", "rack", "row", "room"),
-        *("address", "addr", "ip", "ipaddress", "mac", "port", "bmc", "ipmi"),
+        *("cpu", "cpuarch", "processor", "manufacturer", "chassis", "serial", "serialnumber"),
+        *("os", "osversion", "kernel", "uuid", "asset", "assettag", "rack", "row", "room"),
+        *("address", "addr", "ip", "ipaddress", "mac", "macaddress", "port", "bmc", "ipmi"),
         *("hostname", "fqdn", "alias", "aliases", "nodeaddr", "ansiblehost"),
     }
 )

@@ -59,6 +59,27 @@ def test_an_empty_value_does_not_satisfy_a_rule(repo, values):
     assert repo.look("--check", 1).says("node04 has scratch with no value")
 
 
+@pytest.mark.parametrize(
+    ("type", "value", "problem"),
+    [
+        ("Numeric", "TODO", "set to TODO, which is not a number"),
+        ("Numeric", "'???'", "set to '???', which is not a number"),
+        ("Numeric", "false", "set to false, which is not a number"),
+        ("Boolean", "TODO", "set to TODO, which is not true or false"),
+        *[("Numeric", each, "") for each in ("0", "'1.5'", "2T", "unlimited", "!env X", "'${X}'")],
+        ("Boolean", "no", ""),
+        ("String", "TODO", ""),
+    ],
+)
+def test_only_a_value_of_the_resources_type_satisfies_a_rule(repo, type, value, problem):
+    repo.write(resources=DEFAULT.replace("Numeric", type).replace("500", "1")).run()
+    repo.write(hosts=repo.read("hosts") + f"  - {{name: n4, resources: {{scratch: {value}}}}}\n")
+    if problem:
+        assert repo.look("--check", 1).says(f"n4 has scratch {problem}")
+    else:
+        assert findings(repo) == []
+
+
 def test_an_empty_default_does_not_satisfy_a_rule(repo):
     repo.write(resources=DEFAULT).run()
     hosts = repo.read("hosts") + "  - {name: node04, resources: {slots: 1}}\n"

@@ -9,8 +9,10 @@ from collections.abc import Iterator
 from migrate.cluster import ranges
 from migrate.cluster.inventory import Inventory
 from migrate.cluster.model import KEYWORDS, Entry, HeldValue
+from migrate.cluster.sizes import parse_size
 from migrate.cluster.tokens import NO_VALUES
-from migrate.cluster.values import NO_VALUE
+from migrate.cluster.value_blocks import TEMPLATE
+from migrate.cluster.values import NO_VALUE, Value, parse_boolean, possible_numbers
 from migrate.drift.baseline import Accepted
 from migrate.drift.baseline_file import BaselineFile
 from migrate.drift.map_drift import entry_in_words, value_in_words
@@ -18,7 +20,7 @@ from migrate.findings import Finding
 from migrate.grouping import grouped
 from migrate.options import Options
 from migrate.plan.classify import ParsedLocation, parse_location
-from migrate.vocabulary import NUMERIC
+from migrate.vocabulary import AMOUNT_WORDS, BOOLEAN, NUMERIC
 from migrate.wording import names_listed, shown
 from migrate.yamltext.nodes import NULL_WORDS
 
@@ -76,14 +78,33 @@ def _hosts_without_value(resource: str, location: ParsedLocation, inventory: Inv
 
 
 def _is_a_value(held: HeldValue | None, type: str) -> bool:
-    """Whether the builder would get a value from this, unlike from `scratch:` or `scratch: []`."""
-    if held is None or not held.value.single:
-        return False
-    text = held.value.text.strip()
-    if not text or (held.value.plain and text in NULL_WORDS):
-        return False
+    """Whether the builder can use this. It cannot use `scratch:` or `scratch: TODO`."""
+    return held is not None and not _is_empty(held.value, type) and _fits(held.value, type)
+
+
+def _is_empty(value: Value, type: str) -> bool:
+    text = value.text.strip()
+    if not value.single or not text or (value.plain and text in NULL_WORDS):
+        return True
     # A bare name, as in `[ssd, scratch]`, reads as "true", which is no amount.
-    return type != NUMERIC or text.lower() not in {*NO_VALUES, "true"}
+    return type == NUMERIC and text.lower() in {*NO_VALUES, "true"}
+
+
+def _fits(value: Value, type: str) -> bool:
+    """Whether the value is of the resource's type, or only the builder can tell."""
+    text = value.text.strip()
+    if type == NUMERIC:
+        fits = text.isdecimal() or _is_an_amount(text)  # The first test saves importing `decimal`.
+    elif type == BOOLEAN:
+        fits = parse_boolean(text) is not None
+    else:
+        fits = True
+    has_local_tag = bool(value.tag) and not value.tag.startswith("!!")
+    return fits or has_local_tag or TEMPLATE.search(text) is not None
+
+
+def _is_an_amount(text: str) -> bool:
+    return bool(possible_numbers(text) or parse_size(text)) or text.lower() in AMOUNT_WORDS
 
 
 def _missing_values(
@@ -93,28 +114,38 @@ def _missing_values(
     from migrate.drift.lines_to_add import lines_to_add  # Imported late: it loads the rewriter.
 
     name = shown(rule.resource)
+    type = inventory.file.reader.declared[rule.resource]
     remarks = _remarks_on_misplaced_values(rule.resource, inventory)
     by_record = grouped((inventory.index.by_name[host].offset, host) for host in lacking)
     for number, (offset, hosts) in enumerate(sorted(by_record.items())):
         names = ranges.folded(hosts)
         has = "has" if len(hosts) == 1 else "have"
         edit: tuple[str, ...] = ()
-        if hosts[0] in inventory.live[rule.resource]:
-            problem = f"{has} {name} with no value"
-            fix = f"Fill in {value_in_words(rule)} or another value."
+        if held := inventory.live[rule.resource].get(hosts[0]):
+            problem = f"{has} {name} {_what_is_wrong(held.value, type)}"
+            line = inventory.source.place(held.offset).line
+            fix = f"On line {line}, fill in {value_in_words(rule)} or another value."
         else:
             problem = f"{has} no {name}" + remarks.get(hosts[0], "")
             if number < _MOST_EDITS_SHOWN:
                 edit = lines_to_add(rule, hosts, inventory.file)
-            fix = "Add it as shown; any value will do."
+            fix = "Add it as shown, or with another value."
             if not edit:
                 fix = f"Add {name} to its values, with {value_in_words(rule)} or another value."
 
         message = f"{names_listed(names)} {problem}; the old map had {entry_in_words(rule)}"
         as_client = options.command("update-baseline", client=names)
-        remedy = f"{fix} For a host that runs no jobs, record that instead with `{as_client}`."
+        remedy = f"{fix} If the host runs no jobs, say so with `{as_client}` instead."
         place = inventory.source.place(offset)
         yield Finding("missing-value", place, message, remedy, rule.resource, edit)
+
+
+def _what_is_wrong(value: Value, type: str) -> str:
+    """Completes "node01 has scratch ..."."""
+    if _is_empty(value, type):
+        return "with no value"
+    expected = "a number" if type == NUMERIC else "true or false"
+    return f"set to {value}, which is not {expected}"
 
 
 def _remarks_on_misplaced_values(resource: str, inventory: Inventory) -> dict[str, str]:
