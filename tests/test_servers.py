@@ -14,10 +14,10 @@ def two_hosts(first="", second="", rest=""):
     return f"hosts:\n- {{name: n1, {VALUES}, {first}}}\n- {{name: n2, {second}}}\n{rest}\n"
 
 
-def table(tmp_path, hosts):
+def table(tmp_path, hosts, options=""):
     """The rows of the question, each with single spaces. It is empty if nothing is asked."""
     repo = Repo(tmp_path / "repo").write(hosts=hosts, resources=DEFAULT)
-    result = repo.look("--dry-run --format json", None)
+    result = repo.look(f"--dry-run --format json {options}", None)
     findings = json.loads(result.out)["findings"]
     assert [finding["code"] for finding in findings] == ["unconfirmed"] * result.code
     rows = [row for finding in findings for row in finding["message"].splitlines()[1:]]
@@ -32,7 +32,9 @@ ALIKE = {
     "prose": two_hosts("note: the old one", rest="description: n2 is newer"),
     "spellings": two_hosts("enabled: yes, State: UP", "enabled: true, state: up"),
     "the order of a list": two_hosts("tags: [a, b]", "tags: [b, a]"),
-    "empty fields": two_hosts("tags: [], state: ~"),
+    "empty fields": two_hosts("owner: '', state: ~"),
+    "hardware in a block": two_hosts("hw: {cpu: epyc, uuid: a3}", "hw: {cpu: xeon, uuid: f9}"),
+    "an address of no host": two_hosts(rest="log: 'https://n3:80/n2'"),
     "a default that is written out": two_hosts("state: up", rest="defaults: {state: up}"),
     "two ways into a group": two_hosts("groups: [a]", rest="groups: {a: [n2]}"),
     "partitions of all": two_hosts(rest="partitions: {a: [ALL], b: ['n[1-2]'], c: [a]}"),
@@ -54,6 +56,10 @@ DIFFERENT = {
     "roles.gateway: n2": two_hosts(second="roles: {gateway: }"),
     "max_jobs: 0 n2": two_hosts(second="use: idle", rest="profiles: {idle: {max_jobs: 0}}"),
     "named by controller n2": two_hosts(rest="controller: n2"),
+    "queues: [] n2": two_hosts(second="queues: []"),
+    "named by ctl n2": two_hosts(rest="ctl: 'n2:6817'"),
+    "named by api n2": two_hosts(rest="api: 'https://root@n2.example.org/v1?all'"),
+    "named by mounts n2": two_hosts(rest="mounts: ['n2:/export']"),
     "named by gone.2024 n2": two_hosts(rest="gone: {2024: [N2.example.org]}"),
     "named by groups.login n2": two_hosts(rest="groups: {login: ['*2']}"),
     "excluded by batch n2": two_hosts(rest="batch: [all, ~n2]"),
@@ -109,6 +115,41 @@ def test_fields_that_differ_on_each_host_neither_flood_the_table_nor_hide_a_fact
     rows = table(tmp_path, "\n".join(lines))
     assert "tags: login n077" in rows
     assert "in group viz n005" in rows
-    assert "in group rack0 or 249 like it n[000-999]" in rows
+    assert "in group rack0 or 249 others n[000-999]" in rows
     assert len(rows) < 12
     assert max(map(len, rows)) < 200
+
+
+def test_a_host_that_the_others_point_to_is_asked_about(tmp_path):
+    hosts = two_hosts("master: head1", "master: head1", "- {name: head1, master: head1}")
+    assert table(tmp_path, hosts, "--ignore-key master") == ["named by another host's master head1"]
+
+
+def hosts_with(fields):
+    return "".join(f"- {{name: n{n:03}, {VALUES}, {each}}}\n" for n, each in enumerate(fields))
+
+
+def test_one_word_among_dozens_keeps_its_row(tmp_path):
+    words = [first + second for first in "abcdef" for second in "uvwxyz"]
+    fields = [f"groups: [{word}], duty: {word}" for word in words * 3]
+    rows = table(tmp_path, hosts_with([*fields, *["groups: [login], duty: login"] * 2]))
+    assert {"in group login n[108-109]", "duty: login n[108-109]"} <= set(rows)
+
+
+def test_keys_that_differ_on_each_host_do_not_flood_the_table(tmp_path):
+    pick = random.Random(1)
+    fields = [f"disk0{pick.getrandbits(40):x}: ssd" for _ in range(300)]
+    rows = table(tmp_path, hosts_with([*fields, "duty: login"]))
+    assert "duty: login n300" in rows
+    assert len(rows) < 6
+
+
+def test_scattered_hosts_are_listed_in_full_and_can_be_pasted(tmp_path):
+    hosts = hosts_with(["state: retired", "", ""] * 60)
+    [row] = table(tmp_path, hosts)
+    assert table(tmp_path, hosts, "--client " + row.removeprefix("state: retired ")) == []
+
+
+def test_a_default_with_only_clients_says_so(repo):
+    result = repo.write(resources=DEFAULT).look("--dry-run --client all", 1)
+    assert result.says("every host is a client (`--client`)")

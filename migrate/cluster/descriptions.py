@@ -31,12 +31,14 @@ from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.ranges import split_names
 from migrate.cluster.records import Record
 from migrate.cluster.roster import Roster
-from migrate.vocabulary import plain
+from migrate.vocabulary import plain, says_hardware
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Mapping, Node, Sequence, resolve
 from migrate.yamltext.paths import Path, follow, last_key
 
 _WILDCARD = re.compile(r"[*?]")
+# The host in `head:6817`, `root@head`, `head:/export` or `https://head/api`.
+_HOST_IN_ADDRESS = re.compile(r"(?:[\w+]+://)?(?:[^@/]*@)?(?P<host>[\w.-]+)(?:[:/].*)?")
 
 
 def describe_hosts(file: HostsFile, index: HostIndex) -> dict[str, frozenset[Fact]]:
@@ -47,6 +49,7 @@ def describe_hosts(file: HostsFile, index: HostIndex) -> dict[str, frozenset[Fac
         *_sections(file.roster),
         *_groups_named_by_hosts(file.roster),
         *_groups_that_list_hosts(file.roster, index),
+        *_named_by_other_hosts(file.roster, index),
         *_MentionSearch(file.roster, index, fields).find(),
     ]
     statements += fields.statements(index.servers.keys())
@@ -117,6 +120,20 @@ def _groups_that_list_hosts(roster: Roster, index: HostIndex) -> Iterator[Statem
             yield Statement(_in_group(group), members)
 
 
+def _named_by_other_hosts(roster: Roster, index: HostIndex) -> Iterator[Statement]:
+    """A host may be set apart only by the others' fields, as `head` is by `master: head`."""
+    for record, hosts in zip(roster.records, roster.names, strict=True):
+        for key, node in record.fields.items():
+            names_another = node.value in index.by_name and node.value not in hosts
+            if names_another and key not in vocabulary.PROSE and not says_hardware(key):
+                yield Statement(Fact("named by", f"named by another host's {key}"), [node.value])
+
+
+def _hosts_in_address(address: str, index: HostIndex) -> list[str]:
+    found = _HOST_IN_ADDRESS.fullmatch(address)
+    return index.match(found["host"]) if found else []
+
+
 def _in_group(group: str) -> Fact:
     return Fact("in group", f"in group {group}")
 
@@ -162,7 +179,7 @@ class _MentionSearch:
     """Finds the hosts that the rest of the file names, in whatever way and under whatever key.
 
     decommissioned: [cn03, "old*"]                # a list, perhaps of patterns
-    controller: head                              # a field
+    controller: head:6817                         # a field, perhaps an address
     states: {cn01: up, cn02: drained}             # a table by host
     repairs: [{host: cn02, part: fan}]            # a list of records
     """
@@ -191,6 +208,7 @@ class _MentionSearch:
             hosts = self._hosts_matching(name.casefold(), name[: wildcard.start()].casefold())
         else:
             hosts = [host for each in self._index.listed(name) for host in self._index.match(each)]
+        hosts = hosts or _hosts_in_address(name, self._index)
         # An entry about a host may repeat its name, and that says nothing more.
         for depth in range(1, len(path) + 1):
             if subjects := self._subjects.get(path[:depth]):

@@ -6,6 +6,7 @@ enabled: yes               enabled: yes         equal to `enabled: true`
 tags: [batch, fast]        tags: batch          one fact for each item
                            tags: fast
 limits: {jobs: 0}          limits.jobs: 0
+queues: []                 queues: []
 cpus: 64                   (a number other than zero)
 model: epyc                (hardware)
 console: cn01-con          (it repeats the name)
@@ -23,7 +24,7 @@ from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.ranges import first_label
 from migrate.cluster.values import parse_boolean
 from migrate.vocabulary import plain
-from migrate.yamltext.nodes import Node, resolve
+from migrate.yamltext.nodes import Node, Sequence, resolve
 from migrate.yamltext.paths import Keys, Path, walk
 
 # A number, perhaps with a unit of size: 64, 1.5 or 256 GiB.
@@ -94,7 +95,8 @@ class FieldReader:
         if self._is_left_out((key,), field):
             return
         if not resolve(field).children:
-            if field.value and not field.is_null():
+            # Like a zero, `queues: []` says "none". A blank field says nothing.
+            if _is_empty_list(field) or (field.value and not field.is_null()):
                 yield (key,), field
             return
         for path, node in walk(field, self._is_left_out, start=(key,)):
@@ -107,7 +109,7 @@ class FieldReader:
 
     def _read_leaf(self, path: Path, node: Node, name: str, hosts: list[str]) -> None:
         field = _plain_keys(path)
-        text = node.value
+        text = "[]" if _is_empty_list(node) else node.value
         number = _NUMBER.fullmatch(text)
         if text == "1" and not vocabulary.says_hardware(field[-1]):
             self._ones.setdefault(field, []).append(Statement(self._fact(path, text), hosts))
@@ -141,6 +143,11 @@ def _coincidences(repeats: list[Statement], hosts: Set[str]) -> list[Statement]:
     if hosts <= repeating:
         return []
     return [each for each in repeats if first_label(each.hosts[0]).isalpha()]
+
+
+def _is_empty_list(node: Node) -> bool:
+    written = resolve(node)
+    return type(written) is Sequence and not written.children
 
 
 def _plain_keys(path: Path) -> Keys:

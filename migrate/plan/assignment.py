@@ -13,7 +13,7 @@ from migrate.cluster.model import Entry, Resource
 from migrate.cluster.values import equal
 from migrate.findings import Finding
 from migrate.plan.classify import ParsedLocation, parse_location
-from migrate.wording import names_listed, shown
+from migrate.wording import listed, names_listed, shown
 
 
 class Assignment(NamedTuple):
@@ -84,8 +84,12 @@ class _Assigner:
 
     def _assign_unnamed(self, catch_all: _CatchAll, unnamed: list[str]) -> None:
         hosts = [host for host in unnamed if host not in catch_all.excluded]
-        if not hosts:
-            keyword = min(catch_all.keywords)
+        keyword = min(catch_all.keywords)
+        if not self._index.servers:
+            reasons = listed([f"`{each}`" for each in sorted(set(self._index.clients.values()))])
+            problem = f"`{keyword}` reaches no host, because every host is a client ({reasons})"
+            self._block(catch_all.entry, problem, "Make clients only of the hosts that run no jobs")
+        elif not hosts:
             problem = f"`{keyword}` reaches no host, because other entries name every server"
             self._block(catch_all.entry, problem, "Remove this entry")
         if "default" in catch_all.keywords:

@@ -13,6 +13,7 @@ host the user is asked, and is shown how the hosts differ:
 
 import posixpath
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from migrate.cluster import ranges
@@ -25,9 +26,13 @@ from migrate.wording import counted, printable, shown
 
 # This many facts that differ only in their digits, such as `in group rack1`, share one row.
 _FEWEST_IN_A_SERIES = 7
-# With more rows than this, of one topic and one sort, the rows are joined into one.
-_MOST_ROWS = 30
-_MOST_RANGES_IN_A_ROW = 16
+# One field's values, or the groups, share one row if there are more of them than this. Words get
+# more room than codes such as `a3f9`, because any word may be one that matters, as `login` is.
+_MOST_ROWS_OF_CODES = 30
+_MOST_ROWS_OF_WORDS = 200
+# A row's hosts are what the user copies into --client, so only a very long list is shortened.
+_MOST_RANGES_IN_FULL = 100
+_RANGES_OF_A_LONGER_LIST = 16
 _WIDEST_FIRST_COLUMN = 40
 
 # The tool never fills in HOSTS: it does not know them, and a wrong guess would be pasted.
@@ -81,7 +86,7 @@ def differences(descriptions: dict[str, frozenset[Fact]]) -> tuple[str, ...]:
     differing = [fact for fact, hosts in holders.items() if len(hosts) < len(descriptions)]
     rows = [_Row([fact], holders[fact]) for fact in sorted(differing, key=_fields_first)]
     cells = []
-    for row in _join_crowded_topics(_join_series(rows)):
+    for row in _join_crowded_topics(_join_series(rows), len(descriptions)):
         cells.append((_label(row), _hosts_in_brief(row.hosts)))
         if 0 < len(descriptions) - len(row.hosts) < len(row.hosts):
             cells.append((_opposite_label(row), _hosts_in_brief(descriptions.keys() - row.hosts)))
@@ -106,22 +111,39 @@ def _join_series(rows: list[_Row]) -> list[_Row]:
     return joined
 
 
-def _join_crowded_topics(rows: list[_Row]) -> list[_Row]:
+class _Sort(NamedTuple):
+    """What rows must have in common to be joined."""
+
+    topic: str
+    is_code: bool  # it has a digit, as `a3f9` has and `login` has not
+    is_shared: bool  # several hosts have the same fact
+
+
+def _sort_of(row: _Row) -> _Sort:
+    first = row.facts[0]
+    is_shared = len(row.hosts) > len(row.facts)
+    if _has_digit(first.topic):  # The keys themselves may differ on each host.
+        return _Sort("", True, is_shared)
+    _key, _colon, value = first.text.rpartition(": ")
+    return _Sort(first.topic, _has_digit(value), is_shared)
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
+def _join_crowded_topics(rows: list[_Row], host_count: int) -> list[_Row]:
     """Give the values of a field that differs on each host, such as an id, one row.
 
-    Words are kept apart from codes, and what hosts share from what one host has. So thousands of
-    tags such as `a3f9` do not swallow the tag `login`.
+    Only rows of one sort are joined, so thousands of tags such as `a3f9` do not hide `login`.
     """
-    by_sort: dict[tuple[str, bool, bool], list[_Row]] = {}
-    for row in rows:
-        first = row.facts[0]
-        value = first.text.rpartition(": ")[2]
-        is_code = any(map(str.isdigit, value))
-        is_shared = len(row.hosts) > len(row.facts)
-        by_sort.setdefault((first.topic, is_code, is_shared), []).append(row)
     joined = []
-    for alike in by_sort.values():
-        if len(alike) > _MOST_ROWS:
+    for sort, alike in grouped((_sort_of(row), row) for row in rows).items():
+        differs_on_most_hosts = not sort.is_shared and len(alike) > host_count / 2
+        most_rows = _MOST_ROWS_OF_WORDS
+        if sort.is_code or differs_on_most_hosts:
+            most_rows = _MOST_ROWS_OF_CODES
+        if len(alike) > most_rows:
             joined.append(_join(alike))
         else:
             joined += alike
@@ -139,7 +161,7 @@ def _join(rows: list[_Row]) -> _Row:
 def _label(row: _Row) -> str:
     label = printable(row.facts[0].text)
     if len(row.facts) > 1:
-        label += f" or {len(row.facts) - 1:,} like it"
+        label += f" or {counted(len(row.facts) - 1, 'other')}"
     return label
 
 
@@ -150,11 +172,10 @@ def _opposite_label(row: _Row) -> str:
 
 def _hosts_in_brief(hosts: set[str]) -> str:
     """Hosts as ranges. Of a long list, the first ones and a count of the rest."""
-    listed: list[str] = []
-    for number, run in enumerate(ranges.sorted_runs(hosts)):
-        if number == _MOST_RANGES_IN_A_ROW:
-            break
-        listed += run.hosts
+    runs = list(islice(ranges.sorted_runs(hosts), _MOST_RANGES_IN_FULL + 1))
+    if len(runs) > _MOST_RANGES_IN_FULL:
+        runs = runs[:_RANGES_OF_A_LONGER_LIST]
+    listed = [host for run in runs for host in run.hosts]
     text = ", ".join(map(shown, ranges.folded(listed)))
     if len(listed) < len(hosts):
         text += f" and {counted(len(hosts) - len(listed), 'more host')}"
