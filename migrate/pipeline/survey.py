@@ -12,7 +12,11 @@ from migrate import progress
 from migrate.allow_list.script import AllowList, read_allow_list
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.drift.baseline_file import BaselineFile, absent_baseline, open_baseline
-from migrate.drift.broken_decisions import find_broken_decisions, resources_are_gone
+from migrate.drift.broken_decisions import (
+    baselines_passed_over,
+    find_broken_decisions,
+    resources_are_gone,
+)
 from migrate.drift.ratchet import Present, match
 from migrate.drift.recorded import named_clusters, with_recorded
 from migrate.findings import Finding, Place, Stop, attempt, attempt_each
@@ -198,6 +202,8 @@ def _with_clusters(survey: Survey) -> Survey:
     resources_faults = [fault for each in in_scope for fault in each.faults]
     broken = _decisions_without_resource(survey.baseline, in_scope)
     broken += _excludes_left_behind(survey, in_scope)
+    paths = [each.paths.resources for each in in_scope]
+    broken += baselines_passed_over(survey.baseline, survey.repository, survey.given, paths)
     if broken:
         raise Stop(*broken, *survey.findings, *resources_faults)
 
