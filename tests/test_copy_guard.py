@@ -120,6 +120,14 @@ def test_the_earlier_version_of_a_file_that_is_left_is_saved(example, step):
     assert Path(f"{folder}/earlier{live}").read_bytes() == today
 
 
+def test_an_edit_during_a_migration_that_fails_is_saved(example):
+    hosts = example.read("hosts")
+    command = f"{BUILD} && ({ONCE_MIGRATED} (echo '# ask Kim' >>{HOSTS}; false))"
+    assert example.run(["--verify", command], 2).says(f"is saved as {HOSTS}.edited-1")
+    assert example.read("hosts") == hosts
+    assert example.read(f"{HOSTS}.edited-1").endswith("# ask Kim\n")
+
+
 def test_a_large_file_is_put_back_too(example):
     live = example.path("live.bin")
     live.write_bytes(bytes(100_000))

@@ -127,9 +127,10 @@ class PathReplacer:
         self._pattern = re.compile(rb"(?:%b)(?=[/\\%b]|\Z)" % (choices, _SEPARATORS))
 
     def in_bytes(self, data: bytes) -> bytes:
-        if not any(spelling in data for spelling in self._spellings):  # far quicker than a search
-            return data
-        return self._pattern.sub(self._replace, data)
+        for spelling in self._spellings:
+            if spelling in data:  # far quicker than the pattern, and most files lack the path
+                return self._pattern.sub(self._replace, data)
+        return data
 
     def in_text(self, text: str) -> str:
         return os.fsdecode(self.in_bytes(os.fsencode(text)))

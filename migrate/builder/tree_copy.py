@@ -163,9 +163,7 @@ class TreeCopy:
     def _copy_file(self, location: str) -> None:
         copy = self.root + location
         try:
-            with open(location, "rb", buffering=0) as file:
-                status = os.fstat(file.fileno())
-                data = file.read() if status.st_size <= _MOST_BYTES_OF_TEXT else None
+            status, data = _read_unless_large(location)
         except (PermissionError, FileNotFoundError):
             return  # the build could not read it either
         if data is None:
@@ -201,8 +199,28 @@ class TreeCopy:
             file.write(os.fsencode(folder) + b"\n")
 
 
+# The next two functions run for every file of the checkout. They use bare descriptors, because a
+# file object makes several more system calls.
+
+
+def _read_unless_large(location: str) -> tuple[os.stat_result, bytes | None]:
+    descriptor = os.open(location, os.O_RDONLY)
+    try:
+        status = os.fstat(descriptor)
+        if status.st_size > _MOST_BYTES_OF_TEXT:
+            return status, None
+        data = b""
+        while len(data) < status.st_size:
+            more = os.read(descriptor, status.st_size - len(data))
+            if not more:  # it has just been cut short
+                break
+            data += more
+        return status, data
+    finally:
+        os.close(descriptor)
+
+
 def _create_file(location: str, content: bytes, original: os.stat_result) -> None:
-    # A bare descriptor, because this runs for every file of the checkout.
     descriptor = os.open(location, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, stat.S_IWUSR)
     try:
         while content:

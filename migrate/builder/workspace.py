@@ -60,7 +60,7 @@ class Workspace:
         environment: Mapping[str, str],
         hosts_files: Sequence[str],
     ) -> None:
-        self.writer = Writer(tree)
+        self.writer = Writer(tree, is_throwaway=self.copy is not None)
         self._root = tree.root
         self._runner = runner
         self._command = command
@@ -142,8 +142,8 @@ class _CopyWorkspace(Workspace):
         real_files: RealFiles,
     ) -> None:
         tree = Repository(copy.locate(original.root))
-        super().__init__(tree, runner, command.text, command.environment, hosts_files)
         self.copy = copy
+        super().__init__(tree, runner, command.text, command.environment, hosts_files)
         self._original = original
         self._real_files = real_files
         self._output_places += [copy.locate(location) for location in command.moved_outputs]

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import stat
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -50,10 +51,11 @@ def _take_lock(descriptor: int) -> None:
 
 
 class Writer:
-    """Writes changes, and can take them back."""
+    """Writes changes, and can take them back. In a throwaway copy, it saves nobody's edits."""
 
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: Repository, is_throwaway: bool = False) -> None:
         self._repository = repository
+        self._is_throwaway = is_throwaway
         self.written: list[Change] = []  # the changes that are in place, in order
         self.has_written = False  # stays True after `restore`
 
@@ -90,14 +92,42 @@ class Writer:
         """Undo all but the first `keeping` changes.
 
         They go in reverse order, so that the repository builds at every step of the way back.
+        If someone has edited a file since it was written, that version is saved beside it, and
+        the run stops once all the files are restored.
         """
+        findings = []
         with uninterrupted():
             while len(self.written) > keeping:
                 change = self.written[-1]
                 with failing_as("unwritable", change.before.path, "restore it", _CANNOT_RESTORE):
+                    if self._was_edited_since(change):
+                        findings.append(self._save_edited(change.before.path))
                     self._take_back(change)
                     self.written.pop()
                     self._sync_folder(change.before.path)
+        if findings:
+            raise Stop(*findings)
+
+    def _was_edited_since(self, change: Change) -> bool:
+        location = self._repository.locate(change.before.path)
+        if self._is_throwaway or not os.path.isfile(location):
+            return False
+        with open(location, "rb") as file:
+            return file.read() not in (change.after.encode(), change.before.encode())
+
+    def _save_edited(self, path: str) -> Finding:
+        """Copy a file to an unused name beside it, and say so."""
+        number = 1
+        while os.path.lexists(self._repository.locate(f"{path}.edited-{number}")):
+            number += 1
+        saved = f"{path}.edited-{number}"
+        shutil.copy2(self._repository.locate(path), self._repository.locate(saved))
+        message = "this file was edited while the --verify command ran, and had to be restored"
+        remedy = (
+            f"The edited version, which also has the migration's changes, is saved as {saved}. "
+            "Carry your own edit over from it, delete it, and run the same command again."
+        )
+        return Finding("unwritable", Place(path), message, remedy)
 
     def _take_back(self, change: Change) -> None:
         path = change.before.path
