@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import signal
 import subprocess
 import tempfile
@@ -20,6 +21,7 @@ ONCE_MIGRATED = f"! grep -q gpus {HOSTS} ||"
 def own_folders(tmp_path, monkeypatch):
     """The home folder is `tmp_path`, and replaced files are saved inside it."""
     monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
     (tmp_path / "tmp").mkdir()
     monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
     monkeypatch.setattr(tempfile, "tempdir", None)
@@ -75,8 +77,8 @@ def test_what_is_replaced_is_saved(example):
     live = example.path("live.bin")
     deploy(example, live)
     arguments = with_script(example, f"cmp -s cluster.bin {live} || cp cluster.bin {live}")
-    folder = re.search(r"is saved in (\S+)", example.look(arguments, 1).err)[1]
-    assert b"12.10" in Path(f"{folder}/replaced{live}").read_bytes()
+    saved = re.search(r"build's version is saved as (\S+)", example.look(arguments, 1).err)[1]
+    assert b"12.10" in Path(saved).read_bytes()
 
 
 def test_the_users_own_edit_during_a_build_is_left_as_it_is(example):
@@ -111,13 +113,36 @@ def test_what_the_user_does_during_a_build_is_never_undone(example, tmp_path, wo
     assert example.files() == Repo(tmp_path / "tmp/as-left").files() != before
 
 
+@pytest.mark.parametrize("when", ["", ONCE_MIGRATED])
 @pytest.mark.parametrize("step", ["rm {live}", "echo >>{live}"])
-def test_the_earlier_version_of_a_file_that_is_left_is_saved(example, step):
+def test_the_earlier_version_of_a_file_that_is_left_is_saved(example, when, step):
     live = example.path("live.bin")
     today = deploy(example, live)
-    result = example.run(with_script(example, f"{ONCE_MIGRATED} {step.format(live=live)}"), 1)
-    folder = re.search(r"is saved in (\S+)", result.err)[1]
-    assert Path(f"{folder}/earlier{live}").read_bytes() == today
+    result = example.run(with_script(example, f"{when} {step.format(live=live)}"), 1)
+    saved = re.search(r"earlier version is saved as (\S+)", result.err)[1]
+    assert Path(saved).read_bytes() == today
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "date | tee --append ~/a.log ~/b.log",
+        "date >|~/a.log",
+        "touch ~/build.lock",
+        "mkdir -p ~/.cache/xce && cp cluster.bin ~/.cache/xce/$$",
+    ],
+)
+def test_a_log_a_lock_or_a_cache_outside_does_not_stop_a_preview(example, tmp_path, step):
+    assert preview(example, f"{BUILD} && {step}").says(PROVED)
+    assert not list(tmp_path.glob("*.log"))
+
+
+def test_the_previews_own_output_may_go_to_files_in_the_checkout(example):
+    command = shlex.join([*MIGRATE, "--dry-run", "--verify", BUILD])
+    assert (
+        example.spawn(command=["sh", "-c", f"{command} >migration.patch 2>summary.txt"]).code == 0
+    )
+    assert "+++ b/src/configs/hosts.yaml" in example.read("migration.patch")
 
 
 def test_an_edit_during_a_migration_that_fails_is_saved(example):
@@ -130,7 +155,7 @@ def test_an_edit_during_a_migration_that_fails_is_saved(example):
 
 def test_a_large_file_is_put_back_too(example):
     live = example.path("live.bin")
-    live.write_bytes(bytes(100_000))
+    live.write_bytes(bytes(9_000_000))
     example.look(with_script(example, f"{ONCE_MIGRATED} cp cluster.bin {live}"), 1)
 
 

@@ -15,14 +15,21 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from migrate.builder.copy_paths import PathReplacer, files_named, is_ordinary_file, paths_named
+from migrate.builder.copy_paths import (
+    PathReplacer,
+    files_named,
+    is_inside,
+    is_ordinary_file,
+    paths_named,
+)
 from migrate.builder.tree_copy import TreeCopy, is_program
 from migrate.findings import Stop
 from migrate.repository.git import environment_for_git
 
 IN_PLACE = (
-    "If the build works only in the repository itself, migrate with --verify: "
-    "the migration can still prove it there, and restores the files if the proof fails."
+    "If the build works only in the repository itself, the migration can still prove it there: "
+    "with --verify and without --dry-run, it builds in place and restores the files if the proof "
+    "fails."
 )
 
 _USUAL_BUILD_FILES = ("Makefile", "makefile", "GNUmakefile", "build.ninja", "justfile")
@@ -55,7 +62,7 @@ def command_for_copy(copy: TreeCopy, root: str, command: str, built: Sequence[st
         is_output = named.is_output and is_ordinary_file(named.location)
         if is_output or location in built_locations:
             moved_outputs.append(location)
-        elif not _is_inside(location, copy.original):
+        elif not is_inside(location, copy.original):
             continue
         command = PathReplacer([named.spelling], copy.locate(location)).in_text(command)
 
@@ -66,10 +73,6 @@ def command_for_copy(copy: TreeCopy, root: str, command: str, built: Sequence[st
         if location in moved_outputs or os.path.isdir(os.path.dirname(location)):
             os.makedirs(os.path.dirname(copy.locate(location)), exist_ok=True)
     return CopyCommand(command, environment, moved_outputs)
-
-
-def _is_inside(location: str, folder: str) -> bool:
-    return os.path.commonpath([location, folder]) == folder
 
 
 def _refuse_if_outside(copy: TreeCopy, root: str, built: str) -> None:
@@ -86,10 +89,20 @@ def files_outside(copy: TreeCopy, text: str, environment: Mapping[str, str]) -> 
     return [path for path in outside if not is_program(path)]
 
 
+def without_caches(locations: Iterable[str], environment: Mapping[str, str]) -> list[str]:
+    """The real paths of these files, apart from any in ~/.cache, where every build may write."""
+    cache = os.path.realpath(environment.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
+    real_paths = map(os.path.realpath, locations)
+    return [path for path in real_paths if not is_inside(path, cache)]
+
+
 def files_outside_in_scripts(
     copy: TreeCopy, command: CopyCommand, scripts: Iterable[str]
 ) -> set[str]:
-    """The same for these scripts, the files that the command names, and a Makefile or the like."""
+    """The files outside the copy that are named in the build's scripts.
+
+    Besides `scripts`, those are the files that the command names, and a Makefile or the like.
+    """
     words = re.findall(r"[\w./+-]+", command.text)
     outside = set()
     for path in {*scripts, *words, *_USUAL_BUILD_FILES}:
@@ -106,4 +119,6 @@ def _text_of_script(location: str) -> str:
         return ""
     with open(location, "rb") as file:
         data = file.read()
-    return "" if b"\0" in data else os.fsdecode(data)
+    if b"\0" in data:
+        return ""
+    return os.fsdecode(data)

@@ -6,7 +6,7 @@ A script can always reach the real checkout by a path that was not rewritten:
 
 So the real files are compared after every build. Most such scripts show themselves in the first
 build, which has no new values. This one writes only once the values change. For that case the real
-files are backed up before any build with new values, and live.bin is put back.
+files are backed up, and live.bin is put back.
 
 The comparison cannot tell who wrote a file, and the user may be at work during a long build. So a
 file is put back only if it came out of the copy, as live.bin did: it has the very bytes of a file
@@ -18,11 +18,11 @@ import re
 import shutil
 import tempfile
 from collections import Counter
-from collections.abc import Sequence, Set
-from contextlib import suppress
+from collections.abc import Iterable, Sequence, Set
 from typing import NamedTuple
 
 from migrate.builder.copy_backup import Backup, bytes_or_link_target
+from migrate.builder.copy_paths import is_inside
 from migrate.builder.copy_versions import (
     Versions,
     changed_between,
@@ -43,15 +43,19 @@ class RealWrite(NamedTuple):
     location: str
     may_have_new_values: bool = False
     was_put_back: bool = False
+    # Where the version that is no longer in place was saved. That is the build's version if the
+    # file was put back, and otherwise the one from before the build.
+    saved_as: str | None = None
 
 
 class WatchedPaths(NamedTuple):
     """The real files and folders that are compared after each build."""
 
-    strictly: Sequence[str]  # where any change stops the run
+    checkout: str  # any change here stops the run
+    named_in_command: Sequence[str]  # and here too, unless the file stays empty
     # Those that a script names or a link leads to. A log may be among them, so a change to their
     # text stops the run only if it looks like the build's output.
-    leniently: Sequence[str]
+    nearby: Sequence[str]
     configuration: Set[str]  # the files that this run has read, such as hosts.yaml
 
 
@@ -66,23 +70,19 @@ class RealFiles:
         self._copied_at = 0
         # The files that the first build wrote in the copy, by the hash of their content.
         self._first_outputs: dict[int, str] | None = None
-        self.rescue_folder: str | None = None  # has the other version of each changed file
+        self._rescue_folder: str | None = None
 
     def start_watching(self) -> None:
-        """Call this when the copy is complete."""
+        """Note and back up the real files. Call this when the copy is complete."""
         self._versions = self._current_versions()
+        self._back_up(self._versions)
         os.utime(self._scratch)  # its file system may have another clock than this machine
         self._copied_at = os.stat(self._scratch).st_ctime_ns
 
-    def prepare_for_new_values(self) -> None:
-        """Back up the real files. Call this after the first build, before each edit to the copy."""
+    def note_first_outputs(self) -> None:
+        """Call this after the first build and before editing the copy. Later calls do nothing."""
         if self._first_outputs is None:
             self._first_outputs = self._outputs_in_copy()
-        for location, version in self._versions.items():
-            saved_status = self._backup.status_of(location)
-            if saved_status is None or version_of(saved_status) != version:
-                self._backup.save(location)
-        self._backup.flush()
 
     def check(self, hosts_changes: Sequence[Change], has_build_passed: bool) -> list[RealWrite]:
         """The writes since the last check. Those that brought new values from the copy are undone.
@@ -96,28 +96,38 @@ class RealFiles:
             return []
         outputs = self._outputs_in_copy()
         new_words = _words_added(hosts_changes)
-        changed = [path for path in changed if self._stops_run(path, outputs, new_words)]
-        if not hosts_changes:
-            return [RealWrite(location) for location in changed]
+        forbidden = [path for path in changed if self._stops_run(path, outputs, new_words)]
+        if not forbidden:
+            self._back_up(changed)
+            return []
 
+        from_copy = set()
         # Someone who has edited or migrated the real configuration may have built it as well.
-        may_put_back = self._watched.configuration.isdisjoint(changed)
-        from_copy = {
-            path for path in changed if self._is_from_copy(path, outputs, has_build_passed)
-        }
+        if hosts_changes and self._watched.configuration.isdisjoint(changed):
+            for location in forbidden:
+                if self._is_from_copy(location, outputs, has_build_passed):
+                    from_copy.add(location)
+
         writes = []
-        for location in changed:
-            if location in from_copy and may_put_back:
-                was_put_back = self._put_back(location, is_new=location not in before)
-                writes.append(RealWrite(location, True, was_put_back))
+        for location in forbidden:
+            if location in from_copy:
+                writes.append(self._put_back(location, is_new=location not in before))
             else:
-                self._rescue_earlier_version(location)
                 is_suspect = _is_binary(location) or self._has_gained(location, new_words)
-                writes.append(RealWrite(location, may_have_new_values=is_suspect))
+                writes.append(self._leave(location, bool(hosts_changes) and is_suspect))
         return writes
 
+    def _back_up(self, locations: Iterable[str]) -> None:
+        """Save each of these files, unless the backup has its current version."""
+        for location in locations:
+            saved_status = self._backup.status_of(location)
+            if saved_status is None or version_of(saved_status) != self._versions.get(location):
+                self._backup.save(location)
+        self._backup.flush()
+
     def _current_versions(self) -> Versions:
-        tops = [*self._watched.strictly, *self._watched.leniently]
+        watched = self._watched
+        tops = [watched.checkout, *watched.named_in_command, *watched.nearby]
         return versions_under(tops, except_folder=self._scratch)
 
     # Judging a changed file.
@@ -132,8 +142,12 @@ class RealFiles:
         return outputs
 
     def _stops_run(self, location: str, outputs: dict[int, str], new_words: Set[bytes]) -> bool:
-        """Whether a change to this file matters. One to a script's log does not."""
-        if any(f"{location}/".startswith(os.path.join(top, "")) for top in self._watched.strictly):
+        """Whether a change to this file matters. One to a script's log or a lock file does not."""
+        if is_inside(location, self._watched.checkout):
+            return True
+        if bytes_or_link_target(location) == b"" and not self._backup.content_of(location):
+            return False
+        if any(is_inside(location, top) for top in self._watched.named_in_command):
             return True
         if _is_binary(location) or self._has_gained(location, new_words):
             return True
@@ -161,31 +175,39 @@ class RealFiles:
 
     # Undoing a write, and losing neither version of the file.
 
-    def _put_back(self, location: str, is_new: bool) -> bool:
-        """Restore or remove a file, after saving what it holds now. Returns whether that worked."""
+    def _put_back(self, location: str, is_new: bool) -> RealWrite:
+        """Restore or remove a file, after saving what it holds now."""
         if not is_new and self._backup.status_of(location) is None:
-            return False
+            return RealWrite(location, may_have_new_values=True)
         try:
-            shutil.copy(location, self._rescue_place("replaced", location), follow_symlinks=False)
+            saved_as = self._rescue_place("replaced", location)
+            shutil.copy(location, saved_as, follow_symlinks=False)
             if is_new:
                 os.unlink(location)
             else:
                 self._backup.extract(location, location)
         except OSError:
-            self._rescue_earlier_version(location)
-            return False
-        return True
+            return self._leave(location, may_have_new_values=True)
+        return RealWrite(location, may_have_new_values=True, was_put_back=True, saved_as=saved_as)
 
-    def _rescue_earlier_version(self, location: str) -> None:
-        if self._backup.status_of(location) is not None:
-            with suppress(OSError):  # the error still names the file
-                self._backup.extract(location, self._rescue_place("earlier", location))
+    def _leave(self, location: str, may_have_new_values: bool) -> RealWrite:
+        """Leave a file as it is. If its content has changed, save the earlier version."""
+        write = RealWrite(location, may_have_new_values)
+        earlier = self._backup.content_of(location)
+        if not earlier or earlier == bytes_or_link_target(location):
+            return write
+        try:
+            saved_as = self._rescue_place("earlier", location)
+            self._backup.extract(location, saved_as)
+        except OSError:  # the error still names the file
+            return write
+        return write._replace(saved_as=saved_as)
 
     def _rescue_place(self, subfolder: str, location: str) -> str:
         """Where to keep a version of this file, in a temporary folder that outlasts the run."""
-        if self.rescue_folder is None:
-            self.rescue_folder = tempfile.mkdtemp(prefix="resourcemap-migrate-saved-")
-        place = os.path.join(self.rescue_folder, subfolder) + location
+        if self._rescue_folder is None:
+            self._rescue_folder = tempfile.mkdtemp(prefix="resourcemap-migrate-saved-")
+        place = os.path.join(self._rescue_folder, subfolder) + location
         os.makedirs(os.path.dirname(place), exist_ok=True)
         return place
 

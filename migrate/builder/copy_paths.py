@@ -24,7 +24,8 @@ _BARE_PATH = re.compile(
 )
 _QUOTED_PATH = re.compile(r"""["'](?P<path>[~/$][^"'\n]* [^"'\n]*)["']""")  # with a space in it
 _ASSIGNMENT = re.compile(r"""\b(\w+)[ \t]*[:?]?=[ \t]*["']?([~/$][^\s'";&|]*)""")
-_SENDS_OUTPUT = re.compile(r"""(?:>|\btee(?: +-a)? ) *["']?\Z""")
+# What stands before a file that gets output: `>`, or `tee` with any options and other files.
+_SENDS_OUTPUT = re.compile(r"""(?:>\|? *|\btee +(?:[^\s;&|<>()`]+ +)*)["']?\Z""")
 _FILE_NAME = re.compile(r"(?<![\w.+-])[\w+-]+\.[\w.+-]+")
 
 _SEPARATORS = rb"""\s'"`=:,;|&<>()\[\]{}"""
@@ -40,6 +41,7 @@ _LEAD = re.compile(
 # The end of a variable or a command whose value the path continues, as in "$PWD"/src.
 _CONTINUED = re.compile(rb"""(?:[)}]"?|\$\w+")\Z""")
 _LONGEST_LEAD = 80
+_LONGEST_TEE = 1000  # characters from `tee` to its last file
 
 
 class NamedPath(NamedTuple):
@@ -57,7 +59,7 @@ def paths_named(text: str, environment: Mapping[str, str]) -> list[NamedPath]:
     for found in (*_QUOTED_PATH.finditer(text), *_BARE_PATH.finditer(text)):
         location = _expand(found["path"], variables)
         if location.startswith("/"):
-            before = text[max(found.start("path") - _LONGEST_LEAD, 0) : found.start("path")]
+            before = text[max(found.start("path") - _LONGEST_TEE, 0) : found.start("path")]
             is_output = _SENDS_OUTPUT.search(before) is not None
             named.append(NamedPath(found["path"], location, is_output))
     return sorted(named, key=lambda path: -len(path.spelling))
@@ -78,6 +80,11 @@ def files_named(text: str, environment: Mapping[str, str]) -> list[str]:
         if environment[name].startswith("/"):
             files.add(environment[name])
     return sorted(location for location in files if is_ordinary_file(location))
+
+
+def is_inside(location: str, top: str) -> bool:
+    """Whether an absolute path is `top` itself or lies under it."""
+    return os.path.commonpath([location, top]) == top
 
 
 def is_ordinary_file(location: str) -> bool:

@@ -25,8 +25,6 @@ MOST_BYTES_OUTSIDE = 256 * 1024 * 1024
 MOST_FILES_OUTSIDE = 20_000
 
 _MOST_BYTES_OF_TEXT = 8 * 1024 * 1024  # in a larger file, no path is rewritten
-# Opening a small file costs more than saving it, so it is backed up while it is open anyway.
-_MOST_BYTES_BACKED_UP_EARLY = 64 * 1024
 # How ELF files, scripts and the two kinds of Mach-O file begin.
 _PROGRAM_STARTS = (b"\x7fELF", b"#!", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
@@ -43,7 +41,7 @@ class TreeCopy:
     """The copy of the checkout at `original`, under the folder `root`.
 
     `to_copy` rewrites the checkout's path in text files, except in the `verbatim` ones.
-    `backup` gets each small file as it really is.
+    `backup` gets the real content of each file that is read, which saves reading it twice.
     """
 
     def __init__(
@@ -170,8 +168,7 @@ class TreeCopy:
             shutil.copyfile(location, copy)
             _set_mode_and_dates(copy, status)
             return
-        if len(data) <= _MOST_BYTES_BACKED_UP_EARLY:
-            self._backup.add(location, status, data)
+        self._backup.add(location, status, data)
         _create_file(copy, self._content_for_copy(location, data), status)
 
     def _content_for_copy(self, location: str, data: bytes) -> bytes:

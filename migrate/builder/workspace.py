@@ -24,6 +24,7 @@ from migrate.builder.copy_command import (
     command_for_copy,
     files_outside,
     files_outside_in_scripts,
+    without_caches,
 )
 from migrate.builder.copy_guard import RealFiles, RealWrite, WatchedPaths
 from migrate.builder.copy_paths import PathReplacer
@@ -43,7 +44,7 @@ from migrate.text.edits import Change, Edit
 from migrate.text.source import Source
 from migrate.wording import counted, option, printable
 
-_MORE_ROOM = "Set TMPDIR to a folder with more room, or migrate with --verify, which needs no copy."
+_MORE_ROOM = "Set TMPDIR to a folder with more room. It needs up to twice the size of the checkout."
 _MOST_FILES_SHOWN = 20
 
 
@@ -159,8 +160,7 @@ class _CopyWorkspace(Workspace):
             progress.step("building a copy before any change")
             self.build(())
         if changes:
-            with failing_as("unwritable", None, "back up the checkout", _MORE_ROOM):
-                self._real_files.prepare_for_new_values()
+            self._real_files.note_first_outputs()
         super().write([self._for_copy(change) for change in changes])
 
     def _for_copy(self, change: Change) -> Change:
@@ -184,7 +184,7 @@ class _CopyWorkspace(Workspace):
             build = super().build(paths, meanwhile)
             has_passed = build.returncode == 0
         finally:  # also after Ctrl-C
-            with uninterrupted():
+            with uninterrupted(), failing_as("unwritable", None, "back up real files", _MORE_ROOM):
                 self._refuse(self._real_files.check(hosts_changes, has_passed))
         return build
 
@@ -196,9 +196,6 @@ class _CopyWorkspace(Workspace):
         details = [self._describe(write) for write in writes[:_MOST_FILES_SHOWN]]
         if len(writes) > _MOST_FILES_SHOWN:
             details.append(f"and {counted(len(writes) - _MOST_FILES_SHOWN, 'more file')}")
-        if self._real_files.rescue_folder:
-            folder = printable(self._real_files.rescue_folder)
-            details.append(f"The other version of each file is saved in {folder}")
         message = "this file outside the copy changed while the --verify command ran in the copy"
         remedy = (
             "If you or another program changed it, run the preview again. If the build wrote it, "
@@ -210,13 +207,17 @@ class _CopyWorkspace(Workspace):
         raise self._refusal
 
     def _describe(self, write: RealWrite) -> str:
+        saved_version = "earlier version"
         if write.was_put_back:
             state = "got the new values from the copy, so it was put back as it was"
+            saved_version = "build's version"
         elif write.may_have_new_values:
             state = "was left as it is now; if the build wrote it, it may have the new values"
         else:
             state = "changed, and was left as it is now"
-        return f"{printable(self._shown(write.location))}: {state}"
+        if write.saved_as:
+            state += f". The {saved_version} is saved as {write.saved_as}"
+        return printable(f"{self._shown(write.location)}: {state}")
 
     def _shown(self, location: str) -> str:
         if location.startswith(self.copy.original + os.sep):
@@ -265,10 +266,10 @@ def open_workspace(
             archive = stack.enter_context(tempfile.TemporaryFile("a+b", dir=runner.scratch))
             backup = Backup(archive)
             copy = _copy_checkout(repository, listing, runner.scratch, backup)
-            backup.flush()
             copy_command = command_for_copy(copy, repository.root, command, options.built)
-        real_files = RealFiles(_paths_to_watch(repository, copy, copy_command), copy.root, backup)
-        real_files.start_watching()
+            watched = _paths_to_watch(repository, copy, copy_command)
+            real_files = RealFiles(watched, copy.root, backup)
+            real_files.start_watching()
         yield _CopyWorkspace(repository, copy, runner, copy_command, hosts_files, real_files)
 
 
@@ -305,7 +306,8 @@ def _paths_to_watch(repository: Repository, copy: TreeCopy, command: CopyCommand
     scripts = [path for path in repository.seen if path.endswith(".py")]
     in_scripts = files_outside_in_scripts(copy, command, scripts)
     return WatchedPaths(
-        strictly=[copy.original, *command.moved_outputs, *map(os.path.realpath, in_command)],
-        leniently=[*copy.link_targets, *map(os.path.realpath, in_scripts)],
+        checkout=copy.original,
+        named_in_command=[*command.moved_outputs, *without_caches(in_command, command.environment)],
+        nearby=without_caches([*copy.link_targets, *in_scripts], command.environment),
         configuration={os.path.realpath(repository.locate(path)) for path in repository.seen},
     )
