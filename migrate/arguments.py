@@ -18,7 +18,6 @@ from migrate.options import (
     flag,
     type_taken_by,
 )
-from migrate.wording import names_listed
 
 FORMATS = ("text", "json", "github", "gitlab", "markdown")
 # In another mode, these would seem to have done something. The two exceptions are harmless there,
@@ -26,8 +25,8 @@ FORMATS = ("text", "json", "github", "gitlab", "markdown")
 _ONLY_IN_THEIR_MODES = NO_SETTINGS - {"prefer_hosts", "server"}
 
 _DESCRIPTION = """\
-Fold the static per-host entries of `resourcemap` in resources.yaml into
-hosts.yaml, update build.py, and keep such entries from coming back.
+Move ("fold") the static per-host entries of `resourcemap` from resources.yaml
+to hosts.yaml, update build.py, and keep such entries from coming back.
 With no mode, it migrates."""
 
 _EPILOG = """\
@@ -84,10 +83,7 @@ def _argparse_settings(name: str, option: Option) -> dict[str, Any]:
     if type_taken_by(name) is list:
         help = f"{option.help} (repeatable)"
         return {"action": "append", "metavar": option.metavar, "help": help}
-    if name in CHOICES:
-        help = f"{option.help}: {names_listed(CHOICES[name])}"
-        return {"metavar": option.metavar, "choices": CHOICES[name], "help": help}
-    return {"metavar": option.metavar, "help": option.help}
+    return {"metavar": option.metavar, "choices": CHOICES.get(name), "help": option.help}
 
 
 def parse_arguments(program: str, arguments: Sequence[str]) -> Options:

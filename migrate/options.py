@@ -112,7 +112,9 @@ class Option(NamedTuple):
 GROUPS = {
     "what folds": {
         "only": Option("NAME", "fold just this resource; the others wait", MIGRATING),
-        "per_host": Option("NAME", "give each host this map's whole value; not a pool", MIGRATING),
+        "per_host": Option(
+            "NAME", "this map is not a pool: give each host the whole value", MIGRATING
+        ),
         "client": Option("HOSTS", "hosts, ranges or groups that run no jobs"),
         "server": Option("HOSTS", "hosts, ranges or groups that run jobs, or `all`", MIGRATING),
         "skip": Option("NAME", "leave this resource's map as it is", (*MIGRATING, *_ACCEPTING)),
@@ -121,8 +123,12 @@ GROUPS = {
         "park_unknown": Option("", "turn entries for hosts that are gone into comments", MIGRATING),
     },
     "where things are, if they are not found": {
-        "style": Option("STYLE", "how a host holds its values", MIGRATING),
-        "separator": Option("TEXT", "the separator in a string such as a=1,b=2", MIGRATING),
+        "style": Option(
+            "STYLE", f"how a host holds its values: {', '.join(STYLE_NAMES)}", MIGRATING
+        ),
+        "separator": Option(
+            "TEXT", "the space, comma or semicolon in a string like a=1,b=2", MIGRATING
+        ),
         "key": Option("KEY", "the key under which a host holds its values; it may be dotted"),
         "hosts_at": Option("KEYS", "the dotted path to the hosts, with * for any key or item"),
         "ignore_key": Option("KEY", "a key in hosts.yaml that holds neither hosts nor values"),

@@ -83,8 +83,8 @@ def test_it_is_a_pull_requests_text_as_it_stands(example):
     assert "never reaches the controller" in why
     assert headline.startswith("**Goes live")
     assert "Proved" in opening
-    assert "verilog" in collapsed
-    assert "verilog" not in opening
+    assert "still without effect: scratch, verilog." in opening
+    assert "| verilog |" in collapsed
     assert not any(words in page.lower() for words in ("dry run", "was written", "to decide"))
     assert example.run("--format markdown").out == page
 

@@ -79,6 +79,42 @@ def test_a_suggested_command_survives_a_backtick_in_a_name(repo):
     assert repo.spawn(command=["bash", "-c", f"python -m migrate {preview}"]).says("3 values")
 
 
+def test_the_last_screen_shows_what_a_pool_would_be_multiplied_to_and_what_it_was(repo):
+    maps = "".join(resource(f"card{n}", "Numeric", n, "node01") for n in range(30))
+    repo.write(resources=RESOURCES + maps + POOLS)
+
+    def screen(arguments):
+        return " ".join(last_screen(repo.look(arguments).err).split())
+
+    assert "seats (--per-host would make it 75 in all)" in screen("--dry-run")
+    assert "Totals: seats 0 -> 75" in screen("--dry-run --per-host seats")
+
+
+def test_a_conflict_that_per_host_would_bring_is_told_beforehand(repo):
+    repo.write(resources="resources:\n" + resource("slots", "Numeric", 4, "[node02, node03]"))
+    assert repo.look("--dry-run").says("it would conflict with the live value on node02.")
+
+
+def test_a_blocked_run_ends_with_its_errors_and_the_open_choices(repo):
+    ghosts = "".join(resource(f"pool{n}", "String", "x", "[node01, gone]") for n in range(9))
+    screen = last_screen(
+        repo.write(resources=RESOURCES.replace("03", "9") + ghosts).look("", 1).err
+    )
+    assert re.search(r"(?s)error\[unknown-host].*Still to decide.*Blocked by 1 problem", screen)
+
+
+def test_a_changed_pool_that_was_accepted_is_not_offered_as_per_host(repo):
+    repo.write(resources=RESOURCES + POOLS).run()
+    repo.replace("resources", "value: 25", "value: 30")
+    assert previews_offered(repo.look("--dry-run").err) == []
+
+
+def test_a_check_with_no_baseline_says_how_to_start(repo):
+    command = re.search(r"`python -m migrate (--freeze)`", repo.look("--check", 1).out)[1]
+    repo.run(command)
+    assert not repo.look("--check").says("--freeze")
+
+
 def test_advice_on_a_leftover_is_given_once(example):
     assert not example.look("--dry-run --only gpus").says("--per-host")
     assert example.run().says("--per-host verilog")

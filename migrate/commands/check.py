@@ -22,6 +22,11 @@ def check(repository: Repository, options: Options) -> Report:
     pending = sorted({line.resource for line in baseline.lines if line.kind == "pending"})
     if pending:
         notes.append(f"Waiting to be folded: {names_listed(pending)}.")
+    if not baseline.exists and any(finding.code == "unfolded-entry" for finding in findings):
+        notes.append(
+            f"There is no {baseline.source.path}. If it was deleted by mistake, restore it. "
+            f"To accept the maps as they are until you migrate, run `{options.command('freeze')}`."
+        )
     summary = BaselineSummary.between(baseline.source.path, baseline.lines, baseline.lines)
     report = Report(findings, baseline=summary, notes=notes)
     if not options.verify:

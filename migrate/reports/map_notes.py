@@ -3,15 +3,10 @@
 Each follows the names of the resources that it is about, as in `scratch, tmp: Hosts report ...`.
 """
 
-from collections import Counter
-
 from migrate.cluster.ranges import hosts_listed
 from migrate.grouping import grouped
-from migrate.pipeline.cluster_reading import Cluster
 from migrate.plan.classify import Kind
-from migrate.plan.decide import decide
 from migrate.plan.decision import Decision, Fold, Outcome
-from migrate.reports.totals import totals
 from migrate.vocabulary import BOOLEAN
 
 MOST_HOSTS_IN_A_NOTE = 12
@@ -34,7 +29,7 @@ def fold_notes(decision: Decision) -> list[str]:
     parked = [name for names in fold.parked.values() for name in names]
     if parked:
         hosts = hosts_listed(parked, len(parked))
-        notes.append(f"Turned into comments, because hosts.yaml has no such hosts: {hosts}.")
+        notes.append(f"hosts.yaml has no {hosts}, so that part of the map becomes a comment.")
     return notes
 
 
@@ -50,7 +45,8 @@ def _dropped_values(fold: Fold) -> list[str]:
     ]
 
 
-def reasons_to_stay(cluster: Cluster, decision: Decision) -> list[str]:
+def reasons_to_stay(decision: Decision, if_per_host: Fold | None) -> list[str]:
+    """`if_per_host` is how the map would fold with --per-host, if it may be meant that way."""
     if decision.outcome is Outcome.SKIPPED:
         return ["Skipped. To fold it later, delete its `skip` line from the baseline."]
     if decision.outcome is Outcome.PENDING:
@@ -61,12 +57,17 @@ def reasons_to_stay(cluster: Cluster, decision: Decision) -> list[str]:
         return ["Hosts report it at run time, so there is no static value to move."]
     if decision.kind is Kind.DYNAMIC:
         reasons = [_no_value(decision)]
+    elif decision.resource.is_pool:
+        reasons = ["The resource is declared as shared, so all of its hosts share one value."]
     else:
-        reasons = [_pool(cluster, decision)]
+        reasons = ["One entry covers a set of hosts, which LSF reads as one value that they share."]
     if Kind.PER_HOST in decision.entry_kinds:
         reasons.append(
             "Its entries for single hosts stay too, because a map moves only as a whole."
         )
+    if if_per_host and if_per_host.dropped:
+        hosts = hosts_listed(if_per_host.dropped, MOST_HOSTS_IN_A_NOTE)
+        reasons.append(f"With --per-host, it would conflict with the live value on {hosts}.")
     return reasons
 
 
@@ -74,30 +75,3 @@ def _no_value(decision: Decision) -> str:
     if decision.resource.type == BOOLEAN:
         return "An entry has no value. If its hosts have this flag, give it `value: true`."
     return "An entry has no value, so there is nothing to move."
-
-
-def _pool(cluster: Cluster, decision: Decision) -> str:
-    if decision.resource.is_pool:
-        return "The resource is declared as shared, so its value is one pool for all of its hosts."
-    reason = "In LSF, a set of hosts shares one value as a pool."
-    if total := _total_if_per_host(cluster, decision):
-        reason += f" If each host had the whole value, the total would be {total}."
-    return reason
-
-
-def _total_if_per_host(cluster: Cluster, decision: Decision) -> str | None:
-    """What --per-host would add up to, which is how a reader tells a pool of licences."""
-    resource = decision.resource
-    inventory = cluster.inventory
-    for entry in resource.entries:
-        for name in entry.location:
-            if "[" in name and inventory.index.listed(name) == [name]:
-                return None  # the range is too large to list
-    options = cluster.options._replace(
-        per_host=(resource.name,), server=("all",), park_unknown=True
-    )
-    gains = decide(resource, inventory, options).fold.gains
-    total = totals(resource, inventory, Counter(entry.value for entry in gains.values()))
-    if not gains or total.counts_hosts:
-        return None
-    return f"{int(total.after):,}" if total.after.isdigit() else total.after

@@ -46,7 +46,7 @@ def render_markdown(report: Report, options: Options) -> str:
         opening = [_introduction(report), _part(parts.headline), _part(parts.ending)]
     elif report.exit_code:
         parts = outline(report, options)
-        opening = [_part(parts.ending), _part(parts.headline)]
+        opening = [_part(parts.ending[::-1]), _part(parts.headline)]  # the verdict first
     else:
         parts = outline(report, options)
         opening = [_part(parts.headline), _part(parts.ending)]

@@ -4,7 +4,7 @@ from migrate.options import Options
 from migrate.reports import passages, tables
 from migrate.reports.blocks import Command, Heading, Outline, Passage, Sentence
 from migrate.reports.report import PerHostQuestion, Report
-from migrate.wording import counted, listed, names_listed
+from migrate.wording import counted, listed, names_listed, shown
 
 _MOST_NAMES = 4  # in a sentence of the last screen, which has few lines to spare
 
@@ -13,7 +13,7 @@ def migration_outline(report: Report, options: Options) -> Outline:
     """The ending has the verdict, the open choices and the next command, and fits a screen."""
     ending = [
         _verdict(report),
-        _open_choices(report),
+        open_choices(report),
         _undoing(report),
         _next_step(report, options),
     ]
@@ -26,22 +26,30 @@ def pull_request_outline(report: Report, options: Options) -> Outline:
     ending = [_verdict(report), reproducing, passages.ci_advice(report, options)]
     if report.unproved:
         ending.insert(1, [Sentence(_unproved_style(report))])
-    return Outline(_background(report), _headline(report), ending)
+    return Outline(_background(report), [*_headline(report), _not_moved(report)], ending)
+
+
+def _not_moved(report: Report) -> Passage:
+    resources = [resource for cluster in report.clusters for resource in cluster.resources]
+    names = [each.name for each in resources if each.outcome not in ("folds", "removed")]
+    if not names:
+        return []
+    return [Sentence(f"Not moved, and still without effect: {names_listed(names, most=12)}.")]
 
 
 def blocked_plan(report: Report) -> list[Passage]:
-    """What a blocked run would have done, so that every choice can be made before the next run."""
+    """What a blocked run would have done."""
     plan: list[Passage] = []
     for cluster in report.clusters:
         plan.append(tables.staying(cluster))
         plan.append(tables.going_live(cluster, is_blocked=True))
-    return [*plan, _open_choices(report)]
+    return plan
 
 
 def _background(report: Report) -> list[Passage]:
     staying = [tables.staying(cluster) for cluster in report.clusters]
     facts = passages.bookkeeping(report) + tables.mentions(report.mentions)
-    return [*passages.problems(report), *staying, facts]
+    return [*passages.notices(report), *staying, facts]
 
 
 def _headline(report: Report) -> list[Passage]:
@@ -53,16 +61,22 @@ def _recap(report: Report) -> Passage:
     clusters = [cluster for cluster in report.clusters if cluster.folding]
     if not clusters:
         return []
-    names = [resource.name for cluster in clusters for resource in cluster.folding]
-    resources = names_listed(list(dict.fromkeys(names)), most=8)
-    return [Heading(f"Goes live: {tables.values_on_hosts(clusters)}, for {resources}.")]
+    folding = [resource for cluster in clusters for resource in cluster.folding]
+    # A pool of licences that was multiplied by mistake shows in its total, so those come first.
+    folding.sort(key=lambda resource: not resource.is_multiplied)
+    changes = [f"{shown(each.name)} {tables.total_change(each)}" for each in folding]
+    amount = tables.values_on_hosts(clusters)
+    text = f"Goes live, in short: {amount}. Totals: {listed(changes, _MOST_NAMES)}."
+    if dropped := sum(resource.dropped for resource in folding):
+        text += f" --prefer-hosts drops {counted(dropped, 'value')}."
+    return [Heading(text)]
 
 
 def _verdict(report: Report) -> Passage:
     return passages.proofs(report) + [Sentence(line, "build.py") for line in report.build]
 
 
-def _open_choices(report: Report) -> Passage:
+def open_choices(report: Report) -> Passage:
     choices: Passage = []
     if question := report.per_host_question:
         choices.append(Sentence(_question_in_words(question)))
@@ -79,25 +93,41 @@ def _question_in_words(question: PerHostQuestion) -> str:
     sentences = []
     if question.likely:
         names = names_listed(question.likely, _MOST_NAMES)
-        sentences.append(f"Only a number can be a pool, so {names} may be meant for each host.")
-    if question.possible:
-        names = names_listed(question.possible, _MOST_NAMES)
-        sentences.append(f"For {names}, the hosts may share the value, or each have all of it.")
-    if question.possible and len(question.likely + question.possible) > 1:
-        sentences.append("To preview a value on each host, take out the real pools and run:")
+        sentences.append(
+            f"Probably meant for each host, since only numbers can be shared: {names}."
+        )
+    if not question.possible:
+        return f"{sentences[0]} To preview that, run:"
+    amounts = [_with_total(name, total) for name, total in question.possible.items()]
+    sentences.append(f"Possibly shared, as licences are: {listed(amounts, _MOST_NAMES)}.")
+    if len(question.likely) + len(amounts) == 1:
+        sentences.append(
+            "If it is shared, do nothing. To preview the whole value on each host, run:"
+        )
     else:
-        sentences.append("To preview a value on each host, run:")
+        sentences.append("Delete the --per-host of each shared one from this preview, and run it:")
     return " ".join(sentences)
+
+
+def _with_total(name: str, total: str | None) -> str:
+    if total is None:
+        return shown(name)
+    return f"{shown(name)} (--per-host would make it {total} in all)"
 
 
 def _undoing(report: Report) -> Passage:
     if not report.uncommitted:
         return []
     files = listed(report.uncommitted, most=3)
-    text = f"`git restore` would also discard your uncommitted changes in {files}."
-    if not report.undo_command:
-        return [Sentence(text)]
-    return [Sentence(f"{text} To undo only this run:"), Command(report.undo_command)]
+    if report.undo_command:
+        text = f"`git restore` would also discard your uncommitted changes in {files}."
+        return [Sentence(f"{text} To undo only this run:"), Command(report.undo_command)]
+    if report.written:
+        return [
+            Sentence(f"There were uncommitted changes in {files}; `git restore` would lose them.")
+        ]
+    advice = "Commit them first, so that git can undo the migration alone."
+    return [Sentence(f"There are uncommitted changes in {files}. {advice}")]
 
 
 def _next_step(report: Report, options: Options) -> Passage:

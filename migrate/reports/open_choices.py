@@ -2,14 +2,17 @@
 
 from migrate.cluster.model import Resource
 from migrate.cluster.values import possible_numbers
+from migrate.drift.accepting import is_accepted_pool
 from migrate.drift.ratchet import match
 from migrate.grouping import grouped
 from migrate.options import Options
+from migrate.pipeline.cluster_reading import Cluster
 from migrate.pipeline.planning import Plan
 from migrate.pipeline.survey import Survey
 from migrate.plan.classify import Kind
-from migrate.plan.decision import Decision, Outcome
-from migrate.reports.report import PerHostQuestion
+from migrate.plan.decide import decide
+from migrate.plan.decision import Decision, Fold, Outcome
+from migrate.reports.report import ClusterSummary, PerHostQuestion
 from migrate.repository.schema import live_fields
 from migrate.vocabulary import NUMERIC, UNTYPED
 
@@ -31,7 +34,9 @@ def can_park(survey: Survey, plan: Plan) -> bool:
     return any(is_news(survey, decision) for decision in plan.staying)
 
 
-def per_host_question(survey: Survey, plan: Plan) -> PerHostQuestion | None:
+def per_host_question(
+    survey: Survey, plan: Plan, clusters: list[ClusterSummary]
+) -> PerHostQuestion | None:
     pools = [each.resource for each in plan.staying if _may_be_per_host(survey, each)]
     if not pools:
         return None
@@ -39,12 +44,36 @@ def per_host_question(survey: Survey, plan: Plan) -> PerHostQuestion | None:
     others = [pool for pool in pools if not _is_an_amount(pool)]
     return PerHostQuestion(
         likely=_names(others),
-        possible=_names(amounts),
+        possible={name: _total_if_per_host(name, clusters) for name in _names(amounts)},
         preview_commands=_preview_commands(survey.options, others + amounts),
     )
 
 
+def fold_if_per_host(cluster: Cluster, decision: Decision) -> Fold | None:
+    """How a pool would fold with --per-host, taking every unmarked host for a server."""
+    resource = decision.resource
+    if decision.kind is not Kind.SHARED or resource.is_pool:
+        return None
+    for entry in resource.entries:
+        for name in entry.location:
+            if "[" in name and cluster.inventory.index.listed(name) == [name]:
+                return None  # the range is too large to list
+    options = cluster.options._replace(
+        per_host=(resource.name,), server=("all",), park_unknown=True, prefer_hosts=True
+    )
+    return decide(resource, cluster.inventory, options).fold
+
+
+def _total_if_per_host(name: str, clusters: list[ClusterSummary]) -> str | None:
+    """The resource's total. There is no single one if several clusters have it."""
+    rows = [row for cluster in clusters for row in cluster.resources]
+    namesakes = [row for row in rows if row.name == name]
+    return namesakes[0].total_if_per_host if len(namesakes) == 1 else None
+
+
 def _may_be_per_host(survey: Survey, decision: Decision) -> bool:
+    if not survey.options.only and is_accepted_pool(decision, survey.baseline):
+        return False  # whoever accepted the pool has answered this
     is_pool = decision.outcome is Outcome.STAYS and decision.kind is Kind.SHARED
     return is_pool and not decision.resource.is_pool and is_news(survey, decision)
 

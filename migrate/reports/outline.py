@@ -10,7 +10,8 @@ from migrate.wording import counted, listed
 
 def outline(report: Report, options: Options) -> Outline:
     if options.mode == "check":
-        return Outline([], passages.problems(report), [_check_verdict(report)])
+        findings = passages.notices(report) + passages.errors(report)
+        return Outline([], findings, [_check_verdict(report)])
     if report.exit_code:
         return _failure(report)
     if options.mode not in MIGRATING:
@@ -27,6 +28,7 @@ def _check_verdict(report: Report) -> Passage:
         passage.append(Heading(f"Could not check: {_problem_count(report)}."))
     elif report.exit_code:
         passage.append(Heading(f"Drift: {_problem_count(report)}."))
+        passage += map(Sentence, report.notes)
     else:
         verdict = "No drift."
         if report.baseline and report.baseline.accepted:
@@ -36,13 +38,16 @@ def _check_verdict(report: Report) -> Passage:
 
 
 def _failure(report: Report) -> Outline:
-    background: list[Passage] = []
+    """The errors come after the notices, and the open choices after both, to share the next run."""
+    background = passages.notices(report)
+    ending: list[Passage] = [[Heading(_failure_verdict(report))]]
     # Once there are proofs, the plan was sound and only the build or the writing failed.
     if report.exit_code == FAILURE and report.clusters and not report.proofs:
-        from migrate.reports.migration_outline import blocked_plan
+        from migrate.reports.migration_outline import blocked_plan, open_choices
 
-        background = blocked_plan(report)
-    return Outline(background, passages.problems(report), [[Heading(_failure_verdict(report))]])
+        background += blocked_plan(report)
+        ending.insert(0, open_choices(report))
+    return Outline(background, passages.errors(report), ending)
 
 
 def _failure_verdict(report: Report) -> str:
@@ -68,7 +73,7 @@ def _problem_count(report: Report) -> str:
 
 
 def _baseline_update(report: Report, options: Options) -> Outline:
-    headline = passages.problems(report)
+    headline = passages.notices(report) + passages.errors(report)
     if report.accepted:
         headline.append([Heading("Changed in the baseline"), Verbatim(list(report.accepted))])
     for diff in report.diffs:

@@ -12,9 +12,17 @@ _MOST_PER_CODE = 50
 _MOST_FILES = 12
 
 
-def problems(report: Report) -> list[Passage]:
-    """The findings. Those with one remedy stand together, and a long run of them is cut."""
-    groups = grouped(((f.code, f.resource, f.remedy), f) for f in _with_details_once(report))
+def errors(report: Report) -> list[Passage]:
+    return _by_remedy([each for each in _with_details_once(report) if each.level])
+
+
+def notices(report: Report) -> list[Passage]:
+    return _by_remedy([each for each in report.sorted_findings() if not each.level])
+
+
+def _by_remedy(all_findings: list[Finding]) -> list[Passage]:
+    """Findings with one remedy stand together, and a long run of them is cut."""
+    groups = grouped(((each.code, each.resource, each.remedy), each) for each in all_findings)
     passages: list[Passage] = []
     for findings in groups.values():
         most, about = _MOST_PER_CODE, ""

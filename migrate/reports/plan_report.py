@@ -19,11 +19,9 @@ _MOST_OTHER_MAPS = 3
 
 def describe(survey: Survey, plan: Plan) -> Report:
     """The plan's report. It has changes only if nothing stops them and their meaning is proved."""
-    report = Report(
-        findings=plan.findings,
-        clusters=[summarize(survey, plan, each) for each in plan.clusters if each.decisions],
-        per_host_question=per_host_question(survey, plan),
-    )
+    clusters = [summarize(survey, plan, each) for each in plan.clusters if each.decisions]
+    question = per_host_question(survey, plan, clusters)
+    report = Report(plan.findings, clusters, per_host_question=question)
     if report.exit_code:
         return report
     baseline = survey.baseline
@@ -102,12 +100,15 @@ def _why_the_key_stays(plan: Plan) -> str:
 
 def _proofs(survey: Survey, plan: Plan) -> dict[str, Proof]:
     """The proofs that have run so far. --verify replaces the builder's afterwards."""
+    has_gains = any(cluster.written_keys for cluster in plan.clusters)
     proofs = {"meaning": _nothing_to_prove("no YAML changes")}
-    if _edits_resources(plan):
+    if has_gains:
         proofs["meaning"] = _proved("hosts gain exactly these values; all other data is equal")
+    elif _edits_resources(plan):
+        proofs["meaning"] = _proved("only maps are removed; no host's values change")
     if plan.scripts:
-        proofs["allow-list"] = _proved("only that element and its own comments are gone")
-    if any(cluster.written_keys for cluster in plan.clusters):
+        proofs["allow-list"] = _proved('build.py loses only "resourcemap" and its comments')
+    if has_gains:
         proofs["wire"] = _wire_proof(survey, plan)
         proofs["builder"] = _not_run("add --verify to see what the controller will receive")
     else:

@@ -33,6 +33,9 @@ class ResourceSummary(NamedTuple):
     placements: list[Placement]
     notes: list[str]
     is_news: bool  # False if an earlier run has explained this map, or --only leaves it out
+    total_if_per_host: str | None  # for a pool: the total if each host got the whole value
+    is_multiplied: bool  # an amount on a set of hosts, so folding it counts it once for each
+    dropped: int  # how many of the map's values --prefer-hosts drops
 
 
 class ClusterSummary(NamedTuple):
@@ -55,7 +58,7 @@ class PerHostQuestion(NamedTuple):
     """Maps that stay as pools, though their author may have meant a value for each host."""
 
     likely: list[str]  # String and Boolean resources, which cannot be a pool of anything
-    possible: list[str]  # numbers
+    possible: dict[str, str | None]  # numbers, each with its total if every host got the value
     preview_commands: list[str]  # dry runs with --per-host for each; usually there is one
 
 

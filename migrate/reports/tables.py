@@ -47,7 +47,7 @@ def going_live(cluster: ClusterSummary, is_blocked: bool) -> Passage:
     passage: Passage = [
         Heading(f"{verb} live in {cluster.hosts_file}: {values_on_hosts([cluster])}")
     ]
-    rows = [Row((shown(each.name), _total(each)), _values(each)) for each in cluster.folding]
+    rows = [Row((shown(each.name), total_change(each)), _values(each)) for each in cluster.folding]
     passage.append(Table(("Resource", "Total", "Value on hosts"), rows))
     passage += _remarks(cluster.folding)
     passage += map(Remark, cluster.notes)
@@ -118,7 +118,7 @@ def _remarks(resources: list[ResourceSummary]) -> Passage:
     return [Remark(f"{names_listed(names)}: {note}") for note, names in about.items()]
 
 
-def _total(resource: ResourceSummary) -> str:
+def total_change(resource: ResourceSummary) -> str:
     change = f"{resource.total_before} -> {resource.total_after}"
     if not resource.total_counts_hosts:
         return change

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from migrate.cluster.inventory import Inventory
 from migrate.cluster.model import Resource
 from migrate.cluster.values import Value, possible_numbers
+from migrate.plan.decision import Fold
 from migrate.vocabulary import BOOLEAN, STRING
 
 _MOST_DIGITS = 28  # Decimal's precision. A larger total is shown with an exponent.
@@ -26,6 +27,14 @@ def totals(resource: Resource, inventory: Inventory, gains: Counter[Value]) -> T
     if are_numbers and resource.type not in (STRING, BOOLEAN):
         return Totals(_sum(before), _sum(after), counts_hosts=False)
     return Totals(str(before.total()), str(after.total()), counts_hosts=True)
+
+
+def total_after(resource: Resource, inventory: Inventory, fold: Fold) -> str | None:
+    """The sum over all hosts after this fold, for a sentence. None if there is nothing to add."""
+    total = totals(resource, inventory, Counter(entry.value for entry in fold.gains.values()))
+    if total.counts_hosts or not fold.gains:
+        return None
+    return f"{int(total.after):,}" if total.after.isdigit() else total.after
 
 
 def _sum(values: Counter[Value]) -> str:
