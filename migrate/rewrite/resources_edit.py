@@ -3,7 +3,7 @@
     - name: scratch
       # see the asset list
       # 900 on default:  # bought in 2024
-      # Was 900 for default: give each new host its value in hosts.yaml.
+      # The old map had 900 on default. Set it on each new host in hosts.yaml.
 
 The first is the map's own comment, the second could not follow its value, and the third is a note
 for whoever adds a host.
@@ -17,13 +17,14 @@ from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import Entry
 from migrate.cluster.records import Record
 from migrate.cluster.resources_file import ResourcesFile
+from migrate.grouping import grouped
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Fold, Outcome
 from migrate.rewrite.entry_comments import Arrivals, CommentsByMap, map_comments
 from migrate.rewrite.file_draft import FileDraft, set_field, write_out_merge
 from migrate.text.edits import Change
 from migrate.vocabulary import MAP_KEY, plain
-from migrate.wording import printable, shown
+from migrate.wording import names_listed, printable, shown
 from migrate.yamltext import mappings
 from migrate.yamltext.comments import Comment
 from migrate.yamltext.drafts import Draft, DraftItem, revise
@@ -97,21 +98,24 @@ class _ResourcesEditor:
         """The comment lines that take the map's place."""
         if decision.outcome is Outcome.PARKED:
             return [_WHY_PARKED[decision.kind], *self._parked_map(record)]
-        remarks = self._staying_comments(record)
+        remarks = self._staying_comments(record, decision.fold)
         if not self._document.is_json:
             remarks += dict.fromkeys(map(_rule_note, decision.fold.rules))  # each note once
         return remarks + _parked_entries(decision.fold)
 
-    def _staying_comments(self, record: Record) -> list[str]:
+    def _staying_comments(self, record: Record, fold: Fold) -> list[str]:
         """The map's own comments, then those of entries, each saying which entry it was about."""
         of_entries: set[Comment] = set()
         labelled = []
+        dropped = grouped((each.entry.offset, host) for host, each in fold.dropped.items())
         for own in self._comments.get(record.name, {}).values():
             comments = own.above + own.beside
             of_entries.update(comments)
             arrived = self._arrivals.claim(record.name, own)
             staying = [comment.text for comment in comments if comment not in arrived]
-            labelled += _labelled(own.entry, staying)
+            if staying:
+                label = _label(own.entry, dropped.get(own.entry.offset, []), fold)
+                labelled += _labelled(printable(label), staying)
         every = map_comments(self._file, record)
         return [comment.text for comment in every if comment not in of_entries] + labelled
 
@@ -141,11 +145,20 @@ class _ResourcesEditor:
         return [first, *(margin.sub("", line, count=1) for line in others)]
 
 
-def _labelled(entry: Entry, comments: list[str]) -> list[str]:
-    """An entry's comments after a label such as `# 4 on gpu01:`."""
-    if not comments:
-        return []
-    label = printable(f"# {entry.value} on {_where(entry)}:")
+def _label(entry: Entry, dropped_on: list[str], fold: Fold) -> str:
+    """What an entry said, such as `# 4 on gpu01:`, and where --prefer-hosts dropped its value."""
+    said = f"{entry.value} on {_where(entry)}"
+    if not dropped_on:
+        return f"# {said}:"
+    live_values = {str(fold.dropped[host].held.value) for host in dropped_on}
+    live = live_values.pop() if len(live_values) == 1 else "other values"
+    hosts = ranges.in_brief(dropped_on)
+    if hosts == ranges.in_brief(entry.location):
+        return f"# Dropped {said}, because hosts.yaml has {live}:"
+    return f"# {said}, but dropped on {names_listed(hosts)}, because hosts.yaml has {live}:"
+
+
+def _labelled(label: str, comments: list[str]) -> list[str]:
     if len(comments) == 1:
         return [f"{label}  {comments[0]}"]
     return [label, *comments]
@@ -159,7 +172,7 @@ def _parked_entries(fold: Fold) -> list[str]:
     """The entries that --park-unknown turns into comments."""
     if not fold.parked:
         return []
-    lines = ["# Parked, as hosts.yaml has no such hosts:"]
+    lines = ["# Parked, because hosts.yaml has no such hosts:"]
     for entry, hosts in fold.parked.items():
         value = spell_copy(entry.value.text, entry.value.spelling).flow
         location = ", ".join(spell_text(name).flow for name in ranges.in_brief(hosts))
@@ -172,5 +185,5 @@ def _where(entry: Entry) -> str:
 
 
 def _rule_note(entry: Entry) -> str:
-    note = f"# Was {entry.value} for {_where(entry)}: give each new host its value in hosts.yaml."
-    return printable(note)
+    history = f"The old map had {entry.value} on {_where(entry)}."
+    return printable(f"# {history} Set it on each new host in hosts.yaml.")

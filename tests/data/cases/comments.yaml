@@ -175,3 +175,26 @@
   resources: "- name: gpus\n  resourcemap:\n    # Location: rack 4\n    - {value: 2, location: [node01]}\n"
   gains: {node01: {gpus: 2}}
   hosts_has: ['# Location: rack 4']
+
+- name: the comment of a dropped value says that it was dropped
+  hosts: |
+    hosts:
+      - {name: n1, resources: {gpus: 7}}
+      - {name: n2, resources: {gpus: 1}}
+      - {name: n3, resources: {}}
+      - {name: n4, resources: {gpus: 1}}
+      - {name: n5, resources: {gpus: 2}}
+  resources: |
+    - name: gpus
+      type: Numeric
+      resourcemap:
+        - {value: 8, location: [n1]}  # the DGX box
+        - {value: 4, location: [n2, n3]}  # on loan
+        - {value: 6, location: ["n[4-5]"]}  # new
+  args: --prefer-hosts --per-host gpus
+  gains: {n3: {gpus: 4}}
+  rewrites: 1
+  resources_has:
+    - '# Dropped 8 on n1, because hosts.yaml has 7:  # the DGX box'
+    - '# 4 on n2 n3, but dropped on n2, because hosts.yaml has 1:  # on loan'
+    - '# Dropped 6 on \S+, because hosts.yaml has other values:  # new'

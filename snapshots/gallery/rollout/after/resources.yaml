@@ -12,6 +12,6 @@ resources:
         location: [node03]
   - name: scratch
     type: Numeric
-    # Was 800 for default: give each new host its value in hosts.yaml.
-    # Parked, as hosts.yaml has no such hosts:
+    # The old map had 800 on default. Set it on each new host in hosts.yaml.
+    # Parked, because hosts.yaml has no such hosts:
     # - {value: 100, location: [retired9]}
