@@ -34,7 +34,7 @@ ALIKE = {
     "the order of a list": two_hosts("tags: [a, b]", "tags: [b, a]"),
     "empty fields": two_hosts("owner: '', state: ~"),
     "hardware in a block": two_hosts("hw: {cpu: epyc, uuid: a3}", "hw: {cpu: xeon, uuid: f9}"),
-    "an address of no host": two_hosts(rest="log: 'https://n3:80/n2'"),
+    "an address of no host": two_hosts(rest="log: 'https://n3:80/n22'"),
     "a default that is written out": two_hosts("state: up", rest="defaults: {state: up}"),
     "two ways into a group": two_hosts("groups: [a]", rest="groups: {a: [n2]}"),
     "partitions of all": two_hosts(rest="partitions: {a: [ALL], b: ['n[1-2]'], c: [a]}"),
@@ -60,6 +60,8 @@ DIFFERENT = {
     "named by ctl n2": two_hosts(rest="ctl: 'n2:6817'"),
     "named by api n2": two_hosts(rest="api: 'https://root@n2.example.org/v1?all'"),
     "named by mounts n2": two_hosts(rest="mounts: ['n2:/export']"),
+    "named by queue n2": two_hosts(rest="queue: 'n9;n[2-3]+1'"),
+    "named by groups.ssh n2": two_hosts(rest="groups: {ssh: ['n2:22']}"),
     "named by gone.2024 n2": two_hosts(rest="gone: {2024: [N2.example.org]}"),
     "named by groups.login n2": two_hosts(rest="groups: {login: ['*2']}"),
     "excluded by batch n2": two_hosts(rest="batch: [all, ~n2]"),
@@ -121,8 +123,13 @@ def test_fields_that_differ_on_each_host_neither_flood_the_table_nor_hide_a_fact
 
 
 def test_a_host_that_the_others_point_to_is_asked_about(tmp_path):
-    hosts = two_hosts("master: head1", "master: head1", "- {name: head1, master: head1}")
-    assert table(tmp_path, hosts, "--ignore-key master") == ["named by another host's master head1"]
+    hosts = two_hosts("master: head", "master: head", "- {name: head, master: head}")
+    assert table(tmp_path, hosts, "--ignore-key master") == ["named by another host's master head"]
+
+
+def test_a_key_that_is_said_to_hold_no_values_still_describes_its_host(tmp_path):
+    hosts = two_hosts(second="labels: {duty: login}")
+    assert table(tmp_path, hosts, "--ignore-key labels") == ["labels.duty: login n2"]
 
 
 def hosts_with(fields):

@@ -37,8 +37,8 @@ from migrate.yamltext.nodes import Mapping, Node, Sequence, resolve
 from migrate.yamltext.paths import Path, follow, last_key
 
 _WILDCARD = re.compile(r"[*?]")
-# The host in `head:6817`, `root@head`, `head:/export` or `https://head/api`.
-_HOST_IN_ADDRESS = re.compile(r"(?:[\w+]+://)?(?:[^@/]*@)?(?P<host>[\w.-]+)(?:[:/].*)?")
+# A name or range inside a longer word: `head:6817`, `https://head/api`, `cn01+2` or `a;cn[1-4]`.
+_INNER_NAME = re.compile(r"(?:[\w.-]|\[[^\]]*\])+")
 
 
 def describe_hosts(file: HostsFile, index: HostIndex) -> dict[str, frozenset[Fact]]:
@@ -129,11 +129,6 @@ def _named_by_other_hosts(roster: Roster, index: HostIndex) -> Iterator[Statemen
                 yield Statement(Fact("named by", f"named by another host's {key}"), [node.value])
 
 
-def _hosts_in_address(address: str, index: HostIndex) -> list[str]:
-    found = _HOST_IN_ADDRESS.fullmatch(address)
-    return index.match(found["host"]) if found else []
-
-
 def _in_group(group: str) -> Fact:
     return Fact("in group", f"in group {group}")
 
@@ -150,7 +145,7 @@ def _path_in_words(roster: Roster, path: Path) -> str:
 
 
 class _Mention(NamedTuple):
-    """A word outside the hosts' records, which may be a host's name, a range or a pattern."""
+    """A word outside the hosts' records, which may be or contain a name, a range or a pattern."""
 
     name: str
     step: str | int | None = None  # the key or position of an entry about it, if it has one
@@ -207,8 +202,10 @@ class _MentionSearch:
         if wildcard := _WILDCARD.search(name):
             hosts = self._hosts_matching(name.casefold(), name[: wildcard.start()].casefold())
         else:
-            hosts = [host for each in self._index.listed(name) for host in self._index.match(each)]
-        hosts = hosts or _hosts_in_address(name, self._index)
+            hosts = self._hosts_called(name)
+        if not hosts:
+            for inner_name in _INNER_NAME.findall(name):
+                hosts += self._hosts_called(inner_name)
         # An entry about a host may repeat its name, and that says nothing more.
         for depth in range(1, len(path) + 1):
             if subjects := self._subjects.get(path[:depth]):
@@ -222,11 +219,15 @@ class _MentionSearch:
         is_member_list = holder in self._index.defined.member_lists
         if mention.name.startswith(("~", "!")):
             yield Statement(Fact("excluded by", f"excluded by {place}"), hosts)
-        elif _WILDCARD.search(mention.name) or not is_member_list:  # Else it is `in group`.
+        elif not (is_member_list and self._hosts_called(mention.name)):  # Else it is `in group`.
             yield Statement(Fact("named by", f"named by {place}"), hosts)
         if mention.step is not None:
             self._subjects[(*path, mention.step)] = set(hosts)
             self._fields.read_entry(place, follow(holder, (mention.step,)), mention.name, hosts)
+
+    def _hosts_called(self, name: str) -> list[str]:
+        """The hosts of a name or a range."""
+        return [host for each in self._index.listed(name) for host in self._index.match(each)]
 
     def _hosts_matching(self, pattern: str, prefix: str) -> list[str]:
         """The hosts of a pattern such as `login*`. Only names with its prefix are tried."""

@@ -32,6 +32,8 @@ _NUMBER = re.compile(r"[-+]?(\d[\d_]*\.?\d*|\.\d+) ?(?:[kmgtp]i?b?)?", re.IGNORE
 # An IPv4 address, perhaps with a port or a prefix length; or a MAC or IPv6 address.
 _ADDRESS = re.compile(r"(?i)\d+(?:\.\d+){3}(?:[:/]\d+)?|(?=.*::|(?:[^:]*:){5})[\da-f:]+(?:/\d+)?")
 _WORD_BREAK = re.compile(r"[\W_]+")
+# A key that --ignore-key names still counts: `labels` may hold no values, yet show a role.
+_LEFT_OUT = vocabulary.PROSE | vocabulary.DESCRIPTIVE_FIELDS
 
 
 class Fact(NamedTuple):
@@ -53,15 +55,15 @@ class FieldReader:
     """Collects the facts in hosts' fields. Call `statements` once every host has been read."""
 
     def __init__(self, file: HostsFile) -> None:
-        self._left_out = vocabulary.PROSE | vocabulary.DESCRIPTIVE_FIELDS | file.layout.ignored
         self._value_paths = {path for path in file.columns if path}
         if () in file.columns:  # The hosts hold their values as fields of their own.
             self._value_paths |= {(plain(name),) for name in file.reader.declared}
         self._facts: dict[tuple[Keys, str | bool], Fact] = {}
         self._statements: list[Statement] = []
-        # Two kinds of field can be judged only by what the other hosts have in them.
+        # Whether a `1` or a repeat of the name is a fact depends on what the other hosts have in
+        # that field. So these wait, by field, until every host has been read.
         self._ones: dict[Keys, list[Statement]] = {}
-        self._amounts: set[Keys] = set()
+        self._amounts: set[Keys] = set()  # the fields in which some host has another number
         self._name_repeats: dict[Keys, list[Statement]] = {}
 
     def read(self, fields: dict[str, Node], name: str, hosts: list[str]) -> None:
@@ -105,7 +107,7 @@ class FieldReader:
 
     def _is_left_out(self, path: Path, _: Node) -> bool:
         keys = _plain_keys(path)
-        return keys[-1] in self._left_out or keys in self._value_paths
+        return keys[-1] in _LEFT_OUT or keys in self._value_paths
 
     def _read_leaf(self, path: Path, node: Node, name: str, hosts: list[str]) -> None:
         field = _plain_keys(path)
@@ -134,10 +136,10 @@ class FieldReader:
 
 
 def _coincidences(repeats: list[Statement], hosts: Set[str]) -> list[Statement]:
-    """Those of a field's values that may only happen to equal the name of their host.
+    """Of the values that repeat their host's name, those that are facts all the same.
 
-    `duty: login` on the host `login` is one, unless every host has its own name under `duty`.
-    A name with a number in it is no ordinary word, and is never repeated by chance.
+    On a host called `login`, `duty: login` is a fact, unless every host has its own name under
+    `duty`. A name with a number in it, such as `cn01`, is never repeated by chance.
     """
     repeating = {host for statement in repeats for host in statement.hosts}
     if hosts <= repeating:

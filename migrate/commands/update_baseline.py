@@ -37,14 +37,14 @@ def update_baseline(repository: Repository, options: Options) -> Report:
 
 
 def _repairs_alone(repository: Repository, options: Options, stop: Stop) -> Report:
-    """A broken decision keeps anything from being accepted, but not the file from being mended."""
+    """With a broken decision, accept nothing new, but still settle a conflict or follow a move."""
     if worst(stop.findings) == FATAL:
         return Report(stop.findings)
     baseline = open_baseline(repository, options, list_checkout(repository.root))
     if not baseline.repairs:
         return Report(stop.findings)
     changes = baseline.changes(baseline.lines)
-    note = "Nothing else was accepted, because some of its lines need correcting by hand."
+    note = "Nothing else was changed, because some lines of the baseline must be corrected by hand."
     return Report(
         changes=changes,
         patch=patch_of(changes),

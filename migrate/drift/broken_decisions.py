@@ -25,7 +25,10 @@ _INPUT_FILE_OPTIONS = ("hosts", "build", "schema")
 def find_broken_decisions(
     baseline: BaselineFile, repository: Repository, given: Options
 ) -> Iterator[Finding]:
-    """Those that show before any file is read. An option that is `given` replaces its line."""
+    """The broken decisions that can be found without reading any cluster's files.
+
+    A recorded option is not checked if `given` has a value that replaces it.
+    """
     for file in sorted(baseline.gone_files):
         lines = baseline.lines_of(file)
         if any(line.is_decision for line in lines):
@@ -52,7 +55,7 @@ def resources_are_gone(baseline: BaselineFile, file: str, names: Iterable[str]) 
             f"the baseline has a decision about {shown(name)}, but {file} has no such resource"
         )
         remedy = (
-            "If the resource was renamed, write its new name in these lines. "
+            "If the resource was renamed, write its new name in the lines listed above. "
             "If it is gone for good, delete them."
         )
         findings.append(_finding(baseline, lines, message, remedy)._replace(resource=name))
@@ -102,7 +105,7 @@ def _baseline_is_not_read(path: str, cluster: str) -> Finding:
 def _file_is_gone(baseline: BaselineFile, file: str, lines: list[Accepted]) -> Finding:
     message = f"the baseline has decisions about {file}, which is gone"
     remedy = (
-        "If the file has moved, write its new path in these lines. "
+        "If the file has moved, write its new path in the lines listed above. "
         "If its cluster is gone for good, delete them."
     )
     return _finding(baseline, lines, message, remedy)

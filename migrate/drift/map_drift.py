@@ -78,8 +78,8 @@ def excluded_cluster_notices(repository: Repository, listing: Listing) -> Iterat
     """A notice for each resources.yaml that --exclude leaves out, and that still has a map."""
     message = "this file still has a resourcemap, but --exclude keeps it from being checked"
     remedy = (
-        "If this cluster is in use, take its `exclude` out of the baseline, pyproject.toml or the "
-        "command, and preview its migration with --dry-run. Otherwise nothing needs doing."
+        "To migrate this cluster, remove its `exclude` from the baseline, pyproject.toml or the "
+        "command, and preview the result with --dry-run. Otherwise nothing needs doing."
     )
     for path in listing.excluded:
         if role_of(path) != "resources" or is_for_tests(path) or path in listing.untracked:

@@ -45,7 +45,7 @@ _REMEDY = (
 def unconfirmed_hosts(
     inventory: Inventory, hosts: list[str], confirmed: Sequence[str]
 ) -> list[str]:
-    """Those of `hosts` that may run no jobs. `confirmed` has the values of `--server`."""
+    """Those of `hosts` that the user must be asked about. `confirmed` is what `--server` names."""
     index = inventory.index
     settled = index.marked_servers.union(index.hosts_in(" ".join(confirmed)))
     unsettled = [host for host in hosts if host not in settled]
