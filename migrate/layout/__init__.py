@@ -15,5 +15,10 @@ try on the builder when step 3 or 4 is left open. This package edits nothing.
 To add a kind of evidence, write it as one function, and call it at its rank in `find_resources`,
 `find_hosts` or `key_ranking._best_keys`. Evidence for a key that no host has yet goes in
 `KeyFinder._key_for` instead. A new word, such as another name for `hosts`, only needs adding to
-`migrate/vocabulary.py`. Either way, add a case to `tests/data/cases/finding_*.yaml`.
+`migrate/vocabulary.py`. Test the decision with a row in `tests/test_layout_search.py`, and the
+whole migration with a case in `tests/data/cases/finding_*.yaml`.
+
+Weak `Evidence` for a key does not stop a run. It is shown in the summary, and it lets --verify try
+more keys. A run stops only if a host must gain a value under a `Key` that has `rivals`, has an
+`objection`, or has no `styles`. So evidence that could be a coincidence must set one of those.
 """

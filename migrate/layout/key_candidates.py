@@ -74,7 +74,7 @@ def _keys_to_try(finder: KeyFinder, open_key: Key, given: KeyChoice) -> Iterator
     if open_key.evidence is Evidence.VALUES:
         return  # Hosts already hold values under one of those.
     for key in finder.eligible_keys:
-        if key.says_resource or not key.values:
+        if key.has_resource_in_path or not key.values:
             yield finder.dotted_name(key)
     for name in _names_in_schema(finder.schema):
         yield from _spellings(name)

@@ -60,7 +60,11 @@ def rank_keys(
 def _best_keys(
     clues: Clues, keys: list[PossibleKey], resource_type: str, wire_field: str | None
 ) -> Ranking:
-    """Try each kind of evidence, strongest first."""
+    """Try each kind of evidence, strongest first.
+
+    Several keys tie, and the run then asks. A single key is used whatever its `Evidence` is,
+    provided that a style is known for it and `rank_keys` finds nothing against it.
+    """
     in_use = _keys_in_use(keys)
     found = _named_for_type(keys, resource_type) or _by_values(keys, in_use, resource_type)
     if found:
@@ -102,7 +106,7 @@ def _named_for_type(keys: list[PossibleKey], resource_type: str) -> list[Possibl
 
 
 def _is_named_for(key: PossibleKey, resource_type: str) -> bool:
-    return key.says_resource and key.type_in_name == resource_type
+    return key.has_resource_in_path and key.type_in_name == resource_type
 
 
 def _by_values(
@@ -134,13 +138,13 @@ def _general_keys(
     if general and not any(map(_is_meant_for_resources, general)):
         # A resource's name among other data is no better evidence than an empty `resources:`.
         for key in keys:
-            if key.says_resource and not key.values:
+            if key.has_resource_in_path and not key.values:
                 general.append(key)
     return general
 
 
 def _is_meant_for_resources(key: PossibleKey) -> bool:
-    return key.says_resource or key.has_only_declared_names
+    return key.has_resource_in_path or key.has_only_declared_names
 
 
 def _is_named_like_resources(key: PossibleKey) -> bool:
@@ -153,10 +157,12 @@ def _matching_the_schema(
     """The keys named like a list of values in the schema, unless they hold other data."""
     field_names = _value_list_names(clues)
     if wire_field:
-        field_names = {plain(wire_field.split(".")[-1])}  # The user has named the list.
+        # The user has named the list, as in `ClusterConfig.hosts.resources`.
+        _parents, _dot, list_name = wire_field.rpartition(".")
+        field_names = {plain(list_name)}
     matching = []
     for key in keys:
-        holds_other_data = key.values and not key.says_resource
+        holds_other_data = key.values and not key.has_resource_in_path
         if key.path[-1] in field_names and not holds_other_data:
             matching.append(key)
     return matching
@@ -168,7 +174,7 @@ def _value_list_names(clues: Clues) -> set[str]:
 
 def _break_tie_by_name(keys: list[PossibleKey]) -> list[PossibleKey]:
     """The only key with `resource` in its path, else the only one under `resources`, else all."""
-    with_the_word = [key for key in keys if key.says_resource]
+    with_the_word = [key for key in keys if key.has_resource_in_path]
     if len(with_the_word) == 1:
         return with_the_word
     under_usual_key = [key for key in keys if key.path[0] == USUAL_KEY]
@@ -181,7 +187,7 @@ def _may_match_by_chance(clues: Clues, key: PossibleKey, resource_type: str) -> 
     """Whether the values under this key are too little to show that this type belongs there."""
     if is_for_other_data(clues, key):
         return True
-    if resource_type == UNTYPED or _is_vouched_for_by_name(clues, key):
+    if resource_type == UNTYPED or _name_suggests_values(clues, key):
         return False
     # A key with only Strings or only Booleans does not show that it takes another type.
     types = key.types_shown_for(resource_type)
@@ -191,12 +197,12 @@ def _may_match_by_chance(clues: Clues, key: PossibleKey, resource_type: str) -> 
 def is_for_other_data(clues: Clues, key: PossibleKey) -> bool:
     """Whether resources are at most half of the key's names, as in `location: {rack: r1, u: 2}`."""
     is_mostly_resources = 2 * len(key.declared_names) > len(key.values)
-    return not is_mostly_resources and not _is_vouched_for_by_name(clues, key)
+    return not is_mostly_resources and not _name_suggests_values(clues, key)
 
 
-def _is_vouched_for_by_name(clues: Clues, key: PossibleKey) -> bool:
+def _name_suggests_values(clues: Clues, key: PossibleKey) -> bool:
     """Whether the key has `resource` in it, or is a list of values in the schema."""
-    return key.says_resource or key.path[-1] in _value_list_names(clues)
+    return key.has_resource_in_path or key.path[-1] in _value_list_names(clues)
 
 
 def _objection(clues: Clues, key: PossibleKey, wire_field: str | None) -> str:

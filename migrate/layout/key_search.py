@@ -9,7 +9,7 @@ in the `tokens` style, with "hosts' values" as the evidence. So node02 would gai
 `Custom_Resources: [gpus=4]`.
 
 A key that the files leave open is no error here, since a run may have nothing to write under it.
-The `Key` says what is open, in its `evidence`, `rivals` and `objection`.
+The `Key` says what is open, in its `rivals`, its `objection` or its lack of `styles`.
 """
 
 from functools import cached_property

@@ -109,7 +109,7 @@ def _may_list_members(key: str) -> bool:
 
 
 def _lists_hosts(key: str, node: Node) -> bool:
-    """Whether a record's field lists member hosts. A vaguer key needs clearer content."""
+    """Whether a record's field lists member hosts. The vaguer its key, the more it must hold."""
     if key in vocabulary.MEMBER_LISTS:
         names = names_in(node)
     elif key in vocabulary.HOST_LISTS and type(resolve(node)) is Sequence:

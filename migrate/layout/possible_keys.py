@@ -40,7 +40,7 @@ class PossibleKey:
             self.values.update(block.values)
 
     @property
-    def says_resource(self) -> bool:
+    def has_resource_in_path(self) -> bool:
         """Whether the word `resource` is anywhere in the path."""
         return any(map(says_resource, self.path))
 
@@ -88,8 +88,10 @@ class PossibleKey:
         types = set()
         for name in self.declared_names:
             value = self.values[name]
-            if name in resources.dynamic and not self.says_resource:
-                continue  # A dynamic resource is measured, so a number for it is likely a limit.
+            if name in resources.dynamic and not self.has_resource_in_path:
+                # A dynamic resource is measured at run time. So under a key with a name such as
+                # `alerts`, its number is likely a threshold and not the resource's value.
+                continue
             if type(value) is BareName:
                 if count_bare_names:
                     types.add(resources.types[name])
@@ -98,7 +100,10 @@ class PossibleKey:
         return types
 
     def types_shown_for(self, resource_type: str) -> set[str]:
-        """The types held that count when placing this type: bare names do only for a Boolean."""
+        """The types held here, as evidence for where a value of `resource_type` goes.
+
+        A bare name counts as evidence only when that value is a Boolean.
+        """
         return self.types_held(count_bare_names=resource_type == BOOLEAN)
 
 

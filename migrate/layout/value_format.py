@@ -123,7 +123,7 @@ def _has_values(blocks: list[ValueBlock]) -> bool:
 
 
 def _writes_tokens(styles: StylesByShape) -> bool:
-    """A token is text whatever it holds, so this leaves no question about quoting numbers."""
+    """Whether a new block gets tokens such as `gpus=4`, in which a number is never quoted."""
     return None in styles and styles[None].style.has_tokens
 
 
@@ -246,7 +246,7 @@ def _record_fields(
 
 
 def _sample_of_records(reader: BlockReader, blocks: list[ValueBlock]) -> list[RecordItem]:
-    """The records of each block that has a resource which no block before it had."""
+    """Enough records to show every resource. A block with no new resource is skipped."""
     records = []
     seen: set[str] = set()
     for block in blocks:
@@ -285,7 +285,10 @@ def _model_record(reader: BlockReader, records: list[RecordItem], type: str) -> 
 
 
 def _is_surely_for_values(field: str, records: list[RecordItem], schema_names: Set[str]) -> bool:
-    """An unusual field that only one record has may be that resource's own, as `model` may be."""
+    """Whether this field would hold any resource's value, so that a new record may use it.
+
+    In a lone `{name: gpu, model: A100}`, the field `model` may suit only that resource.
+    """
     if field in vocabulary.VALUE_FIELDS or field in schema_names or type_of_field(field):
         return True
     return sum(record.value_field == field for record in records) >= 2
