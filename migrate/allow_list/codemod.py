@@ -29,6 +29,7 @@ _NO_COMMA = cst.MaybeSentinel.DEFAULT
 
 
 def remove_from_allow_list(source: Source) -> list[Edit]:
+    """The edits that take the word out of each literal. The child process calls this by name."""
     current = source
     # Each removal moves the text after it, so the script is read again for the next one.
     while listings := read_allow_list(current).listings:
@@ -39,10 +40,12 @@ def remove_from_allow_list(source: Source) -> list[Edit]:
 def _removal(source: Source, element: LiteralElement) -> Edit:
     start, end = span_of(source, element.literal)
     code = source.text[start:end]
+    opening = closing = ""
+    inside = code
     if _has_brackets(code, element.literal):
-        opening, inside, closing = code[0], code[1:-1], code[-1]
-    else:
-        opening, inside, closing = "", code, ""
+        opening = code[0]
+        inside = code[1:-1]
+        closing = code[-1]
 
     module = cst.parse_module(f"{{{inside}}}".encode())
     statement = cst.ensure_type(module.body[0], cst.SimpleStatementLine)

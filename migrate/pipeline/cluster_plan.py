@@ -39,7 +39,7 @@ _File = TypeVar("_File")
 
 
 class ClusterPlan(NamedTuple):
-    """A cluster and its new files. A file that gets no edit stands for its own new form."""
+    """A cluster and its new files. If a file gets no edit, the new one is the old one."""
 
     cluster: Cluster
     decisions: list[Decision]

@@ -111,7 +111,8 @@ def _allow_list_changes(survey: Survey, child: Child) -> tuple[list[Change], lis
         prove_allow_list(script, change.after)
         return change
 
-    return attempt_each(without_key, [script for script in survey.scripts if script.listings])
+    with_key = [script for script in survey.scripts if script.listings]
+    return attempt_each(without_key, with_key)
 
 
 def _new_baseline(
