@@ -51,12 +51,14 @@ FieldPath = tuple[Field, ...]
 
 def title_of(schema: Any) -> str:
     """A struct's name with those of the structs around it, such as `Host.Value`."""
-    return str(schema.node.displayName).rpartition(":")[2]
+    _file, _colon, title = str(schema.node.displayName).rpartition(":")
+    return title
 
 
 def has_name(schema: Any, name: str) -> bool:
     """Whether the struct has this name, wherever it is nested."""
-    return title_of(schema).rpartition(".")[2] == name
+    _outer_structs, _dot, own_name = title_of(schema).rpartition(".")
+    return own_name == name
 
 
 def load_structs(files: SchemaFiles) -> list[Any]:

@@ -75,11 +75,11 @@ class PendingWireProof:
             result = self.results[str(key)]
             if result.misfits:
                 yield from _misfit_findings(decision, result)
-            if not result.field and not self._values_have_a_way(key, result):
+            if not result.field and not self._live_values_may_be_sent(key, result):
                 yield self._no_field_finding(result.problem)
 
-    def _values_have_a_way(self, key: Key, result: WireResult) -> bool:
-        """Whether hosts hold values under this key already, and some field could be their way."""
+    def _live_values_may_be_sent(self, key: Key, result: WireResult) -> bool:
+        """Whether hosts hold values under this key already, and the schema has room for them."""
         if not key.shown:
             return False
         return result.has_room or _may_be_packed_in_text(self._hosts, key, result.host_fields)

@@ -82,7 +82,8 @@ def find_value_list(structs: list[Any], key: str, wire_field: str | None) -> Val
         return _named_list(structs, wire_field)
     root, hosts_path = _find_hosts(structs)
     host_paths = list(field_paths(hosts_path[-1].schema))
-    wanted = plain(key.rpartition(".")[2])
+    _outer_keys, _dot, last_key = key.rpartition(".")
+    wanted = plain(last_key)
     for path in host_paths:
         if plain(path[-1].name) == wanted:
             return _value_list(root, hosts_path + path)
@@ -108,7 +109,7 @@ def _dotted(root: Any, path: FieldPath) -> str:
 
 
 def _named_list(structs: list[Any], wire_field: str) -> ValueList:
-    parent = wire_field.rpartition(".")[0]
+    parent, _dot, _name = wire_field.rpartition(".")
     siblings = []
     for root in structs:
         if not plain(wire_field).startswith(plain(title_of(root.schema))):

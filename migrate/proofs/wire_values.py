@@ -25,9 +25,9 @@ class Sample(NamedTuple):
 
     @property
     def kind(self) -> str:
-        """A builder puts all the values of one kind in the same field."""
+        """The kind of value. A builder puts all the values of one kind in the same field."""
         if self.boolean is not None:
-            return "flag"
+            return "boolean"
         if self.number is None:
             return "text"
         if self.number == self.number.to_integral_value():
