@@ -40,6 +40,7 @@ class Key(NamedTuple):
     separator: str | None  # for a string of tokens that shows none itself
     path: tuple[str, ...] = ()  # nested keys as spelled; empty for the host's own fields
     evidence: Evidence = Evidence.NONE  # for the path
+    # Either of the next two stops a run that must write under this key, as empty `styles` do.
     rivals: tuple[str, ...] = ()  # other keys with as good a claim
     objection: str = ""  # why the builder may not read this key
 

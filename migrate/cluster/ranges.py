@@ -174,7 +174,11 @@ def runs(names: list[str]) -> Iterator[Run]:
 
 
 def _run_from(names: list[str], start: int) -> Run:
-    """The run that begins with names[start]. Its last number is the first that may count up."""
+    """The run that begins with names[start].
+
+    Any number in the name may be the one that counts up. They are tried from the right, so
+    `r1n1` goes on with `r1n2` if it can, and otherwise with `r2n1`.
+    """
     first = names[start]
     for found in reversed(list(_NUMBER.finditer(first))):
         before = first[: found.start()]

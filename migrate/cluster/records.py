@@ -72,7 +72,7 @@ class Section(NamedTuple):
     path: Path
     node: Collection | None  # None if the key is there with nothing under it
     records: list[Record]
-    rest: Fields  # what stands among the records and is none: templates, includes, settings
+    rest: Fields  # the entries that are not records: templates, includes and settings
     faults: list[Finding]  # one for each record that could not be read
 
 
@@ -82,7 +82,7 @@ def read_section(
     """The records at a path. `what` is "hosts" or "resources"; an `ignored` key is no record."""
     body = follow(document.root, path)
     if body.is_null():
-        return Section(path, None, [], {}, [])
+        return Section(path, node=None, records=[], rest={}, faults=[])
     if type(body) is Mapping:
         return _read_mapping(document, path, body, ignored)
     if type(body) is Sequence:
@@ -102,14 +102,16 @@ def _read_list(document: Document, path: Path, body: Sequence, what: str) -> Sec
             positions.append(position)
 
     def read_item(position: int) -> Record:
-        written = body.children[position]
+        written = body.children[position]  # may be an alias
         node = resolve(written)
         if type(node) is Mapping:
             fields = mappings.fields(document, node)
+            # This runs for every host, so the usual key is tried without a call.
             key = "name" if "name" in fields else name_field(fields, what)
-            if key and fields[key].value:
-                return Record(fields[key].value, fields[key], key, written, fields, path, position)
-        elif node.value and not node.is_null():
+            if key and fields[key].value:  # - name: node01
+                name_node = fields[key]
+                return Record(name_node.value, name_node, key, written, fields, path, position)
+        elif node.value and not node.is_null():  # - node01
             return Record(node.value, written, None, written, {}, path, position)
         message = f"this item in the list of {what} has no name"
         raise document.stop("layout", written.start, message, "Add `name: ...` to it.")

@@ -81,7 +81,7 @@ def _duplicates(document: Document, records: list[Record]) -> Iterator[Finding]:
         if first is not record:
             what = f"the resource {shown(record.name)}"
             starts = first.name_node.start, record.name_node.start
-            yield document.twice(what, *starts, "Join the two.")
+            yield document.duplicate_finding(what, *starts, "Join the two.")
 
 
 def _default_fields(document: Document, located: Located, records: list[Record]) -> Fields:
@@ -144,7 +144,11 @@ def _loose_maps(
 
 
 def _own_map(node: Node, surroundings: _Surroundings, is_merged: bool) -> Iterator[_LooseMap]:
-    """The node's own map, if it has one. With no location in it, the key may mean anything."""
+    """The node's own map, if it has one.
+
+    A `resourcemap` with no `location` in it may be unrelated data. It counts only if a resource
+    merges this node.
+    """
     index = mappings.own_index(node, MAP_KEY)
     if index and (is_merged or has_key(node.children[index], "location")):
         yield _LooseMap(node.children[index - 1].start, surroundings.in_template)

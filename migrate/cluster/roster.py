@@ -115,7 +115,9 @@ def _duplicates(
         for first, *others in by_section.values():
             for other in set(others).difference(faults):
                 starts = records[first].name_node.start, records[other].name_node.start
-                faults[other] = document.twice(f"the host {shown(host)}", *starts, remedy)
+                faults[other] = document.duplicate_finding(
+                    f"the host {shown(host)}", *starts, remedy
+                )
     return list(faults.values())
 
 

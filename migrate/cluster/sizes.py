@@ -28,7 +28,11 @@ class Size(NamedTuple):
 
     @property
     def family(self) -> tuple[bool, str]:
-        """What M, G and TB have in common, and Gi, g and Gb each lack."""
+        """A value that is equal for units which differ only in scale, such as M, G and TB.
+
+        It is whether the prefix is upper case, and what follows it apart from the optional B. So
+        Gi, g and Gb are each in another family than G.
+        """
         if not self.prefix:
             return False, self.rest
         if self.prefix.isupper():

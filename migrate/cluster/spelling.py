@@ -24,7 +24,8 @@ class Conventions(NamedTuple):
         true, false = next(pair for pair in _TRUE_AND_FALSE if word in pair)
         if example.text != word:
             change_case = str.upper if example.text.isupper() else str.capitalize
-            true, false = change_case(true), change_case(false)
+            true = change_case(true)
+            false = change_case(false)
         # The example's spelling may have quotes around its text.
         return self._replace(
             true=example.spelling.replace(example.text, true),

@@ -24,11 +24,11 @@ TOKEN = re.compile(r"!?\w[\w.+/-]*(?:[=:][^=]*)?")
 
 # Patterns are left uncompiled, as few files have strings of tokens.
 # A mark that comes before any `=`, or before a space, the end of the string or `name=`.
-_EVIDENT_MARK = r"\A[^=]*?([,;])|([,;])(?=[\s)]|\Z|!?[\w.+/-]+=)"
+_EVIDENT_MARK = r"\A[^=]*?(?P<early>[,;])|(?P<late>[,;])(?=[\s)]|\Z|!?[\w.+/-]+=)"
 # A mark with a word after it, which is either a flag or the rest of a value.
 _MARK_BEFORE_WORD = r"([,;])!?(\w[\w.+/-]*)(?![^\s,;)])"
 # A token whose value is a number or a size, at the end of the text.
-_LAST_NUMBER = r"([\w.+/-]+)=[0-9.]+[A-Za-z]*\Z"
+_LAST_NUMBER = r"(?P<name>[\w.+/-]+)=[0-9.]+[A-Za-z]*\Z"
 
 # A resource's type by its name, or None if no such resource is declared.
 TypeOf = Callable[[str], str | None]
@@ -98,7 +98,7 @@ def _punctuation(text: str, type_of: TypeOf) -> str:
     if "," not in text and ";" not in text:
         return ""
     if evident := re.search(_EVIDENT_MARK, text):
-        return evident[1] or evident[2]
+        return evident["early"] or evident["late"]
     for found in re.finditer(_MARK_BEFORE_WORD, text):
         mark, word = found.groups()
         if type_of(word) in (BOOLEAN, UNTYPED):
@@ -110,4 +110,4 @@ def _punctuation(text: str, type_of: TypeOf) -> str:
 
 def _ends_in_number(text: str, type_of: TypeOf) -> bool:
     token = re.search(_LAST_NUMBER, text)
-    return token is not None and type_of(token[1]) != STRING
+    return token is not None and type_of(token["name"]) != STRING

@@ -47,7 +47,7 @@ class Source:
     def stop(self, code: str, offset: int, message: str, remedy: str) -> Stop:
         return Stop(self.finding(code, offset, message, remedy))
 
-    def twice(self, what: str, first: int, second: int, remedy: str) -> Finding:
+    def duplicate_finding(self, what: str, first: int, second: int, remedy: str) -> Finding:
         """The error for something that is at both of these offsets, but may occur only once."""
         message = f"{what} appears twice (first on line {self.place(first).line})"
         return self.finding("duplicate", second, message, remedy)

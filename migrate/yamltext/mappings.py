@@ -66,7 +66,9 @@ def refuse_duplicates(document: Document, keys: list[Node], any_case: bool = Fal
         first = seen.setdefault(name, key)
         if first is not key:
             what = f"the key {shown(key.value)}"
-            raise Stop(document.twice(what, first.start, key.start, "Keep one of the two."))
+            raise Stop(
+                document.duplicate_finding(what, first.start, key.start, "Keep one of the two.")
+            )
 
 
 def own_index(node: Node, field: str) -> int | None:
