@@ -23,7 +23,7 @@ from migrate.proofs.failure import proof_failure
 from migrate.proofs.host_values import HostRecords, prove_values
 from migrate.vocabulary import MAP_KEY, plain
 from migrate.wording import shown
-from migrate.yamltext.comments import comment_texts, remarks_in
+from migrate.yamltext.comments import comment_parts, comment_texts
 from migrate.yamltext.equality import Comparison
 from migrate.yamltext.nodes import Document
 
@@ -143,7 +143,7 @@ def prove_comments(hosts: tuple[Document, Document], resources: tuple[Document, 
 def _count_comments(document: Document) -> Counter[str]:
     """How often each comment occurs. `# a  # b` counts as two, since edits join comments so."""
     comments = comment_texts(document, 0, len(document.text))
-    return Counter(remarks_in("".join(comments)))
+    return Counter(comment_parts("".join(comments)))
 
 
 def _refuse_comments(document: Document, comments: Iterable[str], fate: str) -> None:

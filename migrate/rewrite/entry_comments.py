@@ -18,7 +18,13 @@ from migrate.cluster.resources_file import ResourcesFile
 from migrate.grouping import grouped
 from migrate.plan.decision import Decision, Fold, Outcome
 from migrate.vocabulary import MAP_KEY
-from migrate.yamltext.comments import Comment, comments_above, comments_in, end_of_item, remarks_in
+from migrate.yamltext.comments import (
+    Comment,
+    comment_parts,
+    comments_above,
+    comments_in,
+    end_of_item,
+)
 from migrate.yamltext.nodes import Document, Mapping, Sequence, start_of
 from migrate.yamltext.removal import pair_extent
 
@@ -162,7 +168,8 @@ def find_value(file: HostsFile, resource: str, host: str) -> ValuePlace | None:
         block = column.blocks[record_index]
         if not block or resource not in block.values:
             continue
-        value, holder = block.values[resource], block.node
+        value = block.values[resource]
+        holder = block.node
         if not (holder.children and holder.start <= value.start <= holder.end):
             return ValuePlace(record_index, value.start, value.end)  # in a string, or inherited
         last = bisect_left(holder.children, value.start + 1, key=start_of) - 1
@@ -172,23 +179,23 @@ def find_value(file: HostsFile, resource: str, host: str) -> ValuePlace | None:
     return None
 
 
-def _remarks_at(document: Document, place: ValuePlace) -> list[tuple[int, str]]:
-    """The remarks above and beside a value's lines, each with the offset of its comment."""
+def _comment_parts_at(document: Document, place: ValuePlace) -> list[tuple[int, str]]:
+    """The parts of the comments above and beside a value, each with its comment's offset."""
     start = document.past_spaces(document.line_start(place.start))
     end = max(end_of_item(document, place.end), document.line_end(place.end))
-    remarks = []
+    parts = []
     for comment in comments_above(document, start) + comments_in(document, start, end):
-        remarks += [(comment.start, remark) for remark in remarks_in(comment.text)]
-    return remarks
+        parts += [(comment.start, part) for part in comment_parts(comment.text)]
+    return parts
 
 
 def is_with_value(document: Document, place: ValuePlace, own: EntryComments) -> bool:
     """Whether any of an entry's comments stands with the value at this place."""
-    there = {remark for _, remark in _remarks_at(document, place)}
-    return any(there.issuperset(remarks_in(each.text)) for each in own.above + own.beside)
+    there = {part for _, part in _comment_parts_at(document, place)}
+    return any(there.issuperset(comment_parts(each.text)) for each in own.above + own.beside)
 
 
-class Arrivals:
+class MovedComments:
     """Tells which comments of resources.yaml now stand with their values in hosts.yaml.
 
     It reads the new text, not the edits, so that an interrupted run ends in the same bytes.
@@ -196,7 +203,7 @@ class Arrivals:
 
     def __init__(self, new_file: HostsFile) -> None:
         self._file = new_file
-        # Values can share a line, but each remark there stands for the comments of one entry.
+        # Values can share a line, but each part of its comment comes from only one entry.
         self._claimed: set[tuple[int, str]] = set()
 
     def claim(self, resource: str, own: EntryComments) -> list[Comment]:
@@ -204,14 +211,14 @@ class Arrivals:
         place = find_value(self._file, resource, own.host) if own.host else None
         if place is None:
             return []
-        unclaimed = set(_remarks_at(self._file.document, place)) - self._claimed
-        there = {remark for _, remark in unclaimed}
+        unclaimed = set(_comment_parts_at(self._file.document, place)) - self._claimed
+        there = {part for _, part in unclaimed}
         arrived = []
         found: set[str] = set()
         for comment in own.above + own.beside:
-            remarks = remarks_in(comment.text)
-            if there.issuperset(remarks):
+            parts = comment_parts(comment.text)
+            if there.issuperset(parts):
                 arrived.append(comment)
-                found.update(remarks)
-        self._claimed.update((offset, remark) for offset, remark in unclaimed if remark in found)
+                found.update(parts)
+        self._claimed.update((offset, part) for offset, part in unclaimed if part in found)
         return arrived

@@ -340,7 +340,10 @@ class _HostsEditor:
 
 
 def _leading_type(gains: list[Gain]) -> str:
-    """A Boolean needs no style beside bare names, so any other type chooses before it."""
+    """The type whose style is used for all of these gains: the first that is not Boolean.
+
+    A Boolean can be written as a bare name, so its style may have no place for other values.
+    """
     for gain in gains:
         if gain.type != BOOLEAN:
             return gain.type

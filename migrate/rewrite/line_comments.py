@@ -72,7 +72,8 @@ def _find_waiting(
 
 def _has_room(file: HostsFile, waiting: _Waiting) -> bool:
     """Whether the value's line is about one host, and can take the comments without harm."""
-    document, place = file.document, waiting.place
+    document = file.document
+    place = waiting.place
     start = document.line_start(place.start)
     end = document.line_end(place.end)
     if not _holds_one_host(file, place.record_index, start, end):

@@ -122,7 +122,11 @@ class Obstacles:
         return counts
 
     def record_to_edit(self, host: str) -> int:
-        """Which of a host's records to edit: the one with values, with fields, or outermost."""
+        """The index in the roster of the record to edit, for a host that has several.
+
+        A host may stand in more than one group. The record that has values is chosen, or else the
+        one that has any fields, or else the outermost. A tie stops the run.
+        """
         indexes = self._roster.indexes[host]
         candidates = list(filter(self._has_block, indexes))
         if not candidates:
@@ -132,12 +136,13 @@ class Obstacles:
         if len(candidates) == 1:
             return candidates[0]
 
-        first = self._roster.records[candidates[0]]
-        second = self._roster.records[candidates[1]]
+        first_index, second_index = candidates[:2]
+        first = self._roster.records[first_index]
+        second = self._roster.records[second_index]
         line = self._document.place(first.name_node.start).line
         problem = f"it also stands on line {line}, and it is not evident which record to edit"
         remedy = "Give one of them the key for values, or name its collection with --hosts-at."
-        raise self._stop(second.name_node.start, candidates[1], problem, remedy)
+        raise self._stop(second.name_node.start, second_index, problem, remedy)
 
     def _has_block(self, index: int) -> bool:
         columns = self._file.columns.values()

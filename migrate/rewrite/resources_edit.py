@@ -20,7 +20,7 @@ from migrate.cluster.resources_file import ResourcesFile
 from migrate.grouping import grouped
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Fold, Outcome
-from migrate.rewrite.entry_comments import Arrivals, CommentsByMap, map_comments
+from migrate.rewrite.entry_comments import CommentsByMap, MovedComments, map_comments
 from migrate.rewrite.file_draft import FileDraft, set_field, write_out_merge
 from migrate.text.edits import Change
 from migrate.vocabulary import MAP_KEY, plain
@@ -53,7 +53,7 @@ class _ResourcesEditor:
         self._file = file
         self._document = file.document
         self._comments = comments
-        self._arrivals = Arrivals(new_hosts)
+        self._moved_comments = MovedComments(new_hosts)
         self._draft = FileDraft(file.document, file.records)
         self._formatting = learn_formatting(file.document, [])
         self._without_map: set[Node] = set()  # the records that have lost theirs so far
@@ -111,7 +111,7 @@ class _ResourcesEditor:
         for own in self._comments.get(record.name, {}).values():
             comments = own.above + own.beside
             of_entries.update(comments)
-            arrived = self._arrivals.claim(record.name, own)
+            arrived = self._moved_comments.claim(record.name, own)
             staying = [comment.text for comment in comments if comment not in arrived]
             if staying:
                 label = _label(own.entry, dropped.get(own.entry.offset, []), fold)

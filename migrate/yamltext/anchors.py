@@ -68,8 +68,8 @@ class Anchors:
             return False
         return alias.target in self._edited or self._is_removed(alias.target)
 
-    def leaves(self, node: Node) -> bool:
-        """Whether the anchor leaves this edited node. It stays if a tracking alias needs it."""
+    def loses_anchor(self, node: Node) -> bool:
+        """Whether this edited node gives up its anchor. It keeps one that a tracking alias uses."""
         return node in self._targets and node not in self._tracked_targets
 
     def next_stale(self, before: int) -> Alias | None:

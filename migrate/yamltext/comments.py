@@ -11,11 +11,11 @@ from migrate.yamltext.nodes import Document, Node, start_of
 
 _COMMENT = re.compile("#[^\r\n\x85\u2028\u2029]*(?<![ \t])")
 _CLOSERS = re.compile(r"[ \t,\]}]*")
-_GAP_BEFORE_COMMENT = r"(?<=\S)(  ?)#"
-# A line break, then a line with only a comment. The groups are its indentation and the comment.
-COMMENT_LINE = re.compile(r"(?:\r\n?|\n)([ \t]*)(#[^\r\n]*)")
-# The rest of a line that has at most a comma and a comment. The group is the comment.
-LINE_TAIL = re.compile(r"[ \t]*,?[ \t]*(#[^\r\n]*)?(?![^\r\n])")
+_GAP_BEFORE_COMMENT = r"(?<=\S)(?P<gap>  ?)#"
+# A line break, then a line with only a comment.
+_COMMENT_LINE = re.compile(r"(?:\r\n?|\n)(?P<indent>[ \t]*)#[^\r\n]*")
+# The rest of a line that has at most a comma and a comment.
+LINE_TAIL = re.compile(r"[ \t]*,?[ \t]*(?P<comment>#[^\r\n]*)?(?![^\r\n])")
 # A template's condition in a comment: Jinja, Go, ERB, ytt or the C preprocessor.
 CONDITION = re.compile(
     r"#.*(?:\{%|\{\{-?\s*(?:if|else|end|range|with)\b|<%[^=])|#@ |#(?:ifn?def|if |else$|endif)",
@@ -48,13 +48,13 @@ def comment_texts(document: Document, start: int, end: int) -> list[str]:
 def usual_gap(document: Document) -> str | None:
     """The spaces between a value and its comment, if the file shows a habit."""
     sample = islice(re.finditer(_GAP_BEFORE_COMMENT, document.text), 200)
-    gaps = Counter(found[1] for found in sample)
+    gaps = Counter(found["gap"] for found in sample)
     return max(gaps, key=gaps.__getitem__, default=None)
 
 
-def remarks_in(comment: str) -> list[str]:
+def comment_parts(comment: str) -> list[str]:
     """The parts of a comment, without their marks: `# new  # on loan` has two."""
-    return [remark.strip() for remark in comment.split("#")[1:]]
+    return [part.strip() for part in comment.split("#")[1:]]
 
 
 def _scalar_around(document: Document, offset: int) -> Node | None:
@@ -103,10 +103,12 @@ def end_with_comment(document: Document, offset: int) -> int:
     if not tail:
         return offset
     end = tail.end()
-    if tail[1]:
-        column = document.column(tail.start(1))
-        while (more := COMMENT_LINE.match(document.text, end)) and len(more[1]) == column:
-            end = more.end()
+    if tail["comment"]:
+        column = document.column(tail.start("comment"))
+        while line := _COMMENT_LINE.match(document.text, end):
+            if len(line["indent"]) != column:
+                break
+            end = line.end()
     return end
 
 
@@ -118,6 +120,8 @@ def end_of_item(document: Document, end: int) -> int:
 def end_with_deeper_comments(document: Document, offset: int, indent: int) -> int:
     """The end of the line, or of the comments under it that are indented beyond `indent`."""
     end = document.line_end(offset)
-    while (more := COMMENT_LINE.match(document.text, end)) and len(more[1]) > indent:
-        end = more.end()
+    while line := _COMMENT_LINE.match(document.text, end):
+        if len(line["indent"]) <= indent:
+            break
+        end = line.end()
     return end

@@ -14,7 +14,10 @@ from migrate.yamltext.scalars import may_be_typed
 
 
 def same_reading(text: str, one_is_plain: bool, other_is_plain: bool) -> bool:
-    """Whether a loader reads the same value from this text, each time with or without quotes."""
+    """Whether two scalars with this text load as the same value.
+
+    `east` and `"east"` do, but `12` and `"12"` do not. A plain scalar is one without quotes.
+    """
     return one_is_plain == other_is_plain or not may_be_typed(text)
 
 

@@ -82,7 +82,7 @@ class _Patcher:
     def revise(self, draft: Draft, parent: Node | None, position: int) -> None:
         """Edit the draft's origin, which is the child of `parent` at `position`."""
         node = draft.origin
-        if node.anchor and self._anchors.leaves(node):
+        if node.anchor and self._anchors.loses_anchor(node):
             self._drop_anchor(node)
         if draft.removed is not None:
             self._remove(draft, draft.removed, parent, position)
