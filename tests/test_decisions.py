@@ -119,6 +119,24 @@ def test_a_run_inside_the_moved_folder_folds_nothing_that_was_skipped(sites):
     assert codes(sites) == []
 
 
+@pytest.mark.parametrize("in_git", [True, False])
+def test_a_run_above_a_project_that_moved_with_its_baseline_folds_nothing(repo, in_git):
+    repo.run("--skip gpus")
+    top = Repo(repo.root.parent)
+    if in_git:
+        top.commit()
+    folder = repo.root.name
+    assert top.look("", 1).says(f"only a run in {folder} reads it")
+    assert codes(top) == ["broken-rule"]
+    assert errors(top, folder) == []
+
+    top.write({"east/hosts.yaml": SITE_HOSTS.format("e"), "east/resources.yaml": "resources: []"})
+    [finding] = errors(top)
+    [excluding] = re.findall("`(.*)`", finding["remedy"])
+    top.run(f"--update-baseline {excluding}")
+    assert codes(top) == []
+
+
 def test_recorded_paths_move_with_their_folder(repo):
     repo.write({"src/attic/resources.yaml": "resources: []\n"})
     repo.write(build="_UNMAPPED_BUT_VALID_ITEM_KEYS = {'a'}\n")

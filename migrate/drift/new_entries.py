@@ -146,8 +146,11 @@ def entry_drift(
 
 
 def _what_happened(match: Match, entry: Entry, old: Accepted | None) -> str:
+    """The start of the message, such as "changed from 25 to 30 on all"."""
     value = "no value" if entry.value is NO_VALUE else str(entry.value)
     hosts = names_listed(entry.location, 3)
+    if old is None and entry.value is NO_VALUE:
+        return f"an entry for {hosts} was added"
     if old is None:
         return f"an entry gives {value} to {hosts}"
     if old.location == entry_line(match.resource, entry, "entry").location:

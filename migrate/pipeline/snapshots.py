@@ -9,7 +9,8 @@ from migrate.drift.snapshot import read_snapshot, section_lines, with_migrated_v
 from migrate.findings import Stop
 from migrate.grouping import grouped
 from migrate.pipeline.cluster_reading import Cluster
-from migrate.pipeline.survey import Survey, hosts_file_is_gone
+from migrate.pipeline.survey import Survey
+from migrate.pipeline.survey_clusters import hosts_file_is_gone
 from migrate.repository.discovery import ClusterPaths
 from migrate.text.edits import Change
 from migrate.wording import names_listed

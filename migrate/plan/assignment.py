@@ -103,7 +103,7 @@ class _Assigner:
             if host in self._index.clients:
                 reason = self._index.clients[host]
                 problem = f"{shown(host)} is a client (`{reason}`), so it runs no jobs to use this"
-                self._block(entry, problem, "Remove this entry, make the host a server")
+                self._block(entry, problem, "Either remove this entry, make the host a server")
             elif host:
                 hosts.append(host)
         return hosts
@@ -133,7 +133,7 @@ class _Assigner:
     def _servers_in(self, entry: Entry, group: str) -> list[str]:
         if unknown := self._index.members(group).unknown:
             problem = f"the group {shown(group)} lists unknown hosts: {names_listed(unknown)}"
-            self._block(entry, problem, "Correct the group, name its hosts in this entry")
+            self._block(entry, problem, "Either correct the group, name its hosts in this entry")
         return self._index.servers_in(group)
 
     def _match(self, entry: Entry, name: str) -> str | None:

@@ -13,6 +13,8 @@ from migrate.plan.decision import Decision, Fold, Outcome
 from migrate.plan.folding import plan_fold
 from migrate.wording import names_listed
 
+_BLOCKS_NOTHING = "This blocks nothing while the map stays where it is."
+
 
 def decide(resource: Resource, inventory: Inventory, options: Options) -> Decision:
     entry_kinds = [kind_of(entry, resource, inventory.index) for entry in resource.entries]
@@ -62,17 +64,18 @@ def _intended_outcome(resource: Resource, kind: Kind, options: Options) -> Outco
 
 def _leftover_notices(resource: Resource, inventory: Inventory) -> Iterator[Finding]:
     """Point out the mistakes in a map that stays: unknown keys, and hosts that do not exist."""
-    remedy = "Correct the entry, or remove it. The controller never receives this map in any case."
     for entry in resource.entries:
         if entry.unknown_keys:
             keys = names_listed(entry.unknown_keys)
             problem = f"besides `value` and `location`, this entry has {keys}"
+            remedy = f"{_BLOCKS_NOTHING} To fold it, first move that into a comment."
             yield resource.finding("leftover-key", entry.offset, problem, remedy)
         missing = _missing_hosts(entry, inventory.index)
         # Behind an include, the hosts may exist after all.
         if missing and not inventory.unread:
             names = names_listed(ranges.in_brief(missing))
             problem = f"{inventory.source.path} has no host {names}"
+            remedy = f"{_BLOCKS_NOTHING} To fold it, correct the name or add `--park-unknown`."
             yield resource.finding("leftover-host", entry.offset, problem, remedy)
 
 

@@ -121,7 +121,7 @@ class _Doubts:
             yield self._doubt(entry, f"{hosts_listed(concerned, 3)} {problem}", way_out)
 
     def _doubt(self, entry: Entry, problem: str, way_out: str) -> Finding:
-        ways_out = f"See what the builder does with `--dry-run --verify COMMAND`, {way_out}"
+        ways_out = f"Either see what the builder does with `--dry-run --verify COMMAND`, {way_out}"
         return self._resource.blocker("doubt", entry, problem, ways_out)
 
 

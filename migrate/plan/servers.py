@@ -4,7 +4,6 @@ The tool does not infer this. A host is reached if the file or `--server` says t
 if it is described exactly as such a server is, or if all hosts are described alike. For any other
 host the user is asked, and is shown how the hosts differ:
 
-    scratch: `default` gives 900 to every host that runs jobs, but hosts.yaml does not say which do
       max_jobs: 0        master[01-02]
       state: retired     cn[003,017]
       in group main      cn[001-120]
@@ -38,7 +37,8 @@ _WIDEST_FIRST_COLUMN = 40
 # The tool never fills in HOSTS: it does not know them, and a wrong guess would be pasted.
 _REMEDY = (
     "Name the hosts that run no jobs, and confirm the rest: `--client HOSTS --server all`. "
-    "If every host runs jobs, `--server all` is enough. Preview the result with `--dry-run`."
+    "Here `all` means all the other hosts, so it is enough by itself if every host runs jobs. "
+    "Preview the result with `--dry-run`."
 )
 
 
@@ -64,7 +64,7 @@ def ask_which_hosts(
     file_name = posixpath.basename(inventory.source.path)
     problem = (
         f"`{keyword}` gives {entry.value} to every host that runs jobs, "
-        f"but {file_name} does not say which do"
+        f"but {file_name} does not say which do. The hosts differ in these ways:"
     )
     finding = resource.finding("unconfirmed", entry.offset, problem, _REMEDY)
     return finding._replace(details=differences(inventory.descriptions))
