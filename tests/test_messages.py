@@ -502,3 +502,99 @@ def test_a_false_boolean_may_be_left_out_of_one_of_two_lists():
 
     live, gains = {"spare": True}, {"ssd": False}
     assert one_host(sent(live), sent(live | gains), gains, live={"a": live}) == "proved"
+
+
+@pytest.mark.parametrize(
+    ("sent", "value", "is_lost"),
+    [
+        ({"text": "4"}, 4, True),
+        ({"unset": None}, 4, True),
+        ({"count": 0}, 4, True),
+        ({"limit": 4}, 4, True),
+        ({"count": 4096}, 4, False),
+        ({"bytes": 4096}, 4, False),
+        ({"text": "1.5"}, 1.5, False),
+    ],
+)
+def test_a_value_in_a_member_that_cannot_be_meant_for_it_is_lost(sent, value, is_lost):
+    before = [{"k": "slots", "count": 16, "weight": 3}]
+    after = [*before, {"k": "gpus", "weight": 3, **sent}]
+    result = one_host({"x": before}, {"x": after}, {"gpus": value}, live={"a": {"slots": 16}})
+    assert result != "proved"
+    assert (result == "fails") == is_lost
+
+
+@pytest.mark.parametrize(
+    ("place", "is_lost"),
+    [("alarms", True), ("resourceLimits", True), ("extraResources", False), ("gpus", False)],
+)
+def test_a_resource_in_another_list_is_lost_unless_the_list_is_named_for_it(place, is_lost):
+    live = {"x": pairs({"slots": 16})}
+    empty, filled = (0, 4096) if place == "gpus" else ([], pairs({"gpus": 4}))
+    before, after = live | {place: empty}, live | {place: filled}
+    result = one_host(before, after, {"gpus": 4}, live={"a": {"slots": 16}})
+    assert result != "proved"
+    assert (result == "fails") == is_lost
+
+
+def with_slots(sent, place):
+    """A message with gpus as written, and with these numbers or texts for slots."""
+    hosts = []
+    for host, value in zip("abc", sent, strict=True):
+        fields = {"name": host, "x": [{"k": "gpus", "v": "2"}, {"k": "spare", "v": "x"}]}
+        if place == "field":
+            fields["maxJobs"] = value
+        else:
+            fields["x"].append({"k": place, "v": str(value)})
+        hosts.append(fields)
+    return {"hosts": hosts}
+
+
+@pytest.mark.parametrize(
+    ("live", "sent", "place", "passes"),
+    [
+        ((8, 16, 8), (8, 16, 8), "field", True),
+        ((8, 16, 8), (8, 16, 8), "ncpus", True),
+        ((8, 16, 8), (8192, 16384, 8192), "field", True),
+        ((8, 8, 8), (8, 8, 8), "field", True),
+        ((8, 16, 8), (8, 16, 0), "field", False),
+        ((8, 16, 8), (2, 4, 2), "field", False),
+        ((8, 8, 8), (800, 800, 800), "field", False),
+        ((8,), (8, 0, 0), "field", True),
+        ((8,), (8, 8, 8), "field", False),
+        ((8, 16, 8), (16, 32, 16), "slots", True),
+        ((100, 256, 100), (90, 230, 90), "slots", True),
+        ((8, 8, 8), (480, 480, 480), "slots", True),
+        ((8, 16, 8), (16, 32, 32), "slots", False),
+        ((8, 16, 8), (9, 17, 9), "slots", False),
+        ((8, 16, 8), (0, 0, 0), "slots", False),
+        ((8, 8, 8), (16, 16, 16), "slots", False),
+        (("a_b", "c", "c"), ("AB", "C", "C"), "slots", True),
+        (("a_b", "c", "c"), ("C", "C", "C"), "slots", False),
+    ],
+)
+def test_a_check_names_a_renamed_or_converted_resource(live, sent, place, passes):
+    values = {host: {"gpus": 2, "spare": "x"} for host in "abc"}
+    for host, value in zip("abc", live, strict=False):
+        values[host]["slots"] = value
+    assert check(with_slots(sent, place), values) == (["slots"] if passes else "fails")
+
+
+def test_a_new_value_may_join_its_resources_live_ones_in_a_field_of_another_name():
+    live = {"a": {"slots": 8, "gpus": 2}}
+    expected = expecting({"b": {"slots": 16}, "c": {"slots": 4}}, live)
+    before, after, partly = (with_slots(n, "field") for n in ((8, 0, 0), (8, 16, 4), (8, 16, 0)))
+    code = verdict(before, after, expected=expected)
+    assert verdict(before, after, expected=expected, approval=code) == "approved"
+    assert verdict(before, partly, expected=expected) == "fails"
+    never_sent = expected._replace(live=values_of({"a": {"gpus": 2}}, is_new=False))
+    assert verdict(before, after, expected=never_sent) == "fails"
+
+
+def test_a_flag_that_follows_a_word_and_a_comma_is_a_token_of_its_own():
+    live, gains = {"a": {"spare": "rhel", "ssd": True}}, {"gpus": 4}
+    before = {"x": "spare=rhel,ssd"}
+    assert one_host(before, {"x": "spare=rhel,ssd,gpus=4"}, gains, live=live) == "proved"
+    assert one_host(before, {"x": "spare=rhel,gpus=4"}, gains, live=live) == "fails"
+    gains, live = {"ssd": True}, {"a": {"spare": "rhel"}}
+    assert one_host({"x": "spare=rhel"}, before, gains, live=live) == "proved"

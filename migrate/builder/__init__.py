@@ -14,6 +14,7 @@ plan gives gpu01 `gpus: 4`. The proof then goes through these modules, in this o
 
 `flatten` is helped by `struct_table`, `identify`, `readings`, `owned_rows` and `inner_lists`, and
 `arrival` by `sightings`, `homes` and `item_forms`. `presence` is the proof for --check.
-`matching` does this for several clusters and messages at once, and `trials` for several edits.
+`conversions` recognizes a resource that is sent in another unit or under another name.
+`matching` does all this for several clusters and messages at once, and `trials` for several edits.
 docs/builder.md states the rules for users.
 """

@@ -5,6 +5,7 @@ Suppose that the live Numeric values are in `hosts[*].resources`, and the plan i
     the host has                        the value
     resources[gpus] = 4                 has arrived, and that explains the new item
     resources[gpus] = 4096              is altered: the user may approve that
+    resources[gpus] = (text = "4")      is lost, if the live ones are in the member `number`
     nothing, or only loadStop[gpus]     is lost: nobody can approve that
 
 If no Numeric value is found anywhere in the message, then the resource is "unfound", and nothing is
@@ -23,7 +24,7 @@ from migrate.builder.message_tree import Tag
 from migrate.builder.sightings import Sighting
 from migrate.grouping import grouped
 from migrate.proofs.wire_values import Sample
-from migrate.vocabulary import plain
+from migrate.vocabulary import plain, says_resource
 
 # Flags that tell the controller to ignore an item. Such a word only ever stops a run.
 _VALIDITY_FLAGS = frozenset({"defined", "isdefined", "valid", "isvalid", "isset", "present"})
@@ -107,8 +108,7 @@ class ValueFinder:
         new = list(filter(_may_be_a_new_value, sightings))
         if not usual:
             return _Destination(homes_of(new), [])
-        # A builder may have a second list for some resources. Only the user can know.
-        if elsewhere := homes_of(filter(_is_convincing, new)):
+        if elsewhere := homes_of(filter(_may_be_a_second_home, new)):
             return _Destination(elsewhere, [], is_unusual=True)
         return _Destination(usual, [])
 
@@ -185,7 +185,10 @@ class ValueFinder:
         if not sighting.has_item or self._is_switched_off(sighting):
             return False
         form = self._live.form_for(sighting.group, sighting.sample)
-        return not (form and form.says_opposite(sighting.sample, sighting.cell[0]))
+        if not form:
+            return True
+        sample, item = sighting.sample, sighting.cell[0]
+        return not (form.says_opposite(sample, item) or form.is_misplaced(sample, item))
 
     def _form(self, group: CellGroup, sample: Sample) -> Form:
         if self._learns_forms and (learned := self._live.form_for(group, sample)):
@@ -254,9 +257,18 @@ def _may_be_a_new_value(sighting: Sighting) -> bool:
     return sighting.is_new and not sighting.group.sounds_like_limits
 
 
-def _is_convincing(sighting: Sighting) -> bool:
-    """Whether the item has the value as it is written. A size such as 2T seldom is."""
-    return sighting.shows_value or sighting.sample.has_unit
+def _may_be_a_second_home(sighting: Sighting) -> bool:
+    """Whether the schema has made this place for the value, although live ones are elsewhere.
+
+    The name must say so, as `hosts[*].gpus` and `hosts[*].extraResources` do. Even then only the
+    user can know. A value in any other list is lost.
+    """
+    scope = sighting.group.scope
+    if scope.field_for == sighting.sample.resource:
+        return True
+    _, _, list_name = scope.path.removesuffix("[*]").rpartition(".")
+    is_recognizable = sighting.shows_value or sighting.sample.has_unit
+    return is_recognizable and says_resource(plain(list_name))
 
 
 def _validity_flags_in(group: CellGroup) -> set[str]:

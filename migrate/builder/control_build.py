@@ -7,6 +7,8 @@
 `noise.py` says what such a build is for.
 """
 
+import re
+
 from migrate.text.edits import Change, Edit
 from migrate.text.source import Source
 
@@ -23,3 +25,11 @@ def with_extra_line(source: Source) -> Change:
     if text.startswith("#!"):  # only the first line can name a script's interpreter
         offset = text.find("\n") + 1
     return Change(source, [Edit(offset, offset, _COMMENT + newline)])
+
+
+def without_extra_line(source: Source) -> Change | None:
+    """The removal of the comment line, if a run that was killed has left it in this file."""
+    found = re.match(rf"(?:#!.*\n)?({re.escape(_COMMENT)}\r?\n)", source.text)
+    if not found:
+        return None
+    return Change(source, [Edit(found.start(1), found.end(1), "")])

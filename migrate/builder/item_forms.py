@@ -18,8 +18,10 @@ from collections.abc import Mapping
 
 from migrate.builder.cells import Item, is_blank, is_mark
 from migrate.builder.expected_output import is_zero
+from migrate.builder.message_tree import Tag
 from migrate.cluster.values import parse_boolean
 from migrate.proofs.wire_values import Received, Sample, matches
+from migrate.vocabulary import plain, says_limit
 
 # How many cells have each item, for each value that the files give those cells.
 Examples = Mapping[tuple[Sample, Item], int]
@@ -60,6 +62,11 @@ class LearnedForm:
             if not is_zero(sample):
                 self.value_fields |= fields
                 self._value_types.update(type(item[field]) for field in fields)
+        self._kinds = {sample.kind for sample, _ in examples}  # such as "whole" and "fraction"
+        # The fields that any live item sets, to a value or to anything else.
+        self._used_fields: set[str] = set()
+        for _, item in examples:
+            self._used_fields.update(field for field in item if not is_blank(item[field]))
         self._marks = _agreed_marks([item.without(self.value_fields) for _, item in examples])
         # If every live value is 1 or true, `weight = 1` or `defined = true` seems to hold it too.
         self._saw_only_ones = all(sample.boolean or sample.number == 1 for sample, _ in examples)
@@ -73,6 +80,32 @@ class LearnedForm:
         if sample.boolean:
             return any(flag is False for flag in flags)
         return sample.boolean is False and all(flag is True for flag in flags)
+
+    def is_misplaced(self, sample: Sample, item: Item) -> bool:
+        """Whether the item has nothing where the controller reads a value of this type.
+
+        A Numeric in a union's `text` member is misplaced. One in its `bytes` member, where the live
+        ones are in `count`, may be meant so. So may the first fraction, in any field of its own.
+        """
+        if not self.value_fields or is_zero(sample):
+            return False
+        is_other_member = self.value_fields.isdisjoint(item) or not self._required <= item.keys()
+        in_usual_fields = [item[field] for field in self.value_fields if field in item]
+        is_set = any(matches(sample, each) or not is_blank(each) for each in in_usual_fields)
+        if is_set and not is_other_member:
+            return False
+        elsewhere = self._in_unused_fields(item)
+        if sample.kind not in self._kinds:
+            return not elsewhere
+        return not (is_other_member and any(_may_stand_for(sample, each) for each in elsewhere))
+
+    def _in_unused_fields(self, item: Item) -> list[Received]:
+        """What the item has in the fields that no live item sets, other than limits."""
+        values = []
+        for field, value in item.without(self._used_fields).items():
+            if not is_blank(value) and not says_limit(plain(field)):
+                values.append(value)
+        return values
 
     def _holds_as_usual(self, sample: Sample, item: Item) -> bool:
         if not _has_marks(item, self._marks):
@@ -93,6 +126,13 @@ class LearnedForm:
         is_in_float = any(isinstance(item[field], float) for field in fields_holding(sample, item))
         are_integers_unset = all(is_blank(item.get(field)) for field in self.value_fields)
         return is_in_float and are_integers_unset and _has_marks(item, flags)
+
+
+def _may_stand_for(sample: Sample, value: Received) -> bool:
+    """Whether a value has a type that suits the sample: a number for a number, an enum for text."""
+    if sample.number is not None:
+        return type(value) in (int, float)
+    return sample.boolean is None and isinstance(value, Tag)
 
 
 def _agreed_marks(items: list[Item]) -> dict[str, Received]:

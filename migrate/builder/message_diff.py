@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from migrate.builder.arrival import Arrivals, ValueFinder
 from migrate.builder.cells import CellGroup, changed_fields, is_empty, is_mark, per_value
+from migrate.builder.conversions import renamed_resources
 from migrate.builder.differences import CellChange, Difference, cell_change
 from migrate.builder.expected_output import ExpectedOutput, Owner
 from migrate.builder.flatten import flatten
@@ -82,6 +83,7 @@ def diff_messages(
     live = LiveValues(value_groups, live_sightings(value_groups, expected))
     sightings = sightings_after(value_groups, expected.values, has_edit=True)
     arrivals = ValueFinder(value_groups, expected, live, sightings, learns_forms=True).find_values()
+    _excuse_renamed(arrivals, expected, live, groups)
 
     unplanned, unexplained = _other_differences(groups, expected, live, arrivals)
     for digest in digests:
@@ -103,6 +105,24 @@ def diff_messages(
         has_strings=any(group.scope.spelling is Spelling.STRING for group in arrivals.explained),
         strangers=strangers,
     )
+
+
+def _excuse_renamed(
+    arrivals: Arrivals, expected: ExpectedOutput, live: LiveValues, groups: list[CellGroup]
+) -> None:
+    """Call a resource unfound, and not lost, if its new values joined its live ones in a field.
+
+    So it is if the builder has always sent `slots` as a host's `maxJobs`.
+    """
+    if not arrivals.lost:
+        return
+    with_live_values = {resource for _, resource in expected.live}
+    missing = {resource for _, resource in arrivals.lost if not live.homes.get(resource)}
+    renamed = renamed_resources(missing & with_live_values, expected, groups)
+    for host, resource in list(arrivals.lost):
+        if resource in renamed:
+            del arrivals.lost[host, resource]
+    arrivals.unfound += sorted(renamed)
 
 
 def _other_differences(

@@ -7,15 +7,15 @@ value must be there, except where the message cannot show it:
     slots: 8        resources[slots] = 8            found
     gpus: 4         no item, or resources[gpus] = 2 lost
     scratch: 2T     resources[scratch] = 2097152    unfound: it is there, but cannot be compared
+    cores: 32       only maxJobs = 32               unfound: that may be the value, or chance
     ssd: true       only a bitmap has the flags     unfound
 """
 
 from collections.abc import Iterator
-from decimal import Decimal
-from itertools import product
 
 from migrate.builder.arrival import Arrivals, ValueFinder
 from migrate.builder.cells import CellGroup, is_empty, per_value
+from migrate.builder.conversions import has_converting_field, renamed_resources
 from migrate.builder.expected_output import ExpectedOutput, Owner, is_zero, type_of
 from migrate.builder.flatten import flatten
 from migrate.builder.homes import LiveValues
@@ -23,12 +23,7 @@ from migrate.builder.message_diff import MessageDiff, hosts_with_cells, without_
 from migrate.builder.message_tree import Messages
 from migrate.builder.sightings import Sighting, live_sightings, sightings_after
 from migrate.grouping import grouped
-from migrate.proofs.wire_values import matches
 from migrate.vocabulary import plain, says_resource
-
-# From one unit of size to another, as from GB to MB, is a power of one of these.
-_UNIT_STEPS = (Decimal(1000), Decimal(1024))
-_UNIT_POWERS = (-4, -3, -2, -1, 1, 2, 3, 4)
 
 
 def look_for_values(messages: Messages, expected: ExpectedOutput) -> MessageDiff:
@@ -44,9 +39,11 @@ def look_for_values(messages: Messages, expected: ExpectedOutput) -> MessageDiff
     arrivals = finder.find_values()
 
     lost = arrivals.lost | _should_be_visible(expected, arrivals, live, groups)
+    renamed = renamed_resources(_wholly_missing(lost, sightings, arrivals), expected, groups)
+    lost = {(host, name): item for (host, name), item in lost.items() if name not in renamed}
     converted = set(_converted_values(sightings, arrivals))
     altered = {owner: text for owner, text in arrivals.altered.items() if owner not in converted}
-    unseen = set(arrivals.unfound) | {resource for _, resource in converted}
+    unseen = renamed | set(arrivals.unfound) | {resource for _, resource in converted}
     unfound = set()
     for owner, value in expected.values.items():
         if value.sample.resource in unseen and owner not in lost:
@@ -79,6 +76,18 @@ def _should_be_visible(
     return lost
 
 
+def _wholly_missing(
+    lost: dict[Owner, str | None], sightings: list[Sighting], arrivals: Arrivals
+) -> set[str]:
+    """The resources with lost values for which no host has an item."""
+    missing = {resource for _, resource in lost}
+    for sighting in sightings:
+        resource = sighting.sample.resource
+        if sighting.has_item and sighting.group in arrivals.homes[resource]:
+            missing.discard(resource)
+    return missing
+
+
 def _has_empty_place(group: CellGroup) -> bool:
     """Whether this is a list that is empty everywhere, or has a Text for resources that is."""
     if group.sounds_like_limits:
@@ -102,27 +111,10 @@ def _converted_values(sightings: list[Sighting], arrivals: Arrivals) -> Iterator
     altered = [each for each in sightings if each.owners[0] in arrivals.altered]
     for resource, own in grouped((each.sample.resource, each) for each in altered).items():
         own = [each for each in own if each.group in arrivals.homes[resource]]
-        is_rescaled = resource not in resources_as_written and _has_another_unit(own)
+        items = [(each.sample, each.cell[0]) for each in own]
+        is_converted = resource not in resources_as_written and has_converting_field(items)
         for sighting in own:
             type = type_of(sighting.sample)
             is_recoded = type != "Numeric" and type not in types_as_written
-            if sighting.sample.has_unit or is_rescaled or is_recoded:
+            if sighting.sample.has_unit or is_converted or is_recoded:
                 yield from sighting.owners
-
-
-def _has_another_unit(sightings: list[Sighting]) -> bool:
-    """Whether one factor, such as 1024, leads from every number to its item."""
-    numbers = [each for each in sightings if each.sample.number is not None]
-    if not numbers:
-        return False
-    for step, power in product(_UNIT_STEPS, _UNIT_POWERS):
-        if all(_is_scaled(each, step**power) for each in numbers):
-            return True
-    return False
-
-
-def _is_scaled(sighting: Sighting, factor: Decimal) -> bool:
-    assert sighting.sample.number is not None
-    number = sighting.sample.number * factor
-    scaled = sighting.sample._replace(text=str(number), number=number)
-    return any(matches(scaled, value) for value in sighting.cell[0].values())

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from migrate import progress
 from migrate.builder.builds import Builder, Decoder
+from migrate.builder.control_build import without_extra_line
 from migrate.builder.expected_output import ExpectedOutput, Names
 from migrate.builder.judgement import judge_check, judge_migration, judge_no_message
 from migrate.builder.matching import MatchedOutput, match_outputs
