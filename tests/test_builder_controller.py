@@ -51,7 +51,6 @@ APPROVABLE = [
     "bitmap_at_the_top",
     "derives_a_flag",
     "derives_a_threshold",
-    "scratch_apart",
     "converts only_instances",
     "lines stamps weighs totals converts bitmap counts",
 ]
@@ -83,6 +82,7 @@ HARMFUL = {
     "leaks": "gpus: cn02 would gain",
     "into_load_stop": "scratch: cn01 should have 900",
     "into_load_sched": "gpu_model: cn01 should have A100",
+    "all_into_another_list": "scratch: cn01 should have 900",
     "one_into_another_list": "scratch: cn02 should have 900",
     "undefined": "defined = false",
     "undefines_a_live_value": "slots: cn01 would get another value",
@@ -221,7 +221,7 @@ def test_differences_are_grouped_by_field_after_the_missing_values(proof):
     assert finding.details[weights + 1] == "  cn01: 1148 -> 1259"
 
 
-@pytest.mark.parametrize("habits", [*PROVED, "weighs totals derives_a_flag scratch_apart"])
+@pytest.mark.parametrize("habits", [*PROVED, "weighs totals derives_a_flag"])
 def test_a_check_finds_every_value(proof, habits):
     assert proof.check(habits) == ([], [])
 

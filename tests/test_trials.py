@@ -134,7 +134,7 @@ def test_an_approval_is_shown_is_no_proof_and_is_not_remembered(repo):
     assert offered(repo, "--approve", "0" * 8) == code
     result = repo.run([*VERIFY, "--approve", code])
     assert result.says("Approved, not proved")
-    assert result.says("What changes for the controller, in out/c.bin")
+    assert result.says("What else changes for the controller, in out/c.bin")
     assert result.says("hosts[*].resources[*] of gpus: 2 changes")
     assert result.says("node01: nothing -> (value = 4096)")
     assert "approve" not in repo.read("baseline") + result.out.splitlines()[-1]

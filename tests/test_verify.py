@@ -10,6 +10,9 @@ import time
 import pytest
 from support.repo import BUILD, HOSTS, MIGRATE, RESOURCES, Repo
 
+from migrate.builder.control_build import with_extra_line
+from migrate.text.source import Source
+
 BUILT = ["--park", "--verify", BUILD, "--built", "cluster.bin"]
 
 
@@ -55,7 +58,7 @@ def test_a_builder_that_exits_0_but_does_not_send_the_values_fails(example, old,
     before = example.files()
     result = example.run(BUILT, 1)
     assert result.says(message)
-    assert result.says("What else the command wrote is not")
+    assert result.says("Anything else that the command wrote is still there")
     assert without_output(example) == before
     assert example.path("cluster.bin").exists()
 
@@ -319,3 +322,22 @@ def test_the_builder_shows_whether_listed_hosts_get_a_default_record(example, is
     assert example.look(["--dry-run", "--park"], 1).says("login01 may or may not get the defaults")
     assert example.run(BUILT).says("Builder Proved")
     assert example.read("hosts").count("slots: 8") == 1 + is_inherited
+
+
+def test_the_next_run_removes_the_comment_of_a_control_build_that_was_killed(example):
+    example.run(BUILT)
+    migrated = example.files()
+    for name in ("hosts", "resources", "build"):
+        commented = with_extra_line(Source(name, example.read(name))).after
+        example.write({name: commented.text})
+    assert example.files() != migrated
+    assert example.run(BUILT).says("Builder Proved")
+    assert example.files() == migrated
+
+
+def test_a_build_that_passes_only_after_the_change_has_nothing_to_be_compared_with(example):
+    before = example.files()
+    command = f"{BUILD} && ! grep -q '^ *resourcemap:' src/configs/resources.yaml"
+    result = example.run(["--park", "--verify", command], 1)
+    assert result.says("exited with 1 before any change")
+    assert without_output(example) == before

@@ -122,7 +122,8 @@ class Builder:
         """Run a command that has written no message yet on the changed files. Stop if it fails.
 
         A build that had nothing to do at first may write its message now. The changes are then
-        taken back, so that the proof can start again. Otherwise they stay.
+        taken back, so that the proof can start again. Otherwise they stay. A command that failed at
+        first is run again too, since it may be a test that only the migrated files pass.
         """
         first = self._first_search
         if first and not changes:
@@ -135,9 +136,10 @@ class Builder:
             if changes:  # the failure may have nothing to do with them
                 self._require_success(first or self._run(_BEFORE), _BEFORE)
             self._require_success(build, _AFTER if changes else _BEFORE)
-        if not built or not first or first.returncode:
+        if not built or not first:
             return False
         self.restore()
+        self._require_success(first, _BEFORE)  # or there is no message to compare with
         self._first_messages = None
         return True
 
@@ -247,7 +249,10 @@ def _failure(build: Build, is_first: bool, workspace: Workspace) -> Stop:
     how = f"exited with {status}" if status > 0 else f"got signal {-status}"
     if not is_first:
         when = "on the migrated files"
-        advice = ["See which value it rejects. --skip leaves a resource's map alone."]
+        advice = [
+            "It passed before the change. If it rejects a value, --skip leaves that resource's map "
+            'alone. If a test expects "resourcemap" in the allow-list, update that test.'
+        ]
     elif copy:
         when = f"in a copy of the repository, {_BEFORE}"
         advice = ["Make it pass first.", IN_PLACE]

@@ -127,7 +127,7 @@ def _unchanged(output: MatchedOutput, is_in_copy: bool) -> Finding:
         remedy += (
             " This build ran in a copy of the repository. The usual cause is an editable install "
             "or a cached path that leads back to the original checkout. If so, migrate in place: "
-            "run the command without --dry-run. It restores the files if the proof fails."
+            "run the same command without --dry-run. It restores the files if the proof fails."
         )
     return Finding("verify-failed", Place(output.path), message, remedy)
 

@@ -26,6 +26,7 @@ from migrate.pipeline.survey import Survey
 from migrate.reports import builder_verdict
 from migrate.reports.plan_report import describe
 from migrate.reports.report import Proof, Report
+from migrate.text.source import Source
 
 
 class _Groundwork(NamedTuple):
@@ -53,6 +54,7 @@ def verified_migration(survey: Survey, child: Child, plan: Plan) -> Report:
             plan = _after_trials(survey, child, plan, names, builder)
         if worst(plan.findings):
             return describe(survey, plan)
+        plan = _without_control_comments(survey, plan)
         groundwork = _Groundwork(
             report=cache(partial(describe, survey, plan)),
             clusters=cache(lambda: list(map(expected_after, plan.clusters, names))),
@@ -88,10 +90,29 @@ def _open_builder(
     if survey.schema and survey.reads_messages:
         decoder = Decoder(child, survey.schema, names)
     hosts_files = [cluster.inventory.source.path for cluster in survey.clusters]
-    config_paths = {*hosts_files, *(cluster.path for cluster in survey.clusters)}
-    config_paths.update(script.source.path for script in survey.scripts)
+    config_paths = {source.path for source in _control_files(survey)}
     with open_workspace(survey.repository, found.listing, options, hosts_files, in_copy) as space:
         yield Builder(space, decoder, options.built, config_paths, found.is_narrowed)
+
+
+def _control_files(survey: Survey) -> list[Source]:
+    """The files that get a comment line for a control build, if the migration edits them."""
+    sources = [script.source for script in survey.scripts]
+    for cluster in survey.clusters:
+        sources += [cluster.inventory.source, cluster.resources.document]
+    return sources
+
+
+def _without_control_comments(survey: Survey, plan: Plan) -> Plan:
+    """The plan, plus the removal of the comment lines that a killed run has left.
+
+    That run had made its edits already, so this one has no other edit for those files.
+    """
+    changes = {change.before.path: change for change in plan.changes}
+    for source in _control_files(survey):
+        if removal := without_extra_line(source):
+            changes.setdefault(source.path, removal)
+    return plan._replace(changes=list(changes.values()))
 
 
 def _after_trials(

@@ -179,7 +179,7 @@ def numbers_apart(message, inputs):
         each["resources"] = [item for item in each["resources"] if "amount" not in item]
 
 
-# Sound habits that only a person can vouch for.
+# Sound habits that only a person can confirm.
 
 
 def weighs(message, inputs):
@@ -226,11 +226,6 @@ def derives_a_threshold(message, inputs):
 def names_its_folder(message, inputs):
     for each, _ in items(message, "gpu_model"):
         each["origin"] = f"{inputs.folder}/gpu.conf"
-
-
-def scratch_apart(message, inputs):
-    for each, _ in items(message, "scratch"):
-        each["consumables"] = take(message, each["name"], "scratch")
 
 
 # Faults that leave every value's item in its place.
@@ -355,6 +350,11 @@ def into_load_stop(message, inputs):
 def into_load_sched(message, inputs):
     for each, _ in items(message, "gpu_model"):
         each["loadSched"] += take(message, each["name"], "gpu_model")
+
+
+def all_into_another_list(message, inputs):
+    for each, _ in items(message, "scratch"):
+        each["consumables"] = take(message, each["name"], "scratch")
 
 
 def one_into_another_list(message, inputs):
