@@ -36,10 +36,11 @@ struct Attr { resName @0 :Text; amount @1 :Int32; }
 """
 
 
-def clues_for(hosts, schema="", tolerated=None):
-    resources = read_declarations(Source("resources.yaml", RESOURCES), set())
+def clues_for(hosts, schema="", tolerated=None, ignored=(), location="gpu1"):
+    text = RESOURCES.replace("[gpu1]", f"['{location}']")
+    resources = read_declarations(Source("resources.yaml", text), set())
     fields = list(fields_of(Source("controller.capnp", schema)))
-    return Clues(parse(Source("hosts.yaml", hosts)), resources, (), fields, tolerated)
+    return Clues(parse(Source("hosts.yaml", hosts)), resources, ignored, fields, tolerated)
 
 
 def finder_for(hosts, **context):
@@ -94,6 +95,13 @@ def test_where_the_resources_are(text, paths):
 def test_where_the_hosts_are(hosts, paths, evidence):
     located = find_hosts(clues_for(hosts), None)
     assert (dotted(located.paths), located.evidence) == (paths, evidence)
+
+
+@pytest.mark.parametrize("name", ["gpu1", "gpu[1-4]"])
+def test_a_range_in_a_map_shows_where_the_hosts_are(name):
+    hosts = f"{{a: [{{name: '{name}'}}], b: [{{name: n1}}]}}"
+    located = find_hosts(clues_for(hosts, location="gpu[1-2]"), None)
+    assert (dotted(located.paths), located.evidence) == (["a"], Evidence.MAPS)
 
 
 @pytest.mark.parametrize(
@@ -161,6 +169,24 @@ def test_the_key_and_its_rivals(fields, resource_type, keys, evidence):
     assert ([str(key), *key.rivals], key.evidence) == (keys, evidence)
 
 
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("blocks", [("{slots: 8}", "{slots: null}"), ("[slots=8]", "[slots]")])
+def test_a_host_without_a_value_does_not_hide_another_hosts(blocks, order):
+    first, second = blocks[::order]
+    finder = finder_for(f"hosts: [{{name: n1, x: {first}}}, {{name: n2, x: {second}}}]")
+    key = finder.keys(KeyChoice())["Numeric"]
+    assert (str(key), key.evidence) == ("x", Evidence.VALUES)
+
+
+@pytest.mark.parametrize(
+    ("key", "objects"), [("attrs", False), ("host_attr", False), ("res", True)]
+)
+def test_the_schema_objects_to_a_key_that_is_no_word_of_its_fields(key, objects):
+    schema = SCHEMA.replace("spec @1 :Spec;", "address @1 :Text; hostAttrs @2 :List(Attr);")
+    finder = finder_for(f"hosts: [{{name: n1, {key}: {{slots: 8}}}}]", schema=schema)
+    assert bool(finder.keys(KeyChoice())["Numeric"].objection) == objects
+
+
 def test_a_key_in_the_allow_list_is_a_last_resort():
     finder = finder_for("hosts: [{name: n1, x: {slots: 8}}]", tolerated={"x"})
     key = finder.keys(KeyChoice())["Numeric"]
@@ -201,6 +227,11 @@ def test_the_key_in_a_commented_out_example(hosts, key):
         assert (str(found), found.evidence) == (key, Evidence.COMMENT)
     else:
         assert found.evidence is Evidence.NONE
+
+
+def test_an_ignored_key_is_not_learned_from_a_comment():
+    finder = finder_for(IN_A_LIST + "    # attrs: {gpus: 2}\n", ignored=["attrs"])
+    assert finder.keys(KeyChoice())["Numeric"].evidence is Evidence.NONE
 
 
 def trials(hosts, given, schema=""):

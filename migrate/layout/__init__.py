@@ -18,6 +18,10 @@ To add a kind of evidence, write it as one function, and call it at its rank in 
 `migrate/vocabulary.py`. Test the decision with a row in `tests/test_layout_search.py`, and the
 whole migration with a case in `tests/data/cases/finding_*.yaml`.
 
+For hosts, return `Evidence.NAME` only if the key itself says that these are hosts. With any other
+evidence, `non_hosts` also looks for similar collections that may hold more of them. Pass a
+collection through `host_collections_in` if its records may be racks or groups.
+
 Weak `Evidence` for a key does not stop a run. It is shown in the summary, and it lets --verify try
 more keys. A run stops only if a host must gain a value under a `Key` that has `rivals`, has an
 `objection`, or has no `styles`. So evidence that could be a coincidence must set one of those.

@@ -19,7 +19,7 @@ from migrate.cluster.resources_file import ResourcesFile
 from migrate.cluster.value_blocks import BlockReader
 from migrate.cluster.values import BareName
 from migrate.repository.schema_fields import SchemaField
-from migrate.vocabulary import plain, says_limit
+from migrate.vocabulary import GROUP_FIELDS, PROSE, plain, says_limit
 from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Document, Node
 
@@ -51,11 +51,16 @@ class Clues:
     def is_in_a_map(self, name: str) -> bool:
         """Whether a map names this host.
 
-        A range is not expanded: `gpu[01-08]` counts if a map names any `gpu` with a number.
+        Ranges are not expanded. So `gpu[01-08]` matches any `gpu` with a number, whether the range
+        is in hosts.yaml or in the map.
         """
         if "[" in name:
             return stem(name) in self._stems_in_maps
-        return first_label(name) in self._hosts_in_maps
+        return first_label(name) in self._hosts_in_maps or stem(name) in self._stems_of_ranges
+
+    def rules_out_values(self, key: str) -> bool:
+        """Whether this plain key is for prose, groups or limits, or is named by --ignore-key."""
+        return key in PROSE or key in GROUP_FIELDS or key in self.ignored or says_limit(key)
 
     def looks_like_host(self, record: Node) -> bool:
         """Whether the record has a host name field, or a value for a declared resource."""
@@ -79,14 +84,22 @@ class Clues:
         return {plain(field.name) for field in self.schema}
 
     @cached_property
-    def _hosts_in_maps(self) -> set[str]:
-        """The short names in the maps' locations, without ranges and keywords."""
+    def _names_in_maps(self) -> set[str]:
         names: set[str] = set()
         for resource in self.maps:
             for entry in resource.entries:
                 names.update(entry.location)
-        return {first_label(name) for name in names if "[" not in name} - KEYWORDS
+        return names
+
+    @cached_property
+    def _hosts_in_maps(self) -> set[str]:
+        """The short names in the maps' locations, without ranges and keywords."""
+        return {first_label(name) for name in self._names_in_maps if "[" not in name} - KEYWORDS
+
+    @cached_property
+    def _stems_of_ranges(self) -> set[str]:
+        return {stem(name) for name in self._names_in_maps if "[" in name}
 
     @cached_property
     def _stems_in_maps(self) -> set[str]:
-        return set(map(stem, self._hosts_in_maps))
+        return set(map(stem, self._hosts_in_maps)) | self._stems_of_ranges

@@ -24,9 +24,10 @@ from migrate.cluster.styles import ValueBlock
 from migrate.cluster.value_blocks import BlockReader
 from migrate.cluster.values import BareName
 from migrate.findings import Stop
+from migrate.layout.clues import Clues
 from migrate.layout.host_collections import has_digit
 from migrate.text.source import Source
-from migrate.vocabulary import is_host_list, plain, says_limit, says_resource
+from migrate.vocabulary import is_host_list, plain, says_resource
 from migrate.yamltext import mappings
 from migrate.yamltext.comments import comments_in
 from migrate.yamltext.nodes import Document, Mapping, Node
@@ -61,8 +62,9 @@ class _CommentLine(NamedTuple):
         return len(self.text) - len(self.text.lstrip())
 
 
-def commented_example(roster: Roster, declared: MappingOf[str, str]) -> Example | None:
+def commented_example(roster: Roster, clues: Clues) -> Example | None:
     """The first example in the file's comments, or None if examples differ in key or style."""
+    declared = clues.resources.types
     examples: list[Example] = []
     parsed_up_to = -1
     for lines in islice(_snippets(roster.document, declared), _MOST_SNIPPETS):
@@ -75,7 +77,7 @@ def commented_example(roster: Roster, declared: MappingOf[str, str]) -> Example 
             continue  # It is prose that only starts like YAML.
         parsed_up_to = lines[-1].offset
         enclosing_keys = _enclosing_keys(roster, first)
-        examples += _examples_in(roster, BlockReader(snippet, declared), enclosing_keys)
+        examples += _examples_in(roster, clues, BlockReader(snippet, declared), enclosing_keys)
 
     layouts = {(tuple(map(plain, each.path)), each.block.style) for each in examples}
     if len(layouts) != 1:
@@ -164,7 +166,9 @@ def _host_above(roster: Roster, offset: int) -> Node | None:
     return host
 
 
-def _examples_in(roster: Roster, reader: BlockReader, enclosing_keys: Keys) -> Iterator[Example]:
+def _examples_in(
+    roster: Roster, clues: Clues, reader: BlockReader, enclosing_keys: Keys
+) -> Iterator[Example]:
     """The blocks of values in one parsed snippet, which is the `reader`'s document."""
     root = reader.document.root
     for path, node in walk(root):
@@ -173,7 +177,7 @@ def _examples_in(roster: Roster, reader: BlockReader, enclosing_keys: Keys) -> I
         if is_list_item or not _shows_a_value(block, reader.declared):
             continue
         keys = _keys_inside_host(roster, root, path, enclosing_keys)
-        if keys and not any(map(_rules_out_values, (*path, *keys))):
+        if keys and not any(_is_not_for_values(clues, step) for step in (*path, *keys)):
             yield Example(keys, block, reader)
 
 
@@ -187,10 +191,10 @@ def _shows_a_value(block: ValueBlock, declared: MappingOf[str, str]) -> bool:
     return False
 
 
-def _rules_out_values(step: str | int) -> bool:
-    """Whether this key is for prose, labels, limits, groups or queues."""
+def _is_not_for_values(clues: Clues, step: str | int) -> bool:
+    """Stricter than for a host's own keys, because the example may be of a group or a queue."""
     key = plain(str(step))
-    if key in vocabulary.PROSE or key in vocabulary.LABELS or says_limit(key):
+    if clues.rules_out_values(key) or key in vocabulary.LABELS:
         return True
     return "group" in key or "queue" in key
 

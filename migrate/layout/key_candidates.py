@@ -106,8 +106,7 @@ def _styles_to_try(open_key: Key, key: str, given: KeyChoice) -> list[str]:
         return [given.style]
     usual = open_key.styles.get(None)
     if usual and open_key.shown and key == str(open_key):
-        style, _ = usual
-        return [style.name]
+        return [usual.style.name]
     return list(STYLES)
 
 

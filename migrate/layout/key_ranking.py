@@ -10,6 +10,7 @@ For Strings, `attrs` and `location` tie: `rack` is mixed with other data, so it 
 chance. A tie is not broken here. It is reported, and the builder or the user decides.
 """
 
+import re
 from typing import NamedTuple
 
 from migrate.cluster.model import Evidence
@@ -218,10 +219,16 @@ def _objection(clues: Clues, key: PossibleKey, wire_field: str | None) -> str:
 
     fields = host_fields(clues.schema)
     # A field's name may be longer than the key, as `resourceValues` is for `resources`.
-    singular = key.path[-1].removesuffix("s")
-    if any(singular in plain(field.name) for field in fields):
+    if any(_has_word(field.name, key.path[-1]) for field in fields):
         return ""
     value_fields = [field.name for field in value_lists(clues.schema) if field in fields]
     if value_fields:
         return f"the schema has no such field: it keeps values in {names_listed(value_fields)}"
     return ""
+
+
+def _has_word(field_name: str, key: str) -> bool:
+    """Whether a word of `hostAttrValues` starts with the plain key, or with its singular."""
+    words = re.split(r"(?=[A-Z])", field_name)
+    endings = [plain("".join(words[start:])) for start in range(len(words))]
+    return any(ending.startswith(key.removesuffix("s")) for ending in endings)

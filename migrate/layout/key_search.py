@@ -49,6 +49,8 @@ class KeyFinder:
 
     def keys(self, choice: KeyChoice) -> dict[str, Key]:
         """The key for each type of resource."""
+        if choice.key and choice.evidence is Evidence.OPTION:
+            self._refuse_new_key_beside_one_in_use(_path_of(choice.key), choice.wire_field)
         types = (NUMERIC, STRING, BOOLEAN, UNTYPED)
         return {resource_type: self._key_for(resource_type, choice) for resource_type in types}
 
@@ -59,10 +61,7 @@ class KeyFinder:
         # 1. --key, or a trial of the builder. A trial leaves a type whose key is settled alone.
         is_needless_trial = choice.evidence is Evidence.BUILDER and ranking.is_settled
         if choice.key and not is_needless_trial:
-            path = _path_of(choice.key)
-            if choice.evidence is Evidence.OPTION and resource_type == NUMERIC:
-                self._refuse_new_key_beside_one_in_use(path, ranking)
-            return self._describe(path, choice.evidence, resource_type, choice)
+            return self._describe(_path_of(choice.key), choice.evidence, resource_type, choice)
 
         # 2. Hosts' values, or the schema. A comment cannot override an objection to them either.
         if ranking.evidence in (Evidence.VALUES, Evidence.SCHEMA) or ranking.objection:
@@ -102,8 +101,10 @@ class KeyFinder:
             return key._replace(rivals=(USUAL_KEY,))
         return key
 
-    def _refuse_new_key_beside_one_in_use(self, path: Keys, ranking: Ranking) -> None:
+    def _refuse_new_key_beside_one_in_use(self, path: Keys, wire_field: str | None) -> None:
         """Stop if --key names a key that no host has, while hosts hold values under another."""
+        # Most maps are Numeric. If hosts have only a key such as `stringResources`, none is in use.
+        ranking = rank_keys(self.clues, self.eligible_keys, NUMERIC, wire_field)
         is_new_key = bool(path) and _plain_path(path) not in self.possible_keys
         if not is_new_key or ranking.evidence is not Evidence.VALUES:
             return
@@ -152,7 +153,7 @@ class KeyFinder:
         # Imported late: a run whose hosts have values does not need it.
         from migrate.layout.commented_examples import commented_example
 
-        return commented_example(self.roster, self.clues.resources.types)
+        return commented_example(self.roster, self.clues)
 
     def dotted_name(self, key: PossibleKey) -> str:
         """The key as a user would give it to --key, such as `Resources.custom`."""

@@ -16,7 +16,7 @@ from migrate import vocabulary
 from migrate.cluster.styles import ValueBlock
 from migrate.cluster.values import BareName
 from migrate.layout.clues import Clues
-from migrate.vocabulary import BOOLEAN, plain, says_limit, says_resource
+from migrate.vocabulary import BOOLEAN, plain, says_resource
 from migrate.yamltext import mappings
 from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import Mapping, Node, resolve
@@ -35,9 +35,7 @@ class PossibleKey:
         # What each host has under the key. A block that hosts share by an alias is listed once.
         self.blocks = blocks
         # Every name under the key on any host, each with one of its values as a sample.
-        self.values: Fields = {}
-        for block in blocks:
-            self.values.update(block.values)
+        self.values = _sample_values(blocks)
 
     @property
     def has_resource_in_path(self) -> bool:
@@ -72,11 +70,8 @@ class PossibleKey:
     @property
     def is_ruled_out(self) -> bool:
         """Whether the key is for prose, groups, limits or labels, or is named by --ignore-key."""
-        for key in self.path:
-            if key in vocabulary.PROSE or key in vocabulary.GROUP_FIELDS:
-                return True
-            if key in self._clues.ignored or says_limit(key):
-                return True
+        if any(map(self._clues.rules_out_values, self.path)):
+            return True
         return self.path[-1] in vocabulary.LABELS and not self.has_only_declared_names
 
     def types_held(self, *, count_bare_names: bool) -> set[str]:
@@ -105,6 +100,24 @@ class PossibleKey:
         A bare name counts as evidence only when that value is a Boolean.
         """
         return self.types_held(count_bare_names=resource_type == BOOLEAN)
+
+
+def _sample_values(blocks: list[ValueBlock]) -> Fields:
+    """One value for each name. A null or a bare name is the sample only if no host has more."""
+    samples: Fields = {}
+    for block in blocks:
+        samples.update(block.values)
+    without_value = {name for name, node in samples.items() if not _is_a_value(node)}
+    for block in blocks:
+        for name in without_value.intersection(block.values):
+            node = block.values[name]
+            if _is_a_value(node) or samples[name].is_null():
+                samples[name] = node
+    return samples
+
+
+def _is_a_value(node: Node) -> bool:
+    return type(node) is not BareName and not node.is_null()
 
 
 def find_possible_keys(

@@ -80,7 +80,7 @@ def describe_key(
         styles = _styles_for_bare_names(reader.document, bare[0])
     if styles:
         style_evidence = Evidence.VALUES
-        # The builder reads values, and a string of bare names has only one way to take them.
+        # A host with a string of bare names keeps it: `"(ssd)"` becomes `"(ssd gpus=4)"`.
         styles.setdefault(Scalar, StyleChoice(ONE_STRING, Appearance()))
     else:
         style_evidence = choice.evidence if choice.style else Evidence.NONE
