@@ -18,6 +18,7 @@ from migrate.options import (
     flag,
     type_taken_by,
 )
+from migrate.wording import did_you_mean
 
 FORMATS = ("text", "json", "github", "gitlab", "markdown")
 # In another mode, these would seem to have done something. The two exceptions are harmless there,
@@ -89,7 +90,11 @@ def _argparse_settings(name: str, option: Option) -> dict[str, Any]:
 def parse_arguments(program: str, arguments: Sequence[str]) -> Options:
     """The command line's options. Most are only in `typed` until `with_settings` fills them in."""
     parser = _parser(program)
-    typed = vars(parser.parse_args(arguments))
+    known, unknown = parser.parse_known_args(arguments)
+    if unknown:
+        message = f"unrecognized arguments: {' '.join(unknown)}"
+        raise Stop.at("usage", None, message, _remedy_for_unknown(program, unknown[0]))
+    typed = vars(known)
     repo = typed.pop("repo")
     mode = typed.pop("mode", "migrate")
     format = typed.pop("format", "text")
@@ -101,6 +106,13 @@ def parse_arguments(program: str, arguments: Sequence[str]) -> Options:
         if name in _ONLY_IN_THEIR_MODES and mode not in DECLARED[name].modes:
             parser.error(f"{flag(name)} cannot be used with --{mode}")
     return Options(program, typed, repo, mode, format)
+
+
+def _remedy_for_unknown(program: str, word: str) -> str:
+    if not word.startswith("-"):
+        return "If these words belong to an option, put that option's whole value in quotes."
+    flags = [flag(name) for name in (*DECLARED, *MODES, "format")]
+    return did_you_mean(word.partition("=")[0], flags) or f"See `{program} --help`."
 
 
 def requested_format(arguments: Sequence[str]) -> str:

@@ -113,8 +113,12 @@ def _render(report: Report, options: Options) -> tuple[str, str]:
         return render_text(report, options)
     if options.format == "markdown":
         from migrate.reports.markdown import render_markdown
+        from migrate.reports.text import summary_for_stderr
 
-        return render_markdown(report, options), ""
+        # After `> pr.md`, the terminal would not show whether the run has passed.
+        is_redirected = sys.stderr.isatty() and not sys.stdout.isatty()
+        summary = summary_for_stderr(report, options) if is_redirected else ""
+        return render_markdown(report, options), summary
     from migrate.reports.machine import RENDERERS
 
     return RENDERERS[options.format](report, options), ""

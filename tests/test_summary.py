@@ -1,10 +1,13 @@
 """The summary on a terminal: what its last screen shows, what it asks, and what it leaves out."""
 
+import os
+import pty
 import re
 import shlex
+import subprocess
 
 import pytest
-from support.repo import BUILD, HOSTS, RESOURCES
+from support.repo import BUILD, HOSTS, MIGRATE, RESOURCES
 
 
 def resource(name, type, value, location, more=""):
@@ -86,13 +89,32 @@ def test_the_last_screen_shows_what_a_pool_would_be_multiplied_to_and_what_it_wa
     def screen(arguments):
         return " ".join(last_screen(repo.look(arguments).err).split())
 
-    assert "seats (--per-host would make it 75 in all)" in screen("--dry-run")
-    assert "Totals: seats 0 -> 75" in screen("--dry-run --per-host seats")
+    assert "seats (75 in total with --per-host)" in screen("--dry-run")
+    assert "none is a pool: seats 0 -> 75." in screen("--dry-run --per-host seats")
 
 
 def test_a_conflict_that_per_host_would_bring_is_told_beforehand(repo):
     repo.write(resources="resources:\n" + resource("slots", "Numeric", 4, "[node02, node03]"))
-    assert repo.look("--dry-run").says("it would conflict with the live value on node02.")
+    result = repo.look("--dry-run")
+    assert result.says("it would conflict on node02 (the map says 4, hosts.yaml 8).")
+    assert result.says("Scroll up for what would block slots.")
+
+
+def test_per_host_on_a_dynamic_map_is_said_to_have_no_effect(repo):
+    repo.write(resources=RESOURCES + resource("free", "Numeric", 4, "all", "interval: 60, "))
+    assert repo.look("--dry-run --per-host free").says("--per-host makes no difference to it")
+
+
+def test_a_terminal_shows_the_summary_when_markdown_goes_to_a_file(repo):
+    ours, theirs = pty.openpty()
+    command = [*MIGRATE, "--dry-run", "--format", "markdown"]
+    run = subprocess.run(command, cwd=repo.root, stdout=subprocess.PIPE, stderr=theirs, check=True)
+    assert run.stdout.startswith(b"# Move per-host values")
+    os.set_blocking(ours, False)
+    assert b"Dry run: 3 files would change" in os.read(ours, 4096)
+    os.close(ours)
+    os.close(theirs)
+    assert repo.look("--dry-run --format markdown").err == ""
 
 
 def test_a_blocked_run_ends_with_its_errors_and_the_open_choices(repo):
@@ -119,7 +141,7 @@ def test_advice_on_a_leftover_is_given_once(example):
     assert not example.look("--dry-run --only gpus").says("--per-host")
     assert example.run().says("--per-host verilog")
     again = example.look()
-    assert again.says("Left as they are: scratch, verilog")
+    assert again.says("still without effect: scratch, verilog")
     assert not any(map(again.says, ["--per-host", "--park", "run time"]))
 
 

@@ -39,7 +39,14 @@ def unknown_hosts(given: Options, clusters: list["Cluster"]) -> Iterator[Finding
             is_known = any(each.inventory.index.hosts_of(name).hosts for each in clusters)
             if not is_known and name.lower() != "all":
                 message = f"{option_name}: no host or group is called {shown(name)}"
-                yield Finding("usage", None, message, "Write it as hosts.yaml does.")
+                yield Finding("usage", None, message, _remedy_for_host(name, clusters))
+
+
+def _remedy_for_host(unknown: str, clusters: list["Cluster"]) -> str:
+    for cluster in clusters:
+        if nearest := cluster.inventory.index.nearest(unknown):
+            return f"Write it as hosts.yaml does. The nearest name there is {shown(nearest)}."
+    return "Write it as hosts.yaml does."
 
 
 def unused_hosts_file(given: Options, found: Found, repository: Repository) -> Iterator[Finding]:

@@ -141,6 +141,7 @@ def _resource_summary(survey: Survey, cluster: Cluster, decision: Decision) -> R
     placements = []
     notes = []
     total_if_per_host = None
+    blocks_if_per_host = False
     if decision.outcome is Outcome.FOLDS:
         hosts_by_value = grouped((entry.value, host) for host, entry in decision.fold.gains.items())
         for value, hosts in hosts_by_value.items():
@@ -153,9 +154,10 @@ def _resource_summary(survey: Survey, cluster: Cluster, decision: Decision) -> R
             placements.append(Placement(text, entry.location))
         if needs_explaining:
             if_per_host = fold_if_per_host(cluster, decision)
-            notes = reasons_to_stay(decision, if_per_host)
+            notes = reasons_to_stay(decision, if_per_host, survey.options.per_host)
             if if_per_host:
                 total_if_per_host = total_after(resource, cluster.inventory, if_per_host)
+                blocks_if_per_host = bool(if_per_host.dropped or if_per_host.parked)
     total = totals(resource, cluster.inventory, gains)
     return ResourceSummary(
         name=resource.name,
@@ -168,6 +170,7 @@ def _resource_summary(survey: Survey, cluster: Cluster, decision: Decision) -> R
         notes=notes,
         is_news=needs_explaining,
         total_if_per_host=total_if_per_host,
+        blocks_if_per_host=blocks_if_per_host,
         is_multiplied=Kind.SHARED in decision.entry_kinds and not total.counts_hosts,
         dropped=len(decision.fold.dropped),
     )

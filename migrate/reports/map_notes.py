@@ -3,11 +3,15 @@
 Each follows the names of the resources that it is about, as in `scratch, tmp: Hosts report ...`.
 """
 
+from collections.abc import Collection
+
 from migrate.cluster.ranges import hosts_listed
+from migrate.cluster.values import Value
 from migrate.grouping import grouped
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Fold, Outcome
 from migrate.vocabulary import BOOLEAN
+from migrate.wording import listed
 
 MOST_HOSTS_IN_A_NOTE = 12
 
@@ -25,7 +29,7 @@ def fold_notes(decision: Decision) -> list[str]:
         notes.append(f"These keep their own value, in place of the default: {hosts}.")
     notes += _dropped_values(fold)
     if fold.rules:
-        notes.append("--check will require a value on each host that is added later.")
+        notes.append("--check will fail if a new host that runs jobs has no value.")
     parked = [name for names in fold.parked.values() for name in names]
     if parked:
         hosts = hosts_listed(parked, len(parked))
@@ -35,17 +39,16 @@ def fold_notes(decision: Decision) -> list[str]:
 
 def _dropped_values(fold: Fold) -> list[str]:
     """Every host is named, since this is the only record of what was dropped."""
-    by_values = grouped(
-        ((each.entry.value, each.held.value), host) for host, each in fold.dropped.items()
-    )
     return [
         f"Because of --prefer-hosts, the live value {live} stays on "
         f"{hosts_listed(hosts, len(hosts))}, and the map's {dropped} is dropped."
-        for (dropped, live), hosts in by_values.items()
+        for (dropped, live), hosts in _hosts_by_conflict(fold).items()
     ]
 
 
-def reasons_to_stay(decision: Decision, if_per_host: Fold | None) -> list[str]:
+def reasons_to_stay(
+    decision: Decision, if_per_host: Fold | None, per_host_names: Collection[str]
+) -> list[str]:
     """`if_per_host` is how the map would fold with --per-host, if it may be meant that way."""
     if decision.outcome is Outcome.SKIPPED:
         return ["Skipped. To fold it later, delete its `skip` line from the baseline."]
@@ -53,6 +56,15 @@ def reasons_to_stay(decision: Decision, if_per_host: Fold | None) -> list[str]:
         return ["Waits for a later run."]
     if decision.outcome not in (Outcome.STAYS, Outcome.PARKED):
         return []
+    reasons = _why_not_per_host(decision)
+    if decision.resource.name in per_host_names:
+        reasons.append("--per-host makes no difference to it.")
+    if if_per_host:
+        reasons += _conflicts_if_per_host(if_per_host)
+    return reasons
+
+
+def _why_not_per_host(decision: Decision) -> list[str]:
     if decision.resource.dynamic:
         return ["Hosts report it at run time, so there is no static value to move."]
     if decision.kind is Kind.DYNAMIC:
@@ -65,10 +77,27 @@ def reasons_to_stay(decision: Decision, if_per_host: Fold | None) -> list[str]:
         reasons.append(
             "Its entries for single hosts stay too, because a map moves only as a whole."
         )
-    if if_per_host and if_per_host.dropped:
-        hosts = hosts_listed(if_per_host.dropped, MOST_HOSTS_IN_A_NOTE)
-        reasons.append(f"With --per-host, it would conflict with the live value on {hosts}.")
     return reasons
+
+
+def _conflicts_if_per_host(fold: Fold) -> list[str]:
+    conflicts = [
+        f"{hosts_listed(hosts, MOST_HOSTS_IN_A_NOTE)} (the map says {in_map}, hosts.yaml {live})"
+        for (in_map, live), hosts in _hosts_by_conflict(fold).items()
+    ]
+    if not conflicts:
+        return []
+    return [
+        f"With --per-host, it would conflict on {listed(conflicts, most=3)}. "
+        "Correct one of the two, or keep the live value with --prefer-hosts."
+    ]
+
+
+def _hosts_by_conflict(fold: Fold) -> dict[tuple[Value, Value], list[str]]:
+    """The hosts that keep a live value, by the map's value and the live one."""
+    return grouped(
+        ((each.entry.value, each.held.value), host) for host, each in fold.dropped.items()
+    )
 
 
 def _no_value(decision: Decision) -> str:

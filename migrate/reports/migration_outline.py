@@ -3,10 +3,11 @@
 from migrate.options import Options
 from migrate.reports import passages, tables
 from migrate.reports.blocks import Command, Heading, Outline, Passage, Sentence
-from migrate.reports.report import PerHostQuestion, Report
+from migrate.reports.report import PerHostQuestion, Report, ResourceSummary
 from migrate.wording import counted, listed, names_listed, shown
 
 _MOST_NAMES = 4  # in a sentence of the last screen, which has few lines to spare
+_MOST_MULTIPLIED = 6
 
 
 def migration_outline(report: Report, options: Options) -> Outline:
@@ -62,14 +63,20 @@ def _recap(report: Report) -> Passage:
     if not clusters:
         return []
     folding = [resource for cluster in clusters for resource in cluster.folding]
-    # A pool of licences that was multiplied by mistake shows in its total, so those come first.
-    folding.sort(key=lambda resource: not resource.is_multiplied)
-    changes = [f"{shown(each.name)} {tables.total_change(each)}" for each in folding]
-    amount = tables.values_on_hosts(clusters)
-    text = f"Goes live, in short: {amount}. Totals: {listed(changes, _MOST_NAMES)}."
+    text = f"Goes live, in short: {tables.values_on_hosts(clusters)}."
+    # A pool of licences that was multiplied by mistake passes every proof, and shows only here.
+    if multiplied := [resource for resource in folding if resource.is_multiplied]:
+        totals = _totals(multiplied, _MOST_MULTIPLIED)
+        text += f" --per-host multiplies these, so make sure that none is a pool: {totals}."
+    else:
+        text += f" Totals: {_totals(folding, _MOST_NAMES)}."
     if dropped := sum(resource.dropped for resource in folding):
         text += f" --prefer-hosts drops {counted(dropped, 'value')}."
     return [Heading(text)]
+
+
+def _totals(resources: list[ResourceSummary], most: int) -> str:
+    return listed([f"{shown(each.name)} {tables.total_change(each)}" for each in resources], most)
 
 
 def _verdict(report: Report) -> Passage:
@@ -93,26 +100,36 @@ def _question_in_words(question: PerHostQuestion) -> str:
     sentences = []
     if question.likely:
         names = names_listed(question.likely, _MOST_NAMES)
-        sentences.append(
-            f"Probably meant for each host, since only numbers can be shared: {names}."
-        )
-    if not question.possible:
-        return f"{sentences[0]} To preview that, run:"
-    amounts = [_with_total(name, total) for name, total in question.possible.items()]
-    sentences.append(f"Possibly shared, as licences are: {listed(amounts, _MOST_NAMES)}.")
-    if len(question.likely) + len(amounts) == 1:
-        sentences.append(
-            "If it is shared, do nothing. To preview the whole value on each host, run:"
-        )
-    else:
-        sentences.append("Delete the --per-host of each shared one from this preview, and run it:")
+        sentences.append(f"Not a number, so probably meant for each host: {names}.")
+    if question.possible:
+        amounts = _with_totals(question.possible)
+        sentences.append(f"Possibly a pool, as licences are: {listed(amounts, _MOST_NAMES)}.")
+    if question.would_block:
+        names = names_listed(question.would_block, _MOST_NAMES)
+        sentences.append(f"Scroll up for what would block {names}.")
+    sentences.append(_lead_in_to_preview(question))
     return " ".join(sentences)
 
 
-def _with_total(name: str, total: str | None) -> str:
-    if total is None:
-        return shown(name)
-    return f"{shown(name)} (--per-host would make it {total} in all)"
+def _lead_in_to_preview(question: PerHostQuestion) -> str:
+    if not question.possible:
+        return "To preview the value on each host, run:"
+    if len(question.likely) + len(question.possible) == 1:
+        return "If it is a pool, do nothing. To preview the whole value on each host, run:"
+    return "Real pools stay as they are, so remove their --per-host from this command, and run it:"
+
+
+def _with_totals(totals: dict[str, str | None]) -> list[str]:
+    """`gpus (32 in total with --per-host)`, and after that only `seats (100)`."""
+    amounts = []
+    explanation = " in total with --per-host"
+    for name, total in totals.items():
+        if total is None:
+            amounts.append(shown(name))
+        else:
+            amounts.append(f"{shown(name)} ({total}{explanation})")
+            explanation = ""
+    return amounts
 
 
 def _undoing(report: Report) -> Passage:

@@ -12,7 +12,7 @@ from migrate.pipeline.survey import Survey
 from migrate.plan.classify import Kind
 from migrate.plan.decide import decide
 from migrate.plan.decision import Decision, Fold, Outcome
-from migrate.reports.report import ClusterSummary, PerHostQuestion
+from migrate.reports.report import ClusterSummary, PerHostQuestion, ResourceSummary
 from migrate.repository.schema import live_fields
 from migrate.vocabulary import NUMERIC, UNTYPED
 
@@ -42,9 +42,12 @@ def per_host_question(
         return None
     amounts = [pool for pool in pools if _is_an_amount(pool)]
     others = [pool for pool in pools if not _is_an_amount(pool)]
+    rows = [row for cluster in clusters for row in cluster.resources]
+    blocking = {row.name for row in rows if row.blocks_if_per_host}
     return PerHostQuestion(
         likely=_names(others),
-        possible={name: _total_if_per_host(name, clusters) for name in _names(amounts)},
+        possible={name: _total_if_per_host(name, rows) for name in _names(amounts)},
+        would_block=[name for name in _names(pools) if name in blocking],
         preview_commands=_preview_commands(survey.options, others + amounts),
     )
 
@@ -64,9 +67,8 @@ def fold_if_per_host(cluster: Cluster, decision: Decision) -> Fold | None:
     return decide(resource, cluster.inventory, options).fold
 
 
-def _total_if_per_host(name: str, clusters: list[ClusterSummary]) -> str | None:
+def _total_if_per_host(name: str, rows: list[ResourceSummary]) -> str | None:
     """The resource's total. There is no single one if several clusters have it."""
-    rows = [row for cluster in clusters for row in cluster.resources]
     namesakes = [row for row in rows if row.name == name]
     return namesakes[0].total_if_per_host if len(namesakes) == 1 else None
 

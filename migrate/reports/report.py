@@ -34,6 +34,7 @@ class ResourceSummary(NamedTuple):
     notes: list[str]
     is_news: bool  # False if an earlier run has explained this map, or --only leaves it out
     total_if_per_host: str | None  # for a pool: the total if each host got the whole value
+    blocks_if_per_host: bool  # for a pool: folding it would meet a conflict or an unknown host
     is_multiplied: bool  # an amount on a set of hosts, so folding it counts it once for each
     dropped: int  # how many of the map's values --prefer-hosts drops
 
@@ -59,6 +60,7 @@ class PerHostQuestion(NamedTuple):
 
     likely: list[str]  # String and Boolean resources, which cannot be a pool of anything
     possible: dict[str, str | None]  # numbers, each with its total if every host got the value
+    would_block: list[str]  # those of both kinds that have a conflict, or name an unknown host
     preview_commands: list[str]  # dry runs with --per-host for each; usually there is one
 
 

@@ -36,7 +36,7 @@ def _only_named(resources: list[ResourceSummary]) -> Passage:
     if waiting:
         passage.append(Remark(f"Waiting to be folded: {names_listed(waiting)}."))
     if left:
-        passage.append(Remark(f"Left as they are: {names_listed(left)}."))
+        passage.append(Remark(f"Left as they are, and still without effect: {names_listed(left)}."))
     return passage
 
 

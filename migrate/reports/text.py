@@ -107,10 +107,14 @@ def render_text(report: Report, options: Options) -> tuple[str, str]:
     """The text for stdout and the text for stderr."""
     if _belongs_on_stdout(report, options):
         return _summary(outline(report, options), Page(sys.stdout)), ""
-    summary = _summary(outline(report, options), Page(sys.stderr))
+    summary = summary_for_stderr(report, options)
     if report.patch and sys.stdout.isatty():
         return _coloured_patch(report.patch), "\n" + summary
     return report.patch, summary
+
+
+def summary_for_stderr(report: Report, options: Options) -> str:
+    return _summary(outline(report, options), Page(sys.stderr))
 
 
 def _belongs_on_stdout(report: Report, options: Options) -> bool:

@@ -78,7 +78,9 @@ class Repository:
 def open_repository(folder: str) -> Repository:
     remedy = "Give the repository's folder, or run from inside it."
     if not os.path.isdir(folder):
-        raise Stop.at("not-found", None, f"{folder} is not a folder", remedy)
+        # In `--verify make config`, the word `config` is read as the folder.
+        quoting = "If this word belongs to an option, put that option's whole value in quotes."
+        raise Stop.at("not-found", None, f"{folder} is not a folder", f"{remedy} {quoting}")
     with failing_as("not-found", None, "find the current folder", remedy):
         return Repository(folder)
 
