@@ -158,17 +158,23 @@ CLIENT_ROLES = frozenset({"client", "submit", "submitonly", "submithost", "submi
 # A mark also counts one level down, under these keys: `lsf: {server: false}`.
 AROUND_MARKS = frozenset({"xce", "lsf", "scheduler", "scheduling", "spec", "vars", "defaults"})
 
-# Fields for a host's hardware, place and addresses. Hosts that differ only in these count as
+# Fields for a host's addresses, hardware and place. Hosts that differ only in these count as
 # alike, and `default` reaches them all. A difference in any other field makes the tool ask.
-DESCRIPTIVE_FIELDS = frozenset(
+ADDRESS_FIELDS = frozenset(
+    {
+        *("address", "addr", "ip", "ipaddress", "nodeaddr", "ansiblehost"),
+        *("hostname", "fqdn", "alias", "aliases"),
+    }
+)
+HARDWARE_FIELDS = frozenset(
     {
         *("model", "cpumodel", "cputype", "gpumodel", "gputype", "arch", "architecture", "vendor"),
         *("cpu", "cpuarch", "processor", "manufacturer", "chassis", "serial", "serialnumber"),
         *("os", "osversion", "kernel", "uuid", "asset", "assettag", "rack", "row", "room"),
-        *("address", "addr", "ip", "ipaddress", "mac", "macaddress", "port", "bmc", "ipmi"),
-        *("hostname", "fqdn", "alias", "aliases", "nodeaddr", "ansiblehost"),
+        *("mac", "macaddress", "port", "bmc", "ipmi"),
     }
 )
+DESCRIPTIVE_FIELDS = ADDRESS_FIELDS | HARDWARE_FIELDS
 
 # The words that keys such as `max_gpus` or `real_memory_mb` are made of.
 _HARDWARE = (

@@ -40,6 +40,12 @@ ALIKE = {
     "partitions of all": two_hosts(rest="partitions: {a: [ALL], b: ['n[1-2]'], c: [a]}"),
     "a table of addresses": two_hosts(rest="ips: {n1: 10.0.0.1, n2: 10.0.0.2}"),
     "a table that repeats names": two_hosts(rest="dns: {n1: {a: n1.lan}, n2: {a: n2.lan}}"),
+    "a table of every rack": two_hosts("rack: a", "rack: b", "racks: {a: {kw: 8}, b: {kw: 20}}"),
+    "a rack's name under another key": two_hosts("rack: a", "rack: b", "zone: a"),
+    "hardware in the defaults": two_hosts("os: rocky", rest="defaults: {os: alma}"),
+    "text that is no regular expression": two_hosts(
+        rest="a: ['^(n', '^[[:x:]]', '^n{9999999999}']"
+    ),
     "a client": two_hosts(rest="- {name: desk, server: false, owner: ann}"),
     "one group": f"all: {{children: {{compute: {{hosts: {{n1: {{{VALUES}}}, n2: {{}}}}}}}}}}\n",
 }
@@ -56,6 +62,16 @@ DIFFERENT = {
     "roles.gateway: n2": two_hosts(second="roles: {gateway: }"),
     "max_jobs: 0 n2": two_hosts(second="use: idle", rest="profiles: {idle: {max_jobs: 0}}"),
     "named by controller n2": two_hosts(rest="controller: n2"),
+    "named by by_ip n2": two_hosts("ip: 10.0.0.1", "ip: 10.0.0.2/24", "by_ip: '10.0.0.2:6817'"),
+    "named by by_alias n2": two_hosts(second="aliases: [head]", rest="by_alias: head"),
+    "named by regex n2": two_hosts(rest=r"regex: '^(n|m)[2-9]\d{0,2}$'"),
+    "named by dot_star n2": two_hosts(rest="dot_star: [n2.*]"),
+    "named by braces n2": two_hosts(rest="braces: 'n{2..4}'"),
+    "named by off_racks n2": two_hosts("rack: 1", "rack: 2", "off_racks: [2]"),
+    "models.retired: true n2": two_hosts(
+        "model: a", "model: b", "models: {a: {factor: 2}, b: {retired: true}}"
+    ),
+    "named by another host's spare n2": two_hosts(rest="- {name: m, server: no, spare: 'n2:80'}"),
     "queues: [] n2": two_hosts(second="queues: []"),
     "named by ctl n2": two_hosts(rest="ctl: 'n2:6817'"),
     "named by api n2": two_hosts(rest="api: 'https://root@n2.example.org/v1?all'"),
@@ -125,6 +141,13 @@ def test_fields_that_differ_on_each_host_neither_flood_the_table_nor_hide_a_fact
 def test_a_host_that_the_others_point_to_is_asked_about(tmp_path):
     hosts = two_hosts("master: head", "master: head", "- {name: head, master: head}")
     assert table(tmp_path, hosts, "--ignore-key master") == ["named by another host's master head"]
+
+
+@pytest.mark.parametrize("value", ["'head:6817'", "[head.example.org]"])
+def test_the_others_may_point_to_a_host_in_any_way(tmp_path, value):
+    field = f"lsf_master: {value}"
+    hosts = two_hosts(field, field, f"- {{name: head, {field}}}")
+    assert table(tmp_path, hosts) == ["named by another host's lsf_master head"]
 
 
 def test_a_key_that_is_said_to_hold_no_values_still_describes_its_host(tmp_path):

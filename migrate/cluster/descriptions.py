@@ -15,11 +15,7 @@ A description leaves out what differs among servers as a matter of course: names
 hardware, addresses, and numbers other than zero. Nothing here judges what a fact means.
 """
 
-import re
-from bisect import bisect_left
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
-from functools import cached_property
 from typing import NamedTuple
 
 from migrate import vocabulary
@@ -27,8 +23,8 @@ from migrate.cluster.clients import profiles_named, read_profiles
 from migrate.cluster.facts import Fact, FieldReader, Statement
 from migrate.cluster.groups import group_label, name_of_item, names_in, outside_hosts
 from migrate.cluster.host_index import HostIndex
+from migrate.cluster.host_references import HostReferences, words_in
 from migrate.cluster.hosts_file import HostsFile
-from migrate.cluster.ranges import split_names
 from migrate.cluster.records import Record
 from migrate.cluster.roster import Roster
 from migrate.vocabulary import plain, says_hardware
@@ -36,21 +32,18 @@ from migrate.yamltext import mappings
 from migrate.yamltext.nodes import Mapping, Node, Sequence, resolve
 from migrate.yamltext.paths import Path, follow, last_key
 
-_WILDCARD = re.compile(r"[*?]")
-# A name or range inside a longer word: `head:6817`, `https://head/api`, `cn01+2` or `a;cn[1-4]`.
-_INNER_NAME = re.compile(r"(?:[\w.-]|\[[^\]]*\])+")
-
 
 def describe_hosts(file: HostsFile, index: HostIndex) -> dict[str, frozenset[Fact]]:
     """The description of each host that is not a client."""
     fields = FieldReader(file)
+    references = HostReferences(file.roster, index)
     _read_records(file.roster, fields)
     statements = [
         *_sections(file.roster),
         *_groups_named_by_hosts(file.roster),
         *_groups_that_list_hosts(file.roster, index),
-        *_named_by_other_hosts(file.roster, index),
-        *_MentionSearch(file.roster, index, fields).find(),
+        *_named_by_other_hosts(file.roster, references),
+        *_MentionSearch(file.roster, index, references, fields).find(),
     ]
     statements += fields.statements(index.servers.keys())
     descriptions: dict[str, set[Fact]] = {host: set() for host in index.by_name}
@@ -120,13 +113,31 @@ def _groups_that_list_hosts(roster: Roster, index: HostIndex) -> Iterator[Statem
             yield Statement(_in_group(group), members)
 
 
-def _named_by_other_hosts(roster: Roster, index: HostIndex) -> Iterator[Statement]:
+def _named_by_other_hosts(roster: Roster, references: HostReferences) -> Iterator[Statement]:
     """A host may be set apart only by the others' fields, as `head` is by `master: head`."""
+    holders: dict[tuple[str, str], set[str]] = {}  # by key and word
     for record, hosts in zip(roster.records, roster.names, strict=True):
-        for key, node in record.fields.items():
-            names_another = node.value in index.by_name and node.value not in hosts
-            if names_another and key not in vocabulary.PROSE and not says_hardware(key):
-                yield Statement(Fact("named by", f"named by another host's {key}"), [node.value])
+        for key, node in _fields_but_name(record).items():
+            if not _may_name_a_host(plain(key)):
+                continue
+            for word in _own_words(resolve(node)):
+                holders.setdefault((key, word), set()).update(hosts)
+    for (key, word), hosts_with_word in holders.items():
+        named = references.hosts_of(word)
+        if not hosts_with_word.issubset(named):
+            yield Statement(Fact("named by", f"named by another host's {key}"), named)
+
+
+def _may_name_a_host(key: str) -> bool:
+    is_left_out = key in vocabulary.PROSE or key in vocabulary.DESCRIPTIVE_FIELDS
+    return not is_left_out and not says_hardware(key)
+
+
+def _own_words(field: Node) -> list[str]:
+    """The words of a scalar, or of a list of scalars."""
+    if type(field) is Sequence:
+        return [word for item in field.children for word in words_in(item)]
+    return words_in(field)
 
 
 def _in_group(group: str) -> Fact:
@@ -160,10 +171,10 @@ def _mentions_in(path: Path, node: Node) -> Iterator[_Mention]:
         for position, item in enumerate(node.children):
             name_node = name_of_item(item)
             step = None if name_node is item else position
-            for name in split_names(name_node.value.strip("()")):
+            for name in words_in(name_node):
                 yield _Mention(name, step)
     elif last_key(path):
-        yield from map(_Mention, names_in(node))
+        yield from map(_Mention, words_in(node))
 
 
 def _is_prose(path: Path, _: Node) -> bool:
@@ -179,9 +190,12 @@ class _MentionSearch:
     repairs: [{host: cn02, part: fan}]            # a list of records
     """
 
-    def __init__(self, roster: Roster, index: HostIndex, fields: FieldReader) -> None:
+    def __init__(
+        self, roster: Roster, index: HostIndex, references: HostReferences, fields: FieldReader
+    ) -> None:
         self._roster = roster
         self._index = index
+        self._references = references
         self._fields = fields
         self._sections = {section.node for section in roster.sections}
         self._subjects: dict[Path, set[str]] = {}  # the hosts that each entry of a table is about
@@ -198,14 +212,7 @@ class _MentionSearch:
                     yield from self._statements(mention, hosts, path, node)
 
     def _hosts_of(self, mention: _Mention, path: Path) -> list[str]:
-        name = mention.name.lstrip("~!")
-        if wildcard := _WILDCARD.search(name):
-            hosts = self._hosts_matching(name.casefold(), name[: wildcard.start()].casefold())
-        else:
-            hosts = self._hosts_called(name)
-        if not hosts:
-            for inner_name in _INNER_NAME.findall(name):
-                hosts += self._hosts_called(inner_name)
+        hosts = self._references.hosts_of(mention.name.lstrip("~!"), last_key(path))
         # An entry about a host may repeat its name, and that says nothing more.
         for depth in range(1, len(path) + 1):
             if subjects := self._subjects.get(path[:depth]):
@@ -217,25 +224,11 @@ class _MentionSearch:
     ) -> Iterator[Statement]:
         place = _path_in_words(self._roster, path)
         is_member_list = holder in self._index.defined.member_lists
+        is_in_group = is_member_list and self._references.hosts_called(mention.name)
         if mention.name.startswith(("~", "!")):
             yield Statement(Fact("excluded by", f"excluded by {place}"), hosts)
-        elif not (is_member_list and self._hosts_called(mention.name)):  # Else it is `in group`.
+        elif not is_in_group:
             yield Statement(Fact("named by", f"named by {place}"), hosts)
         if mention.step is not None:
             self._subjects[(*path, mention.step)] = set(hosts)
             self._fields.read_entry(place, follow(holder, (mention.step,)), mention.name, hosts)
-
-    def _hosts_called(self, name: str) -> list[str]:
-        """The hosts of a name or a range."""
-        return [host for each in self._index.listed(name) for host in self._index.match(each)]
-
-    def _hosts_matching(self, pattern: str, prefix: str) -> list[str]:
-        """The hosts of a pattern such as `login*`. Only names with its prefix are tried."""
-        names = self._sorted_names
-        first = bisect_left(names, prefix, key=str.casefold)
-        end = bisect_left(names, prefix + "\U0010ffff", key=str.casefold)
-        return [name for name in names[first:end] if fnmatchcase(name.casefold(), pattern)]
-
-    @cached_property
-    def _sorted_names(self) -> list[str]:
-        return sorted(self._index.by_name, key=str.casefold)
