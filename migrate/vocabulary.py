@@ -139,6 +139,8 @@ SETTINGS_NAME = (
 NOT_IN_SERVICE = r"retired|decommission|disabled|ignore|exclude|spare|\Aold|switch|template"
 # Keys that bring in another file. A field that names a YAML file counts too, whatever its key.
 INCLUDES = frozenset({"include", "includes", "import", "imports", "extends", "$ref"})
+# Keys that say where more hosts are, in a file of any kind: `include_dir` or `nodes_file`.
+PATH_TO_HOSTS = r"(?:include|import|host|node|inventory)s?(?:dir|directory|file|path|glob|from)s?\Z"
 
 
 # --- Which hosts run jobs ---

@@ -1,6 +1,7 @@
 """Finding the places in hosts.yaml that may stand for hosts in other files.
 
     include: gpu.yaml                          # a key such as `include`
+    nodes_dir: nodes.d                         # a key for a path to hosts
     more: {file: gpu.yaml, optional: true}     # any key that names a YAML file
     hosts:
       - !include rack2.yaml                    # a tag
@@ -9,6 +10,7 @@
 The tool reads one file, so `default` would miss such hosts.
 """
 
+import re
 from collections.abc import Iterator
 
 from migrate.cluster.groups import outside_hosts
@@ -16,7 +18,7 @@ from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.roster import Roster
 from migrate.cluster.value_blocks import TEMPLATE, hidden_parents
 from migrate.findings import Finding
-from migrate.vocabulary import PROSE, plain
+from migrate.vocabulary import PATH_TO_HOSTS, PROSE, plain
 from migrate.wording import option
 from migrate.yamltext.nodes import Node, resolve
 from migrate.yamltext.paths import Path, children_of, follow, last_key
@@ -52,7 +54,7 @@ def _references(file: HostsFile) -> Iterator[tuple[Node, str]]:
             key = last_key(path)
             if path in ways or key in file.layout.ignored or key in PROSE:
                 continue
-            if file.reader.is_reference(key, node):
+            if file.reader.is_reference(key, node) or re.search(PATH_TO_HOSTS, key):
                 yield node, key
 
 

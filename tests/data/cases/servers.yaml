@@ -571,3 +571,21 @@
   args: --server all
   exit: 2
   says: ["hosts.yaml:3", another file]
+
+- name: a folder of more hosts is an include
+  resources: *default
+  hosts: "include_dir: hosts.d\nhosts:\n  - {name: w1, resources: {slots: 8}}\n"
+  args: --server all
+  exit: 2
+  says: [another file, --ignore-key]
+
+- name: a file of more hosts is an include, whatever its format
+  resources: *default
+  hosts: "extra_nodes_file: cloud.csv\nhosts:\n  - {name: w1, resources: {slots: 8}}\n"
+  exit: 2
+  says: [another file, --ignore-key]
+
+- name: a path to something else is no include
+  resources: *default
+  hosts: "log_dir: /var/log/xce\nhosts:\n  - name: w1\n    resources:\n      slots: 8\n"
+  gains: {w1: {scratch: 500}}
