@@ -22,6 +22,7 @@ class Members(NamedTuple):
 
     hosts: list[str]
     unknown: list[str]  # the names in it that match no host or group, or several hosts
+    has_all: bool = False  # it takes in `all`, itself or through another group
 
 
 class HostIndex:
@@ -67,6 +68,7 @@ class HostIndex:
         included = dict.fromkeys(self._named_by.get(group, ()))
         excluded: set[str] = set()
         unknown: list[str] = []
+        has_all = False
         for written in self.defined.members.get(group, ()):
             found = self.hosts_of(written.removeprefix("~"))
             unknown += found.unknown
@@ -74,8 +76,9 @@ class HostIndex:
                 excluded.update(found.hosts)
             else:
                 included |= dict.fromkeys(found.hosts)
+                has_all = has_all or found.has_all
         hosts = [host for host in included if host not in excluded]
-        return Members(hosts, [name for name in unknown if name != group])
+        return Members(hosts, [name for name in unknown if name != group], has_all)
 
     def servers_in(self, group: str) -> list[str]:
         return [host for host in self.members(group).hosts if host in self.servers]
@@ -83,7 +86,7 @@ class HostIndex:
     def hosts_of(self, name: str) -> Members:
         """The hosts of one name, range or group, or of `all`."""
         if name.lower() == "all":
-            return Members(list(self.by_name), [])
+            return Members(list(self.by_name), [], has_all=True)
         if name in self.by_name:
             return Members([name], [])
         if name.lower() in self.groups:

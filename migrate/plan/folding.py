@@ -138,6 +138,8 @@ def _unconfirmed_keywords(
     for entry, words in fold.rules.items():
         if used := KEYWORDS.intersection(words):
             keywords[entry] = min(used)
+        elif groups := _mixed_groups_of_all(words, inventory):
+            keywords[entry] = groups[0]
     if not keywords:
         return
     yield from inventory.unread
@@ -151,6 +153,22 @@ def _unconfirmed_keywords(
     if unconfirmed := unconfirmed_hosts(inventory, reached, options.server):
         entry = fold.gains[unconfirmed[0]]
         yield ask_which_hosts(resource, entry, keywords[entry], inventory)
+
+
+def _mixed_groups_of_all(words: list[str], inventory: Inventory) -> list[str]:
+    """The groups that take in `all`, and whose hosts differ.
+
+    In a group, as in a location, `all` means the hosts that run jobs. The group `[all, ~login1]`
+    needs no question if its exclusions leave only hosts that are alike.
+    """
+    index = inventory.index
+    mixed = []
+    for word in words:
+        if word in index.groups and index.members(word).has_all:
+            descriptions = {inventory.descriptions[host] for host in index.servers_in(word)}
+            if len(descriptions) > 1:
+                mixed.append(word)
+    return mixed
 
 
 def _may_be_a_pool(resource: Resource, entry: Entry) -> Finding:

@@ -589,3 +589,25 @@
   resources: *default
   hosts: "log_dir: /var/log/xce\nhosts:\n  - name: w1\n    resources:\n      slots: 8\n"
   gains: {w1: {scratch: 500}}
+
+- name: a group that takes in all asks as all does
+  resources: &on_batch "- {name: slots}\n- {name: scratch, resourcemap: [{value: 500, location: batch}]}\n"
+  hosts: |
+    hosts:
+      - {name: w1, resources: {slots: 8}}
+      - {name: door, duty: login}
+    hostgroups: {everyone: [all], batch: [everyone]}
+  args: --per-host scratch
+  exit: 1
+  says: ["`batch` gives 500", "duty: login door"]
+
+- name: a group of all needs no answer if its exclusions leave hosts that are alike
+  resources: *on_batch
+  hosts: |
+    hosts:
+      - {name: w1, resources: {slots: 8}}
+      - {name: door, duty: login}
+    hostgroups: {batch: [all, ~door]}
+  args: --per-host scratch
+  gains: {w1: {scratch: 500}}
+  rewrites: 1
