@@ -1,6 +1,7 @@
 """Files that an edit would harm: one that a program generates, and one that SOPS has signed."""
 
 import re
+from itertools import pairwise
 
 from migrate.findings import Finding
 from migrate.wording import shell_word
@@ -12,7 +13,7 @@ from migrate.yamltext.paths import walk
 # Each pattern matches the start of a clause in lower case, so that its subject is the whole file.
 # "do not edit the ids" and "queues.yaml is generated from this file" have other subjects.
 # They are compiled only for a header that has one of the _SIGNS, which few have.
-_SIGNS = ("generat", "edit", "modif", "change", "touch", "manage", "overwrit", "automatic")
+_SIGNS = r"generat|render|edit|modif|change|touch|manage|maintain|overwrit|auto"
 _FILE = (
     r"(?:(?:this|the) (?:\w+ )?(?:file|config|configuration|inventory|document)"
     r"|this|it|file|code|(?:hosts|resources)(?:\.ya?ml)?|(?:\w+ )?inventory|(?:host|node) list)"
@@ -24,7 +25,7 @@ _BY_HAND = r"(?: (?:by hand|manually|directly|here|below(?: this line)?))*"
 _EDIT = r"(?:(?:hand|manually|directly)[ -])?(?:edit|modify|change|touch)(?: or \w+)?"
 _WARNINGS = (
     # "Generated from inventory.csv", "This is an auto-generated file"
-    rf"{_FILE_IS}(?:{_AUTOMATICALLY})?(?:re)?generated"
+    rf"{_FILE_IS}(?:{_AUTOMATICALLY})?(?:(?:re)?generated|rendered)"
     r"(?:$| (?:by|from|with|using|via|on|at|file|automatically|\w+ly)\b| \d)",
     rf"{_FILE_IS}{_AUTOMATICALLY}(?:(?:re)?generated|created|written|rendered)\b",
     rf"{_FILE_IS}(?:created|written|rendered) automatically\b",
@@ -40,6 +41,8 @@ _WARNINGS = (
     rf"{_FILE} (?:will be|is|gets) overwritten",
 )
 _CLAUSE_BREAK = r"[.:](?!\w)|[,;!()\[\]{}<>#*=@\"\u2013\u2014]|(?<!\w)-|-(?!\w)| and "
+# A line that ends in one of these words is only the start of a sentence.
+_UNFINISHED = r"(?i)\b(?:is|are|was|were|be|been|get|gets|not|never|don't|the|an?)\Z"
 
 
 def find_protection(old: Document, new: Document) -> Finding | None:
@@ -47,7 +50,7 @@ def find_protection(old: Document, new: Document) -> Finding | None:
     sops = mappings.peek(mappings.peek_at(old.root, ["sops"]))
     if "mac" in sops and _breaks_signature(old, new, sops):
         return _signed(old)
-    for note in _header(old):
+    for note in _readings(_header(old)):
         if _warns_against_edits(note.text):
             return _generated(old, note)
     return None
@@ -67,9 +70,28 @@ def _header(document: Document) -> list[Comment]:
     return notes
 
 
+def _readings(lines: list[Comment]) -> list[Comment]:
+    """Each line by itself, and then each with the next one, since a sentence may be wrapped.
+
+    After "cluster.bin is", the line "generated from this file" is not read by itself.
+    """
+    joined: list[Comment] = []
+    for line in lines:
+        if joined and re.search(_UNFINISHED, joined[-1].text.rstrip()):
+            joined[-1] = _run_on(joined[-1], line)
+        else:
+            joined.append(line)
+    pairs = [_run_on(first, second) for first, second in pairwise(joined)]
+    return joined + pairs
+
+
+def _run_on(first: Comment, second: Comment) -> Comment:
+    return Comment(first.start, f"{first.text.rstrip()} {second.text.lstrip('# ')}")
+
+
 def _warns_against_edits(note: str) -> bool:
     text = note.lower().replace("\u2019", "'")
-    if not any(sign in text for sign in _SIGNS):
+    if not re.search(_SIGNS, text):
         return False
     for clause in re.split(_CLAUSE_BREAK, text):
         words = " ".join(clause.split())
