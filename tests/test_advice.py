@@ -151,6 +151,32 @@ def test_advice_on_a_map_spares_its_namesake_in_another_cluster(repo):
     assert repo.read("baseline").count('"skip"') == 1
 
 
+def test_advice_on_a_host_spares_its_namesake_in_another_cluster(repo):
+    lab = {"lab/hosts.yaml": HOSTS.replace("node03", "door"), "lab/resources.yaml": DEFAULT}
+    repo.write(lab, resources=DEFAULT).run()
+    repo.write(hosts=repo.read("hosts") + "  - name: door\n")
+    [finding] = findings(repo)
+    [as_client] = commands(finding)
+    repo.run(as_client)
+    assert repo.read("baseline").count('"client"') == 1
+    assert findings(repo) == []
+
+
+def test_a_blocked_entry_does_not_announce_a_table_that_it_lacks(repo):
+    repo.write(hosts=HOSTS + "  - {name: door, duty: login}\n", resources=DEFAULT)
+    [finding] = findings(repo)
+    assert finding["remedy"].endswith("does not say which do.")
+
+
+def test_a_snapshot_that_has_moved_can_be_recorded_at_its_new_path(repo):
+    repo.write(resources=DEFAULT).run("--snapshot old.txt")
+    (repo.root / "old.txt").rename(repo.root / "new.txt")
+    [finding] = findings(repo)
+    repo.run(commands(finding)[0].replace("PATH", "new.txt"))
+    assert findings(repo) == []
+    assert not (repo.root / "old.txt").exists()
+
+
 def test_a_changed_pool_stays_a_pool_after_a_migration(repo):
     hosts = HOSTS.replace("slots", "seats", 1)
     repo.write(hosts=hosts, resources=SEATS).run()

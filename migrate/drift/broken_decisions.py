@@ -56,6 +56,7 @@ def resources_are_gone(baseline: BaselineFile, file: str, names: Iterable[str]) 
         )
         remedy = (
             "If the resource was renamed, write its new name in the lines listed above. "
+            "If it is in another file now, write that file's path there. "
             "If it is gone for good, delete them."
         )
         findings.append(_finding(baseline, lines, message, remedy)._replace(resource=name))

@@ -55,7 +55,10 @@ class Adviser:
         return self._for_leftover(decision)
 
     def _for_blocked_map(self, decision: Decision) -> Advice:
-        cause = decision.findings[0].message.removeprefix(f"{shown(decision.resource.name)}: ")
+        blocker = decision.findings[0]
+        cause = blocker.message.removeprefix(f"{shown(decision.resource.name)}: ")
+        if cause.endswith(":"):  # Its last sentence introduces details that only the preview shows.
+            cause = cause.rsplit(". ", 1)[0].removesuffix(":")
         remedy = f"Remove the entry, or correct what `{self._preview(decision)}` reports: {cause}."
         return Advice("blocked-entry", f"{_NEVER_SENT}, and it cannot be folded as it is", remedy)
 

@@ -31,7 +31,10 @@ _MOST_EDITS_SHOWN = 10
 def rule_drift(
     rules: list[Accepted], inventory: Inventory, baseline: BaselineFile, options: Options
 ) -> Iterator[Finding]:
-    """A finding for each rule whose group is gone, and each host that lacks a rule's value."""
+    """A finding for each rule whose group is gone, and each host that lacks a rule's value.
+
+    The suggested commands are built from `options`, which must reach no other cluster.
+    """
     reported: dict[str, set[str]] = {}  # by resource
     # A group's rule comes first, because its value is the one that its hosts should get.
     for rule in sorted(rules, key=lambda rule: not KEYWORDS.isdisjoint(rule.location)):

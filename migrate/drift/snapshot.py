@@ -96,7 +96,11 @@ def snapshot_drift(change: Change, options: Options) -> Finding:
     update = f"`{options.command('update-baseline')}`"
     place = change.before.place(change.edits[0].start if change.edits else 0)
     if change.created:
-        remedy = f"Restore it from version control, or record today's values with {update}."
+        moved = options.command("update-baseline", snapshot="PATH")
+        remedy = (
+            f"If it has moved, record its new path with `{moved}`. "
+            f"Otherwise restore it from version control, or record today's values with {update}."
+        )
         return Finding("changed-values", place, "this snapshot file does not exist", remedy)
     remedy = f"If this change is intended, accept it with {update}.\n{snapshot_diff(change)}"
     return Finding("changed-values", place, "hosts' values differ from the snapshot", remedy)

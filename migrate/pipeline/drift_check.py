@@ -11,6 +11,7 @@ from migrate.drift import map_drift
 from migrate.drift.baseline import Baseline
 from migrate.drift.ratchet import match, stale_lines
 from migrate.findings import FATAL, NOTICE, Finding, attempt, worst
+from migrate.options import Options
 from migrate.pipeline.survey import Survey, other_maps, present_in
 from migrate.repository.schema import live_fields
 
@@ -75,7 +76,15 @@ def _rule_drift(survey: Survey) -> Iterator[Finding]:
         if rules:
             from migrate.drift.rules import rule_drift
 
-            yield from rule_drift(rules, cluster.inventory, survey.baseline, survey.options)
+            options = _limited_to(cluster.path, survey)
+            yield from rule_drift(rules, cluster.inventory, survey.baseline, options)
+
+
+def _limited_to(cluster: str, survey: Survey) -> Options:
+    """The options for a command about one cluster's hosts, whose names others may have too."""
+    if len(survey.found.clusters) == 1:
+        return survey.options
+    return survey.options._replace(typed={**survey.options.typed, "resources": cluster})
 
 
 def _snapshot_drift(survey: Survey) -> list[Finding]:
