@@ -157,6 +157,8 @@ MARK_KEYS = (
 # The roles that are marks. Any other, such as `master` or `login`, is left for the user to judge.
 SERVER_ROLES = frozenset({"server", "exec", "execute", "execution", "compute", "worker"})
 CLIENT_ROLES = frozenset({"client", "submit", "submitonly", "submithost", "submission"})
+# Words that do not change a server's role, as in `compute node`. With any other, it is no mark.
+BESIDE_SERVER_ROLE = CLIENT_ROLES | {"node", "host"}
 # A mark also counts one level down, under these keys: `lsf: {server: false}`.
 AROUND_MARKS = frozenset({"xce", "lsf", "scheduler", "scheduling", "spec", "vars", "defaults"})
 

@@ -19,7 +19,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from migrate import vocabulary
-from migrate.cluster.groups import groups_named, names_in, read_groups
+from migrate.cluster.groups import groups_named, name_of_item, names_in, read_groups
 from migrate.cluster.host_index import Host, HostIndex
 from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.roster import Roster
@@ -60,17 +60,18 @@ def _apply_own_marks(file: HostsFile, index: HostIndex) -> set[str]:
     """Apply the marks in each host's record or profile, and return the hosts that have any."""
     roster = file.roster
     profiles = read_profiles(roster)
+    marks_by_record = [_own_marks(record.fields, profiles) for record in roster.records]
+    vague = _inherited_by_all(roster, profiles) | _server_without_client(marks_by_record)
     marked: set[str] = set()
     unclear: set[str] = set()
-    for number, record in enumerate(roster.records):
-        marks = _marks_in(record.fields)
-        if profiles and not marks:
-            for profile in profiles_named(record.fields, profiles):
-                marks |= _marks_in(mappings.peek(profile))
-        if not marks:
+    for number, written in enumerate(marks_by_record):
+        if not written:
             continue
         hosts = roster.names[number]
         marked.update(hosts)
+        marks = {mark: is_server for mark, is_server in written.items() if mark not in vague}
+        if not marks:
+            continue
         if all(marks.values()):
             index.marked_servers.update(hosts)
         elif _say_client(marks) and not (_are_roles(marks) and file.has_own_values(number)):
@@ -81,6 +82,53 @@ def _apply_own_marks(file: HostsFile, index: HostIndex) -> set[str]:
             unclear.update(hosts)
     index.marked_servers -= unclear
     return marked
+
+
+def _own_marks(host_fields: Fields, profiles: Fields) -> Marks:
+    marks = _marks_in(host_fields)
+    if profiles and not marks:
+        for profile in profiles_named(host_fields, profiles):
+            marks |= _marks_in(mappings.peek(profile))
+    return marks
+
+
+def _inherited_by_all(roster: Roster, profiles: Fields) -> set[str]:
+    """The server marks that every record has from one anchor or profile, as a login host would."""
+    if len(roster.records) < 2:
+        return set()
+    first, *others = roster.records
+    shared = _mark_fields(first.fields, profiles)
+    for record in others:
+        if not shared:
+            break
+        fields = _mark_fields(record.fields, profiles)
+        shared = {key: node for key, node in shared.items() if fields.get(key) is node}
+    return {mark for mark, is_server in _marks_in(shared).items() if is_server}
+
+
+def _mark_fields(host_fields: Fields, profiles: Fields) -> Fields:
+    """The fields of a host and of its profiles that may hold a mark."""
+    fields: Fields = {}
+    for profile in profiles_named(host_fields, profiles):
+        fields |= _with_nested_marks(mappings.peek(profile))
+    fields |= _with_nested_marks(host_fields)
+    return {key: node for key, node in fields.items() if mark_kind(key)}
+
+
+def _server_without_client(marks_by_record: list[Marks]) -> set[str]:
+    """Marks such as `type: server`, where no host is a client by that same field.
+
+    The word then says what sort of machine this is, and a file server has it too.
+    """
+    marks: Marks = {}
+    for each in marks_by_record:
+        marks |= each
+    keys_of_clients = {_key_of(mark) for mark, is_server in marks.items() if is_server is False}
+    vague = set()
+    for mark in marks:
+        if mark.lower().endswith(": server") and _key_of(mark) not in keys_of_clients:
+            vague.add(mark)
+    return vague
 
 
 def _apply_inherited_marks(roster: Roster, index: HostIndex, with_own_marks: set[str]) -> None:
@@ -154,8 +202,11 @@ def _say_client(marks: Marks) -> bool:
 
 
 def _are_roles(marks: Marks) -> bool:
-    keys = [mark.partition(":")[0] for mark in marks]
-    return all(mark_kind(key) == "role" for key in keys)
+    return all(mark_kind(_key_of(mark)) == "role" for mark in marks)
+
+
+def _key_of(mark: str) -> str:
+    return mark.partition(":")[0]
 
 
 @cache
@@ -165,9 +216,15 @@ def mark_kind(key: str) -> str | None:
     return found.lastgroup if found else None
 
 
-def _marks_in(fields: Fields) -> Marks:
+def _with_nested_marks(fields: Fields) -> Fields:
+    """The fields, and those one level down under a key such as `lsf`."""
     for key in vocabulary.AROUND_MARKS.intersection(fields):
         fields = mappings.peek(fields[key]) | fields
+    return fields
+
+
+def _marks_in(fields: Fields) -> Marks:
+    fields = _with_nested_marks(fields)
     marks: Marks = {}
     for key in filter(mark_kind, fields):
         if mark_kind(key) == "role":
@@ -185,11 +242,22 @@ def _role_mark(key: str, node: Node) -> Marks:
     roles = set(map(plain, written))
     text = f"{key}: {', '.join(written)}"
     if roles & vocabulary.SERVER_ROLES:
-        return {text: True}
+        return {text: True} if _names_a_server_role(node) else {}
     if not roles & vocabulary.CLIENT_ROLES:
         return {}
     # With another role beside it, as in `[master, submit]`, the host may run jobs as well.
     return {text: False if roles <= vocabulary.CLIENT_ROLES else None}
+
+
+def _names_a_server_role(node: Node) -> bool:
+    """Whether a whole role is a server's, as `compute node` is and `NFS server` is not."""
+    for item in resolve(node).children or [node]:
+        for role in name_of_item(item).value.strip("()").split(","):
+            words = set(map(plain, role.split()))
+            others = words - vocabulary.SERVER_ROLES
+            if others != words and others <= vocabulary.BESIDE_SERVER_ROLE:
+                return True
+    return False
 
 
 @cache

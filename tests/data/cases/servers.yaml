@@ -611,3 +611,69 @@
   args: --per-host scratch
   gains: {w1: {scratch: 500}}
   rewrites: 1
+
+- name: a server mark that every host merges singles out none
+  resources: *default
+  hosts: |
+    x-base: &base {server: true}
+    hosts:
+      - {<<: *base, name: w1, resources: {slots: 8}}
+      - {<<: *base, name: door, duty: login}
+  exit: 1
+  says: ["duty: login door"]
+
+- name: a server mark in every host's profile singles out none
+  resources: *default
+  hosts: |
+    profiles: {base: {lsf: {server: true}}}
+    hosts:
+      - {name: w1, profile: base, resources: {slots: 8}}
+      - {name: door, profile: base, duty: login}
+  exit: 1
+  says: ["duty: login door"]
+
+- name: a server mark that each host has of its own counts
+  resources: *default
+  hosts: |
+    hosts:
+      - {name: w1, server: true, resources: {slots: 8}}
+      - {name: w2, server: true, owner: chem}
+  gains: *workers
+  rewrites: 2
+
+- name: the type server is a sort of machine where no type is client
+  resources: *default
+  hosts: |
+    hosts:
+      - {name: w1, type: server, role: compute, resources: {slots: 8}}
+      - {name: door, type: server, role: login}
+  exit: 1
+  says: ["role: login door"]
+
+- name: the type server is a mark where another type is client
+  resources: *default
+  hosts: |
+    hosts:
+      - {name: w1, type: server, resources: {slots: 8}}
+      - {name: w2, type: server, owner: chem}
+      - {name: desk, type: client}
+  gains: *workers
+  rewrites: 2
+
+- name: a server's role inside a longer one is no mark
+  resources: *default
+  hosts: |
+    hosts:
+      - {name: w1, role: compute, resources: {slots: 8}}
+      - {name: w2, role: former compute node}
+  exit: 1
+  says: ["role: former compute node w2"]
+
+- name: a server's role may be followed by node, or stand among other roles
+  resources: *default
+  hosts: |
+    hosts:
+      - {name: w1, role: compute node, resources: {slots: 8}}
+      - {name: w2, role: "master, exec"}
+  gains: *workers
+  rewrites: 2
