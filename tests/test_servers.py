@@ -46,6 +46,9 @@ ALIKE = {
     "text that is no regular expression": two_hosts(
         rest="a: ['^(n', '^[[:x:]]', '^n{9999999999}']"
     ),
+    "other numbers": two_hosts("id: 0x1f, flops: 1.5e12", "clock: 2.4GHz, link: 25 Gbps, use: 80%"),
+    "other addresses": two_hosts("a: AA-BB-CC-DD-EE-01, b: aabb.ccdd.ee01", "c: '10.0.[1-2].9'"),
+    "a name with letters after it": two_hosts("ib: n1ib", "ib: n2ib"),
     "a client": two_hosts(rest="- {name: desk, server: false, owner: ann}"),
     "one group": f"all: {{children: {{compute: {{hosts: {{n1: {{{VALUES}}}, n2: {{}}}}}}}}}}\n",
 }
@@ -72,6 +75,8 @@ DIFFERENT = {
         "model: a", "model: b", "models: {a: {factor: 2}, b: {retired: true}}"
     ),
     "named by another host's spare n2": two_hosts(rest="- {name: m, server: no, spare: 'n2:80'}"),
+    "mask: 0x0 n2": two_hosts("mask: 0xf", "mask: 0x0"),
+    "tagged !login door": two_hosts(rest="- !login {name: door}"),
     "queues: [] n2": two_hosts(second="queues: []"),
     "named by ctl n2": two_hosts(rest="ctl: 'n2:6817'"),
     "named by api n2": two_hosts(rest="api: 'https://root@n2.example.org/v1?all'"),

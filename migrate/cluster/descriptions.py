@@ -40,6 +40,7 @@ def describe_hosts(file: HostsFile, index: HostIndex) -> dict[str, frozenset[Fac
     _read_records(file.roster, fields)
     statements = [
         *_sections(file.roster),
+        *_tags(file.roster),
         *_groups_named_by_hosts(file.roster),
         *_groups_that_list_hosts(file.roster, index),
         *_named_by_other_hosts(file.roster, references),
@@ -90,6 +91,14 @@ def _sections(roster: Roster) -> Iterator[Statement]:
         facts[section.path] = Fact("under", f"under {_path_in_words(roster, section.path)}")
     for record, hosts in zip(roster.records, roster.names, strict=True):
         yield Statement(facts[record.path], hosts)
+
+
+def _tags(roster: Roster) -> Iterator[Statement]:
+    """A record's own tag, as in `- !login {name: door}`."""
+    for record, hosts in zip(roster.records, roster.names, strict=True):
+        node = resolve(record.node)
+        if node.tag and node.has_local_tag():
+            yield Statement(Fact("tagged", f"tagged {node.tag}"), hosts)
 
 
 def _groups_named_by_hosts(roster: Roster) -> Iterator[Statement]:

@@ -27,11 +27,19 @@ from migrate.vocabulary import plain
 from migrate.yamltext.nodes import Node, Sequence, resolve
 from migrate.yamltext.paths import Keys, Path, walk
 
-# A number, perhaps with a unit of size: 64, 1.5 or 256 GiB.
-_NUMBER = re.compile(r"[-+]?(\d[\d_]*\.?\d*|\.\d+) ?(?:[kmgtp]i?b?)?", re.IGNORECASE)
-# An IPv4 address, perhaps with a port or a prefix length; or a MAC or IPv6 address.
-_ADDRESS = re.compile(r"(?i)\d+(?:\.\d+){3}(?:[:/]\d+)?|(?=.*::|(?:[^:]*:){5})[\da-f:]+(?:/\d+)?")
-_WORD_BREAK = re.compile(r"[\W_]+")
+# A number, perhaps with a unit: 64, 0x1f, 1.5e3, 256 GiB, 2.4GHz or 80%.
+_NUMBER = re.compile(
+    r"[-+]?(?P<digits>0x[\da-f]+|\d[\d_]*\.?\d*|\.\d+)(?:e[-+]?\d+)?"
+    r" ?(?:%|[kmgtp]i?(?:b|bps|hz|w)?)?",
+    re.IGNORECASE,
+)
+_ADDRESS = re.compile(
+    r"\d+(?:\.(?:\d+|\[[\d,:-]+\])){3}(?:[:/]\d+)?"  # IPv4, or a range of such addresses
+    r"|(?=.*::|(?:[^:]*:){5})[\da-f:]+(?:/\d+)?"  # IPv6, or a MAC address
+    r"|[\da-f]{2}(?:-[\da-f]{2}){5}|[\da-f]{4}(?:\.[\da-f]{4}){2}",  # a MAC address's other forms
+    re.IGNORECASE,
+)
+_WORD_BREAK = re.compile(r"[\W_]+|(?<=\d)(?=[a-z])")  # `cn01ib` has the words `cn01` and `ib`.
 # A key that --ignore-key names still counts: `labels` may hold no values, yet show a role.
 _LEFT_OUT = vocabulary.PROSE | vocabulary.DESCRIPTIVE_FIELDS
 
@@ -115,7 +123,7 @@ class FieldReader:
         number = _NUMBER.fullmatch(text)
         if text == "1" and not vocabulary.says_hardware(field[-1]):
             self._ones.setdefault(field, []).append(Statement(self._fact(path, text), hosts))
-        elif number and number[1].strip("0._"):
+        elif number and number["digits"].strip("0._xX"):
             self._amounts.add(field)
         elif _repeats_name(text, name) and mark_kind(field[-1]) != "role":
             statement = Statement(self._fact(path, text), hosts)
