@@ -49,6 +49,17 @@ def test_a_missing_value_is_shown_in_the_hosts_own_style(repo, values, new_host,
     repo.write(hosts=hosts).look("--check")
 
 
+@pytest.mark.parametrize("value", ['"12.10"', '"007"', '"true"', '"4"', "4", "true", "A100", "a b"])
+@pytest.mark.parametrize("section", ["string", "resources"])
+def test_a_new_host_is_told_to_add_what_the_other_hosts_got(repo, section, value):
+    resources = f"{section}:\n" + DEFAULT.replace("type: Numeric, ", "").replace("500", value)
+    repo.write(hosts="- name: a\n  resources:\n    slots: 8\n", resources=resources)
+    repo.run("--key resources")
+    folded = repo.read("hosts").splitlines()[-1]
+    repo.write(hosts=repo.read("hosts") + "- name: b\n  resources:\n    slots: 8\n")
+    assert shown_edit(repo) == ["+" + folded]
+
+
 @pytest.mark.parametrize(
     "values",
     ["{scratch: }", "{scratch: ~}", '{scratch: ""}', "{scratch: []}", "[scratch=]", "[scratch]"],

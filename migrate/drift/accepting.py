@@ -11,6 +11,7 @@ from migrate.drift.ratchet import (
     is_empty_or_malformed,
     map_line,
     match,
+    rule_line,
     stale_lines,
     wire_field_lines,
 )
@@ -34,7 +35,7 @@ def after_migration(file: BaselineFile, decisions: list[Decision], present: Pres
     rules = []
     for decision in decisions:
         for entry, location in decision.fold.rules.items():
-            rules.append(entry_line(decision.resource, entry, "rule", sorted(location)))
+            rules.append(rule_line(decision.resource, entry, location))
     lines = with_decisions(file.lines | _lines_for(accepted), rules)
 
     staying = [decision.resource for decision in decisions if not decision.map_goes]

@@ -9,7 +9,7 @@ It comes from the code that a migration uses, so it is in the host's own style:
 
 from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.model import Entry, Resource
-from migrate.cluster.values import Value, agreed_number
+from migrate.cluster.values import Value
 from migrate.drift.baseline import Accepted
 from migrate.findings import attempt
 from migrate.plan.classify import Kind
@@ -17,7 +17,7 @@ from migrate.plan.decision import Decision, Fold, Outcome
 from migrate.rewrite.hosts_edit import rewrite_hosts
 from migrate.text.edits import Change
 from migrate.text.patch import unified_diff
-from migrate.yamltext.scalars import double_quoted
+from migrate.yamltext.scalars import double_quoted, may_be_typed
 
 # A file that is all on one line, as JSON may be, has no edit that is worth showing.
 _MOST_CHARACTERS = 2000
@@ -60,14 +60,17 @@ def _decision(rule: Accepted, hosts: list[str], file: HostsFile) -> Decision:
 
 
 def _value_of(rule: Accepted) -> Value:
-    """The rule's value, with a spelling: the baseline keeps only its meaning."""
+    """The rule's value, as if a map had it. The baseline does not record whether it had quotes.
+
+    A quoted number is still written as a number, unless that would change it, as with "12.10".
+    """
     if isinstance(rule.value, bool):
         word = str(rule.value).lower()
-        return Value(word, word)
+        return Value(text=word, spelling=word)
     text = rule.value or ""
-    if text.isalnum() or agreed_number(text) is not None:
-        return Value(text, text)
-    return Value(text, double_quoted(text))
+    if text.isalnum() and not may_be_typed(text):
+        return Value(text=text, spelling=text)
+    return Value(text=text, spelling=double_quoted(text))
 
 
 def _changed_lines(change: Change) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from migrate.cluster import ranges
 from migrate.cluster.model import Entry, Resource
 from migrate.cluster.values import NO_VALUE, meaning
 from migrate.drift.baseline import Accepted, Baseline, LineKind
+from migrate.vocabulary import STRING, UNTYPED
 
 
 class Match(NamedTuple):
@@ -49,6 +50,13 @@ def entry_line(
     value = None if entry.value is NO_VALUE else meaning(entry.value, resource.own_type)
     names = tuple(location) or _canonical(entry.location)
     return Accepted(kind, resource.source.path, resource.name, value, names)
+
+
+def rule_line(resource: Resource, entry: Entry, location: Iterable[str]) -> Accepted:
+    """The line for a folded entry. New hosts are told to copy its value, so "12.10" stays text."""
+    is_quoted_and_untyped = resource.type == UNTYPED and not entry.value.plain
+    value = meaning(entry.value, STRING if is_quoted_and_untyped else resource.type)
+    return Accepted("rule", resource.source.path, resource.name, value, tuple(sorted(location)))
 
 
 def _canonical(names: tuple[str, ...]) -> tuple[str, ...]:
