@@ -11,7 +11,8 @@
     hostgroups:
       office: {members: [desk03], server: false}
 
-A host's own marks come first, then its profile's, then its groups', then those of the defaults.
+A host's own marks come first, then its profile's, its groups', its section's and the defaults'.
+The one exception is that a section's client mark beats the groups'.
 """
 
 import re

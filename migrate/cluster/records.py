@@ -56,7 +56,7 @@ class Record(NamedTuple):
         return mappings.merge_sources(self.node)
 
     def scalars(self) -> Iterator[FieldScalar]:
-        """Every scalar in the record, at any depth, apart from its name."""
+        """Every non-empty scalar in the record, at any depth, apart from its name."""
         for key, field in children_of(self.node):
             if plain(str(key)) == self.name_field:
                 continue

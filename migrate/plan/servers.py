@@ -37,7 +37,7 @@ _WIDEST_FIRST_COLUMN = 40
 # The tool never fills in HOSTS: it does not know them, and a wrong guess would be pasted.
 _REMEDY = (
     "Name the hosts that run no jobs, and confirm the rest: `--client HOSTS --server all`. "
-    "Here `all` means all the other hosts, so it is enough by itself if every host runs jobs. "
+    "If every host runs jobs, use just `--server all`. "
     "Preview the result with `--dry-run`."
 )
 

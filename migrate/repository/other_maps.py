@@ -46,7 +46,7 @@ _MAP_IN_ANY_SYNTAX = rf"""(?ixs)
     | {MAP_WORD} \s* : \s* \*\w                                 # Or it is given a YAML alias.
 """
 # The word, but not in this tool's own names, which stand in settings and CI files.
-_MENTION = rb"(?i)(?<![a-z0-9])resourcemap(?![a-z0-9]|-migrate|-baseline)"
+_MENTION = rb"(?i)(?<![a-z0-9])resourcemap(?![a-z0-9]|-migrate|-baseline|-check)"
 _COMMENT_LINE = rb"\s*(?:#|//|/\*|\*|<!--)"
 _CONTEXT_BYTES = 60
 

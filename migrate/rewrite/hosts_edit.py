@@ -273,7 +273,7 @@ class _HostsEditor:
     def _note_extension(
         self, record: Record, column: ValueColumn, block: ValueBlock, hosts: list[str]
     ) -> None:
-        """A host's own block grows in place. One that it inherits is copied to it."""
+        """Record which anchored blocks grow, and which hosts get a copy of inherited values."""
         if mappings.own_at(record.node, column.path) is block.node:
             if block.node.anchor:
                 self._extended_anchors.add(block.node)

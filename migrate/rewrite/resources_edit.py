@@ -115,7 +115,7 @@ class _ResourcesEditor:
             staying = [comment.text for comment in comments if comment not in arrived]
             if staying:
                 label = _label(own.entry, dropped.get(own.entry.offset, []), fold)
-                labelled += _labelled(printable(label), staying)
+                labelled += [printable(label), *staying]
         every = map_comments(self._file, record)
         return [comment.text for comment in every if comment not in of_entries] + labelled
 
@@ -146,22 +146,17 @@ class _ResourcesEditor:
 
 
 def _label(entry: Entry, dropped_on: list[str], fold: Fold) -> str:
-    """What an entry said, such as `# 4 on gpu01:`, and where --prefer-hosts dropped its value."""
+    """The line above an entry's comments. It says where --prefer-hosts dropped the value."""
     said = f"{entry.value} on {_where(entry)}"
     if not dropped_on:
-        return f"# {said}:"
+        return f"# About the old entry for {said}:"
     live_values = {str(fold.dropped[host].held.value) for host in dropped_on}
     live = live_values.pop() if len(live_values) == 1 else "other values"
     hosts = ranges.in_brief(dropped_on)
     if hosts == ranges.in_brief(entry.location):
         return f"# Dropped {said}, because hosts.yaml has {live}:"
-    return f"# {said}, but dropped on {names_listed(hosts)}, because hosts.yaml has {live}:"
-
-
-def _labelled(label: str, comments: list[str]) -> list[str]:
-    if len(comments) == 1:
-        return [f"{label}  {comments[0]}"]
-    return [label, *comments]
+    fate = f"dropped on {names_listed(hosts)}, because hosts.yaml has {live}"
+    return f"# About the old entry for {said} ({fate}):"
 
 
 def _commented(lines: list[str]) -> list[str]:

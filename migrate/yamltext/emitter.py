@@ -130,12 +130,18 @@ class Emitter:
         return "", content
 
     def _unwrap_alias(self, alias: Alias) -> tuple[str, Spelling | Draft]:
-        """The alias itself if it keeps its meaning here, or else a copy of what it named."""
+        """The alias itself if it keeps its meaning here, or else a copy of what it named.
+
+        Returns the anchor and tag that go before the body, and the body.
+        """
         if self._anchors and self._anchors.can_stand(alias, self.offset):
             return "", verbatim(f"*{alias.name}")
         self._aliases_written_out += 1
         tag, body = self._unwrap(alias.target)
-        if self._anchors and self._anchors.take_over(alias, self.offset):
+        if not self._anchors:
+            return tag, body
+        has_taken_anchor = self._anchors.take_over(alias, self.offset)
+        if has_taken_anchor:
             return f"&{alias.name} {tag}", body
         return tag, body
 

@@ -34,7 +34,7 @@
   resources: "resources:\n  - name: a\n    resourcemap:\n      - {value: 4, location: [node01, node02]}  # both\n"
   args: --per-host a
   gains: {node01: {a: 4}, node02: {a: 4}}
-  resources_has: ['# 4 on node01 node02:  # both']
+  resources_has: ['# About the old entry for 4 on node01 node02:\n *# both']
 
 - name: a template's condition in a map
   resources: |
@@ -99,7 +99,7 @@
   gains: *three
   rewrites: 1
   hosts_has: ['\A[^#]*\Z']
-  resources_has: ['# 3 on node01:']
+  resources_has: ['# About the old entry for 3 on node01:']
 
 - name: a comment stays if its line ends in an instruction to a tool
   hosts: "hosts:\n  - name: node01\n    resources: {slots: 8}  # yamllint disable-line\n"
@@ -107,14 +107,14 @@
   gains: *three
   rewrites: 1
   hosts_has: ['disable-line$']
-  resources_has: ['# 3 on node01:']
+  resources_has: ['# About the old entry for 3 on node01:']
 
 - name: a comment stays if its value is in block text
   hosts: "hosts:\n  - name: node01\n    resources: >-\n      slots=8\n      ssd\n"
   resources: *one_comment
   gains: *token
   rewrites: 1
-  resources_has: ['# 3 on node01:']
+  resources_has: ['# About the old entry for 3 on node01:']
 
 - name: comments on two values of one line both stay
   hosts: "hosts:\n  - name: node01\n    resources: {slots: 8}\n"
@@ -129,7 +129,7 @@
           - {value: 2, location: [node01]}  # on loan
   gains: {node01: {gpus: 3, disks: 2}}
   rewrites: 1
-  resources_has: ['# 3 on node01:  # on loan', '# 2 on node01:  # on loan']
+  resources_has: ['# About the old entry for 3 on node01:\n *# on loan', '# About the old entry for 2 on node01:\n *# on loan']
 
 - name: a comment that reaches a line does not stand for another value's there
   hosts: "hosts:\n  - name: node01\n    resources: {disks: 2}\n"
@@ -137,7 +137,7 @@
   gains: *three
   rewrites: 1
   hosts_has: ['gpus: 3\}  # on loan$']
-  resources_has: ['# 2 on node01:  # on loan']
+  resources_has: ['# About the old entry for 2 on node01:\n *# on loan']
 
 - name: a wrapped comment travels whole, and a disabled entry stays
   resources: |
@@ -195,6 +195,6 @@
   gains: {n3: {gpus: 4}}
   rewrites: 1
   resources_has:
-    - '# Dropped 8 on n1, because hosts.yaml has 7:  # the DGX box'
-    - '# 4 on n2 n3, but dropped on n2, because hosts.yaml has 1:  # on loan'
-    - '# Dropped 6 on \S+, because hosts.yaml has other values:  # new'
+    - '# Dropped 8 on n1, because hosts.yaml has 7:\n *# the DGX box'
+    - 'entry for 4 on n2 n3 \(dropped on n2, because hosts.yaml has 1\):\n *# on loan'
+    - '# Dropped 6 on \S+, because hosts.yaml has other values:\n *# new'

@@ -134,7 +134,7 @@
   gains: {node01: {room: east, ssd: true}}
   rewrites: 1
   hosts_has: ['"room": "east",\n +"ssd": true']
-  resources_has: ['# east on node01:  # moved']
+  resources_has: ['# About the old entry for east on node01:\n *# moved']
 
 - name: a number that YAML versions read differently blocks in JSON too
   hosts: *json
