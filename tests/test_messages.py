@@ -598,3 +598,42 @@ def test_a_flag_that_follows_a_word_and_a_comma_is_a_token_of_its_own():
     assert one_host(before, {"x": "spare=rhel,gpus=4"}, gains, live=live) == "fails"
     gains, live = {"ssd": True}, {"a": {"spare": "rhel"}}
     assert one_host({"x": "spare=rhel"}, before, gains, live=live) == "proved"
+
+
+ONE_GPU = BEFORE | {"d": {"slots": 8, "gpus": 1}}
+ONE_GPU_AFTER = AFTER | {"d": ONE_GPU["d"]}
+# In each of these, 1 could be read as d's value for gpus, which is resource number 1.
+LOOKALIKES = {
+    "a queue with small numbers": [{"name": "q", "day": 1, "nice": 1, "hosts": ["c", "d"]}],
+    "a queue of that name": [{"name": "gpus", "priority": 1, "hosts": ["c", "d"]}],
+    "a table of numbers": [{"from": 3, "to": 1, "cost": 1}],
+}
+
+
+@pytest.mark.parametrize("other", LOOKALIKES.values(), ids=LOOKALIKES)
+@each_of(SHAPES)
+def test_a_list_that_repeats_a_live_value_by_chance_needs_no_new_value(shape, other):
+    before, after = (shape(values) | {"other": other} for values in (ONE_GPU, ONE_GPU_AFTER))
+    assert verdict(before, after, expected=expecting(GAINS, ONE_GPU)) == "proved"
+
+
+def test_a_value_that_is_only_in_a_lookalike_is_missing():
+    queues = {"queues": [{"name": "gpus", "priority": 2, "hosts": list("abcd")}]}
+    assert check(PAIRS(AFTER) | queues, AFTER) == "proved"
+    assert check(PAIRS(faulty("drops a value")) | queues, AFTER) == "fails"
+
+
+def test_a_second_list_with_a_single_live_value_is_left_to_the_user():
+    held = {"held": [{"host": "d", "resource": "gpus", "amount": 1}]}
+    trees = PAIRS(ONE_GPU) | held, PAIRS(ONE_GPU_AFTER) | held
+    assert verdict(*trees, expected=expecting(GAINS, ONE_GPU)) not in ("proved", "fails")
+
+
+@pytest.mark.parametrize("fault", [None, "drops a value", "loses a live value"])
+def test_a_full_row_may_stand_beside_another_of_the_same_length(fault):
+    def shape(values):
+        fields = {host: {"scales": [3.0] * len(RESOURCES)} for host in values}
+        return SHAPES["a full row"](values, fields)
+
+    result = verdict(shape(BEFORE), shape(faulty(fault) if fault else AFTER))
+    assert result == ("fails" if fault else "proved")

@@ -166,11 +166,12 @@ class ValueFinder:
     def _note_gaps(self, mirror: CellGroup, owners: list[Owner], has_others: bool) -> None:
         """Record values of one resource that are in one of their lists, but not in this one."""
         gap = f"nothing in {mirror.scope.path}"
+        may_be_chance = self._live.count_in(mirror) == 1
         for owner in owners:
             _, resource = owner
             if self._expected.values[owner].sample.boolean is False:
                 continue
-            if has_others or self._live.homes.get(resource):
+            if has_others or (self._live.homes.get(resource) and not may_be_chance):
                 self._arrivals.lost[owner] = gap
             else:  # the list may not be meant for this resource
                 self._arrivals.altered.setdefault(owner, gap)

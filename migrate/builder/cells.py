@@ -66,6 +66,7 @@ class Scope(NamedTuple):
     spelling: Spelling = Spelling.ITEMS
     # A resource's name may stand here by chance, as in `os = "linux"` or a host group "bigmem".
     may_be_chance: bool = False
+    follows_numbers: bool = False  # a number or a position gives the host or the resource
 
 
 class CellGroup:

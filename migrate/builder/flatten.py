@@ -131,6 +131,7 @@ class _Flattener:
             field_for=scope.field_for,
             spelling=inner.spelling,
             may_be_chance=scope.may_be_chance or inner.is_one_word,
+            follows_numbers=scope.follows_numbers,
         )
         rows = rows.in_field(inner.field)
         named_after = self._expected.names.resources(inner.field)
@@ -174,6 +175,8 @@ class _Flattener:
         name_fields = [source.field for source in naming if source.field is not None]
         if len(name_fields) < len(naming):  # an item's position identifies it
             scope = scope._replace(has_slots=True)
+        if reading.follows_numbers:
+            scope = scope._replace(follows_numbers=True)
         scope = scope._replace(known=known)
         return self._structs(scope, rows._replace(table=rows.table.without(name_fields)))
 

@@ -11,8 +11,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from migrate.builder.cells import CellGroup
-from migrate.builder.expected_output import Owner, is_zero, type_of
+from migrate.builder.expected_output import ExpectedOutput, Owner, is_zero, type_of
 from migrate.builder.item_forms import LearnedForm
+from migrate.builder.lookalikes import evidence_in, lookalikes
 from migrate.builder.sightings import Sighting
 from migrate.grouping import grouped
 from migrate.proofs.wire_values import Sample
@@ -67,9 +68,14 @@ def _form_key(group: CellGroup, sample: Sample) -> _FormKey:
 class LiveValues:
     """Where the values that hosts already have stand in the message, and what they look like."""
 
-    def __init__(self, groups: list[CellGroup], sightings: list[Sighting]) -> None:
+    def __init__(
+        self, groups: list[CellGroup], sightings: list[Sighting], expected: ExpectedOutput
+    ) -> None:
         self._groups = groups
-        self.sightings = [each for each in sightings if not each.group.scope.may_be_chance]
+        sightings = [each for each in sightings if not each.group.scope.may_be_chance]
+        self._evidence = evidence_in(sightings)
+        ignored = lookalikes(self._evidence, expected)
+        self.sightings = [each for each in sightings if each.group not in ignored]
         self.homes: dict[str, Homes] = {}  # by resource
         self._resources_of_type: dict[str, set[str]] = {}
         for resource, own in grouped((s.sample.resource, s) for s in self.sightings).items():
@@ -96,6 +102,10 @@ class LiveValues:
     def has_type(self, type: str) -> bool:
         """Whether any value of this type was found."""
         return any(self.homes[resource] for resource in self._resources_of_type.get(type, ()))
+
+    def count_in(self, group: CellGroup) -> int:
+        """How many live values this group has as they are written."""
+        return len(self._evidence.get(group, ()))
 
     def form_for(self, group: CellGroup, sample: Sample) -> LearnedForm | None:
         """What the live values of the sample's type look like in this group, if it has any."""

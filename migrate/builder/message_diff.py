@@ -80,7 +80,7 @@ def diff_messages(
     digests = remove_digests(groups[0])
 
     value_groups = per_value(groups)
-    live = LiveValues(value_groups, live_sightings(value_groups, expected))
+    live = LiveValues(value_groups, live_sightings(value_groups, expected), expected)
     sightings = sightings_after(value_groups, expected.values, has_edit=True)
     arrivals = ValueFinder(value_groups, expected, live, sightings, learns_forms=True).find_values()
     _excuse_renamed(arrivals, expected, live, groups)

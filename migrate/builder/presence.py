@@ -34,7 +34,7 @@ def look_for_values(messages: Messages, expected: ExpectedOutput) -> MessageDiff
     examples = sightings
     if expected.change:  # the message ignored an edit, so the hosts' older values show its layout
         examples = sightings + live_sightings(value_groups, expected)
-    live = LiveValues(value_groups, examples)
+    live = LiveValues(value_groups, examples, expected)
     finder = ValueFinder(value_groups, expected, live, sightings, learns_forms=False)
     arrivals = finder.find_values()
 

@@ -9,13 +9,16 @@ LSF's resource instances get a reading of their own, with one row for each host:
     (value = 4, hosts = [a, b])   ->   (value = 4, hosts = a), (value = 4, hosts = b)
 """
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from migrate.builder.cells import CellGroup, Item, Scope, is_empty, per_value
-from migrate.builder.expected_output import ExpectedOutput, is_zero
+from migrate.builder.expected_output import ExpectedOutput, Owner, is_zero
 from migrate.builder.identify import BOTH, HOST, RESOURCE, Identifier, Naming
 from migrate.builder.inner_lists import InnerList, ListFinder, without_counters
+from migrate.builder.item_forms import fields_holding
 from migrate.builder.owned_rows import Rows
 from migrate.builder.struct_table import ABSENT, StructTable, table_of
 from migrate.grouping import grouped
@@ -55,6 +58,8 @@ def score(reading: Reading, groups: list[CellGroup], expected: ExpectedOutput) -
     found = set()
     invented = set()
     for group in per_value(groups):
+        showing = set()
+        unasked = {}
         for place, cell in group.after.items():
             owner = group.owners[place]
             _, resource = owner
@@ -62,8 +67,10 @@ def score(reading: Reading, groups: list[CellGroup], expected: ExpectedOutput) -
             if value:
                 if _shows(cell[0], value.sample):
                     found.add(owner)
-            elif resource not in expected.inherited and _is_filled(cell[0]):
-                invented.add(owner)
+                    showing.add((value.sample, cell[0]))
+            elif resource not in expected.inherited:
+                unasked[owner] = cell[0]
+        invented |= _with_a_value(unasked, showing, group.scope.has_slots)
     if reading.follows_numbers:
         return len(found) - len(invented)
     return len(found)
@@ -77,8 +84,25 @@ def _shows(item: Item, sample: Sample) -> bool:
     return any(matches(sample, value) for value in values)
 
 
-def _is_filled(item: Item) -> bool:
-    return not item or not is_empty(item)
+def _with_a_value(
+    items: dict[Owner, Item], showing: set[tuple[Sample, Item]], has_slots: bool
+) -> set[Owner]:
+    """The owners whose item gives them a value. `showing` has the items with known values.
+
+    A slot that has no value may still have a threshold or a scale. So only the fields that hold
+    the known values count there.
+    """
+    holders = [fields_holding(sample, item) for sample, item in showing]
+    counts = Counter(chain.from_iterable(holders))
+    value_fields = {max(sorted(fields), key=counts.__getitem__) for fields in holders if fields}
+    filled = set()
+    for item in set(items.values()):
+        relevant = item
+        if has_slots and value_fields:
+            relevant = item.without(item.keys() - value_fields)
+        if not item or not is_empty(relevant):
+            filled.add(item)
+    return {owner for owner, item in items.items() if item in filled}
 
 
 def _as_instances(identifier: Identifier, scope: Scope, rows: Rows) -> Iterator[Reading]:

@@ -1,0 +1,86 @@
+"""Recognizing a list that only seems to carry hosts' values.
+
+A real message has many lists with hosts and small numbers in them. Suppose that cn01 has `gpus: 1`:
+
+    hosts  = [(name = "cn01", resources = [(name = "slots", value = 8), (name = "gpus", value = 1)])]
+    queues = [(name = "gpus", priority = 1, hosts = ["cn01", "cn02"])]
+
+The queue reads like an LSF instance of gpus. But it gives cn02 a value that no file does, and it
+adds nothing to the fuller list `resources`. So it is a lookalike: a new value need not be in it,
+and one that is only there has not arrived.
+"""
+
+from collections.abc import Mapping, Set
+
+from migrate.builder.cells import CellGroup, is_empty
+from migrate.builder.expected_output import ExpectedOutput, Owner, is_zero
+from migrate.builder.sightings import Sighting
+
+# For each group, the owners whose value it has as written.
+Evidence = Mapping[CellGroup, Set[Owner]]
+
+
+def evidence_in(sightings: list[Sighting]) -> Evidence:
+    """A 0 is found everywhere, so it is left out."""
+    evidence: dict[CellGroup, set[Owner]] = {}
+    for sighting in sightings:
+        if sighting.shows_value and not is_zero(sighting.sample):
+            evidence.setdefault(sighting.group, set()).update(sighting.owners)
+    return evidence
+
+
+def lookalikes(evidence: Evidence, expected: ExpectedOutput) -> set[CellGroup]:
+    """The groups that repeat a part of a fuller one, and do so no better than chance would."""
+    found = set()
+    for group, shown in evidence.items():
+        for fuller in evidence.values():
+            if _is_covered_by(shown, fuller) and _is_chance(group, shown, fuller, expected):
+                found.add(group)
+    return found
+
+
+def _is_covered_by(shown: Set[Owner], other: Set[Owner]) -> bool:
+    """Whether the other group has more values, and has some for each of these hosts and resources.
+
+    That is not so if each type of value, or each kind of host, has a list of its own.
+    """
+    if len(other) <= len(shown):
+        return False
+    return _resources(shown) <= _resources(other) and _hosts(shown) <= _hosts(other)
+
+
+def _is_chance(
+    group: CellGroup, shown: Set[Owner], fuller: Set[Owner], expected: ExpectedOutput
+) -> bool:
+    """Whether a group disagrees with the files at least as often as it agrees with them."""
+    if group.scope.follows_numbers and len(shown) == 1:
+        return True  # any small number can be taken for a reference
+    resources = _resources(shown)
+    should_have = {(host, resource) for host, resource in fuller if resource in resources}
+    should_lack = set()
+    for place, cell in group.before.items():
+        owner = group.owners[place]
+        if cell[0] and is_empty(cell[0]):
+            continue
+        if owner in fuller:
+            should_have.add(owner)
+        elif _has_no_value(owner, expected):
+            should_lack.add(owner)
+    disagreements = (should_have | should_lack) - shown
+    return len(disagreements) >= len(shown)
+
+
+def _has_no_value(owner: Owner, expected: ExpectedOutput) -> bool:
+    """Whether the files gave this host no value for this resource in the first build."""
+    host, resource = owner
+    if not host or not resource or resource in expected.inherited or resource in expected.unvalued:
+        return False
+    return owner not in expected.live
+
+
+def _hosts(owners: Set[Owner]) -> set[str]:
+    return {host for host, _ in owners}
+
+
+def _resources(owners: Set[Owner]) -> set[str]:
+    return {resource for _, resource in owners}
