@@ -637,3 +637,20 @@ def test_a_full_row_may_stand_beside_another_of_the_same_length(fault):
 
     result = verdict(shape(BEFORE), shape(faulty(fault) if fault else AFTER))
     assert result == ("fails" if fault else "proved")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_proved"),
+    [
+        ("!spare slots=8", "!spare slots=8 ssd", True),
+        ("spare slots=8", "spare slots=8 !ssd", False),
+        ("spare slots=8", "!spare slots=8 ssd", False),
+        ("!spare slots=8", "spare slots=8 ssd", False),
+    ],
+)
+@pytest.mark.parametrize("spell", [str, str.split])
+def test_an_exclamation_mark_is_part_of_a_token(spell, before, after, is_proved):
+    live = {"a": {"spare": True, "slots": 8}}
+    result = one_host({"x": spell(before)}, {"x": spell(after)}, {"ssd": True}, live=live)
+    assert (result == "proved") == is_proved
+    assert check({"hosts": [{"name": "a", "x": spell(before)}]}, live) == "proved"

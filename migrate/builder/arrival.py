@@ -19,6 +19,7 @@ from typing import NamedTuple
 from migrate.builder.cells import CellGroup, Item, changed_fields, is_blank, shown_value
 from migrate.builder.expected_output import ExpectedOutput, Owner, by_resource, is_zero, type_of
 from migrate.builder.homes import Homes, LiveValues, homes_of, mirrors_in
+from migrate.builder.inner_lists import TOKEN_PREFIX
 from migrate.builder.item_forms import Form, GuessedForm, fields_holding
 from migrate.builder.message_tree import Tag
 from migrate.builder.sightings import Sighting
@@ -177,6 +178,8 @@ class ValueFinder:
                 self._arrivals.altered.setdefault(owner, gap)
 
     def _is_proper(self, sighting: Sighting) -> bool:
+        if sighting.is_new and TOKEN_PREFIX in sighting.cell[0]:
+            return False  # a fold never writes `!gpus`, which means something else than `gpus`
         form = self._form(sighting.group, sighting.sample)
         holds = all(form.holds(sighting.sample, item) for item in sighting.cell)
         return holds and not self._is_switched_off(sighting)
@@ -290,7 +293,7 @@ def _described(sighting: Sighting, destination: _Destination) -> str:
     items = ", ".join(map(str, sighting.cell))
     if destination.is_unusual:
         return f"{items} in {sighting.group.scope.path}, apart from the live values"
-    if list(map(len, sighting.cell)) == [1]:
+    if list(map(len, sighting.cell)) == [1] and TOKEN_PREFIX not in sighting.cell[0]:
         (value,) = sighting.cell[0].values()
         return shown_value(value)
     return items

@@ -23,6 +23,8 @@ from migrate.vocabulary import UNTYPED, plain, says_resource
 
 # The field that has a token's name. Its value, if it has one, is in the field PLAIN_VALUE.
 TOKEN_NAME = "(name)"
+# The field that has the "!" of a token such as `!bigmem`. Other tokens lack it.
+TOKEN_PREFIX = "(prefix)"
 
 
 class Spelling(Enum):
@@ -68,7 +70,7 @@ class ListFinder:
         for field, type in self._table.types.items():
             if type is list:
                 yield self._list_field(field)
-            elif type is str and field != TOKEN_NAME:
+            elif type is str and field not in (TOKEN_NAME, TOKEN_PREFIX):
                 inner = self._string_field(field, places)
                 if inner:
                     yield inner
@@ -78,9 +80,12 @@ class ListFinder:
 
     def _as_struct(self, token: str) -> Struct:
         name, value = split_token(token, self._is_name)
-        if value is None:
-            return {TOKEN_NAME: name}
-        return {TOKEN_NAME: name, PLAIN_VALUE: value}
+        struct = {TOKEN_NAME: name}
+        if token.startswith("!"):
+            struct[TOKEN_PREFIX] = "!"
+        if value is not None:
+            struct[PLAIN_VALUE] = value
+        return struct
 
     def _list_field(self, field: str) -> InnerList:
         lists = self._table.values(field)
