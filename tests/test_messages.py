@@ -654,3 +654,9 @@ def test_an_exclamation_mark_is_part_of_a_token(spell, before, after, is_proved)
     result = one_host({"x": spell(before)}, {"x": spell(after)}, {"ssd": True}, live=live)
     assert (result == "proved") == is_proved
     assert check({"hosts": [{"name": "a", "x": spell(before)}]}, live) == "proved"
+
+
+@pytest.mark.parametrize("blank", [0, -1])
+@each_of(SHAPES)
+def test_a_blank_in_place_of_a_value_is_a_loss_also_as_text(shape, blank):
+    assert verdict(shape(BEFORE), shape(AFTER | {"b": {"slots": 32, "gpus": blank}})) == "fails"

@@ -25,6 +25,7 @@ from migrate.vocabulary import plain, says_limit
 
 # Schedulers write "no value" as -1, or as the largest number of the field's type.
 _NO_NUMBER = frozenset({-1, 2**31 - 1, 2**32 - 1, 2**63 - 1, 2**64 - 1, math.inf, -math.inf})
+_NO_NUMBER_AS_TEXT = frozenset(map(str, [0, 0.0, -1.0, math.nan, *_NO_NUMBER]))
 
 
 class Item(dict[str, Received]):
@@ -114,7 +115,7 @@ def per_value(groups: list[CellGroup]) -> list[CellGroup]:
 def is_blank(value: Received) -> bool:
     """Whether a field looks as if it had not been set."""
     if isinstance(value, str):
-        return not value or value.lower() in NO_VALUES
+        return not value or value.lower() in NO_VALUES or value in _NO_NUMBER_AS_TEXT
     if isinstance(value, float) and math.isnan(value):
         return True
     return not value or value in _NO_NUMBER

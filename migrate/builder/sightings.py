@@ -8,7 +8,7 @@ decided once.
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from migrate.builder.cells import Cell, CellGroup, Item, is_blank, is_mark
+from migrate.builder.cells import Cell, CellGroup, Item, changed_fields, is_blank, is_mark
 from migrate.builder.expected_output import ExpectedOutput, ExpectedValue, Owner, is_zero
 from migrate.builder.item_forms import shows_value
 from migrate.proofs.wire_values import Sample
@@ -33,11 +33,16 @@ class Sighting(NamedTuple):
     @property
     def has_item(self) -> bool:
         """Whether the cell has something that could be the value, even with another number."""
-        if self.is_new and self.cell == self.earlier_cell:
+        if self.is_new and _are_alike(self.cell, self.earlier_cell):
             return False
         if is_zero(self.sample):
             return not self.group.scope.has_slots or not self.shows_value
         return self.shows_value or any(_says_something(self.sample, item) for item in self.cell)
+
+
+def _are_alike(one: Cell, other: Cell) -> bool:
+    """Unlike `==`, this takes NaN to equal NaN."""
+    return len(one) == len(other) and not any(map(changed_fields, one, other))
 
 
 def _says_something(sample: Sample, item: Item) -> bool:
