@@ -571,6 +571,8 @@ def with_slots(sent, place):
         ((8, 8, 8), (16, 16, 16), "slots", False),
         (("a_b", "c", "c"), ("AB", "C", "C"), "slots", True),
         (("a_b", "c", "c"), ("C", "C", "C"), "slots", False),
+        (("a_b", "C", "c"), ("AB", "C", "C"), "slots", True),
+        ((8, 16, 8), (8, 16384, 8192), "slots", False),
     ],
 )
 def test_a_check_names_a_renamed_or_converted_resource(live, sent, place, passes):

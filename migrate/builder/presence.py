@@ -105,14 +105,15 @@ def _has_empty_place(group: CellGroup) -> bool:
 
 def _converted_values(sightings: list[Sighting], arrivals: Arrivals) -> Iterator[Owner]:
     """The altered values that the builder evidently converts, so that they cannot be compared."""
-    as_written = [each.sample for each in arrivals.proper if not is_zero(each.sample)]
-    resources_as_written = {sample.resource for sample in as_written}
-    types_as_written = set(map(type_of, as_written))
+    as_written = [each for each in arrivals.proper if not is_zero(each.sample)]
+    types_as_written = {type_of(each.sample) for each in as_written}
     altered = [each for each in sightings if each.owners[0] in arrivals.altered]
     for resource, own in grouped((each.sample.resource, each) for each in altered).items():
         own = [each for each in own if each.group in arrivals.homes[resource]]
-        items = [(each.sample, each.cell[0]) for each in own]
-        is_converted = resource not in resources_as_written and has_converting_field(items)
+        # A conversion must fit these too. Upper case leaves "12.10" as it is, but no factor does.
+        unchanged = [each for each in as_written if each.sample.resource == resource]
+        items = [(each.sample, each.cell[0]) for each in own + unchanged]
+        is_converted = has_converting_field(items)
         for sighting in own:
             type = type_of(sighting.sample)
             is_recoded = type != "Numeric" and type not in types_as_written
