@@ -662,3 +662,10 @@ def test_an_exclamation_mark_is_part_of_a_token(spell, before, after, is_proved)
 @each_of(SHAPES)
 def test_a_blank_in_place_of_a_value_is_a_loss_also_as_text(shape, blank):
     assert verdict(shape(BEFORE), shape(AFTER | {"b": {"slots": 32, "gpus": blank}})) == "fails"
+
+
+def test_a_check_misses_a_resource_that_is_only_in_a_list_of_limits():
+    live = {"a": {"slots": 8, "gpus": 4}}
+    host = {"name": "a", "x": pairs({"slots": 8}), "loadStop": pairs({"gpus": 4})}
+    assert check({"hosts": [host]}, live) == "fails"
+    assert check({"hosts": [{"name": "a", "limits": pairs(live["a"])}]}, live) == "proved"

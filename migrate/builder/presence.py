@@ -34,7 +34,7 @@ def look_for_values(messages: Messages, expected: ExpectedOutput) -> MessageDiff
     examples = sightings
     if expected.change:  # the message ignored an edit, so the hosts' older values show its layout
         examples = sightings + live_sightings(value_groups, expected)
-    live = LiveValues(value_groups, examples, expected)
+    live = LiveValues(value_groups, _without_limits(examples), expected)
     finder = ValueFinder(value_groups, expected, live, sightings, learns_forms=False)
     arrivals = finder.find_values()
 
@@ -53,6 +53,19 @@ def look_for_values(messages: Messages, expected: ExpectedOutput) -> MessageDiff
     unsent_clients = expected.names.index.clients.keys() - hosts_with_cells(groups)
     lost = {(host, name): item for (host, name), item in lost.items() if host not in unsent_clients}
     return MessageDiff(altered=altered, lost=lost, unfound=sorted(unfound))
+
+
+def _without_limits(sightings: list[Sighting]) -> list[Sighting]:
+    """The sightings, less those in a list such as loadStop if their type is found in another."""
+    usual = [each for each in sightings if each.group.may_carry_values and each.shows_value]
+    types = {type_of(each.sample) for each in usual if not is_zero(each.sample)}
+    kept = []
+    for sighting in sightings:
+        scope = sighting.group.scope
+        is_limit = sighting.group.sounds_like_limits and not scope.field_for
+        if not is_limit or type_of(sighting.sample) not in types:
+            kept.append(sighting)
+    return kept
 
 
 def _should_be_visible(
