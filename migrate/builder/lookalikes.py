@@ -2,7 +2,7 @@
 
 A real message has many lists with hosts and small numbers in them. Suppose that cn01 has `gpus: 1`:
 
-    hosts  = [(name = "cn01", resources = [(name = "slots", value = 8), (name = "gpus", value = 1)])]
+    hosts  = [(name = "cn01", resources = ["slots=8", "gpus=1"]), (name = "cn02", resources = [])]
     queues = [(name = "gpus", priority = 1, hosts = ["cn01", "cn02"])]
 
 The queue reads like an LSF instance of gpus. But it gives cn02 a value that no file does, and it
@@ -31,9 +31,15 @@ def evidence_in(sightings: list[Sighting]) -> Evidence:
 
 def lookalikes(evidence: Evidence, expected: ExpectedOutput) -> set[CellGroup]:
     """The groups that repeat a part of a fuller one, and do so no better than chance would."""
+    # Fields that are named after resources count together, as a list would.
+    by_pattern: dict[str, set[Owner]] = {}
+    for group, shown in evidence.items():
+        by_pattern.setdefault(group.scope.pattern, set()).update(shown)
     found = set()
     for group, shown in evidence.items():
-        for fuller in evidence.values():
+        for pattern, fuller in by_pattern.items():
+            if pattern == group.scope.pattern:
+                continue
             if _is_covered_by(shown, fuller) and _is_chance(group, shown, fuller, expected):
                 found.add(group)
     return found
