@@ -669,3 +669,22 @@ def test_a_check_misses_a_resource_that_is_only_in_a_list_of_limits():
     host = {"name": "a", "x": pairs({"slots": 8}), "loadStop": pairs({"gpus": 4})}
     assert check({"hosts": [host]}, live) == "fails"
     assert check({"hosts": [{"name": "a", "limits": pairs(live["a"])}]}, live) == "proved"
+
+
+def test_hosts_that_gain_one_unfound_value_must_change_in_one_field():
+    expected = expecting({"a": {"ssd": True}, "b": {"ssd": True}}, BEFORE)
+
+    def result(**changed):
+        before = {host: {"bits": 0, "weight": 7} for host in BEFORE}
+        after = {host: own | changed.get(host, {}) for host, own in before.items()}
+        return verdict(PAIRS(BEFORE, before), PAIRS(BEFORE, after), expected=expected)
+
+    assert result(a={"bits": 8}, b={"bits": 8, "weight": 9}) not in ("proved", "fails")
+    assert result(a={"bits": 8}, b={"weight": 9}) == "fails"
+
+
+@pytest.mark.parametrize("name", ["parallel lists", "parallel positions"])
+def test_parallel_lists_that_get_out_of_step_cannot_be_approved(name):
+    after = SHAPES[name](AFTER)
+    after["hosts"][1]["y"].pop()
+    assert verdict(SHAPES[name](BEFORE), after) == "fails"

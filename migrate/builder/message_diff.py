@@ -27,6 +27,7 @@ from migrate.builder.item_forms import fields_holding
 from migrate.builder.message_tree import Messages
 from migrate.builder.noise import may_be_bitmap, remove_digests, remove_noise
 from migrate.builder.sightings import live_sample, live_sightings, sightings_after
+from migrate.builder.unfound import no_longer_readable, without_a_trace
 
 
 class TextArrival(NamedTuple):
@@ -91,7 +92,8 @@ def diff_messages(
             unexplained.append(digest)
         else:
             noise.append(digest)
-    lost = arrivals.lost | _without_a_trace(expected, arrivals.unfound, unexplained)
+    lost = arrivals.lost | without_a_trace(expected, arrivals.unfound, unexplained)
+    lost |= no_longer_readable(before, expected, arrivals.unfound, live)
     strangers = [name for name in host_names if not expected.names.hosts(name)]
     return MessageDiff(
         arrived=arrivals.arrived,
@@ -210,26 +212,6 @@ def _places_around(arrivals: Arrivals) -> set[str]:
         for place in explained:
             places.update(place[: bracket.end()] for bracket in re.finditer(r"\](?=.)", place))
     return places
-
-
-def _without_a_trace(
-    expected: ExpectedOutput, unfound: list[str], unexplained: list[Difference]
-) -> dict[Owner, str | None]:
-    """The new values of unfound resources that no difference could stand for.
-
-    If a flag went into a bitmap, then something changed on its host, on its resource, or in a part
-    of the message that belongs to neither. If nothing did, the flag was not sent.
-    """
-    if not unfound:
-        return {}
-    changed = {(each.host, each.resource) for each in unexplained}
-    lost: dict[Owner, str | None] = {}
-    for (host, resource), value in expected.values.items():
-        if resource not in unfound or not value.is_new or value.sample.number == 0:
-            continue
-        if changed.isdisjoint([(host, resource), (host, ""), ("", resource), ("", "")]):
-            lost[host, resource] = None
-    return lost
 
 
 def _worth_naming(
