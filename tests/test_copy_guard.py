@@ -145,6 +145,13 @@ def test_the_previews_own_output_may_go_to_files_in_the_checkout(example):
     assert "+++ b/src/configs/hosts.yaml" in example.read("migration.patch")
 
 
+def test_another_job_may_write_to_the_previews_own_log(example):
+    log = example.path("ci.log")
+    command = shlex.join([*MIGRATE, *with_script(example, f"echo tick >>{log}")])
+    assert example.spawn(command=["sh", "-c", f"{command} >>ci.log 2>&1"]).code == 0
+    assert "tick" in log.read_text()
+
+
 def test_an_edit_during_a_migration_that_fails_is_saved(example):
     hosts = example.read("hosts")
     command = f"{BUILD} && ({ONCE_MIGRATED} (echo '# ask Kim' >>{HOSTS}; false))"

@@ -19,6 +19,7 @@ import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
+from contextlib import suppress
 from typing import NamedTuple
 
 from migrate.builder.copy_backup import Backup, bytes_or_link_target
@@ -32,6 +33,7 @@ from migrate.builder.copy_versions import (
 )
 from migrate.text.edits import Change
 
+_STDOUT, _STDERR = 1, 2
 _WORD = rb"[a-z]\w*"  # no numbers, which any log with dates would gain
 _CONTROL_CHARACTER = rb"[\x00-\x06\x0e-\x1a]"  # but none that a terminal log has
 _YAML_COMMENT = r"(?<!\S)#.*"
@@ -143,6 +145,8 @@ class RealFiles:
 
     def _stops_run(self, location: str, outputs: dict[int, str], new_words: Set[bytes]) -> bool:
         """Whether a change to this file matters. One to a script's log or a lock file does not."""
+        if _is_our_output(location) and not _is_binary(location):
+            return False
         if is_inside(location, self._watched.checkout):
             return True
         if bytes_or_link_target(location) == b"" and not self._backup.content_of(location):
@@ -210,6 +214,15 @@ class RealFiles:
         place = os.path.join(self._rescue_folder, subfolder) + location
         os.makedirs(os.path.dirname(place), exist_ok=True)
         return place
+
+
+def _is_our_output(location: str) -> bool:
+    """Whether this run's stdout or stderr goes to this file. Other jobs may share such a log."""
+    for descriptor in (_STDOUT, _STDERR):
+        with suppress(OSError):  # the stream is closed, or the file has gone
+            if os.path.samestat(os.fstat(descriptor), os.lstat(location)):
+                return True
+    return False
 
 
 def _is_binary(location: str) -> bool:
