@@ -688,3 +688,10 @@ def test_parallel_lists_that_get_out_of_step_cannot_be_approved(name):
     after = SHAPES[name](AFTER)
     after["hosts"][1]["y"].pop()
     assert verdict(SHAPES[name](BEFORE), after) == "fails"
+
+
+@pytest.mark.parametrize("name", ["a queue with small numbers", "a table of numbers"])
+def test_a_lookalike_is_no_home_for_values_that_cannot_be_found(name):
+    shape = message(lambda own: {"x": repr(own).encode()})
+    before, after = (shape(each) | {"other": LOOKALIKES[name]} for each in (ONE_GPU, ONE_GPU_AFTER))
+    assert verdict(before, after, expected=expecting(GAINS, ONE_GPU)) not in ("proved", "fails")

@@ -30,17 +30,22 @@ def evidence_in(sightings: list[Sighting]) -> Evidence:
 
 
 def lookalikes(evidence: Evidence, expected: ExpectedOutput) -> set[CellGroup]:
-    """The groups that repeat a part of a fuller one, and do so no better than chance would."""
+    """The groups that agree with the files no better than chance would.
+
+    A list that names its resources is kept unless a fuller one has them too.
+    """
     # Fields that are named after resources count together, as a list would.
     by_pattern: dict[str, set[Owner]] = {}
     for group, shown in evidence.items():
         by_pattern.setdefault(group.scope.pattern, set()).update(shown)
     found = set()
     for group, shown in evidence.items():
+        if group.scope.follows_numbers and _is_chance_alone(group, shown, expected):
+            found.add(group)
         for pattern, fuller in by_pattern.items():
             if pattern == group.scope.pattern:
                 continue
-            if _is_covered_by(shown, fuller) and _is_chance(group, shown, fuller, expected):
+            if _is_covered_by(shown, fuller) and _disagrees(group, shown, fuller, expected):
                 found.add(group)
     return found
 
@@ -55,12 +60,20 @@ def _is_covered_by(shown: Set[Owner], other: Set[Owner]) -> bool:
     return _resources(shown) <= _resources(other) and _hosts(shown) <= _hosts(other)
 
 
-def _is_chance(
+def _is_chance_alone(group: CellGroup, shown: Set[Owner], expected: ExpectedOutput) -> bool:
+    """Any small number can be taken for a reference, so one value among many shows nothing."""
+    if len(shown) == 1:
+        with_item = expected.live.keys() & group.owners_of(group.before)
+        if 2 * len(with_item) < len(expected.live):
+            return True
+    # A slot may be filled by a scale or a threshold, so it need not be giving a value.
+    return not group.scope.has_slots and _disagrees(group, shown, shown, expected)
+
+
+def _disagrees(
     group: CellGroup, shown: Set[Owner], fuller: Set[Owner], expected: ExpectedOutput
 ) -> bool:
     """Whether a group disagrees with the files at least as often as it agrees with them."""
-    if group.scope.follows_numbers and len(shown) == 1:
-        return True  # any small number can be taken for a reference
     resources = _resources(shown)
     should_have = {(host, resource) for host, resource in fuller if resource in resources}
     should_lack = set()
