@@ -695,3 +695,14 @@ def test_a_lookalike_is_no_home_for_values_that_cannot_be_found(name):
     shape = message(lambda own: {"x": repr(own).encode()})
     before, after = (shape(each) | {"other": LOOKALIKES[name]} for each in (ONE_GPU, ONE_GPU_AFTER))
     assert verdict(before, after, expected=expecting(GAINS, ONE_GPU)) not in ("proved", "fails")
+
+
+def test_a_row_of_thresholds_is_kept_apart_from_a_row_of_values():
+    def built(values, thresholds):
+        row = [0.0, values, 0.0, 0.0, 0.0]
+        fields = {"x": row, "loadStop": [0.0, thresholds, 0.0, 0.0, 0.0]}
+        return {"resources": PAIRS({})["resources"], "hosts": [{"name": "a", **fields}]}
+
+    expected = expecting({"a": {"gpus": 4}})
+    assert verdict(built(0.0, 0.0), built(4.0, 0.0), expected=expected) == "proved"
+    assert verdict(built(0.0, 0.0), built(0.0, 4.0), expected=expected) != "proved"

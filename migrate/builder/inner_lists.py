@@ -19,7 +19,7 @@ from migrate.builder.identify import HOST, RESOURCE, Identifier
 from migrate.builder.message_tree import Struct, Tag
 from migrate.builder.struct_table import BEFORE, PLAIN_VALUE, StructTable, table_of
 from migrate.cluster.tokens import split_token, split_tokens
-from migrate.vocabulary import UNTYPED, plain, says_resource
+from migrate.vocabulary import UNTYPED, plain, says_limit, says_resource
 
 # The field that has a token's name. Its value, if it has one, is in the field PLAIN_VALUE.
 TOKEN_NAME = "(name)"
@@ -167,11 +167,20 @@ def _kinds_if_joinable(identifier: Identifier, inner: InnerList) -> set[str] | N
 def _add_to_group(groups: list[_ParallelLists], inner: InnerList, kinds: set[str]) -> None:
     # A second list of names starts a group of its own: `names, amounts, limitNames, limits`.
     for group in reversed(groups):
-        if group.members[0].lengths == inner.lengths and group.kinds.isdisjoint(kinds):
+        if _are_parallel(group.members[0], inner) and group.kinds.isdisjoint(kinds):
             group.members.append(inner)
             group.kinds.update(kinds)
             return
     groups.append(_ParallelLists([inner], kinds))
+
+
+def _are_parallel(one: InnerList, other: InnerList) -> bool:
+    """Whether two lists have equal lengths, and are not just a row of values and one of limits."""
+    lengths = one.lengths
+    if lengths != other.lengths:
+        return False
+    has_fixed_length = len(set(lengths)) == 1
+    return not has_fixed_length or says_limit(plain(one.field)) == says_limit(plain(other.field))
 
 
 def _joined(members: list[InnerList]) -> InnerList:
