@@ -706,3 +706,23 @@ def test_a_row_of_thresholds_is_kept_apart_from_a_row_of_values():
     expected = expecting({"a": {"gpus": 4}})
     assert verdict(built(0.0, 0.0), built(4.0, 0.0), expected=expected) == "proved"
     assert verdict(built(0.0, 0.0), built(0.0, 4.0), expected=expected) != "proved"
+
+
+def test_a_field_that_equals_one_live_value_by_chance_may_change():
+    def shape(values):
+        totals = {name: sum(own.get(name, 0) for own in values.values()) for name in RESOURCES}
+        return message(
+            lambda own: {"x": [{"k": n, "v": v, "share": v / totals[n]} for n, v in own.items()]}
+        )(values)
+
+    result = verdict(shape(ONE_GPU), shape(ONE_GPU_AFTER), expected=expecting(GAINS, ONE_GPU))
+    assert result not in ("proved", "fails")
+
+
+def test_a_live_flag_must_stay_in_the_text_in_which_new_ones_arrive():
+    def built(a, b):
+        return {"hosts": [{"name": "a", "features": a}, {"name": "b", "features": b}]}
+
+    expected = expecting({"b": {"ssd": True}}, {"a": {"spare": True}})
+    assert verdict(built("spare", ""), built("spare", "ssd"), expected=expected) == "proved"
+    assert verdict(built("spare", ""), built("", "ssd"), expected=expected) == "fails"

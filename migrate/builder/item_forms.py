@@ -53,7 +53,7 @@ class LearnedForm:
         self._has_slots = has_slots
         holders = [fields_holding(sample, item) for sample, item in examples]
         # The fields that hold the value in every live item.
-        self._required = set.intersection(*holders)
+        self.required = set.intersection(*holders)
         # Those that hold it in any. A union may have one member for integers and one for fractions.
         self.value_fields: set[str] = set()
         # The types of those fields.
@@ -89,7 +89,7 @@ class LearnedForm:
         """
         if not self.value_fields or is_zero(sample):
             return False
-        is_other_member = self.value_fields.isdisjoint(item) or not self._required <= item.keys()
+        is_other_member = self.value_fields.isdisjoint(item) or not self.required <= item.keys()
         in_usual_fields = [item[field] for field in self.value_fields if field in item]
         is_set = any(matches(sample, each) or not is_blank(each) for each in in_usual_fields)
         if is_set and not is_other_member:
@@ -113,7 +113,7 @@ class LearnedForm:
         holders = fields_holding(sample, item)
         if not self.value_fields:  # live Booleans are sent as names alone
             return shows_value(sample, item, self._has_slots) and bool(sample.boolean)
-        lacking = self._required - holders
+        lacking = self.required - holders
         if self._saw_only_ones:
             lacking = {field for field in lacking if item.get(field) != 1}
         return not lacking and not holders.isdisjoint(self.value_fields)

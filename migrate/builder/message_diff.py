@@ -175,23 +175,29 @@ def _harms_a_value(
     if not host or not resource or (planned and planned.is_new):
         return False
     homes = live.homes.get(resource) or arrivals.homes.get(resource)
-    carries_values = group in homes if homes else group.may_carry_values
+    if homes:
+        carries_values = group in homes
+    else:
+        carries_values = group.may_carry_values or group in arrivals.explained
     if not carries_values:
         return False
     if not change.gone:
         # A builder may work out a resource from the others, or list one as unset.
         is_unset = all(item and is_empty(item) for item in change.come)
         return resource not in expected.unvalued and not is_unset
-    return not (change.is_one_item and _keeps_its_value(change, expected))
+    return not (change.is_one_item and _keeps_its_value(change, expected, live))
 
 
-def _keeps_its_value(change: CellChange, expected: ExpectedOutput) -> bool:
+def _keeps_its_value(change: CellChange, expected: ExpectedOutput, live: LiveValues) -> bool:
     """Whether a live item kept its value and its marks, and changed only in, say, `offset`."""
     old, new = change.gone[0], change.come[0]
     sample = live_sample(expected, change.group.owners[change.place], old)
     if not sample:
         return False
     holders = fields_holding(sample, old)
+    form = live.form_for(change.group, sample)
+    if form and form.required:
+        holders &= form.required  # `share = 1` holds `gpus: 1` only by chance
     for field in changed_fields(old, new):
         if field in holders or is_mark(old.get(field)):
             return False
