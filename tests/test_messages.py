@@ -726,3 +726,26 @@ def test_a_live_flag_must_stay_in_the_text_in_which_new_ones_arrive():
     expected = expecting({"b": {"ssd": True}}, {"a": {"spare": True}})
     assert verdict(built("spare", ""), built("spare", "ssd"), expected=expected) == "proved"
     assert verdict(built("spare", ""), built("", "ssd"), expected=expected) == "fails"
+
+
+def two_hosts(a, b):
+    return {"hosts": [{"name": "a", **a}, {"name": "b", **b}]}
+
+
+def test_with_no_live_value_a_number_must_not_be_text_if_another_is_a_number():
+    gains = {"a": {"gpus": 4}, "b": {"gpus": 2}}
+    before = two_hosts({"x": []}, {"x": []})
+    as_text = two_hosts(item("gpus", text="4"), item("gpus", text="2"))
+    mixed = two_hosts(item("gpus", number=4), item("gpus", text="2"))
+    assert verdict(before, as_text, expected=expecting(gains)) == "proved"
+    assert verdict(before, mixed, expected=expecting(gains)) == "fails"
+    assert check(mixed, gains) == "fails"
+
+
+@pytest.mark.parametrize(("second", "is_proved"), [(2, False), (1.5, True)])
+def test_new_values_of_one_resource_and_kind_go_to_one_list(second, is_proved):
+    empty = {"x": [], "y": []}
+    after = two_hosts(empty | {"x": pairs({"gpus": 4})}, empty | {"y": pairs({"gpus": second})})
+    expected = expecting({"a": {"gpus": 4}, "b": {"gpus": second}})
+    result = verdict(two_hosts(empty, empty), after, expected=expected)
+    assert (result == "proved") == is_proved

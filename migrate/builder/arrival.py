@@ -137,6 +137,7 @@ class ValueFinder:
         self, destination: _Destination, owners: list[Owner], sightings: list[Sighting]
     ) -> None:
         """Record what became of one resource's values, which these owners should have."""
+        proper = []
         held: set[Owner] = set()
         altered: dict[Owner, str] = {}
         useless: dict[Owner, str] = {}
@@ -145,6 +146,7 @@ class ValueFinder:
             if sighting.group not in carried:
                 continue
             if self._is_proper(sighting) and not destination.is_unusual:
+                proper.append(sighting)
                 held.update(sighting.owners)
                 carried[sighting.group].update(sighting.owners)
                 self._accept(sighting, destination)
@@ -160,6 +162,7 @@ class ValueFinder:
                 self._arrivals.altered[owner] = altered[owner]
             else:
                 self._arrivals.lost[owner] = useless.get(owner)
+        self._arrivals.altered |= _apart_from_the_rest(proper)
         for mirror in destination.mirrors:
             lacking = held.union(altered) - carried[mirror]
             self._note_gaps(mirror, sorted(lacking), has_others=bool(carried[mirror]))
@@ -188,10 +191,10 @@ class ValueFinder:
         """Whether an item that is not proper could still be the builder's way to send the value."""
         if not sighting.has_item or self._is_switched_off(sighting):
             return False
-        form = self._live.form_for(sighting.group, sighting.sample)
-        if not form:
-            return True
         sample, item = sighting.sample, sighting.cell[0]
+        form = self._live.form_for(sighting.group, sample)
+        if not form:
+            return not self._form(sighting.group, sample).is_misplaced(sample, item)
         return not (form.says_opposite(sample, item) or form.is_misplaced(sample, item))
 
     def _form(self, group: CellGroup, sample: Sample) -> Form:
@@ -273,6 +276,24 @@ def _may_be_a_second_home(sighting: Sighting) -> bool:
     _, _, list_name = scope.path.removesuffix("[*]").rpartition(".")
     is_recognizable = sighting.shows_value or sighting.sample.has_unit
     return is_recognizable and says_resource(plain(list_name))
+
+
+def _apart_from_the_rest(sightings: list[Sighting]) -> dict[Owner, str]:
+    """One resource's new values that are in another of their host's lists than most of them are.
+
+    Whole numbers and fractions may each have a list, and so may different kinds of host.
+    """
+    new = [each for each in sightings if each.is_new]
+    apart = {}
+    for alike in grouped(
+        ((each.sample.kind, each.group.outer_path), each) for each in new
+    ).values():
+        homes = homes_of(alike)
+        usual = max(homes.values(), key=len, default=set())
+        for group, owners in homes.items():
+            place = f"it in {group.scope.path}, apart from the other hosts' values"
+            apart |= dict.fromkeys(sorted(owners - usual), place)
+    return apart
 
 
 def _validity_flags_in(group: CellGroup) -> set[str]:

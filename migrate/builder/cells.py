@@ -93,6 +93,12 @@ class CellGroup:
         return self.builds[min(AFTER, len(self.builds) - 1)]
 
     @property
+    def outer_path(self) -> str:
+        """The list that this group stands in: "hosts" for hosts[*].resources[*]."""
+        outer, _, _ = self.scope.path.rpartition("[*].")
+        return outer or self.scope.path
+
+    @property
     def is_per_value(self) -> bool:
         """Whether cells here belong to a host and a resource, and so could be hosts' values."""
         return len(self.scope.known) == 2

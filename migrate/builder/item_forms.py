@@ -156,11 +156,26 @@ class GuessedForm:
         self._constant_fields = _constant_fields(examples)
         # By kind of value, such as "whole" or "text", how many values each field holds.
         self._counts: dict[str, Counter[str]] = {}
+        self._number_fields: set[str] = set()  # those that hold some number as a number
         for (sample, item), count in examples.items():
             for field in fields_holding(sample, item):
                 self._counts.setdefault(sample.kind, Counter())[field] += count
+                if sample.number and not isinstance(item[field], str | bytes):
+                    self._number_fields.add(field)
+
+    def is_misplaced(self, sample: Sample, item: Item) -> bool:
+        """Whether a number is in a union's text member, although others are sent as numbers."""
+        if sample.number is None:
+            return False
+        other_members = self._number_fields - item.keys()
+        if other_members.isdisjoint(self._counts.get(sample.kind, ())):
+            return False
+        holders = fields_holding(sample, item)
+        return bool(holders) and all(isinstance(item[field], str) for field in holders)
 
     def holds(self, sample: Sample, item: Item) -> bool:
+        if self.is_misplaced(sample, item):
+            return False
         if len(item) > 1:
             item = item.without(self._constant_fields)
         holders = fields_holding(sample, item)
