@@ -749,3 +749,13 @@ def test_new_values_of_one_resource_and_kind_go_to_one_list(second, is_proved):
     expected = expecting({"a": {"gpus": 4}, "b": {"gpus": second}})
     result = verdict(two_hosts(empty, empty), after, expected=expected)
     assert (result == "proved") == is_proved
+
+
+def test_a_single_value_may_be_sent_by_number_if_the_others_have_fields():
+    live = BEFORE | {"a": {"slots": 16, "gpus": 4}}
+
+    def each(own):
+        numbered = [{"k": position(n), "v": v} for n, v in own.items() if n != "slots"]
+        return {"slots": own["slots"], "x": numbered}
+
+    assert check(message(each)(live), live) == "proved"

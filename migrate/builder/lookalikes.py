@@ -10,10 +10,10 @@ adds nothing to the fuller list `resources`. So it is a lookalike: a new value n
 and one that is only there has not arrived.
 """
 
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 
 from migrate.builder.cells import CellGroup, is_empty
-from migrate.builder.expected_output import ExpectedOutput, Owner, is_zero
+from migrate.builder.expected_output import ExpectedOutput, Owner, is_zero, type_of
 from migrate.builder.sightings import Sighting
 
 # For each group, the owners whose value it has as written.
@@ -40,14 +40,25 @@ def lookalikes(evidence: Evidence, expected: ExpectedOutput) -> set[CellGroup]:
         by_pattern.setdefault(group.scope.pattern, set()).update(shown)
     found = set()
     for group, shown in evidence.items():
-        if group.scope.follows_numbers and _is_chance_alone(group, shown, expected):
+        others = [owners for key, owners in by_pattern.items() if key != group.scope.pattern]
+        if _is_lookalike(group, shown, others, expected):
             found.add(group)
-        for pattern, fuller in by_pattern.items():
-            if pattern == group.scope.pattern:
-                continue
-            if _is_covered_by(shown, fuller) and _disagrees(group, shown, fuller, expected):
-                found.add(group)
     return found
+
+
+def _is_lookalike(
+    group: CellGroup, shown: Set[Owner], others: Sequence[Set[Owner]], expected: ExpectedOutput
+) -> bool:
+    fuller = [other for other in others if _is_covered_by(shown, other)]
+    if any(_disagrees(group, shown, other, expected) for other in fuller):
+        return True
+    if not group.scope.follows_numbers:
+        return False
+    # Any small number can be taken for a reference, so a single value may well be chance.
+    if len(shown) == 1 and (fuller or _lacks_most_of_its_type(group, shown, others, expected)):
+        return True
+    # A slot with no value may still have a scale or a threshold, which is no disagreement.
+    return not group.scope.has_slots and _disagrees(group, shown, shown, expected)
 
 
 def _is_covered_by(shown: Set[Owner], other: Set[Owner]) -> bool:
@@ -60,14 +71,15 @@ def _is_covered_by(shown: Set[Owner], other: Set[Owner]) -> bool:
     return _resources(shown) <= _resources(other) and _hosts(shown) <= _hosts(other)
 
 
-def _is_chance_alone(group: CellGroup, shown: Set[Owner], expected: ExpectedOutput) -> bool:
-    """Any small number can be taken for a reference, so one value among many shows nothing."""
-    if len(shown) == 1:
-        with_item = expected.live.keys() & group.owners_of(group.before)
-        if 2 * len(with_item) < len(expected.live):
-            return True
-    # A slot may be filled by a scale or a threshold, so it need not be giving a value.
-    return not group.scope.has_slots and _disagrees(group, shown, shown, expected)
+def _lacks_most_of_its_type(
+    group: CellGroup, shown: Set[Owner], others: Sequence[Set[Owner]], expected: ExpectedOutput
+) -> bool:
+    """Whether it has no item for most live values of its type, apart from those found elsewhere."""
+    types = {type_of(value.sample) for owner, value in expected.live.items() if owner in shown}
+    sought = {owner for owner, value in expected.live.items() if type_of(value.sample) in types}
+    sought = sought.difference(*others)
+    with_item = sought.intersection(group.owners_of(group.before))
+    return 2 * len(with_item) < len(sought)
 
 
 def _disagrees(
