@@ -759,3 +759,13 @@ def test_a_single_value_may_be_sent_by_number_if_the_others_have_fields():
         return {"slots": own["slots"], "x": numbered}
 
     assert check(message(each)(live), live) == "proved"
+
+
+@pytest.mark.parametrize(("number", "fails"), [(2, False), (0, True)])
+def test_a_live_string_may_move_in_a_table_of_strings(number, fails):
+    expected = expecting({"b": {"spare": "new"}}, {"a": {"spare": "el8"}})
+    before = two_hosts(item("spare", text=1), {"x": []}) | {"strings": ["", "el8"]}
+    after = two_hosts(item("spare", text=number), item("spare", text=1))
+    result = verdict(before, after | {"strings": ["", "new", "el8"]}, expected=expected)
+    assert result != "proved"
+    assert (result == "fails") == fails

@@ -15,7 +15,7 @@ plan gives gpu01 `gpus: 4`. The proof then goes through these modules, in this o
 `flatten` is helped by `struct_table`, `identify`, `readings`, `owned_rows` and `inner_lists`, and
 `arrival` by `sightings`, `homes`, `lookalikes` and `item_forms`. `presence` is the proof for
 --check. `conversions` recognizes a resource that is sent in another unit or under another name,
-and `unfound` judges one that cannot be seen at all.
+and `unfound` judges one that cannot be seen at all. `string_tables` follows a number to its text.
 `matching` does all this for several clusters and messages at once, and `trials` for several edits.
 docs/builder.md states the rules for users.
 """

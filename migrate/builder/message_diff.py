@@ -27,6 +27,7 @@ from migrate.builder.item_forms import fields_holding
 from migrate.builder.message_tree import Messages
 from migrate.builder.noise import may_be_bitmap, remove_digests, remove_noise
 from migrate.builder.sightings import live_sample, live_sightings, sightings_after
+from migrate.builder.string_tables import StringTables
 from migrate.builder.unfound import no_longer_readable, without_a_trace
 
 
@@ -86,7 +87,8 @@ def diff_messages(
     arrivals = ValueFinder(value_groups, expected, live, sightings, learns_forms=True).find_values()
     _excuse_renamed(arrivals, expected, live, groups)
 
-    unplanned, unexplained = _other_differences(groups, expected, live, arrivals)
+    strings = StringTables(before, after)
+    unplanned, unexplained = _other_differences(groups, expected, live, arrivals, strings)
     for digest in digests:
         if arrivals.unfound and may_be_bitmap(digest):
             unexplained.append(digest)
@@ -128,7 +130,11 @@ def _excuse_renamed(
 
 
 def _other_differences(
-    groups: list[CellGroup], expected: ExpectedOutput, live: LiveValues, arrivals: Arrivals
+    groups: list[CellGroup],
+    expected: ExpectedOutput,
+    live: LiveValues,
+    arrivals: Arrivals,
+    strings: StringTables,
 ) -> tuple[list[Difference], list[Difference]]:
     """The differences that are no planned value: those that harm a value, and the rest."""
     unplanned: list[Difference] = []
@@ -136,7 +142,8 @@ def _other_differences(
     wrappers = None
     for group in groups:
         for change in _changes(group, arrivals.explained.get(group, set())):
-            if _harms_a_value(change, expected, live, arrivals):
+            is_harmful = _harms_a_value(change, expected, live, arrivals)
+            if is_harmful and not _is_renumbered(change, expected, strings):
                 unplanned += change.differences()
                 continue
             if _is_new_and_empty(change):
@@ -202,6 +209,16 @@ def _keeps_its_value(change: CellChange, expected: ExpectedOutput, live: LiveVal
         if field in holders or is_mark(old.get(field)):
             return False
     return bool(holders)
+
+
+def _is_renumbered(change: CellChange, expected: ExpectedOutput, strings: StringTables) -> bool:
+    """Whether a live item only has another position for its text in a table of strings."""
+    value = expected.live.get(change.group.owners[change.place])
+    if not value or not change.is_one_item:
+        return False
+    old, new = change.gone[0], change.come[0]
+    fields = changed_fields(old, new)
+    return all(strings.lead_to(value.sample.text, old.get(each), new.get(each)) for each in fields)
 
 
 def _is_new_and_empty(change: CellChange) -> bool:
