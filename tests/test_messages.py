@@ -769,3 +769,10 @@ def test_a_live_string_may_move_in_a_table_of_strings(number, fails):
     result = verdict(before, after | {"strings": ["", "new", "el8"]}, expected=expected)
     assert result != "proved"
     assert (result == "fails") == fails
+
+
+def test_an_unfound_value_may_add_an_item_on_one_host_and_change_one_on_another():
+    expected = expecting({"a": {"ssd": True}, "b": {"ssd": True}})
+    before = two_hosts({"words": []}, {"words": [{"bits": 16, "base": 64}]})
+    after = two_hosts(*({"words": [{"bits": bits, "base": 64}]} for bits in (8, 24)))
+    assert verdict(before, after, expected=expected) not in ("proved", "fails")

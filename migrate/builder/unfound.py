@@ -9,6 +9,7 @@ that the plan gives `ib: true` to cn04 and cn05:
     hosts[cn04].bits and hosts[cn05].weight         lost on one: a value is sent in one way
 """
 
+import re
 from collections.abc import Mapping, Sequence, Set
 
 from migrate.builder.cells import per_value
@@ -33,12 +34,13 @@ def without_a_trace(
     """
     if not unfound:
         return {}
+    traces = {resource: _traces_of(resource, unexplained) for resource in unfound}
     lost: dict[Owner, str | None] = {}
     for sample, hosts in _gaining_hosts(expected, unfound).items():
-        related = [each for each in unexplained if each.resource in ("", sample.resource)]
-        if any(not each.host for each in related):
+        fields = traces[sample.resource]
+        if fields is None:
             continue
-        reached = _hosts_of_likeliest_field(related, hosts)
+        reached = max((each.intersection(hosts) for each in fields), key=len, default=set())
         for host in hosts:
             if host not in reached:
                 lost[host, sample.resource] = None
@@ -54,15 +56,24 @@ def _gaining_hosts(expected: ExpectedOutput, resources: Sequence[str]) -> dict[S
     return grouped(gains)
 
 
-def _hosts_of_likeliest_field(differences: list[Difference], hosts: list[str]) -> Set[str]:
-    """The hosts on which one field changed: the field that best fits the hosts that gain a value.
+def _traces_of(resource: str, differences: Sequence[Difference]) -> list[set[str]] | None:
+    """For each field of a host, the hosts on which it changed. The smallest set comes first.
 
-    Fields go by their own name, since hosts may stand in several lists.
+    None if a change belongs to no host, because that could stand for any host's value.
     """
-    by_field = grouped((each.field.rpartition(".")[2], each.host) for each in differences)
-    changed = [set(each) for each in by_field.values()]
-    changed.sort(key=len)  # of two that fit equally well, the one that changed on fewer others
-    return max(changed, key=lambda each: len(each.intersection(hosts)), default=set())
+    related = [each for each in differences if each.resource in ("", resource)]
+    if any(not each.host for each in related):
+        return None
+    by_field = grouped((_field_of_host(each), each.host) for each in related)
+    as_a_whole = set(by_field.get("", ()))  # a new item for a host has all of its fields
+    return sorted((as_a_whole.union(hosts) for hosts in by_field.values()), key=len)
+
+
+def _field_of_host(difference: Difference) -> str:
+    """Such as "words" for hosts[cn04].words[0].bits, or "" for hosts[cn04] itself."""
+    _, _, inside = difference.place.partition(f"[{difference.host}].")
+    field, *_ = re.split(r"[.\[]", inside)
+    return field
 
 
 def no_longer_readable(
