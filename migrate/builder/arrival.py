@@ -284,7 +284,7 @@ def _apart_from_the_rest(sightings: list[Sighting]) -> dict[Owner, str]:
     Whole numbers and fractions may each have a list, and so may different kinds of host.
     """
     new = [each for each in sightings if each.is_new]
-    apart = {}
+    apart: dict[Owner, str] = {}
     for alike in grouped(
         ((each.sample.kind, each.group.outer_path), each) for each in new
     ).values():

@@ -90,7 +90,7 @@ def no_longer_readable(
     if not types:
         return {}
     paths = _homes_in_first_build(before, expected, types)
-    lost = {}
+    lost: dict[Owner, str] = {}
     for sample, hosts in samples.items():
         if path := paths.get(type_of(sample)):
             problem = f"{path} in another form than before, in which no value can be read"
