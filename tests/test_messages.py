@@ -1,6 +1,7 @@
 """The builder proof's comparison: a table of message shapes against faulty and sound builders."""
 
 import copy
+import json
 import random
 import re
 
@@ -776,3 +777,17 @@ def test_an_unfound_value_may_add_an_item_on_one_host_and_change_one_on_another(
     before = two_hosts({"words": []}, {"words": [{"bits": 16, "base": 64}]})
     after = two_hosts(*({"words": [{"bits": bits, "base": 64}]} for bits in (8, 24)))
     assert verdict(before, after, expected=expected) not in ("proved", "fails")
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        message(lambda own: {"x": json.dumps(own)}),
+        message(lambda own: {"x": json.dumps(own).encode()}),
+        message(rest=lambda hosts: {"t": [{"k": n, "v": v} for _, n, v in rows(hosts)]}),
+    ],
+    ids=["JSON", "Data", "one list for all hosts"],
+)
+def test_an_empty_list_does_not_fail_a_check_if_the_values_are_sent_in_another_form(shape):
+    assert check(shape(AFTER) | {"users": []}, AFTER) == ["gpus", "scratch", "slots"]
+    assert check(shape({host: {} for host in AFTER}) | {"users": []}, AFTER) == "fails"

@@ -23,6 +23,7 @@ from migrate.builder.message_diff import MessageDiff, hosts_with_cells, without_
 from migrate.builder.message_tree import Messages
 from migrate.builder.sightings import Sighting, live_sightings, sightings_after
 from migrate.grouping import grouped
+from migrate.proofs.wire_values import Received, Sample, matches
 from migrate.vocabulary import plain, says_resource
 
 
@@ -74,12 +75,14 @@ def _should_be_visible(
     """The values of unfound resources that the message could have shown, and so lacks.
 
     That is so if other values of their type are found. It is also so if the builder sent no value
-    at all, and left a place empty that could have had them.
+    at all, in any form, and left a place empty that could have had them.
     """
     if not arrivals.unfound:
         return {}
     has_only_flags = all(each.sample.boolean is not None for each in expected.values.values())
     is_silent = not any(arrivals.homes.values()) and any(map(_has_empty_place, groups))
+    if is_silent and _mentions_most_values(groups, expected):
+        is_silent = False
     lost: dict[Owner, str | None] = {}
     for owner, value in expected.values.items():
         if value.sample.resource not in arrivals.unfound:
@@ -87,6 +90,31 @@ def _should_be_visible(
         if live.has_type(type_of(value.sample)) or (is_silent and not has_only_flags):
             lost[owner] = None
     return lost
+
+
+def _mentions_most_values(groups: list[CellGroup], expected: ExpectedOutput) -> bool:
+    """Whether most values are sent in some form that cannot be read, such as JSON in a Text."""
+    fields: dict[Owner, set[Received]] = {}
+    for group in groups:
+        for place, cell in group.after.items():
+            for item in cell:
+                fields.setdefault(group.owners[place], set()).update(item.values())
+    verdicts = []
+    for (host, resource), value in expected.values.items():
+        sample = value.sample
+        if sample.boolean is not None or is_zero(sample):
+            continue
+        is_under_resource = any(matches(sample, each) for each in fields.get(("", resource), ()))
+        is_in_text = any(_mentions(each, sample) for each in fields.get((host, ""), ()))
+        verdicts.append(is_under_resource or is_in_text)
+    return 2 * sum(verdicts) > len(verdicts)
+
+
+def _mentions(value: Received, sample: Sample) -> bool:
+    """Whether a Text or Data has both the resource's name and the value."""
+    if isinstance(value, bytes):
+        value = value.decode(errors="replace")
+    return isinstance(value, str) and sample.resource in value and sample.text in value
 
 
 def _wholly_missing(
