@@ -791,3 +791,12 @@ def test_an_unfound_value_may_add_an_item_on_one_host_and_change_one_on_another(
 def test_an_empty_list_does_not_fail_a_check_if_the_values_are_sent_in_another_form(shape):
     assert check(shape(AFTER) | {"users": []}, AFTER) == ["gpus", "scratch", "slots"]
     assert check(shape({host: {} for host in AFTER}) | {"users": []}, AFTER) == "fails"
+
+
+def test_a_second_list_that_the_edit_leaves_alone_does_not_make_a_new_resource_lost():
+    live, gains = {"a": {"slots": 4}, "b": {"slots": 4}}, {"a": {"gpus": 4}, "b": {"gpus": 4}}
+    cores = [{"id": 0, "cores": 4}, {"id": 1, "cores": 4}]
+    fields = {"a": {"numa": cores}, "b": {"numa": cores[:1]}}
+    after = {host: own | gains[host] for host, own in live.items()}
+    expected = expecting(gains, live)
+    assert verdict(PAIRS(live, fields), PAIRS(after, fields), expected=expected) != "fails"

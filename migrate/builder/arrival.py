@@ -165,7 +165,10 @@ class ValueFinder:
         self._arrivals.altered |= _apart_from_the_rest(proper)
         for mirror in destination.mirrors:
             lacking = held.union(altered) - carried[mirror]
-            self._note_gaps(mirror, sorted(lacking), has_others=bool(carried[mirror]))
+            if lacking:
+                # Items that were there all along do not show that the list takes this resource.
+                has_others = bool(carried[mirror]) and mirror.before != mirror.after
+                self._note_gaps(mirror, sorted(lacking), has_others)
 
     def _note_gaps(self, mirror: CellGroup, owners: list[Owner], has_others: bool) -> None:
         """Record values of one resource that are in one of their lists, but not in this one."""
