@@ -164,14 +164,15 @@ class ValueFinder:
                 self._arrivals.lost[owner] = useless.get(owner)
         self._arrivals.altered |= _apart_from_the_rest(proper)
         for mirror in destination.mirrors:
-            lacking = held.union(altered) - carried[mirror]
-            if lacking:
-                # Items that were there all along do not show that the list takes this resource.
-                has_others = bool(carried[mirror]) and mirror.before != mirror.after
-                self._note_gaps(mirror, sorted(lacking), has_others)
+            self._note_gaps(mirror, held.union(altered), carried[mirror])
 
-    def _note_gaps(self, mirror: CellGroup, owners: list[Owner], has_others: bool) -> None:
+    def _note_gaps(self, mirror: CellGroup, sent: set[Owner], in_mirror: set[Owner]) -> None:
         """Record values of one resource that are in one of their lists, but not in this one."""
+        owners = sorted(sent - in_mirror)
+        if not owners:
+            return
+        # Items that were there all along do not show that the list takes this resource.
+        has_others = bool(in_mirror) and mirror.before != mirror.after
         gap = f"nothing in {mirror.scope.path}"
         may_be_chance = self._live.count_in(mirror) == 1
         for owner in owners:

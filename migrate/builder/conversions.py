@@ -82,7 +82,7 @@ def _carries(field: Mapping[str, Received], samples: Mapping[str, Sample]) -> bo
     if any(host not in field and not is_zero(sample) for host, sample in samples.items()):
         return False
     pairs = {(sample, field[host]) for host, sample in samples.items() if host in field}
-    is_as_written = all(matches(sample, value) for sample, value in pairs) or _is_respelled(pairs)
+    is_as_written = _all_match(pairs) or _is_respelled(pairs)
     # No other factor will do here: memory is often in proportion to the number of cores.
     if not (is_as_written or _is_in_another_unit(pairs)):
         return False
@@ -93,6 +93,10 @@ def _carries(field: Mapping[str, Received], samples: Mapping[str, Sample]) -> bo
     if on_other_hosts:
         return on_other_hosts.isdisjoint(value for _, value in pairs)
     return is_as_written and all(sample.boolean is None for sample, _ in pairs)
+
+
+def _all_match(pairs: Iterable[_Pair]) -> bool:
+    return all(matches(sample, value) for sample, value in pairs)
 
 
 def _has_several_values(pairs: Iterable[_Pair]) -> bool:

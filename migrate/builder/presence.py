@@ -58,8 +58,11 @@ def look_for_values(messages: Messages, expected: ExpectedOutput) -> MessageDiff
 
 def _without_limits(sightings: list[Sighting]) -> list[Sighting]:
     """The sightings, less those in a list such as loadStop if their type is found in another."""
-    usual = [each for each in sightings if each.group.may_carry_values and each.shows_value]
-    types = {type_of(each.sample) for each in usual if not is_zero(each.sample)}
+    types = set()
+    for sighting in sightings:
+        is_shown = sighting.shows_value and not is_zero(sighting.sample)
+        if is_shown and sighting.group.may_carry_values:
+            types.add(type_of(sighting.sample))
     kept = []
     for sighting in sightings:
         scope = sighting.group.scope
@@ -80,9 +83,7 @@ def _should_be_visible(
     if not arrivals.unfound:
         return {}
     has_only_flags = all(each.sample.boolean is not None for each in expected.values.values())
-    is_silent = not any(arrivals.homes.values()) and any(map(_has_empty_place, groups))
-    if is_silent and _mentions_most_values(groups, expected):
-        is_silent = False
+    is_silent = not any(arrivals.homes.values()) and _leaves_a_place_empty(groups, expected)
     lost: dict[Owner, str | None] = {}
     for owner, value in expected.values.items():
         if value.sample.resource not in arrivals.unfound:
@@ -90,6 +91,11 @@ def _should_be_visible(
         if live.has_type(type_of(value.sample)) or (is_silent and not has_only_flags):
             lost[owner] = None
     return lost
+
+
+def _leaves_a_place_empty(groups: list[CellGroup], expected: ExpectedOutput) -> bool:
+    """Whether the values could have been in some empty place, and are not sent in another form."""
+    return any(map(_has_empty_place, groups)) and not _mentions_most_values(groups, expected)
 
 
 def _mentions_most_values(groups: list[CellGroup], expected: ExpectedOutput) -> bool:
@@ -148,15 +154,21 @@ def _converted_values(sightings: list[Sighting], arrivals: Arrivals) -> Iterator
     """The altered values that the builder evidently converts, so that they cannot be compared."""
     as_written = [each for each in arrivals.proper if not is_zero(each.sample)]
     types_as_written = {type_of(each.sample) for each in as_written}
+    as_written_of = grouped((each.sample.resource, each) for each in as_written)
     altered = [each for each in sightings if each.owners[0] in arrivals.altered]
     for resource, own in grouped((each.sample.resource, each) for each in altered).items():
         own = [each for each in own if each.group in arrivals.homes[resource]]
         # A conversion must fit these too. Upper case leaves "12.10" as it is, but no factor does.
-        unchanged = [each for each in as_written if each.sample.resource == resource]
+        unchanged = as_written_of.get(resource, [])
         items = [(each.sample, each.cell[0]) for each in own + unchanged]
         is_converted = has_converting_field(items)
         for sighting in own:
-            type = type_of(sighting.sample)
-            is_recoded = type != "Numeric" and type not in types_as_written
-            if sighting.sample.has_unit or is_converted or is_recoded:
+            if is_converted or _has_no_known_form(sighting.sample, types_as_written):
                 yield from sighting.owners
+
+
+def _has_no_known_form(sample: Sample, types_as_written: set[str]) -> bool:
+    """Whether it is a size, or a String or Boolean of a type that is never sent as written."""
+    type = type_of(sample)
+    is_recoded = type != "Numeric" and type not in types_as_written
+    return sample.has_unit or is_recoded
