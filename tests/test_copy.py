@@ -8,7 +8,7 @@ import pytest
 from support.repo import BUILD, MIGRATE, Repo, copy_example
 from test_verify import hanging_once_migrated, wait_until
 
-from migrate.builder import tree_copy
+from migrate.running import tree_copy
 
 PROVED = "Builder Proved"
 

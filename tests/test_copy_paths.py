@@ -2,7 +2,7 @@
 
 import pytest
 
-from migrate.builder.copy_paths import PathReplacer, files_named, paths_named
+from migrate.running.copy_paths import PathReplacer, files_named, paths_named
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ import time
 import pytest
 from support.repo import BUILD, MIGRATE
 
-from migrate.builder import processes
-from migrate.builder.process_runner import open_runner
+from migrate.running import processes
+from migrate.running.process_runner import open_runner
 
 # Once the hosts have the new values, it hangs. Asked to stop, it first writes the message again.
 SLOW_TO_END = f"""\

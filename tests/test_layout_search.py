@@ -243,8 +243,9 @@ def test_the_builder_is_offered_the_schemas_names_in_each_spelling():
     choices = trials("hosts: [n1]", KeyChoice(), SCHEMA)
     assert list(dict.fromkeys(choice.key for choice in choices)) == [
         *("host_attrs", "hostAttrs", "host-attrs"),
+        "resources",
         *("spec.host_attrs", "spec.hostAttrs", "spec.host-attrs"),
-        *("resources", "."),
+        ".",
     ]
     assert ("res_name", "amount") in {choice.fields for choice in choices}
 

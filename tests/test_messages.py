@@ -559,6 +559,8 @@ def with_slots(sent, place):
         ((8, 16, 8), (8192, 16384, 8192), "field", True),
         ((8, 8, 8), (8, 8, 8), "field", True),
         ((8, 16, 8), (8, 16, 0), "field", False),
+        ((8, 16, 0), (8192, 16384, 0), "slots", True),
+        ((8, 16, 0), (8192, 16384, 777), "slots", False),
         ((8, 16, 8), (2, 4, 2), "field", False),
         ((8, 8, 8), (800, 800, 800), "field", False),
         ((8,), (8, 0, 0), "field", True),
@@ -800,3 +802,15 @@ def test_a_second_list_that_the_edit_leaves_alone_does_not_make_a_new_resource_l
     after = {host: own | gains[host] for host, own in live.items()}
     expected = expecting(gains, live)
     assert verdict(PAIRS(live, fields), PAIRS(after, fields), expected=expected) != "fails"
+
+
+@pytest.mark.parametrize(
+    ("text", "can_be_approved"),
+    [("400gb", True), ("12:00:00", True), ("12.10", False), ("A100", False)],
+)
+def test_only_text_that_is_an_amount_may_be_sent_as_a_number(text, can_be_approved):
+    expected = expecting({"a": {"scratch": text}}, {"a": {"spare": "linux"}})
+    live = {"name": "spare", "text": "linux"}
+    before = {"hosts": [{"name": "a", "values": [live]}]}
+    after = {"hosts": [{"name": "a", "values": [live, {"name": "scratch", "kb": 4096}]}]}
+    assert (verdict(before, after, expected=expected) != "fails") == can_be_approved

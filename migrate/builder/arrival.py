@@ -27,7 +27,7 @@ from migrate.grouping import grouped
 from migrate.proofs.wire_values import Sample
 from migrate.vocabulary import plain, says_resource
 
-# Flags that tell the controller to ignore an item. Such a word only ever stops a run.
+# Flags that tell the controller to ignore an item.
 _VALIDITY_FLAGS = frozenset({"defined", "isdefined", "valid", "isvalid", "isset", "present"})
 
 
@@ -116,7 +116,10 @@ class ValueFinder:
     def _last_resort(
         self, resource: str, types: Mapping[str, str], destinations: Mapping[str, _Destination]
     ) -> _Destination:
-        """For a resource with no item anywhere: the places that it could evidently have taken."""
+        """Where to look for a resource that has no item anywhere, so that it is reported as lost.
+
+        That is where other resources of its type have arrived, or a field that is named after it.
+        """
         homes: Homes = {}
         for other, destination in destinations.items():
             if types[other] == types[resource]:
@@ -153,7 +156,7 @@ class ValueFinder:
             elif self._may_be_converted(sighting):
                 altered |= dict.fromkeys(sighting.owners, _described(sighting, destination))
                 carried[sighting.group].update(sighting.owners)
-            elif not _is_blank_slot(sighting):
+            elif not _is_blank_position(sighting):
                 useless |= dict.fromkeys(sighting.owners, _described(sighting, destination))
         for owner in owners:
             if owner in held:
@@ -209,7 +212,7 @@ class ValueFinder:
             for sighting in (*self._live.sightings, *self._sightings):
                 if sighting.group is group:
                     examples[sighting.sample, sighting.cell[0]] += len(sighting.places)
-            self._guessed_forms[group] = GuessedForm(examples, group.scope.has_slots)
+            self._guessed_forms[group] = GuessedForm(examples, group.scope.has_fixed_positions)
         return self._guessed_forms[group]
 
     def _is_switched_off(self, sighting: Sighting) -> bool:
@@ -309,8 +312,10 @@ def _validity_flags_in(group: CellGroup) -> set[str]:
     return flags
 
 
-def _is_blank_slot(sighting: Sighting) -> bool:
-    return sighting.group.scope.has_slots and all(map(is_blank, sighting.cell[0].values()))
+def _is_blank_position(sighting: Sighting) -> bool:
+    return sighting.group.scope.has_fixed_positions and all(
+        map(is_blank, sighting.cell[0].values())
+    )
 
 
 def _described(sighting: Sighting, destination: _Destination) -> str:

@@ -16,15 +16,15 @@ from typing import NamedTuple
 
 from migrate import progress
 from migrate.builder.control_build import with_extra_line
-from migrate.builder.copy_command import IN_PLACE
 from migrate.builder.expected_output import ExpectedOutput, Names
 from migrate.builder.message_diff import MessageDiff, diff_messages
 from migrate.builder.message_tree import Messages
-from migrate.builder.process_runner import Build, Meanwhile
-from migrate.builder.workspace import Workspace
 from migrate.child import Child
 from migrate.findings import Stop, attempt
 from migrate.repository.schema import Schema
+from migrate.running.copy_command import IN_PLACE
+from migrate.running.process_runner import Build, Meanwhile
+from migrate.running.workspace import Workspace
 from migrate.text.edits import Change
 from migrate.wording import listed
 
@@ -45,13 +45,13 @@ class Decoder(NamedTuple):
     names: list[Names]
 
     def read(self, data: bytes, copy_folder: str = "") -> Messages:
-        """The reading that names a host, or else the fullest. Empty if the data is no message."""
+        """The decoding that names a host, or else the fullest. Empty if the data is no message."""
         self.child.call(_DECODING, "decode", self.schema.files, data, copy_folder)
-        readings: list[Messages] = self.child.result(self.schema.paths)
-        for messages in readings:
+        decodings: list[Messages] = self.child.result(self.schema.paths)
+        for messages in decodings:
             if self.names_a_host(messages):
                 return messages
-        return readings[0] if readings else []
+        return decodings[0] if decodings else []
 
     def names_a_host(self, messages: Messages) -> bool:
         return any(names.any_host_in(messages) for names in self.names)
@@ -68,7 +68,7 @@ class _Control(NamedTuple):
 
 
 class Builder:
-    """Builds in one workspace, and remembers what the builds have shown so far."""
+    """Drives the user's builder in one workspace, and remembers what its builds have shown."""
 
     def __init__(
         self,
@@ -118,30 +118,37 @@ class Builder:
             self._first_search, self._first_messages = self._search(_BEFORE, meanwhile)
         return self._first_messages
 
-    def writes_message_after(self, changes: Sequence[Change]) -> bool:
-        """Run a command that has written no message yet on the changed files. Stop if it fails.
+    def retry_on_changed_files(self, changes: Sequence[Change]) -> bool:
+        """Make the changes, run a command that has written no message yet, and say if it did now.
 
-        A build that had nothing to do at first may write its message now. The changes are then
-        taken back, so that the proof can start again. Otherwise they stay. A command that failed at
-        first is run again too, since it may be a test that only the migrated files pass.
+        It may, if its first build had nothing to do. The changes are then taken back, so that the
+        proof can start again. Otherwise they stay. A failure of the command stops the run.
         """
-        first = self._first_search
+        first = self._first_search  # None if there is no schema, and so nothing has run yet
         if first and not changes:
             self._require_success(first, _BEFORE)
             return False
+        # A command that failed at first is run too: it may be a test of the migrated files.
         self.write(changes)
         build, built = self._search(_AFTER)
         if build.returncode:
             self.restore()
-            if changes:  # the failure may have nothing to do with them
-                self._require_success(first or self._run(_BEFORE), _BEFORE)
-            self._require_success(build, _AFTER if changes else _BEFORE)
+            raise self._blame(build, has_changes=bool(changes))
         if not built or not first:
             return False
         self.restore()
         self._require_success(first, _BEFORE)  # or there is no message to compare with
         self._first_messages = None
         return True
+
+    def _blame(self, failed: Build, has_changes: bool) -> Stop:
+        """The error for a failed build. It blames the changes only if the old files pass."""
+        unchanged = failed
+        if has_changes:
+            unchanged = self._first_search or self._run(_BEFORE)
+        if unchanged.returncode:
+            return _failure(unchanged, is_first=True, workspace=self.workspace)
+        return _failure(failed, is_first=False, workspace=self.workspace)
 
     def _search(self, when: str, meanwhile: Meanwhile = None) -> tuple[Build, Built]:
         """Build, and take each written file that names a host of ours for a message."""
@@ -213,7 +220,7 @@ class Builder:
         progress.step("comparing the messages")
         diff = diff_messages(before[path], after[path], expected, self._control_pair(path))
         has_own_control = self._control is not None and self._control.original is after
-        if has_own_control or not (diff.unplanned or diff.unexplained):
+        if has_own_control or not (diff.harmed or diff.unexplained):
             # In a trial, an earlier control build is enough if it explains everything.
             return diff
         self._control = _Control(after, self._control_build())

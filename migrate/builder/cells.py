@@ -16,9 +16,10 @@ from collections.abc import Iterable, Set
 from typing import NamedTuple
 
 from migrate.builder.expected_output import Owner
-from migrate.builder.inner_lists import Spelling
+from migrate.builder.identify import BOTH
+from migrate.builder.inner_lists import ListEncoding
 from migrate.builder.message_tree import Tag
-from migrate.builder.struct_table import AFTER, BEFORE
+from migrate.builder.struct_table import BEFORE, number_of_after
 from migrate.cluster.tokens import NO_VALUES
 from migrate.proofs.wire_values import Received, spelled
 from migrate.vocabulary import plain, says_limit
@@ -63,8 +64,8 @@ class Scope(NamedTuple):
     known: frozenset[str] = frozenset()  # HOST and RESOURCE, once something has named them
     field_for: str = ""  # the resource that such a field is named after
     # Every host has a place here for every resource, and one without a value leaves it blank.
-    has_slots: bool = False
-    spelling: Spelling = Spelling.ITEMS
+    has_fixed_positions: bool = False
+    encoding: ListEncoding = ListEncoding.ITEMS
     # A resource's name may stand here by chance, as in `os = "linux"` or a host group "bigmem".
     may_be_chance: bool = False
     follows_numbers: bool = False  # a number or a position gives the host or the resource
@@ -90,7 +91,7 @@ class CellGroup:
     @property
     def after(self) -> dict[str, Cell]:
         """The cells after the edit. If only one build is looked at, they are that build's."""
-        return self.builds[min(AFTER, len(self.builds) - 1)]
+        return self.builds[number_of_after(len(self.builds))]
 
     @property
     def outer_path(self) -> str:
@@ -101,7 +102,7 @@ class CellGroup:
     @property
     def is_per_value(self) -> bool:
         """Whether cells here belong to a host and a resource, and so could be hosts' values."""
-        return len(self.scope.known) == 2
+        return self.scope.known == BOTH
 
     @property
     def sounds_like_limits(self) -> bool:
@@ -132,7 +133,7 @@ def is_empty(item: Item) -> bool:
     return all(value is not None and is_blank(value) for value in item.values())
 
 
-def is_mark(value: Received) -> bool:
+def is_flag_or_enum(value: Received) -> bool:
     """Whether a field is a flag, an enum or a Void member of a union."""
     return value is None or isinstance(value, bool | Tag)
 

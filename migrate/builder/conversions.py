@@ -16,7 +16,7 @@ import math
 from collections.abc import Iterable, Mapping, Set
 from itertools import product
 
-from migrate.builder.cells import CellGroup, Item
+from migrate.builder.cells import CellGroup, Item, is_blank
 from migrate.builder.expected_output import ExpectedOutput, is_zero
 from migrate.proofs.wire_values import Received, Sample, matches
 from migrate.vocabulary import plain
@@ -130,6 +130,8 @@ def _common_factor(pairs: Iterable[_Pair]) -> float | None:
             return None
         if float(sample.number):
             factors.append(sent / float(sample.number))
+        elif not is_blank(value):
+            return None  # no factor turns 0 into another number
     if not factors or min(factors) <= 0 or _are_close(factors[0], 1):
         return None
     if not all(_are_close(factor, factors[0]) for factor in factors):

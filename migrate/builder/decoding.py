@@ -8,7 +8,7 @@ A file does not say which struct it holds, so each likely one is tried. With thi
     struct JobSubmit { script @0 :Text; }
 
 a file is read as a ClusterConfig, as an Update, and as a Frame whose payload is a ClusterConfig.
-Each of these that works is one "reading".
+Each of these that works is one "decoding".
 """
 
 from collections.abc import Iterator
@@ -47,7 +47,7 @@ class _Roots(NamedTuple):
 
 
 def decode(files: SchemaFiles, data: bytes, copy_folder: str) -> list[Messages]:
-    """Each reading of a file, the one that finds the most first. Junk has none.
+    """Each decoding of a file, the one that finds the most first. Junk has none.
 
     `copy_folder` is removed from every Text, so that a path reads the same in a preview's copy as
     it does in the repository itself.
@@ -56,15 +56,15 @@ def decode(files: SchemaFiles, data: bytes, copy_folder: str) -> list[Messages]:
     if roots is None:
         return []
     converter = _Converter(copy_folder)
-    readings = [_read(roots.config, data, converter)]
+    decodings = [_read(roots.config, data, converter)]
     for struct in roots.with_data:
-        readings.append(_read_envelope(struct, roots.config, data, converter))
+        decodings.append(_read_envelope(struct, roots.config, data, converter))
     for struct in roots.around_config:
-        readings.append(_read(struct, data, converter))
-    readings = [messages for messages in readings if messages]
-    if len(readings) > 1:
-        readings.sort(key=_distinct_texts, reverse=True)
-    return readings
+        decodings.append(_read(struct, data, converter))
+    decodings = [messages for messages in decodings if messages]
+    if len(decodings) > 1:
+        decodings.sort(key=_distinct_texts, reverse=True)
+    return decodings
 
 
 @cache  # a build may write thousands of files

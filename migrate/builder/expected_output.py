@@ -19,7 +19,7 @@ from migrate.findings import Finding
 from migrate.proofs.wire_values import Sample
 from migrate.text.edits import Change
 from migrate.text.source import Source
-from migrate.vocabulary import plain
+from migrate.vocabulary import BOOLEAN, NUMERIC, STRING, plain
 
 # A host and a resource. Either is "" for a part of a message that belongs to none. It is a plain
 # tuple because there is one for each value in each build, and a NamedTuple is slower to make.
@@ -87,7 +87,7 @@ class ExpectedValue(NamedTuple):
 class ExpectedOutput(NamedTuple):
     """What the message of one cluster must hold."""
 
-    cluster: str  # the path of its hosts.yaml
+    hosts_path: str  # the path of its hosts.yaml, which identifies the cluster
     names: Names
     # The values that the plan folds. If hosts.yaml is not edited, the values that it has.
     values: Mapping[Owner, ExpectedValue]
@@ -117,10 +117,10 @@ def by_resource(owners: Iterable[Owner]) -> dict[str, list[Owner]]:
 def type_of(sample: Sample) -> str:
     """The type of a value, in the words of resources.yaml."""
     if sample.boolean is not None:
-        return "Boolean"
+        return BOOLEAN
     if sample.number is not None or sample.has_unit:
-        return "Numeric"
-    return "String"
+        return NUMERIC
+    return STRING
 
 
 def is_zero(sample: Sample) -> bool:

@@ -16,24 +16,24 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from migrate.builder.cells import Cell, CellGroup, Item, Scope
+from migrate.builder.counters import without_counters
 from migrate.builder.expected_output import ExpectedOutput
 from migrate.builder.identify import BOTH, HOST, RESOURCE, Identifier
 from migrate.builder.inner_lists import (
     InnerList,
     ListFinder,
     join_parallel_lists,
-    without_counters,
 )
 from migrate.builder.message_tree import Messages
 from migrate.builder.owned_rows import Rows, identified
 from migrate.builder.readings import Reading, readings_of, score
 from migrate.builder.struct_table import (
     ABSENT,
-    AFTER,
     PLAIN_VALUE,
     Columns,
     StructTable,
     dotted,
+    number_of_after,
     table_of,
     with_lists_spread,
 )
@@ -44,6 +44,11 @@ class Flattened(NamedTuple):
     groups: list[CellGroup]  # the one for the top of the message comes first
     host_names: list[str]  # the message's own list of hosts, after the edit
 
+    @property
+    def top(self) -> CellGroup:
+        """The fields that stand in no list."""
+        return self.groups[0]
+
 
 def flatten(builds: list[Messages], expected: ExpectedOutput) -> Flattened:
     """The cells of these builds. The second build, if there is one, is the one after the edit."""
@@ -51,8 +56,9 @@ def flatten(builds: list[Messages], expected: ExpectedOutput) -> Flattened:
     groups = _Flattener(identifier, expected, len(builds)).top(builds)
     host_names = []
     if identifier.directories[HOST]:
-        after = min(AFTER, len(builds) - 1)
-        host_names = list(identifier.directories[HOST][0].by_position[after].values())
+        main_list, *_ = identifier.directories[HOST]
+        names_by_position = main_list.by_position[number_of_after(len(builds))]
+        host_names = list(names_by_position.values())
     return Flattened(groups, host_names)
 
 
@@ -116,7 +122,7 @@ class _Flattener:
         outer, _, name = prefix.rpartition(".")
         (resource,) = self._expected.names.resources(name)
         pattern = dotted(scope.pattern, dotted(outer, "*"))
-        inner = Scope(dotted(scope.path, prefix), pattern, BOTH, resource, has_slots=True)
+        inner = Scope(dotted(scope.path, prefix), pattern, BOTH, resource, has_fixed_positions=True)
         columns = {}
         for field in fields:
             columns[field.removeprefix(prefix).lstrip(".")] = rows.table.columns[field]
@@ -129,7 +135,7 @@ class _Flattener:
             pattern=dotted(scope.pattern, inner.field) + "[*]",
             known=scope.known,
             field_for=scope.field_for,
-            spelling=inner.spelling,
+            encoding=inner.encoding,
             may_be_chance=scope.may_be_chance or inner.is_one_word,
             follows_numbers=scope.follows_numbers,
         )
@@ -174,7 +180,7 @@ class _Flattener:
             scope = scope._replace(may_be_chance=True)
         name_fields = [source.field for source in naming if source.field is not None]
         if len(name_fields) < len(naming):  # an item's position identifies it
-            scope = scope._replace(has_slots=True)
+            scope = scope._replace(has_fixed_positions=True)
         if reading.follows_numbers:
             scope = scope._replace(follows_numbers=True)
         scope = scope._replace(known=known)

@@ -111,10 +111,10 @@ class LiveValues:
         """What the live values of the sample's type look like in this group, if it has any."""
         key = _form_key(group, sample)
         if key not in self._forms:
-            self._forms[key] = self._learn(key, group.scope.has_slots)
+            self._forms[key] = self._learn(key, group.scope.has_fixed_positions)
         return self._forms[key]
 
-    def _learn(self, key: _FormKey, has_slots: bool) -> LearnedForm | None:
+    def _learn(self, key: _FormKey, has_fixed_positions: bool) -> LearnedForm | None:
         examples = []
         for sighting in self.sightings:
             if _form_key(sighting.group, sighting.sample) != key:
@@ -124,4 +124,4 @@ class LiveValues:
         # A 0 is in every field that is not set, so zeros alone show nothing.
         if all(is_zero(sample) for sample, _ in examples):
             return None
-        return LearnedForm(examples, has_slots)
+        return LearnedForm(examples, has_fixed_positions)

@@ -6,8 +6,6 @@ Each of these hosts has the same list of two items:
     values = ["slots=8", "ssd"]                                 a list of tokens
     values = "(slots=8 ssd)"                                    one string of tokens
     names = ["slots", "ssd"], amounts = [8, 1]                  parallel lists
-
-This module also deals with numbers that only repeat what a list shows, such as `nValues = 2`.
 """
 
 from collections.abc import Iterator, Set
@@ -16,7 +14,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from migrate.builder.identify import HOST, RESOURCE, Identifier
-from migrate.builder.message_tree import Struct, Tag
+from migrate.builder.message_tree import Struct
 from migrate.builder.struct_table import BEFORE, PLAIN_VALUE, StructTable, table_of
 from migrate.cluster.tokens import split_token, split_tokens
 from migrate.vocabulary import UNTYPED, plain, says_limit, says_resource
@@ -27,7 +25,7 @@ TOKEN_NAME = "(name)"
 TOKEN_PREFIX = "(prefix)"
 
 
-class Spelling(Enum):
+class ListEncoding(Enum):
     """How the message spells the items of a list."""
 
     ITEMS = "items"
@@ -40,7 +38,7 @@ class InnerList(NamedTuple):
 
     field: str  # "names+amounts" for parallel lists
     lists: list[list[Any]]  # one for each row of the table
-    spelling: Spelling
+    encoding: ListEncoding
 
     @property
     def lengths(self) -> list[int]:
@@ -49,7 +47,7 @@ class InnerList(NamedTuple):
     @property
     def is_one_word(self) -> bool:
         """Whether this is a Text that never has more than one bare name, as `os = "linux"` has."""
-        if self.spelling is not Spelling.STRING or says_resource(plain(self.field)):
+        if self.encoding is not ListEncoding.STRING or says_resource(plain(self.field)):
             return False
         for tokens in self.lists:
             if len(tokens) > 1 or any(PLAIN_VALUE in token for token in tokens):
@@ -95,8 +93,8 @@ class ListFinder:
             with_value = [struct for struct in structs.values() if PLAIN_VALUE in struct]
             if any(self._is_name(struct[TOKEN_NAME]) for struct in with_value):
                 tokens = [list(map(structs.__getitem__, texts)) for texts in lists]
-                return InnerList(field, tokens, Spelling.TOKENS)
-        return InnerList(field, lists, Spelling.ITEMS)
+                return InnerList(field, tokens, ListEncoding.TOKENS)
+        return InnerList(field, lists, ListEncoding.ITEMS)
 
     def _string_field(self, field: str, places: list[str]) -> InnerList | None:
         """The field as a list of tokens, or None if it is ordinary text."""
@@ -112,7 +110,7 @@ class ListFinder:
             return None
         if is_prose and self._table.is_noisy(texts):
             return None
-        return InnerList(field, list(map(tokens.__getitem__, texts)), Spelling.STRING)
+        return InnerList(field, list(map(tokens.__getitem__, texts)), ListEncoding.STRING)
 
     def _tokens_in(self, text: str) -> list[Struct]:
         return list(map(self._as_struct, split_tokens(text, self._type_of_resource)))
@@ -154,7 +152,7 @@ def join_parallel_lists(identifier: Identifier, inner_lists: list[InnerList]) ->
 
 def _kinds_if_joinable(identifier: Identifier, inner: InnerList) -> set[str] | None:
     """The kinds of name in a list. None if the list makes sense without a partner."""
-    if inner.spelling is not Spelling.ITEMS or not any(inner.lists):
+    if inner.encoding is not ListEncoding.ITEMS or not any(inner.lists):
         return None
     table = table_of(inner.lists, [BEFORE] * len(inner.lists))
     kinds = {kind for kind in (HOST, RESOURCE) if identifier.name_fields(table, kind)}
@@ -191,50 +189,4 @@ def _joined(members: list[InnerList]) -> InnerList:
     for parallel in zip(*(member.lists for member in members), strict=True):
         items = zip(*parallel, strict=True)
         lists.append([dict(zip(fields, item, strict=True)) for item in items])
-    return InnerList("+".join(fields), lists, Spelling.ITEMS)
-
-
-def without_counters(table: StructTable, inner_lists: list[InnerList]) -> StructTable:
-    """The table without the numbers that are an item's position, or the length of a list in it.
-
-    Those change with every new item, and say nothing new. But a number that was a list's length in
-    the first build, and is not in a later one, is rewritten so that it shows as a difference.
-    """
-    lengths = {inner.field: inner.lengths for inner in inner_lists if any(inner.lists)}
-    numbers = {field: table.columns[field] for field in table.fields_of_type(int)}
-    counted = {name for name in lengths if lengths[name] in numbers.values()}
-    columns = dict(table.columns)
-    for field, column in numbers.items():
-        is_length = column in lengths.values()
-        is_position = column == table.positions and any(column)
-        outgrown = _lists_that_outgrew(table, column, lengths)
-        if is_length:
-            # It counts some list. That it once equalled another one with its own count was chance.
-            outgrown = [name for name in outgrown if name not in counted]
-        if outgrown:
-            columns[field] = _described_as_count(column, outgrown[0], lengths[outgrown[0]])
-        elif is_length or is_position:
-            del columns[field]
-    return table.with_columns(columns)
-
-
-def _lists_that_outgrew(
-    table: StructTable, column: list[int], lengths: dict[str, list[int]]
-) -> list[str]:
-    """The lists whose length this number was in every row of the first build, but is not always."""
-    first_rows = table.builds.count(BEFORE)
-    at_first = column[:first_rows]
-    if not any(at_first):
-        return []  # any field that is not set equals the length of an empty list
-    names = [name for name in lengths if lengths[name][:first_rows] == at_first]
-    return [name for name in names if lengths[name] != column]
-
-
-def _described_as_count(column: list[int], name: str, lengths: list[int]) -> list[Tag]:
-    described = []
-    for number, length in zip(column, lengths, strict=True):
-        if number == length:
-            described.append(Tag(f"the length of {name}"))
-        else:
-            described.append(Tag(f"{number}, not {length}"))
-    return described
+    return InnerList("+".join(fields), lists, ListEncoding.ITEMS)

@@ -4,7 +4,7 @@ The live values show what a proper item looks like. Suppose that every live Nume
 
     (total = 8, available = 8, defined = true, kind = numeric)
 
-Then a new value of 4 needs an item with both fields and both marks:
+Then a new value of 4 needs an item with both fields and both qualifiers:
 
     (total = 4, available = 4, defined = true, kind = numeric)      holds it
     (total = 4, available = 0, defined = true, kind = numeric)      does not
@@ -16,10 +16,10 @@ That is a `LearnedForm`. If a type has no live value yet, a `GuessedForm` stands
 from collections import Counter
 from collections.abc import Mapping
 
-from migrate.builder.cells import Item, is_blank, is_mark
+from migrate.builder.cells import Item, is_blank, is_flag_or_enum
 from migrate.builder.expected_output import is_zero
 from migrate.builder.message_tree import Tag
-from migrate.cluster.values import parse_boolean
+from migrate.cluster.values import agreed_number, parse_boolean
 from migrate.proofs.wire_values import Received, Sample, matches
 from migrate.vocabulary import plain, says_limit
 
@@ -39,18 +39,21 @@ def is_bare_name(item: Item) -> bool:
     return True
 
 
-def shows_value(sample: Sample, item: Item, has_slots: bool) -> bool:
-    """Whether the value is anywhere in the item. A slot is always there, so it is no flag."""
+def shows_value(sample: Sample, item: Item, has_fixed_positions: bool) -> bool:
+    """Whether the value is anywhere in the item.
+
+    A name alone means true, except where every host has a position for every resource.
+    """
     if fields_holding(sample, item):
         return True
-    return bool(sample.boolean) and not has_slots and is_bare_name(item)
+    return bool(sample.boolean) and not has_fixed_positions and is_bare_name(item)
 
 
 class LearnedForm:
     """What the live items of one type have in common. Each example must show its value."""
 
-    def __init__(self, examples: list[tuple[Sample, Item]], has_slots: bool) -> None:
-        self._has_slots = has_slots
+    def __init__(self, examples: list[tuple[Sample, Item]], has_fixed_positions: bool) -> None:
+        self._has_fixed_positions = has_fixed_positions
         holders = [fields_holding(sample, item) for sample, item in examples]
         # The fields that hold the value in every live item.
         self.required = set.intersection(*holders)
@@ -67,7 +70,9 @@ class LearnedForm:
         self._used_fields: set[str] = set()
         for _, item in examples:
             self._used_fields.update(field for field in item if not is_blank(item[field]))
-        self._marks = _agreed_marks([item.without(self.value_fields) for _, item in examples])
+        self._qualifiers = _agreed_qualifiers(
+            [item.without(self.value_fields) for _, item in examples]
+        )
         # If every live value is 1 or true, `weight = 1` or `defined = true` seems to hold it too.
         self._saw_only_ones = all(sample.boolean or sample.number == 1 for sample, _ in examples)
 
@@ -108,11 +113,11 @@ class LearnedForm:
         return values
 
     def _holds_as_usual(self, sample: Sample, item: Item) -> bool:
-        if not _has_marks(item, self._marks):
+        if not _has_qualifiers(item, self._qualifiers):
             return False
         holders = fields_holding(sample, item)
         if not self.value_fields:  # live Booleans are sent as names alone
-            return shows_value(sample, item, self._has_slots) and bool(sample.boolean)
+            return shows_value(sample, item, self._has_fixed_positions) and bool(sample.boolean)
         lacking = self.required - holders
         if self._saw_only_ones:
             lacking = {field for field in lacking if item.get(field) != 1}
@@ -122,37 +127,47 @@ class LearnedForm:
         """If live values are in integer fields, 1.5 needs a float field, and maybe another tag."""
         if sample.kind != "fraction" or self._value_types != {int}:
             return False
-        flags = {field: mark for field, mark in self._marks.items() if isinstance(mark, bool)}
+        flags = {
+            field: qualifier
+            for field, qualifier in self._qualifiers.items()
+            if isinstance(qualifier, bool)
+        }
         is_in_float = any(isinstance(item[field], float) for field in fields_holding(sample, item))
         are_integers_unset = all(is_blank(item.get(field)) for field in self.value_fields)
-        return is_in_float and are_integers_unset and _has_marks(item, flags)
+        return is_in_float and are_integers_unset and _has_qualifiers(item, flags)
 
 
 def _may_stand_for(sample: Sample, value: Received) -> bool:
-    """Whether a value has a type that suits the sample: a number for a number, an enum for text."""
+    """Whether a value has a type that suits the sample: a number for a number, an enum for text.
+
+    Text such as `400gb` or `12:00:00` is an amount too, which a builder may convert to a number.
+    """
+    is_number = type(value) in (int, float)
     if sample.number is not None:
-        return type(value) in (int, float)
+        return is_number
+    if is_number:
+        return sample.text[:1].isdigit() and agreed_number(sample.text) is None
     return sample.boolean is None and isinstance(value, Tag)
 
 
-def _agreed_marks(items: list[Item]) -> dict[str, Received]:
+def _agreed_qualifiers(items: list[Item]) -> dict[str, Received]:
     """The flags, enum tags and Void members that are the same in all of these items."""
-    marks = {}
+    qualifiers = {}
     for field, value in items[0].items():
-        if is_mark(value) and all(_has_marks(item, {field: value}) for item in items):
-            marks[field] = value
-    return marks
+        if is_flag_or_enum(value) and all(_has_qualifiers(item, {field: value}) for item in items):
+            qualifiers[field] = value
+    return qualifiers
 
 
-def _has_marks(item: Item, marks: Mapping[str, Received]) -> bool:
-    return marks.items() <= item.items()
+def _has_qualifiers(item: Item, qualifiers: Mapping[str, Received]) -> bool:
+    return qualifiers.items() <= item.items()
 
 
 class GuessedForm:
     """Takes the field in which most values of a kind are found for the one that they belong in."""
 
-    def __init__(self, examples: Examples, has_slots: bool) -> None:
-        self._has_slots = has_slots
+    def __init__(self, examples: Examples, has_fixed_positions: bool) -> None:
+        self._has_fixed_positions = has_fixed_positions
         self._constant_fields = _constant_fields(examples)
         # By kind of value, such as "whole" or "text", how many values each field holds.
         self._counts: dict[str, Counter[str]] = {}
@@ -182,7 +197,7 @@ class GuessedForm:
         counts = self._counts.get(sample.kind, Counter())
         best = max((counts[field] for field in item), default=0)
         if not any(counts[field] == best for field in holders):
-            return bool(sample.boolean) and not self._has_slots and is_bare_name(item)
+            return bool(sample.boolean) and not self._has_fixed_positions and is_bare_name(item)
         # Every unset number looks like false, so a flag that is true outweighs it.
         is_contradicted = sample.boolean is False and any(value is True for value in item.values())
         return not is_contradicted

@@ -42,24 +42,24 @@ def judge_migration(
     faults: list[Finding] = []
     for output in outputs:
         faults += _faults(output, clusters, is_in_copy)
-    doubtful = [output for output in outputs if _doubts(output)]
+    to_approve = [output for output in outputs if _lines_to_approve(output)]
     if faults:
         remedy = "Mend the missing or changed values first. These differences may go with them."
-        return Judgement(faults + [_differences(output, remedy) for output in doubtful])
-    if not doubtful:
+        return Judgement(faults + [_differences(output, remedy) for output in to_approve])
+    if not to_approve:
         return Judgement([])
     lines = []
-    for output in doubtful:
-        lines += [f"{output.path}: {line}" for line in _doubts(output)]
+    for output in to_approve:
+        lines += [f"{output.path}: {line}" for line in _lines_to_approve(output)]
     code = _code(lines)
     if approval == code:
-        counts = (len(each.diff.unexplained) or len(_doubts(each)) for each in doubtful)
+        counts = (len(each.diff.unexplained) or len(_lines_to_approve(each)) for each in to_approve)
         return Judgement([], approved=sum(counts))
     remedy = f"If all of this is what you intend, run the same command with `--approve {code}`."
     if approval:
         remedy += " The code that you gave is for other differences."
     remedy += " --format json lists every difference."
-    return Judgement([_differences(output, remedy) for output in doubtful])
+    return Judgement([_differences(output, remedy) for output in to_approve])
 
 
 def judge_check(outputs: Sequence[MatchedOutput]) -> Judgement:
@@ -105,7 +105,7 @@ def _faults(
         yield _unchanged(output, is_in_copy)
     for owner, instead in output.diff.lost.items():
         yield _missing(output, owner, instead, place)
-    for difference in output.diff.unplanned:
+    for difference in output.diff.harmed:
         if difference.before is None:
             problem = "would gain a value that no map gives it"
         elif difference.after is None:
@@ -122,7 +122,7 @@ def _faults(
 
 def _unchanged(output: MatchedOutput, is_in_copy: bool) -> Finding:
     message = "no host's values changed in this message, so it proves nothing"
-    remedy = f"Check that the command builds it from {output.expected.cluster}."
+    remedy = f"Check that the command builds it from {output.expected.hosts_path}."
     if is_in_copy:
         remedy += (
             " This build ran in a copy of the repository. The usual cause is an editable install "
@@ -148,7 +148,7 @@ def _strangers(output: MatchedOutput, clusters: Sequence[ExpectedOutput]) -> Ite
         if not is_known and plain(name) not in DEFAULTS:
             strangers.append(name)
     if strangers:
-        lacking = f"{output.expected.cluster} lacks {names_listed(strangers)}"
+        lacking = f"{output.expected.hosts_path} lacks {names_listed(strangers)}"
         message = f"a map is for every host, but {lacking}, which this message has"
         remedy = "Move those hosts into that file, or name each host in the map."
         yield Finding("verify-failed", Place(output.path), message, remedy)
@@ -157,7 +157,7 @@ def _strangers(output: MatchedOutput, clusters: Sequence[ExpectedOutput]) -> Ite
 # What the user may approve.
 
 
-def _doubts(output: MatchedOutput) -> list[str]:
+def _lines_to_approve(output: MatchedOutput) -> list[str]:
     """Everything that a code for this message covers, with nothing shortened or left out."""
     diff = output.diff
     lines = list(map(str, diff.unexplained))

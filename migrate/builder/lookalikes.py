@@ -58,7 +58,7 @@ def _is_lookalike(
     if len(shown) == 1 and (fuller or _lacks_most_of_its_type(group, shown, others, expected)):
         return True
     # A slot with no value may still have a scale or a threshold, which is no disagreement.
-    return not group.scope.has_slots and _disagrees(group, shown, shown, expected)
+    return not group.scope.has_fixed_positions and _disagrees(group, shown, shown, expected)
 
 
 def _is_covered_by(shown: Set[Owner], other: Set[Owner]) -> bool:

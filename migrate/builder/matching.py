@@ -34,7 +34,7 @@ class _Claimants(NamedTuple):
     """The clusters that one message could be about, the most alike first."""
 
     every: list[ExpectedOutput]  # it names some of their hosts
-    likely: list[ExpectedOutput]  # their hosts are at least half as alike as the first one's
+    likely: list[ExpectedOutput]  # they overlap its hosts at least half as much as the best one
 
 
 def match_outputs(
@@ -74,20 +74,20 @@ def _claimants(messages: Messages, clusters: Sequence[ExpectedOutput]) -> _Claim
     if len(clusters) == 1:  # the usual case needs no walk through the whole message
         named = list(clusters) if clusters[0].names.any_host_in(messages) else []
         return _Claimants(named, named)
-    hosts = {each.cluster: set(each.names.hosts_in(messages)) for each in clusters}
+    hosts = {each.hosts_path: set(each.names.hosts_in(messages)) for each in clusters}
     every_host = set().union(*hosts.values())
     likeness = {}
     for each in clusters:
         either = every_host | each.names.index.by_name.keys()
-        likeness[each.cluster] = len(hosts[each.cluster]) / max(len(either), 1)
-    named = [each for each in clusters if hosts[each.cluster]]
-    named.sort(key=lambda each: -likeness[each.cluster])
+        likeness[each.hosts_path] = len(hosts[each.hosts_path]) / max(len(either), 1)
+    named = [each for each in clusters if hosts[each.hosts_path]]
+    named.sort(key=lambda each: -likeness[each.hosts_path])
     best = max(likeness.values(), default=0)
-    return _Claimants(named, [each for each in named if 2 * likeness[each.cluster] >= best])
+    return _Claimants(named, [each for each in named if 2 * likeness[each.hosts_path] >= best])
 
 
 def _paths(clusters: Sequence[ExpectedOutput]) -> set[str]:
-    return {each.cluster for each in clusters}
+    return {each.hosts_path for each in clusters}
 
 
 def _edits_of(clusters: Sequence[ExpectedOutput]) -> list[Change]:
@@ -103,7 +103,7 @@ def _rounds(
     for cluster in clusters:
         if not cluster.change:
             continue
-        own_rivals = set().union(*(paths for paths in rivals if cluster.cluster in paths))
+        own_rivals = set().union(*(paths for paths in rivals if cluster.hosts_path in paths))
         for edited in rounds:
             if own_rivals.isdisjoint(_paths(edited)):
                 edited.append(cluster)
@@ -118,7 +118,7 @@ def _expected_in_round(
 ) -> ExpectedOutput:
     """What to expect of a message. If none of its clusters was edited, it must stay as it was."""
     for cluster in claimants:
-        if cluster.cluster in _paths(edited):
+        if cluster.hosts_path in _paths(edited):
             return cluster
     unedited = claimants[0] if claimants else fallback
     return unedited._replace(values={}, change=None)
@@ -126,7 +126,7 @@ def _expected_in_round(
 
 def _edited_clusters(matched: Sequence[MatchedOutput]) -> set[str]:
     """The clusters whose edit is matched with a message."""
-    return {each.expected.cluster for each in matched if each.expected.change}
+    return {each.expected.hosts_path for each in matched if each.expected.change}
 
 
 def _reassign_duplicates(
@@ -139,18 +139,18 @@ def _reassign_duplicates(
     for index, output in enumerate(matched):
         if not output.expected.change:
             continue
-        is_second = output.expected.cluster in _edited_clusters(matched[:index])
+        is_second = output.expected.hosts_path in _edited_clusters(matched[:index])
         candidates = claimants[output.path]
-        if is_second and _without_message(candidates.likely, matched):
+        if is_second and _edited_but_unmatched(candidates.likely, matched):
             matched[index] = _match_unchanged(output.path, latest, candidates, matched)
 
 
-def _without_message(
+def _edited_but_unmatched(
     clusters: list[ExpectedOutput], matched: Sequence[MatchedOutput]
 ) -> list[ExpectedOutput]:
     covered = _edited_clusters(matched)
     edited = [each for each in clusters if each.change]
-    return [each for each in edited if each.cluster not in covered]
+    return [each for each in edited if each.hosts_path not in covered]
 
 
 def _unchanged_outputs(
@@ -165,10 +165,10 @@ def _unchanged_outputs(
     if is_strict:
         return unchanged
     # A build may write other files that name hosts. If a cluster has its message, ignore those.
-    settled = {each.expected.cluster for each in matched + unchanged if _is_its_message(each)}
+    settled = {each.expected.hosts_path for each in matched + unchanged if _is_its_message(each)}
     kept = []
     for output in unchanged:
-        if _is_its_message(output) or output.expected.cluster not in settled:
+        if _is_its_message(output) or output.expected.hosts_path not in settled:
             kept.append(output)
     return kept
 
@@ -188,7 +188,7 @@ def _match_unchanged(
 
     An edited cluster that still has no message comes first: this one should have changed for it.
     """
-    choices = _without_message(claimants.likely, matched)[:1]
+    choices = _edited_but_unmatched(claimants.likely, matched)[:1]
     if not choices:
         choices = [each for each in claimants.likely if not each.change]
     if not choices:

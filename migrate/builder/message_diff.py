@@ -3,7 +3,7 @@
 With the plan `gpus: 4` for gpu01, each change is sorted like this:
 
     hosts[gpu01].resources[gpus]: nothing -> 4      arrived: it is the plan
-    hosts[gpu01].resources[slots]: 8 -> nothing     unplanned: a host's values are harmed
+    hosts[gpu01].resources[slots]: 8 -> nothing     harmed: nobody can approve that
     hosts[gpu01].weight: 1296 -> 1444               unexplained: the user may approve it
     builtAt: 1000 -> 1001                           noise, if the control build shows it to be
 
@@ -16,13 +16,13 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from migrate.builder.arrival import Arrivals, ValueFinder
-from migrate.builder.cells import CellGroup, changed_fields, is_empty, is_mark, per_value
+from migrate.builder.cells import CellGroup, changed_fields, is_empty, is_flag_or_enum, per_value
 from migrate.builder.conversions import renamed_resources
 from migrate.builder.differences import CellChange, Difference, cell_change
 from migrate.builder.expected_output import ExpectedOutput, Owner
 from migrate.builder.flatten import flatten
 from migrate.builder.homes import LiveValues
-from migrate.builder.inner_lists import Spelling
+from migrate.builder.inner_lists import ListEncoding
 from migrate.builder.item_forms import fields_holding
 from migrate.builder.message_tree import Messages
 from migrate.builder.noise import may_be_bitmap, remove_digests, remove_noise
@@ -35,7 +35,7 @@ class TextArrival(NamedTuple):
     """A list in which new values arrived as text that a builder may just have passed along."""
 
     path: str
-    spelling: Spelling
+    encoding: ListEncoding
     had_values: bool  # live values, and not only names, travelled in it before the edit
 
 
@@ -48,7 +48,7 @@ class MessageDiff(NamedTuple):
     # Values that are not in the message, with the item that stands in their place, if any.
     lost: Mapping[Owner, str | None] = MappingProxyType({})
     unfound: Sequence[str] = ()  # resources that cannot be seen in it, as when sent in a bitmap
-    unplanned: Sequence[Difference] = ()  # values that hosts lose, change or gain without a plan
+    harmed: Sequence[Difference] = ()  # values that hosts lose, change or gain without a plan
     unexplained: Sequence[Difference] = ()
     noise: Sequence[Difference] = ()
     as_text: Sequence[TextArrival] = ()
@@ -57,12 +57,12 @@ class MessageDiff(NamedTuple):
 
     @property
     def has_changed(self) -> bool:
-        return bool(self.arrived or self.unplanned or self.unexplained)
+        return bool(self.arrived or self.harmed or self.unexplained)
 
     @property
     def is_harmful(self) -> bool:
         """Whether there is something that no approval can cover."""
-        return bool(self.lost or self.unplanned)
+        return bool(self.lost or self.harmed)
 
     @property
     def is_exact(self) -> bool:
@@ -73,13 +73,18 @@ class MessageDiff(NamedTuple):
 def diff_messages(
     before: Messages, after: Messages, expected: ExpectedOutput, control: Sequence[Messages] = ()
 ) -> MessageDiff:
-    """Compare two builds. `control` is a build and its control build, or is empty."""
-    groups, host_names = flatten([before, after, *control], expected)
+    """Compare two builds.
+
+    `control` is empty until a control build has been made. It then has two messages: the one that
+    the control build repeats, and the control build's own.
+    """
+    flattened = flatten([before, after, *control], expected)
+    groups = flattened.groups
     noise = []
     if control:
         for group in groups:
             noise += remove_noise(group)
-    digests = remove_digests(groups[0])
+    digests = remove_digests(flattened.top)
 
     value_groups = per_value(groups)
     live = LiveValues(value_groups, live_sightings(value_groups, expected), expected)
@@ -88,7 +93,7 @@ def diff_messages(
     _excuse_renamed(arrivals, expected, live, groups)
 
     strings = StringTables(before, after)
-    unplanned, unexplained = _other_differences(groups, expected, live, arrivals, strings)
+    harmed, unexplained = _other_differences(groups, expected, live, arrivals, strings)
     for digest in digests:
         if arrivals.unfound and may_be_bitmap(digest):
             unexplained.append(digest)
@@ -96,17 +101,19 @@ def diff_messages(
             noise.append(digest)
     lost = arrivals.lost | without_a_trace(expected, arrivals.unfound, unexplained)
     lost |= no_longer_readable(before, expected, arrivals.unfound, live)
-    strangers = [name for name in host_names if not expected.names.hosts(name)]
+    strangers = [name for name in flattened.host_names if not expected.names.hosts(name)]
     return MessageDiff(
         arrived=arrivals.arrived,
         altered=arrivals.altered,
         lost=without_absent_falses(lost, expected, groups),
         unfound=_worth_naming(arrivals.unfound, expected, lost),
-        unplanned=unplanned,
+        harmed=harmed,
         unexplained=unexplained,
         noise=noise,
         as_text=_text_arrivals(arrivals),
-        has_strings=any(group.scope.spelling is Spelling.STRING for group in arrivals.explained),
+        has_strings=any(
+            group.scope.encoding is ListEncoding.STRING for group in arrivals.explained
+        ),
         strangers=strangers,
     )
 
@@ -116,7 +123,7 @@ def _excuse_renamed(
 ) -> None:
     """Call a resource unfound, and not lost, if its new values joined its live ones in a field.
 
-    So it is if the builder has always sent `slots` as a host's `maxJobs`.
+    For example, the builder may always have sent `slots` as a host's `maxJobs`.
     """
     if not arrivals.lost:
         return
@@ -137,21 +144,21 @@ def _other_differences(
     strings: StringTables,
 ) -> tuple[list[Difference], list[Difference]]:
     """The differences that are no planned value: those that harm a value, and the rest."""
-    unplanned: list[Difference] = []
+    harmed: list[Difference] = []
     unexplained: list[Difference] = []
     wrappers = None
     for group in groups:
         for change in _changes(group, arrivals.explained.get(group, set())):
             is_harmful = _harms_a_value(change, expected, live, arrivals)
             if is_harmful and not _is_renumbered(change, expected, strings):
-                unplanned += change.differences()
+                harmed += change.differences()
                 continue
             if _is_new_and_empty(change):
                 wrappers = wrappers or _places_around(arrivals)
                 if change.place in wrappers:
                     continue
             unexplained += change.differences()
-    return unplanned, unexplained
+    return harmed, unexplained
 
 
 def _changes(group: CellGroup, explained: set[str]) -> Iterator[CellChange]:
@@ -163,9 +170,9 @@ def _changes(group: CellGroup, explained: set[str]) -> Iterator[CellChange]:
         new = after.get(place, ())
         if old == new:
             continue
-        # A blank slot says the same as no slot.
-        is_slot_only = group.scope.has_slots and not (old and new)
-        if is_slot_only and all(map(is_empty, old + new)):
+        # A position that is blank says the same as one that is not there.
+        is_in_one_build = group.scope.has_fixed_positions and not (old and new)
+        if is_in_one_build and all(map(is_empty, old + new)):
             continue
         change = cell_change(group, place, old, new)
         if change.gone or change.come:
@@ -196,7 +203,7 @@ def _harms_a_value(
 
 
 def _keeps_its_value(change: CellChange, expected: ExpectedOutput, live: LiveValues) -> bool:
-    """Whether a live item kept its value and its marks, and changed only in, say, `offset`."""
+    """Whether a live item kept its value and qualifiers, and changed only in, say, `offset`."""
     old, new = change.gone[0], change.come[0]
     sample = live_sample(expected, change.group.owners[change.place], old)
     if not sample:
@@ -206,7 +213,7 @@ def _keeps_its_value(change: CellChange, expected: ExpectedOutput, live: LiveVal
     if form and form.required:
         holders &= form.required  # `share = 1` holds `gpus: 1` only by chance
     for field in changed_fields(old, new):
-        if field in holders or is_mark(old.get(field)):
+        if field in holders or is_flag_or_enum(old.get(field)):
             return False
     return bool(holders)
 
@@ -279,12 +286,12 @@ def _text_arrivals(arrivals: Arrivals) -> list[TextArrival]:
     groups: dict[CellGroup, None] = {}
     for sighting in arrivals.proper:
         sample, item, group = sighting.sample, sighting.cell[0], sighting.group
-        is_token = group.scope.spelling is not Spelling.ITEMS
+        is_token = group.scope.encoding is not ListEncoding.ITEMS
         if sample.boolean is not None or (sample.number is None and not is_token):
             continue
         if all(isinstance(item[field], str) for field in fields_holding(sample, item)):
             groups[group] = None
-    return [TextArrival(g.scope.path, g.scope.spelling, _had_values(g)) for g in groups]
+    return [TextArrival(g.scope.path, g.scope.encoding, _had_values(g)) for g in groups]
 
 
 def _had_values(group: CellGroup) -> bool:

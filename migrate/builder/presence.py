@@ -24,7 +24,7 @@ from migrate.builder.message_tree import Messages
 from migrate.builder.sightings import Sighting, live_sightings, sightings_after
 from migrate.grouping import grouped
 from migrate.proofs.wire_values import Received, Sample, matches
-from migrate.vocabulary import plain, says_resource
+from migrate.vocabulary import NUMERIC, plain, says_resource
 
 
 def look_for_values(messages: Messages, expected: ExpectedOutput) -> MessageDiff:
@@ -170,5 +170,5 @@ def _converted_values(sightings: list[Sighting], arrivals: Arrivals) -> Iterator
 def _has_no_known_form(sample: Sample, types_as_written: set[str]) -> bool:
     """Whether it is a size, or a String or Boolean of a type that is never sent as written."""
     type = type_of(sample)
-    is_recoded = type != "Numeric" and type not in types_as_written
+    is_recoded = type != NUMERIC and type not in types_as_written
     return sample.has_unit or is_recoded

@@ -15,9 +15,10 @@ from itertools import chain
 from typing import NamedTuple
 
 from migrate.builder.cells import CellGroup, Item, Scope, is_empty, per_value
+from migrate.builder.counters import without_counters
 from migrate.builder.expected_output import ExpectedOutput, Owner, is_zero
 from migrate.builder.identify import BOTH, HOST, RESOURCE, Identifier, Naming
-from migrate.builder.inner_lists import InnerList, ListFinder, without_counters
+from migrate.builder.inner_lists import InnerList, ListFinder
 from migrate.builder.item_forms import fields_holding
 from migrate.builder.owned_rows import Rows
 from migrate.builder.struct_table import ABSENT, StructTable, table_of
@@ -70,7 +71,7 @@ def score(reading: Reading, groups: list[CellGroup], expected: ExpectedOutput) -
                     showing.add((value.sample, cell[0]))
             elif resource not in expected.inherited:
                 unasked[owner] = cell[0]
-        invented |= _with_a_value(unasked, showing, group.scope.has_slots)
+        invented |= _with_a_value(unasked, showing, group.scope.has_fixed_positions)
     if reading.follows_numbers:
         return len(found) - len(invented)
     return len(found)
@@ -85,12 +86,12 @@ def _shows(item: Item, sample: Sample) -> bool:
 
 
 def _with_a_value(
-    items: dict[Owner, Item], showing: set[tuple[Sample, Item]], has_slots: bool
+    items: dict[Owner, Item], showing: set[tuple[Sample, Item]], has_fixed_positions: bool
 ) -> set[Owner]:
     """The owners whose item gives them a value. `showing` has the items with known values.
 
-    A slot that has no value may still have a threshold or a scale. So only the fields that hold
-    the known values count there.
+    A fixed position that has no value may still have a threshold or a scale. So only the fields
+    that hold the known values count there.
     """
     holders = [fields_holding(sample, item) for sample, item in showing]
     counts = Counter(chain.from_iterable(holders))
@@ -98,7 +99,7 @@ def _with_a_value(
     filled = set()
     for item in set(items.values()):
         relevant = item
-        if has_slots and value_fields:
+        if has_fixed_positions and value_fields:
             relevant = item.without(item.keys() - value_fields)
         if not item or not is_empty(relevant):
             filled.add(item)

@@ -8,7 +8,7 @@ decided once.
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from migrate.builder.cells import Cell, CellGroup, Item, changed_fields, is_blank, is_mark
+from migrate.builder.cells import Cell, CellGroup, Item, changed_fields, is_blank, is_flag_or_enum
 from migrate.builder.expected_output import ExpectedOutput, ExpectedValue, Owner, is_zero
 from migrate.builder.item_forms import shows_value
 from migrate.proofs.wire_values import Sample
@@ -28,7 +28,7 @@ class Sighting(NamedTuple):
     @property
     def shows_value(self) -> bool:
         """Whether some field has the value as it is written."""
-        return shows_value(self.sample, self.cell[0], self.group.scope.has_slots)
+        return shows_value(self.sample, self.cell[0], self.group.scope.has_fixed_positions)
 
     @property
     def has_item(self) -> bool:
@@ -36,7 +36,8 @@ class Sighting(NamedTuple):
         if self.is_new and _are_alike(self.cell, self.earlier_cell):
             return False
         if is_zero(self.sample):
-            return not self.group.scope.has_slots or not self.shows_value
+            # In a fixed position, a 0 cannot be told from a field that is not set.
+            return not self.group.scope.has_fixed_positions or not self.shows_value
         return self.shows_value or any(_says_something(self.sample, item) for item in self.cell)
 
 
@@ -49,7 +50,7 @@ def _says_something(sample: Sample, item: Item) -> bool:
     for value in item.values():
         if isinstance(value, bool):
             continue
-        if is_mark(value):
+        if is_flag_or_enum(value):
             if sample.number is None:  # a String or a Boolean may be sent as an enum
                 return True
         elif not is_blank(value):
@@ -84,8 +85,16 @@ def live_sightings(groups: Iterable[CellGroup], expected: ExpectedOutput) -> lis
             if sample := live_sample(expected, group.owners[place], cell[0]):
                 alike.setdefault((sample, cell), []).append(place)
         for (sample, cell), places in alike.items():
-            own = group.owners_of(places)
-            sightings.append(Sighting(group, sample, cell, False, cell, places, own))
+            sighting = Sighting(
+                group,
+                sample,
+                cell,
+                is_new=False,
+                earlier_cell=cell,
+                places=places,
+                owners=group.owners_of(places),
+            )
+            sightings.append(sighting)
     return sightings
 
 
@@ -95,6 +104,6 @@ def live_sample(expected: ExpectedOutput, owner: Owner, item: Item) -> Sample | 
         return own.sample
     _, resource = owner
     for sample in expected.inherited.get(resource, ()):
-        if not is_zero(sample) and shows_value(sample, item, has_slots=False):
+        if not is_zero(sample) and shows_value(sample, item, has_fixed_positions=False):
             return sample
     return None

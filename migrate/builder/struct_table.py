@@ -32,6 +32,11 @@ BEFORE, AFTER, ORIGINAL, CONTROL = range(4)
 Columns = dict[str, list[Any]]
 
 
+def number_of_after(build_count: int) -> int:
+    """The number of the build after the edit. A check's one build stands in for it."""
+    return min(AFTER, build_count - 1)
+
+
 class StructTable:
     """Every list in this class has one entry for each row."""
 

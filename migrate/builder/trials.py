@@ -17,7 +17,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from migrate.builder.builds import Builder
 from migrate.builder.expected_output import ExpectedOutput
-from migrate.builder.inner_lists import Spelling
+from migrate.builder.inner_lists import ListEncoding
 from migrate.builder.message_diff import MessageDiff
 from migrate.builder.message_tree import texts_in
 from migrate.repository.schema_fields import SchemaField, typed_places
@@ -43,7 +43,7 @@ class _Trial(NamedTuple, Generic[_Plan]):
     token_strings: frozenset[str]  # the message's new texts that mention a planned resource
 
 
-class _Evidence(Enum):
+class _Outcome(Enum):
     """How well a trial shows that its edit is the right one."""
 
     PROVED = auto()
@@ -72,19 +72,19 @@ def choose_edit(
 
     If an edit harms a live value, `mend` is asked for a variant of it that may not.
     """
-    trials: dict[_Evidence, list[_Trial[_Plan]]] = {evidence: [] for evidence in _Evidence}
+    trials: dict[_Outcome, list[_Trial[_Plan]]] = {outcome: [] for outcome in _Outcome}
     tried = 0
     for edit in islice(edits, _MOST_EDITS):
         tried += 1
         trial = _try(builder, paths, edit)
-        while trial and trial.diff.unplanned and (mended := mend(trial.edit, trial.diff)):
+        while trial and trial.diff.harmed and (mended := mend(trial.edit, trial.diff)):
             trial = _try(builder, paths, mended)
         if not trial:
             continue
-        evidence = _weigh(trial, schema)
-        if evidence is _Evidence.PROVED:
+        outcome = _weigh(trial, schema)
+        if outcome is _Outcome.PROVED:
             return TrialResult(trial.edit.plan, tried)
-        trials[evidence].append(trial)
+        trials[outcome].append(trial)
     return _best_of_the_rest(trials, tried)
 
 
@@ -118,35 +118,35 @@ def _mentioning_resources(texts: set[str], expected: ExpectedOutput) -> frozense
     return frozenset(mentioning)
 
 
-def _weigh(trial: _Trial[_Plan], schema: list[SchemaField]) -> _Evidence:
+def _weigh(trial: _Trial[_Plan], schema: list[SchemaField]) -> _Outcome:
     if not trial.diff.is_exact:
-        return _Evidence.INEXACT
-    evidence = _Evidence.PROVED
+        return _Outcome.INEXACT
+    outcome = _Outcome.PROVED
     for arrival in trial.diff.as_text:
         # For each other list that could take the values, whether it has a field for numbers.
         other_places = typed_places(schema, arrival.path.replace("[*]", ""))
-        are_first_tokens = arrival.spelling is not Spelling.ITEMS and not arrival.had_values
+        are_first_tokens = arrival.encoding is not ListEncoding.ITEMS and not arrival.had_values
         if are_first_tokens and other_places:
-            return _Evidence.PASSED_ALONG
+            return _Outcome.PASSED_ALONG
         if any(other_places):
-            evidence = _Evidence.AS_TEXT
+            outcome = _Outcome.AS_TEXT
     if trial.edit.guesses_punctuation and trial.diff.has_strings:
-        return _Evidence.AS_TEXT
-    return evidence
+        return _Outcome.AS_TEXT
+    return outcome
 
 
 def _best_of_the_rest(
-    trials: dict[_Evidence, list[_Trial[_Plan]]], tried: int
+    trials: dict[_Outcome, list[_Trial[_Plan]]], tried: int
 ) -> TrialResult[_Plan]:
-    if as_text := trials[_Evidence.AS_TEXT]:
+    if as_text := trials[_Outcome.AS_TEXT]:
         # If each punctuation gives another message, the builder has checked none of them.
         strings = {each.token_strings for each in as_text if each.edit.guesses_punctuation}
         if len(strings) > 1:
             return TrialResult(None, tried, only_passed_along=True)
         return TrialResult(as_text[0].edit.plan, tried)
-    if trials[_Evidence.PASSED_ALONG]:
+    if trials[_Outcome.PASSED_ALONG]:
         return TrialResult(None, tried, only_passed_along=True)
-    inexact = trials[_Evidence.INEXACT]
+    inexact = trials[_Outcome.INEXACT]
     labels = tuple(dict.fromkeys(trial.edit.label for trial in inexact))
     if len(labels) != 1:
         return TrialResult(None, tried, rivals=labels)

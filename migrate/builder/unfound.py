@@ -27,7 +27,7 @@ from migrate.proofs.wire_values import Sample
 def without_a_trace(
     expected: ExpectedOutput, unfound: Sequence[str], unexplained: Sequence[Difference]
 ) -> dict[Owner, str | None]:
-    """The new values of unfound resources that no difference could stand for.
+    """The new values of unfound resources for which nothing in the message has changed.
 
     If a flag went into a bitmap, then something changed on its host, on its resource, or in a part
     of the message that belongs to neither. If nothing did, the flag was not sent.
@@ -59,7 +59,7 @@ def _gaining_hosts(expected: ExpectedOutput, resources: Sequence[str]) -> dict[S
 def _traces_of(resource: str, differences: Sequence[Difference]) -> list[set[str]] | None:
     """For each field of a host, the hosts on which it changed. The smallest set comes first.
 
-    None if a change belongs to no host, because that could stand for any host's value.
+    None if a change belongs to no host, because that change may carry any host's value.
     """
     related = [each for each in differences if each.resource in ("", resource)]
     if any(not each.host for each in related):

@@ -15,7 +15,6 @@ from migrate.builder.control_build import without_extra_line
 from migrate.builder.expected_output import ExpectedOutput, Names
 from migrate.builder.judgement import judge_check, judge_migration, judge_no_message
 from migrate.builder.matching import MatchedOutput, match_outputs
-from migrate.builder.workspace import open_workspace
 from migrate.child import Child
 from migrate.findings import Finding, Stop, attempt, worst
 from migrate.pipeline.alternatives import needs_trials, run_trials
@@ -26,6 +25,7 @@ from migrate.pipeline.survey import Survey
 from migrate.reports import builder_verdict
 from migrate.reports.plan_report import describe
 from migrate.reports.report import Proof, Report
+from migrate.running.workspace import open_workspace
 from migrate.text.source import Source
 
 
@@ -159,8 +159,10 @@ def _prove(survey: Survey, builder: Builder, groundwork: _Groundwork) -> Report:
     has_message = bool(builder.first_messages(meanwhile=groundwork.prepare))
     report = groundwork.report()
     clusters = groundwork.clusters()
-    if not has_message and not builder.writes_message_after(report.changes):
-        return _without_message(survey, report, clusters)
+    if not has_message:
+        has_message = builder.retry_on_changed_files(report.changes)
+    if not has_message:
+        return _report_without_message(survey, report, clusters)
 
     outputs = match_outputs(builder, clusters, report.changes)
     if options.mode == "check":
@@ -180,7 +182,9 @@ def _prove(survey: Survey, builder: Builder, groundwork: _Groundwork) -> Report:
     return _with_proof(report, proof)._replace(messages=messages)
 
 
-def _without_message(survey: Survey, report: Report, clusters: list[ExpectedOutput]) -> Report:
+def _report_without_message(
+    survey: Survey, report: Report, clusters: list[ExpectedOutput]
+) -> Report:
     """The report for a command that passed, but wrote no message that could be read."""
     options = survey.options
     report = report.plus(_standing_doubts(clusters, outputs=[]))
@@ -202,10 +206,10 @@ def _as_approved_earlier(output: MatchedOutput) -> MatchedOutput:
 
 def _standing_doubts(clusters: list[ExpectedOutput], outputs: list[MatchedOutput]) -> list[Finding]:
     """The doubts of the clusters whose edit no message has checked."""
-    checked = {output.expected.cluster for output in outputs if output.expected.change}
+    checked = {output.expected.hosts_path for output in outputs if output.expected.change}
     doubts: list[Finding] = []
     for cluster in clusters:
-        if cluster.cluster not in checked:
+        if cluster.hosts_path not in checked:
             doubts += cluster.doubts
     return doubts
 

@@ -76,9 +76,12 @@ def _keys_to_try(finder: KeyFinder, open_key: Key, given: KeyChoice) -> Iterator
     for key in finder.eligible_keys:
         if key.has_resource_in_path or not key.values:
             yield finder.dotted_name(key)
-    for name in _names_in_schema(finder.schema):
+    names = list(_names_in_schema(finder.schema))
+    for name in names[:1]:
         yield from _spellings(name)
-    yield USUAL_KEY
+    yield USUAL_KEY  # This is not last, because a large schema's names could use up the trials.
+    for name in names[1:]:
+        yield from _spellings(name)
     yield WHOLE
 
 

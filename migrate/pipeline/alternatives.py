@@ -154,7 +154,7 @@ def _mended(replan: Replan, edit: _Edit, diff: MessageDiff) -> _Edit | None:
     """
     plan, cluster = edit.plan, edit.plan.cluster
     newcomers = _hosts_with_first_values(plan)
-    harms = [difference for difference in diff.unplanned if difference.host in newcomers]
+    harms = [difference for difference in diff.harmed if difference.host in newcomers]
     if not harms or cluster.copies:
         return None
     layout = cluster.hosts.layout

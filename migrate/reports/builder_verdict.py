@@ -37,7 +37,7 @@ def builder_proof(
     if judgement.findings:
         return _not_proved("the message is not what it should be")
     gaps = []
-    if uncovered := _without_message(outputs, clusters):
+    if uncovered := _clusters_lacking_a_message(outputs, clusters):
         gaps.append(f"no message is from {listed(uncovered)}")
     if judgement.approved:
         accepted = f"you accepted {counted(judgement.approved, 'difference')}"
@@ -52,15 +52,18 @@ def builder_proof(
     return Proof(ran=True, proved=True, detail=detail)
 
 
-def _without_message(
+def _clusters_lacking_a_message(
     outputs: Sequence[MatchedOutput], clusters: Sequence[ExpectedOutput]
 ) -> list[str]:
-    """The clusters that have values to prove and no message. If any is edited, only those count."""
-    covered = {output.expected.cluster for output in outputs if output.expected.values}
+    """The hosts files whose values no message has been checked for.
+
+    A run that edits some hosts files has nothing to prove about the others.
+    """
+    covered = {output.expected.hosts_path for output in outputs if output.expected.values}
     edited = [cluster for cluster in clusters if cluster.change]
     relevant = edited or clusters
-    with_values = [each.cluster for each in relevant if each.values]
-    return [cluster for cluster in with_values if cluster not in covered]
+    with_values = [each.hosts_path for each in relevant if each.values]
+    return [path for path in with_values if path not in covered]
 
 
 def _found_in(output: MatchedOutput, has_several_clusters: bool) -> str:
@@ -68,10 +71,11 @@ def _found_in(output: MatchedOutput, has_several_clusters: bool) -> str:
     if expected.change:
         values = counted(expected.new_value_count, "value")
         if has_several_clusters:
-            values += f" from {expected.cluster}"
+            values += f" from {expected.hosts_path}"
         return f"{path} has the {values}, and no other change"
     if not diff.unfound:
-        return f"{path} has the {counted(len(expected.values), 'value')} in {expected.cluster}"
+        values = counted(len(expected.values), "value")
+        return f"{path} has the {values} that {expected.hosts_path} sets"
     by_type = unfound_by_type(output).items()
     unfound = ", ".join(f"{type} ({names_listed(names)})" for type, names in by_type)
     sentence = f"cannot find these values as written: {unfound}"
@@ -87,13 +91,15 @@ def message_summary(output: MatchedOutput, is_for_program: bool) -> MessageSumma
         noisy_fields = list(dict.fromkeys(difference.field for difference in diff.noise))
         # A person has seen the plan's values under "Goes live".
         return MessageSummary(
-            path, expected.cluster, [], differences_in_brief(output), noisy_fields
+            path, expected.hosts_path, [], differences_in_brief(output), noisy_fields
         )
     changes: list[tuple[str, str, str | None, str | None]] = []
     for (host, resource), value in expected.values.items():
         if (host, resource) in diff.arrived:
             changes.append((host, resource, None, str(value.sample)))
-    for difference in diff.unplanned:
+    for difference in diff.harmed:
         changes.append((difference.host, difference.resource, difference.before, difference.after))
     unexplained = list(map(str, diff.unexplained))
-    return MessageSummary(path, expected.cluster, changes, unexplained, list(map(str, diff.noise)))
+    return MessageSummary(
+        path, expected.hosts_path, changes, unexplained, list(map(str, diff.noise))
+    )

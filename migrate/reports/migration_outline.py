@@ -65,7 +65,8 @@ def _recap(report: Report) -> Passage:
     folding = [resource for cluster in clusters for resource in cluster.folding]
     text = f"Goes live, in short: {tables.values_on_hosts(clusters)}."
     # A pool of licences that was multiplied by mistake passes every proof, and shows only here.
-    if multiplied := [resource for resource in folding if resource.is_multiplied]:
+    multiplied = [resource for resource in folding if resource.is_multiplied]
+    if multiplied:
         totals = _totals(multiplied, _MOST_MULTIPLIED)
         text += f" --per-host multiplies these, so make sure that none is a pool: {totals}."
     else:

@@ -44,10 +44,11 @@ def per_host_question(
     others = [pool for pool in pools if not _is_an_amount(pool)]
     rows = [row for cluster in clusters for row in cluster.resources]
     blocking = {row.name for row in rows if row.blocks_if_per_host}
+    blocked = [pool for pool in pools if pool.name in blocking]
     return PerHostQuestion(
         likely=_names(others),
         possible={name: _total_if_per_host(name, rows) for name in _names(amounts)},
-        would_block=[name for name in _names(pools) if name in blocking],
+        would_block=_names(blocked),
         preview_commands=_preview_commands(survey.options, others + amounts),
     )
 

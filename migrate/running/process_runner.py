@@ -16,9 +16,9 @@ from contextlib import contextmanager
 from typing import IO
 
 from migrate import progress
-from migrate.builder import processes
 from migrate.findings import failing_as
 from migrate.repository.interrupts import interruptible, uninterrupted
+from migrate.running import processes
 from migrate.wording import listed
 
 # One run of the command. Its `stdout` is the end of what it printed on both streams.

@@ -17,8 +17,8 @@ from collections.abc import Set
 from contextlib import suppress
 from typing import NamedTuple
 
-from migrate.builder.copy_backup import Backup
-from migrate.builder.copy_paths import PathReplacer
+from migrate.running.copy_backup import Backup
+from migrate.running.copy_paths import PathReplacer
 
 # For all that links lead to outside the checkout, together.
 MOST_BYTES_OUTSIDE = 256 * 1024 * 1024

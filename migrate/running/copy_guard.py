@@ -22,9 +22,9 @@ from collections.abc import Iterable, Sequence, Set
 from contextlib import suppress
 from typing import NamedTuple
 
-from migrate.builder.copy_backup import Backup, bytes_or_link_target
-from migrate.builder.copy_paths import is_inside
-from migrate.builder.copy_versions import (
+from migrate.running.copy_backup import Backup, bytes_or_link_target
+from migrate.running.copy_paths import is_inside
+from migrate.running.copy_versions import (
     Versions,
     changed_between,
     version_of,
@@ -35,7 +35,7 @@ from migrate.text.edits import Change
 
 _STDOUT, _STDERR = 1, 2
 _WORD = rb"[a-z]\w*"  # no numbers, which any log with dates would gain
-_CONTROL_CHARACTER = rb"[\x00-\x06\x0e-\x1a]"  # but none that a terminal log has
+_CONTROL_CHARACTER = rb"[\x00-\x06\x0e-\x1a]"  # not bell, backspace, white space or escape
 _YAML_COMMENT = r"(?<!\S)#.*"
 
 

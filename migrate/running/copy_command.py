@@ -15,16 +15,16 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from migrate.builder.copy_paths import (
+from migrate.findings import Stop
+from migrate.repository.git import environment_for_git
+from migrate.running.copy_paths import (
     PathReplacer,
     files_named,
     is_inside,
     is_ordinary_file,
     paths_named,
 )
-from migrate.builder.tree_copy import TreeCopy, is_program
-from migrate.findings import Stop
-from migrate.repository.git import environment_for_git
+from migrate.running.tree_copy import TreeCopy, is_program
 
 IN_PLACE = (
     "If the build works only in the repository itself, the migration can still prove it there: "

@@ -17,21 +17,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
 from migrate import progress
-from migrate.builder.copy_backup import Backup
-from migrate.builder.copy_command import (
-    IN_PLACE,
-    CopyCommand,
-    command_for_copy,
-    files_outside,
-    files_outside_in_scripts,
-    without_caches,
-)
-from migrate.builder.copy_guard import RealFiles, RealWrite, WatchedPaths
-from migrate.builder.copy_paths import PathReplacer
-from migrate.builder.copy_versions import changed_between, versions_under
-from migrate.builder.process_runner import Build as Build
-from migrate.builder.process_runner import Meanwhile, Runner, open_runner
-from migrate.builder.tree_copy import TreeCopy
 from migrate.findings import Finding, Place, Stop, failing_as
 from migrate.options import Options
 from migrate.repository import outputs
@@ -40,6 +25,20 @@ from migrate.repository.git import environment_for_git, git
 from migrate.repository.interrupts import uninterrupted
 from migrate.repository.listing import Listing
 from migrate.repository.writer import Writer
+from migrate.running.copy_backup import Backup
+from migrate.running.copy_command import (
+    IN_PLACE,
+    CopyCommand,
+    command_for_copy,
+    files_outside,
+    files_outside_in_scripts,
+    without_caches,
+)
+from migrate.running.copy_guard import RealFiles, RealWrite, WatchedPaths
+from migrate.running.copy_paths import PathReplacer
+from migrate.running.copy_versions import changed_between, versions_under
+from migrate.running.process_runner import Build, Meanwhile, Runner, open_runner
+from migrate.running.tree_copy import TreeCopy
 from migrate.text.edits import Change, Edit
 from migrate.text.source import Source
 from migrate.wording import counted, option, printable

@@ -1,0 +1,12 @@
+"""Running the --verify command: in the repository itself, or in a throwaway copy of it.
+
+Nothing here looks inside a message. That is the job of `builder/`.
+
+    workspace        the tree in which files are changed and the command runs
+    process_runner   starts one build, and `processes` ends all that it has started
+    tree_copy        makes the copy, and `copy_paths` rewrites the checkout's path in it
+    copy_command     adapts the command, and its environment, to the copy
+    copy_guard       notices a write to a real file, with `copy_versions` and `copy_backup`
+
+docs/copy.md states the rules for users.
+"""
