@@ -110,7 +110,7 @@ def parse_arguments(program: str, arguments: Sequence[str]) -> Options:
 
 def _remedy_for_unknown(program: str, word: str) -> str:
     if not word.startswith("-"):
-        return "If these words belong to an option, put that option's whole value in quotes."
+        return "If these words belong to an option, quote its whole value, or repeat the option."
     flags = [flag(name) for name in (*DECLARED, *MODES, "format")]
     return did_you_mean(word.partition("=")[0], flags) or f"See `{program} --help`."
 

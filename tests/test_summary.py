@@ -89,7 +89,7 @@ def test_the_last_screen_shows_what_a_pool_would_be_multiplied_to_and_what_it_wa
     def screen(arguments):
         return " ".join(last_screen(repo.look(arguments).err).split())
 
-    assert "seats (75 in total with --per-host)" in screen("--dry-run")
+    assert "seats (75 in all if per host)" in screen("--dry-run")
     assert "none is a pool: seats 0 -> 75." in screen("--dry-run --per-host seats")
 
 
@@ -97,7 +97,28 @@ def test_a_conflict_that_per_host_would_bring_is_told_beforehand(repo):
     repo.write(resources="resources:\n" + resource("slots", "Numeric", 4, "[node02, node03]"))
     result = repo.look("--dry-run")
     assert result.says("it would conflict on node02 (the map says 4, hosts.yaml 8).")
-    assert result.says("Scroll up for what would block slots.")
+    assert result.says("would block slots; see further up.")
+
+
+def test_a_preview_with_park_still_asks_about_the_maps_that_it_would_park(repo):
+    repo.write(resources=RESOURCES + POOLS)
+    result = repo.look("--dry-run --park")
+    assert "do not go live: seats, gpu_model, tapes, fast" in last_screen(result.err)
+    [preview] = previews_offered(result.err)
+    assert repo.look(preview).says("10 values on 3 hosts")
+    assert previews_offered(repo.run("--park").out) == []
+    assert repo.look("--dry-run --per-host fast").says("If it was parked, uncomment it first")
+
+
+def test_a_repeated_migration_has_no_note_on_its_per_host(repo):
+    repo.write(resources=RESOURCES + POOLS).run("--per-host fast")
+    assert not repo.look("--per-host fast").says("folds nothing")
+
+
+def test_a_new_pool_needs_the_key_back_in_the_allow_list(example):
+    example.run("--park")
+    example.write(resources=example.read("resources") + resource("seats", "Numeric", 25, "all"))
+    assert example.look("--check", 1).says('also add "resourcemap" to the allow-list in src/')
 
 
 def test_per_host_on_a_dynamic_map_is_said_to_have_no_effect(repo):

@@ -50,8 +50,8 @@ def allow_list_drift(script: AllowList, options: Options) -> Iterator[Finding]:
 
 def missing_key_notice(script: AllowList) -> Iterator[Finding]:
     if not script.offsets:
-        message = f'a resourcemap is left, but {ALLOW_LIST} does not list "resourcemap"'
-        remedy = "If the build rejects the map, remove the map or list the key again."
+        message = f'a resource has a map, but {ALLOW_LIST} does not allow "resourcemap"'
+        remedy = "The build may reject that map. Remove it, or add the key to this list again."
         offset = script.source.text.find(ALLOW_LIST)
         yield script.source.finding("key-not-allowed", offset, message, remedy)
 

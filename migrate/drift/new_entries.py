@@ -1,6 +1,6 @@
 """A finding for each entry that the baseline lacks, with advice that suits its map."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 from migrate.cluster.inventory import Inventory
@@ -15,7 +15,7 @@ from migrate.findings import Finding
 from migrate.options import Options
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Outcome
-from migrate.wording import names_listed, shown
+from migrate.wording import listed, names_listed, shown
 
 _NEVER_SENT = "the controller never receives this map"
 
@@ -37,11 +37,13 @@ class Adviser:
         baseline: BaselineFile,
         options: Options,
         namesakes: Set[str],
+        strict_scripts: Sequence[str],
     ) -> None:
         self._inventory = inventory
         self._baseline = baseline
         self._options = options
         self._namesakes = namesakes  # resources that have a map in several clusters
+        self._strict_scripts = strict_scripts  # those whose allow-list lacks the key
         self._has_pending_maps = any(line.kind == "pending" for line in baseline.lines)
 
     def advise(self, decision: Decision) -> Advice:
@@ -84,6 +86,9 @@ class Adviser:
                 f"If these hosts share one pool, {accept}. "
                 f"If each of them has that value, `{preview}` shows the edit."
             )
+        if self._strict_scripts:
+            scripts = listed(self._strict_scripts)
+            remedy += f' To keep the map, also add "resourcemap" to the allow-list in {scripts}.'
         return Advice("new-leftover", _NEVER_SENT, remedy)
 
     def _preview(self, decision: Decision, **added: str | list[str]) -> str:

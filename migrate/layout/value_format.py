@@ -10,7 +10,7 @@ numbers are quoted, and that Booleans are `yes` and `no`. Which key it is, `key_
 """
 
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
@@ -152,10 +152,18 @@ def _styles_in_use(
     styles: StylesByShape = {}
     for style, _ in Counter(map(attrgetter("style"), styled)).most_common():
         sample = islice((block for block in styled if block.style is style), _SAMPLE_SIZE)
-        appearances = Counter(style.appearance(document, block) for block in sample)
+        appearances = Counter(
+            style.appearance(document, block) for block in _models(document, sample)
+        )
         usual_appearance = max(appearances, key=appearances.__getitem__)
         _add_style(styles, StyleChoice(style, usual_appearance))
     return styles
+
+
+def _models(document: Document, blocks: Iterable[ValueBlock]) -> list[ValueBlock]:
+    """The blocks to copy. Those of one-line hosts must have braces, so they are a last resort."""
+    every = list(blocks)
+    return [block for block in every if not document.is_inside_flow(block.node)] or every
 
 
 def _styles_for_bare_names(document: Document, block: ValueBlock) -> StylesByShape:

@@ -26,7 +26,7 @@ def fold_notes(decision: Decision) -> list[str]:
         notes.append(f"Already in hosts.yaml, with an equal value: {hosts}.")
     if fold.kept:
         hosts = hosts_listed(fold.kept, MOST_HOSTS_IN_A_NOTE)
-        notes.append(f"These keep their own value, in place of the default: {hosts}.")
+        notes.append(f"The default does not replace the live value on {hosts}.")
     notes += _dropped_values(fold)
     if fold.rules:
         notes.append("--check will fail if a new host that runs jobs has no value.")

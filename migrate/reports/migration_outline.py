@@ -13,7 +13,7 @@ _MOST_MULTIPLIED = 6
 def migration_outline(report: Report, options: Options) -> Outline:
     """The ending has the verdict, the open choices and the next command, and fits a screen."""
     ending = [
-        _verdict(report),
+        _verdict(report) + _parked(report),
         open_choices(report),
         _undoing(report),
         _next_step(report, options),
@@ -84,11 +84,22 @@ def _verdict(report: Report) -> Passage:
     return passages.proofs(report) + [Sentence(line, "build.py") for line in report.build]
 
 
+def _parked(report: Report) -> Passage:
+    resources = [resource for cluster in report.clusters for resource in cluster.resources]
+    names = [resource.name for resource in resources if resource.outcome == "parked"]
+    if not names:
+        return []
+    return [Sentence(f"As comments, these do not go live: {names_listed(names)}.", "Parked")]
+
+
 def open_choices(report: Report) -> Passage:
     choices: Passage = []
     if question := report.per_host_question:
         choices.append(Sentence(_question_in_words(question)))
+        choices.append(Sentence(_lead_in_to_preview(question)))
         choices += map(Command, question.preview_commands)
+        if report.exit_code:
+            choices.append(Sentence("Add to it the options that the errors above ask for."))
     if report.can_park:
         text = "To turn the maps that stay into comments, and update build.py, add --park."
         choices.append(Sentence(text))
@@ -98,17 +109,16 @@ def open_choices(report: Report) -> Passage:
 
 
 def _question_in_words(question: PerHostQuestion) -> str:
-    sentences = []
+    sentences = ["Does each host have the whole value, or do the hosts share it as a pool?"]
     if question.likely:
         names = names_listed(question.likely, _MOST_NAMES)
-        sentences.append(f"Not a number, so probably meant for each host: {names}.")
+        sentences.append(f"Text and flags are probably per host: {names}.")
     if question.possible:
-        amounts = _with_totals(question.possible)
-        sentences.append(f"Possibly a pool, as licences are: {listed(amounts, _MOST_NAMES)}.")
+        amounts = [_with_total(name, total) for name, total in question.possible.items()]
+        sentences.append(f"Numbers can be either: {listed(amounts, _MOST_NAMES)}.")
     if question.would_block:
         names = names_listed(question.would_block, _MOST_NAMES)
-        sentences.append(f"Scroll up for what would block {names}.")
-    sentences.append(_lead_in_to_preview(question))
+        sentences.append(f"A conflict or an unknown host would block {names}; see further up.")
     return " ".join(sentences)
 
 
@@ -116,21 +126,14 @@ def _lead_in_to_preview(question: PerHostQuestion) -> str:
     if not question.possible:
         return "To preview the value on each host, run:"
     if len(question.likely) + len(question.possible) == 1:
-        return "If it is a pool, do nothing. To preview the whole value on each host, run:"
-    return "Real pools stay as they are, so remove their --per-host from this command, and run it:"
+        return "For a pool, do nothing. To preview the whole value on each host, run:"
+    return "Delete `--per-host NAME` for each real pool from the next line, then run it:"
 
 
-def _with_totals(totals: dict[str, str | None]) -> list[str]:
-    """`gpus (32 in total with --per-host)`, and after that only `seats (100)`."""
-    amounts = []
-    explanation = " in total with --per-host"
-    for name, total in totals.items():
-        if total is None:
-            amounts.append(shown(name))
-        else:
-            amounts.append(f"{shown(name)} ({total}{explanation})")
-            explanation = ""
-    return amounts
+def _with_total(name: str, total: str | None) -> str:
+    if total is None:
+        return shown(name)
+    return f"{shown(name)} ({total} in all if per host)"
 
 
 def _undoing(report: Report) -> Passage:

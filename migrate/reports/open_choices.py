@@ -4,6 +4,7 @@ from migrate.cluster.model import Resource
 from migrate.cluster.values import possible_numbers
 from migrate.drift.accepting import is_accepted_pool
 from migrate.drift.ratchet import match
+from migrate.findings import worst
 from migrate.grouping import grouped
 from migrate.options import Options
 from migrate.pipeline.cluster_reading import Cluster
@@ -37,7 +38,12 @@ def can_park(survey: Survey, plan: Plan) -> bool:
 def per_host_question(
     survey: Survey, plan: Plan, clusters: list[ClusterSummary]
 ) -> PerHostQuestion | None:
-    pools = [each.resource for each in plan.staying if _may_be_per_host(survey, each)]
+    decisions = [decision for cluster in plan.clusters for decision in cluster.decisions]
+    # Once a map has been parked, it is a comment, and --per-host can no longer fold it.
+    is_written = survey.options.mode != "dry-run" and not worst(plan.findings)
+    outcomes = {Outcome.STAYS} if is_written else {Outcome.STAYS, Outcome.PARKED}
+    unfolded = [decision for decision in decisions if decision.outcome in outcomes]
+    pools = [decision.resource for decision in unfolded if _may_be_per_host(survey, decision)]
     if not pools:
         return None
     amounts = [pool for pool in pools if _is_an_amount(pool)]
@@ -77,7 +83,7 @@ def _total_if_per_host(name: str, rows: list[ResourceSummary]) -> str | None:
 def _may_be_per_host(survey: Survey, decision: Decision) -> bool:
     if not survey.options.only and is_accepted_pool(decision, survey.baseline):
         return False  # whoever accepted the pool has answered this
-    is_pool = decision.outcome is Outcome.STAYS and decision.kind is Kind.SHARED
+    is_pool = decision.kind is Kind.SHARED
     return is_pool and not decision.resource.is_pool and is_news(survey, decision)
 
 

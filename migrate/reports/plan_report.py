@@ -12,7 +12,7 @@ from migrate.repository.other_maps import Mention, mentions_in
 from migrate.repository.undo import uncommitted
 from migrate.text.patch import patch_of
 from migrate.vocabulary import ALLOW_LIST, ROOT_STRUCT
-from migrate.wording import counted, listed, option
+from migrate.wording import counted, listed, names_listed, option
 
 _MOST_OTHER_MAPS = 3
 
@@ -164,7 +164,22 @@ def _notes(survey: Survey, plan: Plan) -> list[str]:
         notes.append("This is a subfolder of a git checkout. No build.py was sought above it.")
     if survey.options.mode == "dry-run" and _reaches_checkout_top(survey, plan):
         notes.append("The baseline is at the top of the checkout, so apply the patch there.")
+    if names := _per_host_without_a_map(survey):
+        notes.append(
+            f"--per-host folds nothing for {names_listed(names)}, because there is no map. "
+            "If it was parked, uncomment it first."
+        )
     return notes
+
+
+def _per_host_without_a_map(survey: Survey) -> list[str]:
+    """The names in --per-host that have no map, other than those that an earlier run folded."""
+    recorded = {line.value for line in survey.baseline.lines if line.option == "per-host"}
+    typed = {value for name, value in survey.options.told if name == "per_host"}
+    names = typed - recorded
+    for file in survey.resources_files:
+        names.difference_update(file.mapped)
+    return sorted(names)
 
 
 def _uncommitted_files(survey: Survey, plan: Plan) -> list[str]:

@@ -79,7 +79,7 @@ def open_repository(folder: str) -> Repository:
     remedy = "Give the repository's folder, or run from inside it."
     if not os.path.isdir(folder):
         # In `--verify make config`, the word `config` is read as the folder.
-        quoting = "If this word belongs to an option, put that option's whole value in quotes."
+        quoting = "If this word belongs to an option, quote its whole value, or repeat the option."
         raise Stop.at("not-found", None, f"{folder} is not a folder", f"{remedy} {quoting}")
     with failing_as("not-found", None, "find the current folder", remedy):
         return Repository(folder)

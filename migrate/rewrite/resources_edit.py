@@ -37,7 +37,7 @@ from migrate.yamltext.scalars import spell_copy, spell_text
 _LINE_BREAK = "\r\n|[\r\n\x85\u2028\u2029]"
 _WHY_PARKED = {
     Kind.DYNAMIC: "# Parked: there is no static value to move.",
-    Kind.SHARED: "# Parked: a shared pool has no per-host form.",
+    Kind.SHARED: "# Parked: hosts.yaml cannot hold one value that several hosts share.",
 }
 
 

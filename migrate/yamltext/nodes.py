@@ -147,6 +147,10 @@ class Document(Source):
         """The first offset from here that is not in a space, a line break or a comment."""
         return skip(_SPACES_AND_COMMENTS, self.text, offset)
 
+    def is_inside_flow(self, node: Node) -> bool:
+        """Whether the node is an item or a value of a collection in brackets."""
+        return self.text.startswith((",", "}", "]"), self.next_token(node.end))
+
     def keeps_blank_lines(self, block_text: Node) -> bool:
         """Whether the blank lines after a block scalar are part of its value, as with `|+`."""
         return _KEEP_HEADER.match(self.text, block_text.start, block_text.end) is not None

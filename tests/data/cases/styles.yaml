@@ -333,3 +333,23 @@
       - {name: node01, resources: "(slots=8,gpus=4)"}
       - {name: node02, resources: "(slots=8,nvlink)"}
   rewrites: 1
+
+- name: hosts on one line do not give a block host braces
+  hosts: |
+    hosts:
+      - { name: node01, resources: { slots: 8 } }
+      - { name: node02, resources: { slots: 8 } }
+      - { name: node03 }
+      - name: node04
+        resources:
+          slots: 8
+      - name: node05
+  resources: |
+    resources:
+      - {name: slots, type: Numeric}
+      - name: gpus
+        type: Numeric
+        resourcemap: [{value: 4, location: [node03]}, {value: 2, location: [node05]}]
+  rewrites: 1
+  gains: {node03: {gpus: 4}, node05: {gpus: 2}}
+  hosts_has: ['node03, resources: \{ gpus: 4 \} \}', '^      gpus: 2$']
