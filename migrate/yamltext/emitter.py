@@ -146,7 +146,10 @@ class Emitter:
         return tag, body
 
     def _spelling(self, node: Scalar) -> Spelling:
-        return spell_copy(node.value, spelling_of(self._document, node))
+        spelling = spell_copy(node.value, spelling_of(self._document, node))
+        if self._document.is_inside_flow(node):
+            return verbatim(spelling.block)  # The file shows that it needs no quotes in brackets.
+        return spelling
 
     def _descend(self) -> None:
         self._depth += 1

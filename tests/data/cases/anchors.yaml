@@ -307,3 +307,16 @@
         resources: *common
   rewrites: 2
   hosts_has: ['\A[^<]*\Z']
+
+- name: a copy of an anchored host keeps a plain list item plain
+  hosts: |
+    hosts:
+      - &first
+        name: node01
+        gres: [gpu:a100:4]
+        resources:
+          slots: 8
+      - name: node03
+    primary: *first
+  rewrites: 3
+  hosts_has: ['^primary:\n  name: node01\n  gres: \[gpu:a100:4\]$']
