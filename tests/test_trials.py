@@ -256,3 +256,12 @@ def test_a_schema_under_a_folder_that_the_locale_cannot_spell(repo):
     repo.write({"schémas/controller.capnp": SCHEMA % ITEMS})
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     assert repo.spawn("--dry-run", env=ascii_only).says("Wire Proved")
+
+
+@pytest.mark.parametrize(
+    ("command", "reason"),
+    [("echo no such target; exit 2", "no such target"), ("true", "wrote no binary ClusterConfig")],
+)
+def test_a_build_that_cannot_settle_the_style_says_why(repo, command, reason):
+    building(repo, f"resources=items({OWN})", hosts=BARE)
+    assert repo.look(["--dry-run", "--verify", command], 2).says(reason)

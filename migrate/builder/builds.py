@@ -118,6 +118,11 @@ class Builder:
             self._first_search, self._first_messages = self._search(_BEFORE, meanwhile)
         return self._first_messages
 
+    def require_first_success(self) -> None:
+        """Stop if the command failed while `first_messages` was searching for its messages."""
+        if self._first_search:
+            self._require_success(self._first_search, _BEFORE)
+
     def retry_on_changed_files(self, changes: Sequence[Change]) -> bool:
         """Make the changes, run a command that has written no message yet, and say if it did now.
 

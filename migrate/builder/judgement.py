@@ -77,16 +77,21 @@ def judge_no_message(command: str, approval: str | None, is_check: bool) -> Judg
     code = _code(["no message", command])
     if approval == code:
         return Judgement([], approved=1)
+    if is_check:
+        other_way = "To run only your tests, make them a CI step of their own."
+    else:
+        other_way = f"To run only your tests, with no proof, add `--approve {code}`."
+    return Judgement([no_message(other_way)])
+
+
+def no_message(other_way: str) -> Finding:
+    """The error for a command that wrote no message. `other_way` says how to do without one."""
     message = f"the --verify command passed, but it wrote no binary {ROOT_STRUCT} file"
     remedy = (
         f"It must write a binary {ROOT_STRUCT} to a file in the repository. If it prints one, "
-        "redirect it to a file. "
+        f"redirect it to a file. {other_way}"
     )
-    if is_check:
-        remedy += "To run only your tests, make them a CI step of their own."
-    else:
-        remedy += f"To run only your tests, with no proof, add `--approve {code}`."
-    return Judgement([Finding("verify-failed", None, message, remedy)])
+    return Finding("verify-failed", None, message, remedy)
 
 
 def _code(lines: list[str]) -> str:

@@ -13,7 +13,7 @@ from migrate import progress
 from migrate.builder.builds import Builder, Decoder
 from migrate.builder.control_build import without_extra_line
 from migrate.builder.expected_output import ExpectedOutput, Names
-from migrate.builder.judgement import judge_check, judge_migration, judge_no_message
+from migrate.builder.judgement import judge_check, judge_migration, judge_no_message, no_message
 from migrate.builder.matching import MatchedOutput, match_outputs
 from migrate.child import Child
 from migrate.findings import Finding, Stop, attempt, worst
@@ -126,12 +126,20 @@ def _after_trials(
             return plan._replace(findings=plan.findings + faults)
         # The copy cannot build. But the files suggest a style, which can still be proved in place.
         return plan
+    if worst(plan.findings) and not builder.first_messages():
+        return plan._replace(findings=plan.findings + _why_no_trials(builder))
     new_plan = plan_migration(survey, child, outcome.plans)
     if not outcome.findings:
         return new_plan
     # What the trials found says more than "nothing shows the style".
     others = [finding for finding in new_plan.findings if finding.code != "no-style"]
     return new_plan._replace(findings=others + outcome.findings)
+
+
+def _why_no_trials(builder: Builder) -> list[Finding]:
+    """Why the first build has no message, with which the trials' messages could be compared."""
+    _, faults = attempt(builder.require_first_success)
+    return faults or [no_message("Without one, the builder cannot show how to write a value.")]
 
 
 def _prove_or_undo(survey: Survey, builder: Builder, groundwork: _Groundwork) -> Report:
