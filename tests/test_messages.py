@@ -814,3 +814,33 @@ def test_only_text_that_is_an_amount_may_be_sent_as_a_number(text, can_be_approv
     before = {"hosts": [{"name": "a", "values": [live]}]}
     after = {"hosts": [{"name": "a", "values": [live, {"name": "scratch", "kb": 4096}]}]}
     assert (verdict(before, after, expected=expected) != "fails") == can_be_approved
+
+
+@pytest.mark.parametrize(("live", "is_lost"), [(False, True), (True, False)])
+def test_a_false_boolean_needs_an_item_if_a_live_false_has_one(live, is_lost):
+    expected = expecting({"b": {"ssd": False, "gpus": 4}}, {"a": {"ssd": live}})
+    before = two_hosts(item("ssd", v=str(live)), {"x": []})
+    after = two_hosts(item("ssd", v=str(live)), item("gpus", v="4"))
+    assert verdict(before, after, expected=expected) == ("fails" if is_lost else "proved")
+    if is_lost:
+        assert check(after, {"a": {"ssd": live}, "b": {"ssd": False, "gpus": 4}}) == "fails"
+
+
+@pytest.mark.parametrize(
+    ("live", "sent", "is_proved"),
+    [
+        ({"slots": 16, "spare": "el8"}, {}, True),
+        ({"slots": 16, "spare": "el8"}, {"section": "assigned"}, False),
+        ({"slots": 16, "scratch": 8}, {"section": "GB"}, True),
+        ({"slots": 16, "scratch": 8}, {"used": 4}, False),
+        ({"slots": 16, "scratch": 8}, {"used": 2}, True),
+        ({"slots": 16}, {"used": 4}, True),
+    ],
+)
+def test_live_items_show_what_the_other_fields_should_have(live, sent, is_proved):
+    usual = {"section": "available", "used": 0}
+    before = [usual | {"k": name, "v": str(value)} for name, value in live.items()]
+    after = [*before, usual | {"k": "gpus", "v": "4"} | sent]
+    result = one_host({"x": before}, {"x": after}, {"gpus": 4}, live={"a": live})
+    assert result != "fails"
+    assert (result == "proved") == is_proved

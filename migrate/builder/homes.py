@@ -7,7 +7,7 @@ Both lists have an item for gpu01 and mem. But hosts.yaml says `mem: 64`, so `re
 of mem. It is also the home of the type Numeric, where a new Numeric resource has to arrive.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from migrate.builder.cells import CellGroup
@@ -103,6 +103,20 @@ class LiveValues:
         """Whether any value of this type was found."""
         return any(self.homes[resource] for resource in self._resources_of_type.get(type, ()))
 
+    def resources_with_false_items(self) -> set[str]:
+        """The Boolean resources for which a live false has an item of its own."""
+        resources = set()
+        for sighting in self._in_their_homes():
+            if sighting.sample.boolean is False and sighting.has_item:
+                resources.add(sighting.sample.resource)
+        return resources
+
+    def _in_their_homes(self) -> Iterator[Sighting]:
+        """The live values that stand as written in a group that carries their resource."""
+        for sighting in self.sightings:
+            if sighting.group in self.homes[sighting.sample.resource] and sighting.shows_value:
+                yield sighting
+
     def count_in(self, group: CellGroup) -> int:
         """How many live values this group has as they are written."""
         return len(self._evidence.get(group, ()))
@@ -116,12 +130,14 @@ class LiveValues:
 
     def _learn(self, key: _FormKey, has_fixed_positions: bool) -> LearnedForm | None:
         examples = []
-        for sighting in self.sightings:
-            if _form_key(sighting.group, sighting.sample) != key:
-                continue
-            if sighting.group in self.homes[sighting.sample.resource] and sighting.shows_value:
-                examples.append((sighting.sample, sighting.cell[0]))
+        neighbours = []
+        for sighting in self._in_their_homes():
+            example = (sighting.sample, sighting.cell[0])
+            if sighting.group.scope.pattern == key.pattern:
+                neighbours.append(example)
+            if _form_key(sighting.group, sighting.sample) == key:
+                examples.append(example)
         # A 0 is in every field that is not set, so zeros alone show nothing.
         if all(is_zero(sample) for sample, _ in examples):
             return None
-        return LearnedForm(examples, has_fixed_positions)
+        return LearnedForm(examples, neighbours, has_fixed_positions)

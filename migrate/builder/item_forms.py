@@ -17,7 +17,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from migrate.builder.cells import Item, is_blank, is_flag_or_enum
-from migrate.builder.expected_output import is_zero
+from migrate.builder.expected_output import is_zero, type_of
 from migrate.builder.message_tree import Tag
 from migrate.cluster.values import agreed_number, parse_boolean
 from migrate.proofs.wire_values import Received, Sample, matches
@@ -52,7 +52,13 @@ def shows_value(sample: Sample, item: Item, has_fixed_positions: bool) -> bool:
 class LearnedForm:
     """What the live items of one type have in common. Each example must show its value."""
 
-    def __init__(self, examples: list[tuple[Sample, Item]], has_fixed_positions: bool) -> None:
+    def __init__(
+        self,
+        examples: list[tuple[Sample, Item]],
+        neighbours: list[tuple[Sample, Item]],
+        has_fixed_positions: bool,
+    ) -> None:
+        """`neighbours` are the live items of every type in the same list."""
         self._has_fixed_positions = has_fixed_positions
         holders = [fields_holding(sample, item) for sample, item in examples]
         # The fields that hold the value in every live item.
@@ -73,6 +79,9 @@ class LearnedForm:
         self._qualifiers = _agreed_qualifiers(
             [item.without(self.value_fields) for _, item in examples]
         )
+        self._qualifiers |= _agreed_labels(neighbours)
+        # One resource does not show which fields stay unset: its own id or default may be 0.
+        self._saw_several_resources = len({sample.resource for sample, _ in examples}) > 1
         # If every live value is 1 or true, `weight = 1` or `defined = true` seems to hold it too.
         self._saw_only_ones = all(sample.boolean or sample.number == 1 for sample, _ in examples)
 
@@ -118,6 +127,8 @@ class LearnedForm:
         holders = fields_holding(sample, item)
         if not self.value_fields:  # live Booleans are sent as names alone
             return shows_value(sample, item, self._has_fixed_positions) and bool(sample.boolean)
+        if self._saw_several_resources and sample.number and not holders <= self._used_fields:
+            return False  # the number is also in a field that no live item sets, such as `used`
         lacking = self.required - holders
         if self._saw_only_ones:
             lacking = {field for field in lacking if item.get(field) != 1}
@@ -157,6 +168,21 @@ def _agreed_qualifiers(items: list[Item]) -> dict[str, Received]:
         if is_flag_or_enum(value) and all(_has_qualifiers(item, {field: value}) for item in items):
             qualifiers[field] = value
     return qualifiers
+
+
+def _agreed_labels(examples: list[tuple[Sample, Item]]) -> dict[str, Received]:
+    """The texts that say what an item is for, such as `attribute = "resources_available"`.
+
+    Only items of several types show that. A text that one type shares may be a unit or a type.
+    """
+    if len({type_of(sample) for sample, _ in examples}) < 2:
+        return {}
+    _, first = examples[0]
+    labels: dict[str, Received] = {}
+    for field in _constant_fields(Counter(examples)):
+        if isinstance(first[field], str) and not is_blank(first[field]):
+            labels[field] = first[field]
+    return labels
 
 
 def _has_qualifiers(item: Item, qualifiers: Mapping[str, Received]) -> bool:

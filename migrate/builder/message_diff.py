@@ -105,7 +105,7 @@ def diff_messages(
     return MessageDiff(
         arrived=arrivals.arrived,
         altered=arrivals.altered,
-        lost=without_absent_falses(lost, expected, groups),
+        lost=without_absent_falses(lost, expected, live, groups),
         unfound=_worth_naming(arrivals.unfound, expected, lost),
         harmed=harmed,
         unexplained=unexplained,
@@ -258,17 +258,25 @@ def _worth_naming(
 
 
 def without_absent_falses(
-    lost: Mapping[Owner, str | None], expected: ExpectedOutput, groups: list[CellGroup]
+    lost: Mapping[Owner, str | None],
+    expected: ExpectedOutput,
+    live: LiveValues,
+    groups: list[CellGroup],
 ) -> dict[Owner, str | None]:
-    """The lost values, less the false Booleans: a host that has no such flag says the same."""
+    """The lost values, less the false Booleans: a host that has no such flag says the same.
+
+    That holds only if the builder gives no item to a live false of the same resource.
+    """
     if not lost:
         return {}
     hosts_sent = hosts_with_cells(groups)
+    sent_as_false = live.resources_with_false_items()
     really_lost = {}
     for owner, instead in lost.items():
-        host, _ = owner
+        host, resource = owner
         is_false = expected.values[owner].sample.boolean is False
-        if instead or not is_false or host not in hosts_sent:
+        needs_item = not is_false or resource in sent_as_false
+        if instead or needs_item or host not in hosts_sent:
             really_lost[owner] = instead
     return really_lost
 

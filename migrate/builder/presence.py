@@ -49,7 +49,7 @@ def look_for_values(messages: Messages, expected: ExpectedOutput) -> MessageDiff
     for owner, value in expected.values.items():
         if value.sample.resource in unseen and owner not in lost:
             unfound.add(value.sample.resource)
-    lost = without_absent_falses(lost, expected, groups)
+    lost = without_absent_falses(lost, expected, live, groups)
     # A builder need not send the hosts that run no jobs.
     unsent_clients = expected.names.index.clients.keys() - hosts_with_cells(groups)
     lost = {(host, name): item for (host, name), item in lost.items() if host not in unsent_clients}
