@@ -844,3 +844,31 @@ def test_live_items_show_what_the_other_fields_should_have(live, sent, is_proved
     result = one_host({"x": before}, {"x": after}, {"gpus": 4}, live={"a": live})
     assert result != "fails"
     assert (result == "proved") == is_proved
+
+
+@pytest.mark.parametrize(
+    ("sent", "result"), [(("4194304kb", "2097152kb"), ["scratch"]), (("4gb", "1gb"), "fails")]
+)
+def test_a_check_names_a_converted_size_that_is_not_numeric(sent, result):
+    live = {"a": {"scratch": "4gb"}, "b": {"scratch": "2gb"}, "c": {"spare": "el8"}}
+    tree = two_hosts(*(item("scratch", v=size) for size in sent))
+    tree["hosts"].append({"name": "c", **item("spare", v="el8")})
+    assert check(tree, live) == result
+
+
+@pytest.mark.parametrize(("sent", "result"), [(2, ["gpus"]), (1, "fails")])
+def test_a_check_names_a_resource_that_each_host_lists_twice(sent, result):
+    def twice(value):
+        return {"x": [{"k": "gpus", "of": "all", "v": value}, {"k": "gpus", "of": "used", "v": 0}]}
+
+    assert check(two_hosts(twice(4), twice(sent)), {"a": {"gpus": 4}, "b": {"gpus": 2}}) == result
+
+
+@pytest.mark.parametrize("other", ["limits", "pools"])
+@pytest.mark.parametrize(("factor", "result"), [(1000, ["gpus"]), (0, "fails")])
+def test_a_chance_match_does_not_hide_the_list_with_converted_values(other, factor, result):
+    live = {"a": {"gpus": 4}, "b": {"gpus": 1}, "c": {"gpus": 2}}
+    tree = two_hosts(item("gpus", v=4000), item("gpus", v=1000))
+    tree["hosts"].append({"name": "c", **item("gpus", v=2 * factor)})
+    tree[other] = [{"resource": "gpus", "max": 1, "hosts": ["a", "b"]}]
+    assert check(tree, live) == result

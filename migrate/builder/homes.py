@@ -10,7 +10,8 @@ of mem. It is also the home of the type Numeric, where a new Numeric resource ha
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from migrate.builder.cells import CellGroup
+from migrate.builder.cells import CellGroup, Item
+from migrate.builder.conversions import has_converting_field
 from migrate.builder.expected_output import ExpectedOutput, Owner, is_zero, type_of
 from migrate.builder.item_forms import LearnedForm
 from migrate.builder.lookalikes import evidence_in, lookalikes
@@ -25,22 +26,31 @@ Homes = dict[CellGroup, set[Owner]]
 def homes_of(sightings: Iterable[Sighting]) -> Homes:
     """The groups that carry one resource, going by these sightings of its values."""
     with_item: Homes = {}
+    items: dict[CellGroup, list[tuple[Sample, Item]]] = {}
     shown: dict[CellGroup, int] = {}
     for sighting in sightings:
         group = sighting.group
         if not sighting.has_item:
             continue
         with_item.setdefault(group, set()).update(sighting.owners)
+        items.setdefault(group, []).append((sighting.sample, sighting.cell[0]))
         if sighting.shows_value and not is_zero(sighting.sample):
             shown[group] = shown.get(group, 0) + len(sighting.places)
+    most_shown = max(shown.values(), default=0)
+    groups = _not_limits(with_item)  # if nothing is shown, the builder converts the values
     if shown:
-        # A threshold may equal the value on a host or two.
-        reliable = [group for group in shown if 2 * shown[group] >= len(with_item[group])]
-        groups = reliable or list(shown)
-        groups = _not_limits(groups) or groups
-    else:
-        groups = _not_limits(with_item)  # the builder converts this resource's values
+        # It may do that although a few of them match in a shorter list by chance.
+        fuller = [group for group in groups if len(with_item[group]) >= 2 * most_shown]
+        groups = [group for group in fuller if has_converting_field(items[group])]
+        groups = groups or _most_reliable(shown, with_item)
     return {group: with_item[group] for group in groups}
+
+
+def _most_reliable(shown: dict[CellGroup, int], with_item: Homes) -> list[CellGroup]:
+    """The best of the groups that show values. A threshold may equal the value on a host or two."""
+    reliable = [group for group in shown if 2 * shown[group] >= len(with_item[group])]
+    groups = reliable or list(shown)
+    return _not_limits(groups) or groups
 
 
 def _not_limits(groups: Iterable[CellGroup]) -> list[CellGroup]:

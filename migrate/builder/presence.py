@@ -19,9 +19,11 @@ from migrate.builder.conversions import has_converting_field, renamed_resources
 from migrate.builder.expected_output import ExpectedOutput, Owner, is_zero, type_of
 from migrate.builder.flatten import flatten
 from migrate.builder.homes import LiveValues
+from migrate.builder.item_forms import fields_holding
 from migrate.builder.message_diff import MessageDiff, hosts_with_cells, without_absent_falses
 from migrate.builder.message_tree import Messages
 from migrate.builder.sightings import Sighting, live_sightings, sightings_after
+from migrate.cluster.sizes import parse_size
 from migrate.grouping import grouped
 from migrate.proofs.wire_values import Received, Sample, matches
 from migrate.vocabulary import NUMERIC, plain, says_resource
@@ -158,13 +160,28 @@ def _converted_values(sightings: list[Sighting], arrivals: Arrivals) -> Iterator
     altered = [each for each in sightings if each.owners[0] in arrivals.altered]
     for resource, own in grouped((each.sample.resource, each) for each in altered).items():
         own = [each for each in own if each.group in arrivals.homes[resource]]
-        # A conversion must fit these too. Upper case leaves "12.10" as it is, but no factor does.
-        unchanged = as_written_of.get(resource, [])
-        items = [(each.sample, each.cell[0]) for each in own + unchanged]
-        is_converted = has_converting_field(items)
+        is_converted = _are_converted(own, as_written_of.get(resource, []))
         for sighting in own:
             if is_converted or _has_no_known_form(sighting.sample, types_as_written):
                 yield from sighting.owners
+
+
+def _are_converted(altered: list[Sighting], unchanged: list[Sighting]) -> bool:
+    """Whether the builder sends all of one resource's values in the same other form."""
+    if not unchanged and all(map(_cannot_be_compared, altered)):
+        return True
+    # A conversion must fit the unchanged too. Upper case leaves "12.10" as it is; no factor does.
+    return has_converting_field([(each.sample, each.cell[0]) for each in altered + unchanged])
+
+
+def _cannot_be_compared(sighting: Sighting) -> bool:
+    """Whether the value is a size, even if not a Numeric one, or one of several items has it.
+
+    PBS lists a resource twice on a host: what is available, and what is assigned.
+    """
+    sample, cell = sighting.sample, sighting.cell
+    is_one_of_several = len(cell) > 1 and any(fields_holding(sample, item) for item in cell)
+    return is_one_of_several or parse_size(sample.text) is not None
 
 
 def _has_no_known_form(sample: Sample, types_as_written: set[str]) -> bool:
