@@ -872,3 +872,26 @@ def test_a_chance_match_does_not_hide_the_list_with_converted_values(other, fact
     tree["hosts"].append({"name": "c", **item("gpus", v=2 * factor)})
     tree[other] = [{"resource": "gpus", "max": 1, "hosts": ["a", "b"]}]
     assert check(tree, live) == result
+
+
+@pytest.mark.parametrize("hosts", [["c"], ["b", "c"]])
+def test_a_chance_match_is_no_home_for_a_type_that_cannot_be_read(hosts):
+    shape = message(lambda own: {"x": json.dumps(own)})
+    live = {host: own | {"spare": 2} for host, own in BEFORE.items()}
+    after = {host: own | GAINS.get(host, {}) for host, own in live.items()}
+    pools = {"pools": [{"resource": "slots", "max": 8, "hosts": hosts}]}
+    result = verdict(shape(live) | pools, shape(after) | pools, expected=expecting(GAINS, live))
+    assert result not in ("proved", "fails")
+    assert check(shape(after) | pools, after) == ["gpus", "scratch", "slots", "spare"]
+
+
+@pytest.mark.parametrize(("kept", "fails"), [(1, False), (7, True)])
+def test_a_total_that_equalled_the_only_live_value_may_grow(kept, fails):
+    def licences(count, hosts):
+        return {"licences": [{"name": "gpus", "count": count, "hosts": hosts}]}
+
+    before = PAIRS(ONE_GPU) | licences(1, ["d"])
+    after = PAIRS(AFTER | {"d": {"slots": 8, "gpus": kept}}) | licences(7, ["a", "b", "d"])
+    result = verdict(before, after, expected=expecting(GAINS, ONE_GPU))
+    assert result != "proved"
+    assert (result == "fails") == fails

@@ -100,6 +100,11 @@ class CellGroup:
         return outer or self.scope.path
 
     @property
+    def is_at_top(self) -> bool:
+        """Whether this list stands in no other, as queues[*] does."""
+        return self.outer_path == self.scope.path
+
+    @property
     def is_per_value(self) -> bool:
         """Whether cells here belong to a host and a resource, and so could be hosts' values."""
         return self.scope.known == BOTH

@@ -131,6 +131,11 @@ class LiveValues:
         """How many live values this group has as they are written."""
         return len(self._evidence.get(group, ()))
 
+    def may_be_chance(self, group: CellGroup, homes: Homes) -> bool:
+        """Whether a list at the top has just one live value, and another home has more."""
+        is_outweighed = any(self.count_in(home) > 1 for home in homes)
+        return group.is_at_top and self.count_in(group) == 1 and is_outweighed
+
     def form_for(self, group: CellGroup, sample: Sample) -> LearnedForm | None:
         """What the live values of the sample's type look like in this group, if it has any."""
         key = _form_key(group, sample)

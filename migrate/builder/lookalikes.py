@@ -32,7 +32,7 @@ def evidence_in(sightings: list[Sighting]) -> Evidence:
 def lookalikes(evidence: Evidence, expected: ExpectedOutput) -> set[CellGroup]:
     """The groups that agree with the files no better than chance would.
 
-    A list that names its resources is kept unless a fuller one has them too.
+    A host's own list that names its resources is kept unless a fuller one has them too.
     """
     # Fields that are named after resources count together, as a list would.
     by_pattern: dict[str, set[Owner]] = {}
@@ -53,7 +53,11 @@ def _is_lookalike(
     if any(_disagrees(group, shown, other, expected) for other in fuller):
         return True
     if not group.scope.follows_numbers:
-        return False
+        # Queues and limits must not pass for the home of a type whose real list cannot be read.
+        is_weak = len(shown) == 1 or _disagrees(group, shown, shown, expected)
+        return (
+            is_weak and group.is_at_top and _lacks_most_of_its_type(group, shown, others, expected)
+        )
     # Any small number can be taken for a reference, so a single value may well be chance.
     if len(shown) == 1 and (fuller or _lacks_most_of_its_type(group, shown, others, expected)):
         return True

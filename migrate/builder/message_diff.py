@@ -190,7 +190,7 @@ def _harms_a_value(
         return False
     homes = live.homes.get(resource) or arrivals.homes.get(resource)
     if homes:
-        carries_values = group in homes
+        carries_values = group in homes and not live.may_be_chance(group, homes)
     else:
         carries_values = group.may_carry_values or group in arrivals.explained
     if not carries_values:
