@@ -787,8 +787,9 @@ def test_an_unfound_value_may_add_an_item_on_one_host_and_change_one_on_another(
         message(lambda own: {"x": json.dumps(own)}),
         message(lambda own: {"x": json.dumps(own).encode()}),
         message(rest=lambda hosts: {"t": [{"k": n, "v": v} for _, n, v in rows(hosts)]}),
+        message(lambda own: {"x": [{"k": 70 + position(n), "v": v} for n, v in own.items()]}),
     ],
-    ids=["JSON", "Data", "one list for all hosts"],
+    ids=["JSON", "Data", "one list for all hosts", "unknown numbers"],
 )
 def test_an_empty_list_does_not_fail_a_check_if_the_values_are_sent_in_another_form(shape):
     assert check(shape(AFTER) | {"users": []}, AFTER) == ["gpus", "scratch", "slots"]

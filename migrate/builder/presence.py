@@ -12,6 +12,7 @@ value must be there, except where the message cannot show it:
 """
 
 from collections.abc import Iterator
+from itertools import chain
 
 from migrate.builder.arrival import Arrivals, ValueFinder
 from migrate.builder.cells import CellGroup, is_empty, per_value
@@ -102,20 +103,29 @@ def _leaves_a_place_empty(groups: list[CellGroup], expected: ExpectedOutput) -> 
 
 def _mentions_most_values(groups: list[CellGroup], expected: ExpectedOutput) -> bool:
     """Whether most values are sent in some form that cannot be read, such as JSON in a Text."""
-    fields: dict[Owner, set[Received]] = {}
-    for group in groups:
-        for place, cell in group.after.items():
-            for item in cell:
-                fields.setdefault(group.owners[place], set()).update(item.values())
+    fields = _fields_by_owner(groups)
+    # An item of a host's list may name its resource by a number that cannot be followed.
+    inner_lists = [group for group in groups if not group.is_at_top]
+    in_lists = _fields_by_owner([group for group in inner_lists if group.may_carry_values])
     verdicts = []
     for (host, resource), value in expected.values.items():
         sample = value.sample
         if sample.boolean is not None or is_zero(sample):
             continue
-        is_under_resource = any(matches(sample, each) for each in fields.get(("", resource), ()))
+        half_named = chain(fields.get(("", resource), ()), in_lists.get((host, ""), ()))
+        is_half_named = any(matches(sample, each) for each in half_named)
         is_in_text = any(_mentions(each, sample) for each in fields.get((host, ""), ()))
-        verdicts.append(is_under_resource or is_in_text)
+        verdicts.append(is_half_named or is_in_text)
     return 2 * sum(verdicts) > len(verdicts)
+
+
+def _fields_by_owner(groups: list[CellGroup]) -> dict[Owner, set[Received]]:
+    fields: dict[Owner, set[Received]] = {}
+    for group in groups:
+        for place, cell in group.after.items():
+            for item in cell:
+                fields.setdefault(group.owners[place], set()).update(item.values())
+    return fields
 
 
 def _mentions(value: Received, sample: Sample) -> bool:
