@@ -267,16 +267,16 @@ def _failure(build: Build, is_first: bool, workspace: Workspace) -> Stop:
         ]
     elif copy:
         when = f"in a copy of the repository, {_BEFORE}"
-        advice = ["Make it pass first.", IN_PLACE]
+        advice = ["Fix the build first.", IN_PLACE]
     else:
         when = _BEFORE
-        advice = ["Make it pass first."]
+        advice = ["Fix the build first."]
     if copy and copy.left_out:
         links = listed(copy.left_out)
         advice.append(f"The copy lacks what these links lead to, because of its size: {links}.")
     remedy = " ".join(advice)
     if lines := build.stdout.splitlines()[-_LINES_SHOWN:]:
-        remedy += " Its output ends:" + "".join(f"\n| {line}" for line in lines)
+        remedy += " The command's output ends:" + "".join(f"\n| {line}" for line in lines)
     return Stop.at("verify-failed", None, f"the --verify command {how} {when}", remedy)
 
 

@@ -17,6 +17,10 @@ class Conventions(NamedTuple):
     number_quote: str | None = None  # "" if numbers are plain; None if no host has a number
     true: str = "true"
     false: str = "false"
+    # What follows the `=` of a Boolean token, as in `ssd=yes`. Each is "" unless the hosts show it:
+    # true is then the name alone, and false cannot be written.
+    true_in_token: str = ""
+    false_in_token: str = ""
 
     def with_boolean(self, example: Value) -> "Conventions":
         """These conventions, with both Booleans spelled like the example: `Yes` gives `No`."""

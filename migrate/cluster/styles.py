@@ -40,6 +40,7 @@ class Gain(NamedTuple):
     value: Value
     pair: DraftItem  # the resource's name and the value as they are to be spelled, with comments
     fields: RecordFields | None  # for the styles that have records
+    boolean_in_token: str  # `yes` for `ssd=yes`, if this is a Boolean and the hosts write it so
 
 
 class Appearance(NamedTuple):
@@ -209,7 +210,7 @@ class TokensStyle(Style):
         return Appearance(form_of(document, block.node), quote=quote, equals=equals)
 
     def why_unspellable(self, gain: Gain) -> str | None:
-        if as_boolean(gain.value, gain.type) is False:
+        if as_boolean(gain.value, gain.type) is False and not gain.boolean_in_token:
             return "a token makes a Boolean true by naming it, so false has no spelling"
         for text in (gain.resource, gain.value.text):
             if found := re.search(self.unspellable, text):
@@ -219,6 +220,8 @@ class TokensStyle(Style):
         return None
 
     def token(self, gain: Gain, appearance: Appearance) -> str:
+        if gain.boolean_in_token:
+            return gain.resource + appearance.equals + gain.boolean_in_token
         if as_boolean(gain.value, gain.type):
             return gain.resource
         text = number_text(gain.value) if is_number(gain.value, gain.type) else gain.value.text

@@ -41,6 +41,7 @@ from migrate.options import Options
 from migrate.vocabulary import BOOLEAN, NUMERIC, UNTYPED, type_of_field
 from migrate.yamltext import mappings
 from migrate.yamltext.drafts import DraftItem
+from migrate.yamltext.mappings import Fields
 from migrate.yamltext.nodes import Document, Mapping, Node, Scalar, resolve
 from migrate.yamltext.scalars import Spelling, spell_copy
 
@@ -88,6 +89,8 @@ def describe_key(
         _add_chosen_style(styles, reader.document, bare, STYLES[choice.style], choice.separator)
 
     conventions = _learn_conventions(reader, styled)
+    if _writes_tokens(styles):
+        conventions = _with_boolean_tokens(conventions, reader, styled + bare)
     shows_numbers = conventions.number_quote is not None or _writes_tokens(styles)
     if not shows_numbers:
         conventions = conventions._replace(number_quote=choice.number_quote)
@@ -163,7 +166,8 @@ def _styles_in_use(
 def _models(document: Document, blocks: Iterable[ValueBlock]) -> list[ValueBlock]:
     """The blocks to copy. Those of one-line hosts must have braces, so they are a last resort."""
     every = list(blocks)
-    return [block for block in every if not document.is_inside_flow(block.node)] or every
+    by_choice = [block for block in every if not document.is_inside_flow(block.node)]
+    return by_choice or every
 
 
 def _styles_for_bare_names(document: Document, block: ValueBlock) -> StylesByShape:
@@ -218,6 +222,27 @@ def _learn_conventions(reader: BlockReader, blocks: list[ValueBlock]) -> Convent
     if booleans:
         return conventions.with_boolean(max(booleans, key=booleans.__getitem__))
     return conventions
+
+
+def _with_boolean_tokens(
+    conventions: Conventions, reader: BlockReader, blocks: list[ValueBlock]
+) -> Conventions:
+    """Follow hosts that write `ssd=true`, since their builder may not accept a name alone."""
+    first_values: Fields = {}
+    for block in blocks:
+        for name in block.values.keys() - first_values.keys():
+            first_values[name] = block.values[name]
+    spelled_out = None
+    for name, node in sorted(first_values.items()):
+        if type(node) is TokenValue:
+            value = read_value(reader.document, node)
+            if as_boolean(value, reader.declared.get(name, UNTYPED)) is not None:
+                spelled_out = Conventions().with_boolean(value)
+    if spelled_out is None:
+        return conventions
+    has_bare_names = any(type(node) is BareName for node in first_values.values())
+    true = "" if has_bare_names else spelled_out.true
+    return conventions._replace(true_in_token=true, false_in_token=spelled_out.false)
 
 
 # The fields of a record

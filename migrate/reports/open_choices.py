@@ -38,12 +38,7 @@ def can_park(survey: Survey, plan: Plan) -> bool:
 def per_host_question(
     survey: Survey, plan: Plan, clusters: list[ClusterSummary]
 ) -> PerHostQuestion | None:
-    decisions = [decision for cluster in plan.clusters for decision in cluster.decisions]
-    # Once a map has been parked, it is a comment, and --per-host can no longer fold it.
-    is_written = survey.options.mode != "dry-run" and not worst(plan.findings)
-    outcomes = {Outcome.STAYS} if is_written else {Outcome.STAYS, Outcome.PARKED}
-    unfolded = [decision for decision in decisions if decision.outcome in outcomes]
-    pools = [decision.resource for decision in unfolded if _may_be_per_host(survey, decision)]
+    pools = _possible_pools(survey, plan)
     if not pools:
         return None
     amounts = [pool for pool in pools if _is_an_amount(pool)]
@@ -57,6 +52,16 @@ def per_host_question(
         would_block=_names(blocked),
         preview_commands=_preview_commands(survey.options, others + amounts),
     )
+
+
+def _possible_pools(survey: Survey, plan: Plan) -> list[Resource]:
+    """The maps that do not fold, but would with --per-host."""
+    decisions = [decision for cluster in plan.clusters for decision in cluster.decisions]
+    # Once a map has been parked, it is a comment, and --per-host can no longer fold it.
+    is_written = survey.options.mode != "dry-run" and not worst(plan.findings)
+    outcomes = {Outcome.STAYS} if is_written else {Outcome.STAYS, Outcome.PARKED}
+    unfolded = [decision for decision in decisions if decision.outcome in outcomes]
+    return [decision.resource for decision in unfolded if _may_be_per_host(survey, decision)]
 
 
 def fold_if_per_host(cluster: Cluster, decision: Decision) -> Fold | None:

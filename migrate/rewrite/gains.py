@@ -8,7 +8,7 @@ from migrate.cluster.records import Record
 from migrate.cluster.sizes import Size, parse_size, written_like_hosts
 from migrate.cluster.spelling import Quotes, spell_value
 from migrate.cluster.styles import STYLES, Appearance, Gain, ValueBlock
-from migrate.cluster.values import Value
+from migrate.cluster.values import Value, as_boolean
 from migrate.findings import Stop
 from migrate.plan.decision import Decision
 from migrate.rewrite.entry_comments import CommentsByMap, EntryComments
@@ -75,7 +75,9 @@ class _Speller:
             message = f"{entry.value} has no spelling in JSON, in which the hosts file is written"
             raise Stop(resource.blocker("bad-value", entry, message, "Change the value"))
         pair = DraftItem(self._quotes.spell_name(resource.name), spelled)
-        return Gain(resource.name, resource.type, value, pair, key.fields)
+        in_token = {True: conventions.true_in_token, False: conventions.false_in_token, None: ""}
+        boolean = as_boolean(value, resource.type)
+        return Gain(resource.name, resource.type, value, pair, key.fields, in_token[boolean])
 
     def _with_hosts_unit(self, value: Value) -> Value:
         """A size as the hosts write theirs, such as `900G` for `900GB`. A number stays as it is."""

@@ -27,9 +27,8 @@ from migrate.running.copy_paths import (
 from migrate.running.tree_copy import TreeCopy, is_program
 
 IN_PLACE = (
-    "If the build works only in the repository itself, the migration can still prove it there: "
-    "with --verify and without --dry-run, it builds in place and restores the files if the proof "
-    "fails."
+    "If the build works only in the checkout itself, migrate without --dry-run. That builds in "
+    "place, and restores the files if the proof fails."
 )
 
 _USUAL_BUILD_FILES = ("Makefile", "makefile", "GNUmakefile", "build.ninja", "justfile")

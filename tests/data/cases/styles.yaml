@@ -353,3 +353,33 @@
   rewrites: 1
   gains: {node03: {gpus: 4}, node05: {gpus: 2}}
   hosts_has: ['node03, resources: \{ gpus: 4 \} \}', '^      gpus: 2$']
+
+- name: a Boolean token is spelled out if the hosts spell theirs out
+  hosts: |
+    hosts:
+      - {name: node01, resources: "slots=4,exclusive=TRUE"}
+      - {name: node03, resources: "slots=4"}
+  resources: &true_and_false |
+    resources:
+      - {name: slots, type: Numeric}
+      - {name: exclusive, type: Boolean}
+      - name: ssd
+        type: Boolean
+        resourcemap: [{value: true, location: [node01]}, {value: false, location: [node03]}]
+  rewrites: 2
+  hosts_after: |
+    hosts:
+      - {name: node01, resources: "slots=4,exclusive=TRUE,ssd=TRUE"}
+      - {name: node03, resources: "slots=4,ssd=FALSE"}
+
+- name: true stays a name alone if the hosts spell out only false
+  hosts: |
+    hosts:
+      - {name: node01, resources: [slots=4, exclusive=no]}
+      - {name: node03, resources: [slots=4, bigmem]}
+  resources: *true_and_false
+  rewrites: 2
+  hosts_after: |
+    hosts:
+      - {name: node01, resources: [slots=4, exclusive=no, ssd]}
+      - {name: node03, resources: [slots=4, bigmem, ssd=no]}
