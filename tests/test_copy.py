@@ -121,7 +121,7 @@ def test_a_hook_in_a_worktree_finds_the_same_files(example, tmp_path):
 
 def test_a_build_that_works_only_in_place_is_not_advised_for_ci(example, site):
     command = f"cat ../site/sub/data && {BUILD}"
-    assert preview(example, command, code=1).says("can still prove it there")
+    assert preview(example, command, code=1).says("migrate without --dry-run")
     result = example.run(["--verify", command, "--built", "cluster.bin"])
     assert result.says(PROVED)
     assert result.out.endswith("  python -m migrate --check\n")
