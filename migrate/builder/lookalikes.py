@@ -61,7 +61,7 @@ def _is_lookalike(
     # Any small number can be taken for a reference, so a single value may well be chance.
     if len(shown) == 1 and (fuller or _lacks_most_of_its_type(group, shown, others, expected)):
         return True
-    # A slot with no value may still have a scale or a threshold, which is no disagreement.
+    # A fixed position with no value may still have a threshold, which is no disagreement.
     return not group.scope.has_fixed_positions and _disagrees(group, shown, shown, expected)
 
 

@@ -81,7 +81,7 @@ def no_longer_readable(
 ) -> Mapping[Owner, str]:
     """The new values of a type that can be found in the first build, but not after the edit.
 
-    So it is if `names` and `amounts` were parallel lists, and one of them has lost an item.
+    For example, `names` and `amounts` were parallel lists, and one of them has lost an item.
     """
     if not unfound:
         return {}

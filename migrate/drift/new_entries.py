@@ -37,13 +37,13 @@ class Adviser:
         baseline: BaselineFile,
         options: Options,
         namesakes: Set[str],
-        strict_scripts: Sequence[str],
+        scripts_without_key: Sequence[str],
     ) -> None:
         self._inventory = inventory
         self._baseline = baseline
         self._options = options
         self._namesakes = namesakes  # resources that have a map in several clusters
-        self._strict_scripts = strict_scripts  # those whose allow-list lacks the key
+        self._scripts_without_key = scripts_without_key
         self._has_pending_maps = any(line.kind == "pending" for line in baseline.lines)
 
     def advise(self, decision: Decision) -> Advice:
@@ -86,8 +86,8 @@ class Adviser:
                 f"If these hosts share one pool, {accept}. "
                 f"If each of them has that value, `{preview}` shows the edit."
             )
-        if self._strict_scripts:
-            scripts = listed(self._strict_scripts)
+        if self._scripts_without_key:
+            scripts = listed(self._scripts_without_key)
             remedy += f' To keep the map, also add "resourcemap" to the allow-list in {scripts}.'
         return Advice("new-leftover", _NEVER_SENT, remedy)
 

@@ -96,10 +96,9 @@ def snapshot_drift(change: Change, options: Options) -> Finding:
     update = f"`{options.command('update-baseline')}`"
     place = change.before.place(change.edits[0].start if change.edits else 0)
     if change.created:
-        moved = options.command("update-baseline", snapshot="PATH")
         remedy = (
-            f"If it has moved, record its new path with `{moved}`. "
-            f"Otherwise restore it from version control, or record today's values with {update}."
+            f"Restore it from version control, or record today's values with {update}. "
+            "If it has only moved, add --snapshot and its new path to that command."
         )
         return Finding("changed-values", place, "this snapshot file does not exist", remedy)
     remedy = f"If this change is intended, accept it with {update}.\n{snapshot_diff(change)}"

@@ -228,7 +228,10 @@ def _objection(clues: Clues, key: PossibleKey, wire_field: str | None) -> str:
 
 
 def _has_word(field_name: str, key: str) -> bool:
-    """Whether a word of `hostAttrValues` starts with the plain key, or with its singular."""
+    """Whether the key starts a word of the field's name, with or without a plural `s`.
+
+    `attrs` matches `hostAttrValues`, but `res` does not match `address`.
+    """
     words = re.split(r"(?=[A-Z])", field_name)
     endings = [plain("".join(words[start:])) for start in range(len(words))]
     return any(ending.startswith(key.removesuffix("s")) for ending in endings)

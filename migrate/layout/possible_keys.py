@@ -103,7 +103,7 @@ class PossibleKey:
 
 
 def _sample_values(blocks: list[ValueBlock]) -> Fields:
-    """One value for each name. A null or a bare name is the sample only if no host has more."""
+    """One node for each name. A real value is preferred to a bare name, and that to a null."""
     samples: Fields = {}
     for block in blocks:
         samples.update(block.values)

@@ -156,18 +156,18 @@ def _styles_in_use(
     for style, _ in Counter(map(attrgetter("style"), styled)).most_common():
         sample = islice((block for block in styled if block.style is style), _SAMPLE_SIZE)
         appearances = Counter(
-            style.appearance(document, block) for block in _models(document, sample)
+            style.appearance(document, block) for block in _blocks_to_imitate(document, sample)
         )
         usual_appearance = max(appearances, key=appearances.__getitem__)
         _add_style(styles, StyleChoice(style, usual_appearance))
     return styles
 
 
-def _models(document: Document, blocks: Iterable[ValueBlock]) -> list[ValueBlock]:
-    """The blocks to copy. Those of one-line hosts must have braces, so they are a last resort."""
+def _blocks_to_imitate(document: Document, blocks: Iterable[ValueBlock]) -> list[ValueBlock]:
+    """The blocks of multi-line hosts, if any. A one-line host's braces show no preference."""
     every = list(blocks)
-    by_choice = [block for block in every if not document.is_inside_flow(block.node)]
-    return by_choice or every
+    outside_flow = [block for block in every if not document.is_inside_flow(block.node)]
+    return outside_flow or every
 
 
 def _styles_for_bare_names(document: Document, block: ValueBlock) -> StylesByShape:

@@ -47,11 +47,13 @@ def _new_entries(survey: Survey, stale: Baseline) -> tuple[list[Finding], Baseli
 
     map_counts = Counter(name for file in survey.resources_files for name in file.mapped)
     namesakes = {name for name, count in map_counts.items() if count > 1}
-    strict = [script.source.path for script in survey.scripts if not script.offsets]
+    without_key = [script.source.path for script in survey.scripts if not script.offsets]
     findings: list[Finding] = []
     edited = Baseline()
     for cluster in survey.clusters:
-        adviser = Adviser(cluster.inventory, survey.baseline, survey.options, namesakes, strict)
+        adviser = Adviser(
+            cluster.inventory, survey.baseline, survey.options, namesakes, without_key
+        )
         for decision in cluster.decisions():
             findings += [each for each in decision.findings if each.level == NOTICE]
             matched = match(decision.resource, survey.baseline.lines)

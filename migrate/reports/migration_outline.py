@@ -89,7 +89,8 @@ def _parked(report: Report) -> Passage:
     names = [resource.name for resource in resources if resource.outcome == "parked"]
     if not names:
         return []
-    return [Sentence(f"As comments, these do not go live: {names_listed(names)}.", "Parked")]
+    text = f"These maps become comments, and do not go live: {names_listed(names)}."
+    return [Sentence(text, "Parked")]
 
 
 def open_choices(report: Report) -> Passage:

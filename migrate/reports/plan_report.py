@@ -167,7 +167,7 @@ def _notes(survey: Survey, plan: Plan) -> list[str]:
     if names := _per_host_without_a_map(survey):
         notes.append(
             f"--per-host folds nothing for {names_listed(names)}, because there is no map. "
-            "If it was parked, uncomment it first."
+            'If it was parked, uncomment it first, and allow "resourcemap" in build.py again.'
         )
     return notes
 
