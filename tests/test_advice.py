@@ -183,7 +183,9 @@ def test_a_snapshot_that_has_moved_can_be_recorded_at_its_new_path(repo):
     repo.write(resources=DEFAULT).run("--snapshot old.txt")
     (repo.root / "old.txt").rename(repo.root / "new.txt")
     [finding] = findings(repo)
-    repo.run(commands(finding)[0].replace("PATH", "new.txt"))
+    assert "add --snapshot and its new path" in finding["remedy"]
+    [command] = commands(finding)
+    repo.run(f"{command} --snapshot new.txt")
     assert findings(repo) == []
     assert not (repo.root / "old.txt").exists()
 

@@ -103,7 +103,8 @@ def test_a_conflict_that_per_host_would_bring_is_told_beforehand(repo):
 def test_a_preview_with_park_still_asks_about_the_maps_that_it_would_park(repo):
     repo.write(resources=RESOURCES + POOLS)
     result = repo.look("--dry-run --park")
-    assert "do not go live: seats, gpu_model, tapes, fast" in last_screen(result.err)
+    screen = " ".join(last_screen(result.err).split())
+    assert "do not go live: seats, gpu_model, tapes, fast" in screen
     [preview] = previews_offered(result.err)
     assert repo.look(preview).says("10 values on 3 hosts")
     assert previews_offered(repo.run("--park").out) == []
