@@ -33,6 +33,7 @@ class Options(NamedTuple):
     told: tuple[tuple[str, str], ...] = ()  # each typed option and value that is to be recorded
     only: tuple[str, ...] = ()
     per_host: tuple[str, ...] = ()
+    split: tuple[str, ...] = ()
     client: tuple[str, ...] = ()
     server: tuple[str, ...] = ()
     skip: tuple[str, ...] = ()
@@ -57,6 +58,7 @@ class Options(NamedTuple):
     verify: str | None = None
     built: tuple[str, ...] = ()
     approve: str | None = None
+    writable: tuple[str, ...] = ()
 
     def bare_check(self) -> "Options":
         """The options of a --check that is told nothing but where its baseline is."""
@@ -115,6 +117,9 @@ GROUPS = {
         "per_host": Option(
             "NAME", "this map is not a pool: give each host the whole value", MIGRATING
         ),
+        "split": Option(
+            "NAME", "fold this map's entries for single hosts; the others stay", MIGRATING
+        ),
         "client": Option("HOSTS", "hosts, ranges or groups that run no jobs"),
         "server": Option("HOSTS", "hosts, ranges or groups that run jobs, or `all`", MIGRATING),
         "skip": Option("NAME", "leave this resource's map as it is", (*MIGRATING, *_ACCEPTING)),
@@ -147,6 +152,7 @@ GROUPS = {
         "verify": Option("COMMAND", "your build; a preview or a check runs it in a copy", PROVING),
         "built": Option("FILE", "the built message (default: any that the build writes)", PROVING),
         "approve": Option("CODE", "let through the differences shown with this code", PROVING),
+        "writable": Option("PATH", "a place outside the copy where the build may write", PROVING),
     },
 }
 DECLARED = {name: option for group in GROUPS.values() for name, option in group.items()}
@@ -155,6 +161,7 @@ CHOICES = {"style": STYLE_NAMES, "separator": (" ", ",", ", ", ";", "; ")}
 # something that is true only of today's files.
 NO_SETTINGS = {
     "only",
+    "split",
     "server",
     "prefer_hosts",
     "park",
@@ -164,7 +171,7 @@ NO_SETTINGS = {
     "approve",
 }
 # A skip has lines of its own in the baseline.
-RECORDED = DECLARED.keys() - NO_SETTINGS - {"skip", "baseline", "no_wire"}
+RECORDED = DECLARED.keys() - NO_SETTINGS - {"skip", "baseline", "no_wire", "writable"}
 
 
 def flag(name: str) -> str:
