@@ -53,6 +53,7 @@ CODES = {
     "untracked-cluster": NOTICE,
     "excluded-cluster": NOTICE,
     "key-not-allowed": NOTICE,
+    "no-schema": NOTICE,
 }
 
 

@@ -13,13 +13,15 @@ import pytest
 from support.controller import make
 from support.repo import Repo
 
+from migrate.builder.comparison import compare
 from migrate.builder.control_build import with_extra_line
 from migrate.builder.decoding import decode
 from migrate.builder.judgement import judge_check, judge_migration
 from migrate.builder.matching import MatchedOutput
-from migrate.builder.message_diff import diff_messages
 from migrate.builder.message_tree import Tag
+from migrate.builder.noise import find_noise
 from migrate.builder.presence import look_for_values
+from migrate.builder.splitting import split_message
 from migrate.child import Child
 from migrate.options import Options
 from migrate.pipeline.expectations import expected_after, expected_now, names_of
@@ -33,20 +35,20 @@ PROVED = [
     "lines",
     "stamps",
     "sources",
-    "content_digest",
     "embeds_its_source",
     "shuffles",
     "spells_out_defaults",
-    "instances",
-    "only_instances",
     "every_resource_on_every_host",
     "numbers_apart",
-    "counts lines stamps sources content_digest shuffles instances",
+    "counts lines stamps sources shuffles",
 ]
 APPROVABLE = [
     "weighs",
     "totals",
     "converts",
+    "content_digest",
+    "instances",
+    "only_instances",
     "bitmap",
     "bitmap_at_the_top",
     "derives_a_flag",
@@ -60,8 +62,8 @@ MISLEADING = {
     "wrong_tag": "type = string",
     "none_available": "amount.available = 0",
     "truncates": "cn05 should have 1.5",
-    "swaps_models": "cn01 should have A100",
-    "twice": "scratch",
+    "swaps_models": 'cn01 should have "A100"',
+    "twice": "scratch twice",
     "stale_count": "nValues",
     "drains": "drained",
     "limits_slots": "maxSlots: 500 -> 4",
@@ -69,27 +71,27 @@ MISLEADING = {
     "zeroes_a_limit": "limits.memory: -1 -> 0",
     "relaxes_a_setting": '-> "lax"',
     "leaves_a_queue": "queues[normal].hosts[cn02]",
+    "into_load_stop": "in hosts[*].loadStop",
+    "into_load_sched": "in hosts[*].loadSched",
+    "all_into_another_list": "in hosts[*].consumables",
+    "one_into_another_list": "in hosts[*].consumables",
+    "undefined": "defined = false",
+    "undefines_a_live_value": "defined = false",
+    "flag_false": "flag = false",
 }
 HARMFUL = {
     "drops_one": "scratch: cn02 should have 900",
     "drops_a_resource": "scratch: cn05 should have 1.5",
-    "drops_a_string": "gpu_model: cn03 should have L40S",
+    "drops_a_string": 'gpu_model: cn03 should have "L40S"',
     "drops_a_flag": "ssd: cn02 should have true",
-    "drops_a_live_value": "mem: cn01 would lose",
+    "drops_a_live_value": "mem: cn01 would",
     "raises_a_live_value": "slots: cn01 would get another value",
     "drops_a_host": "slots: cn04 would lose",
-    "moves_one": "scratch: cn02 should have 900",
+    "moves_one": "scratch: cn04 would gain",
     "leaks": "gpus: cn02 would gain",
-    "into_load_stop": "scratch: cn01 should have 900",
-    "into_load_sched": "gpu_model: cn01 should have A100",
-    "all_into_another_list": "scratch: cn01 should have 900",
-    "one_into_another_list": "scratch: cn02 should have 900",
-    "undefined": "defined = false",
-    "undefines_a_live_value": "slots: cn01 would get another value",
-    "flag_false": "ssd: cn02 should have true",
 }
 # What a builder may do besides, in which a fault could hide.
-COVERS = ["", "lines stamps sources", "weighs totals", "converts derives_a_threshold"]
+COVERS = ["", "lines stamps sources", "totals counts instances"]
 
 
 def copy_controller(folder):
@@ -121,7 +123,7 @@ class Proof:
 
     def build(self, texts, second, habits):
         data = make.build(make.Inputs(*texts, second), habits.split()).to_bytes()
-        return decode(self.files, data, "")[0]
+        return split_message(decode(self.files, data, "")[0], self.expected.names)
 
     def judge(self, habits, approval=None, start=1000):
         shifted = [with_extra_line(Source("", text)).after.text for text in self.new]
@@ -129,13 +131,17 @@ class Proof:
             self.build(texts, start + second, habits)
             for second, texts in enumerate((self.old, self.new, shifted))
         )
-        diff = diff_messages(before, after, self.expected, [after, control])
+        diff = compare(
+            before, after, self.expected, find_noise(after, control, self.expected.names)
+        )
         output = MatchedOutput("c.bin", self.expected, diff)
         return judge_migration([output], [self.expected], approval, is_in_copy=False)
 
     def check(self, habits):
         diff = look_for_values(self.build(self.new, 0, habits), self.migrated)
-        return judge_check([MatchedOutput("c.bin", self.migrated, diff)]).findings, diff.unfound
+        return judge_check(
+            [MatchedOutput("c.bin", self.migrated, diff)]
+        ).findings, diff.not_compared
 
 
 @pytest.fixture(scope="module")
@@ -169,7 +175,7 @@ def test_an_unusual_builder_can_be_approved_later(proof, habits):
     assert not judgement.findings
 
 
-@pytest.mark.parametrize("cover", COVERS[:3])
+@pytest.mark.parametrize("cover", [*COVERS[:2], "weighs totals"])
 @pytest.mark.parametrize("fault", MISLEADING)
 def test_a_fault_is_shown_and_no_other_code_covers_it(proof, fault, cover):
     code_without_it = offered(said(proof.judge(cover).findings))
@@ -184,27 +190,17 @@ def test_a_lost_value_cannot_be_approved(proof, fault, cover):
     assert not offered(text)
 
 
-@pytest.mark.parametrize(
-    "layout", ["instances", "only_instances", "every_resource_on_every_host", "numbers_apart"]
-)
+@pytest.mark.parametrize("layout", ["every_resource_on_every_host", "numbers_apart"])
 @pytest.mark.parametrize("fault", [name for name in HARMFUL if name.startswith("drops")])
 def test_a_lost_value_cannot_be_approved_in_any_layout(proof, fault, layout):
-    text = said(proof.judge(f"weighs totals {fault} {layout}").findings)
+    text = said(proof.judge(f"totals {fault} {layout}").findings)
     assert HARMFUL[fault] in text
     assert not offered(text)
 
 
-@pytest.mark.parametrize("habits", ["instances drops_one", "converts instances drops_one"])
-def test_a_value_that_only_one_of_its_two_lists_has_is_lost(proof, habits):
-    text = said(proof.judge(habits).findings)
-    assert "cn02 should have 900, but c.bin has nothing in hosts[*].resources[*]" in text
-    assert not offered(text)
-
-
-def test_a_bitmap_is_mentioned_once_and_its_flags_are_not_called_missing(proof):
-    text = said(proof.judge("bitmap").findings)
-    assert text.count("Cannot find the Boolean values in it: bigmem, ssd.") == 1
-    assert "should have" not in text
+def test_a_value_with_no_item_is_shown_first_if_its_host_changes_in_another_way(proof):
+    [finding] = proof.judge("drops_one weighs").findings
+    assert finding.details[1] == "  cn02 should have 900, but c.bin has no item for it"
 
 
 def test_a_flag_for_which_no_bit_changes_is_lost(proof):
@@ -215,20 +211,20 @@ def test_a_flag_for_which_no_bit_changes_is_lost(proof):
 
 def test_differences_are_grouped_by_field_after_the_missing_values(proof):
     [finding] = proof.judge("weighs limits_slots truncates").findings
-    assert finding.details[0] == "scratch: 1 value not sent as written"
+    assert finding.details[0] == "scratch: 1 value was not recognised"
     assert "maxSlots: 500 -> 4" in finding.details
     weights = finding.details.index("hosts[*].weight: 4 changes, such as")
     assert finding.details[weights + 1] == "  cn01: 1148 -> 1259"
 
 
-@pytest.mark.parametrize("habits", [*PROVED, "weighs totals derives_a_flag"])
+@pytest.mark.parametrize("habits", [*PROVED, "weighs totals derives_a_flag instances"])
 def test_a_check_finds_every_value(proof, habits):
     assert proof.check(habits) == ([], [])
 
 
 @pytest.mark.parametrize(
     ("habits", "unfound"),
-    [("bitmap", ["bigmem", "linux", "ssd"]), ("converts", ["mem", "scratch"])],
+    [("bitmap", ["bigmem", "ssd"]), ("converts", ["mem", "scratch"])],
 )
 def test_a_check_names_what_it_cannot_compare_and_checks_the_rest(proof, habits, unfound):
     assert proof.check(habits) == ([], unfound)
@@ -240,13 +236,19 @@ def test_a_check_names_what_it_cannot_compare_and_checks_the_rest(proof, habits,
     "fault",
     [
         *(name for name in HARMFUL if name.startswith("drops")),
-        *("raises_a_live_value", "truncates", "swaps_models", "undefined", "flag_false"),
+        *("raises_a_live_value", "truncates"),
     ],
 )
 def test_a_check_fails_on_a_missing_value_and_offers_no_code(proof, fault):
     findings, _ = proof.check(fault)
     assert findings
     assert not offered(said(findings))
+
+
+def test_a_check_passes_values_that_stand_only_under_their_resources(proof):
+    findings, not_compared = proof.check("only_instances")
+    assert not findings
+    assert "scratch" in not_compared
 
 
 def plain_config(proof, habits=()):
@@ -256,8 +258,9 @@ def plain_config(proof, habits=()):
 def test_a_null_pointer_is_decoded_as_its_default_and_a_union_as_its_member(proof):
     [[message]] = decode(proof.files, plain_config(proof).to_bytes(), "")
     host = message["hosts"][0]
-    assert (message["name"], host["model"], host["limits"]["memory"]) == ("xce", "generic", -1)
-    assert (host["state"], host["startAfter"]) == ({"open": {}}, {"none": None})
+    assert (message["name"], host["model"], host["limits.memory"]) == ("xce", "generic", -1)
+    assert (host["state.open"], host["startAfter.none"]) == (None, None)
+    assert "state.drained" not in host
     assert type(host["resources"][0]["type"]) is Tag
 
 
@@ -288,8 +291,7 @@ def test_the_message_is_found_inside_a_request_or_a_frame(proof):
     frame = make.PROTOCOL.Frame.new_message(payload=config.to_bytes_packed())
     for envelope in (request, frame):
         [message] = decode(proof.files, envelope.to_bytes(), "")[0]
-        structs = [value for value in message.values() if isinstance(value, dict)]
-        assert "cn01" in [struct.get("master") for struct in structs]
+        assert [message[field] for field in message if field.endswith(".master")] == ["cn01"]
 
 
 def verify(habits):
@@ -299,7 +301,9 @@ def verify(habits):
 def test_a_control_build_in_place_leaves_no_trace(tmp_path):
     repo, plain = copy_controller(tmp_path / "proved"), copy_controller(tmp_path / "plain")
     result = repo.run(verify("lines sources"))
-    assert result.says("Proved: out/cluster.bin has the 10 values, and no other change.")
+    assert result.says(
+        "Proved: out/cluster.bin has the 10 values in hosts[*].resources, and no other"
+    )
     assert result.says("10 values on 4 hosts")
     plain.run()
     assert repo.files() == plain.files()

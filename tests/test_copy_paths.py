@@ -1,8 +1,8 @@
-"""Finding and replacing absolute paths in commands and scripts."""
+"""Finding and replacing absolute paths in a command."""
 
 import pytest
 
-from migrate.running.copy_paths import PathReplacer, files_named, paths_named
+from migrate.running.copy_paths import PathReplacer, paths_named
 
 
 @pytest.mark.parametrize(
@@ -50,11 +50,10 @@ def test_nor_is_a_neighbour_with_a_space_in_its_name(tmp_path):
         ("cp a ~/b", "/no/kim/b"),
         ("cp a $SET/b", "/set/b"),
         ('cp a "${SET}"/b', "/set/b"),
-        ("cp a $(SET)/b", "/set/b"),
         ("cp a ${SET:-/other}/b", "/set/b"),
         ("cp a ${UNSET:-/other/b}", "/other/b"),
         ("cp a ${UNSET:-~/b}", "/no/kim/b"),
-        ("DEST ?= /srv\n\tcp a $(DEST)/b", "/srv/b"),
+        ("DEST=/srv; cp a $DEST/b", "/srv/b"),
         ("cp a '/my site/b'", "/my site/b"),
         ("gen --out=/srv/b;", "/srv/b"),
         ("gen -o/srv/b", "/srv/b"),
@@ -65,5 +64,5 @@ def test_paths_are_expanded_as_the_shell_would(monkeypatch, text, location):
     assert paths_named(text, {"SET": "/set"})[0].location == location
 
 
-def test_relative_and_unknown_paths_and_devices_are_no_files():
-    assert files_named("cp a/b ./c ../d $UNSET/e $(pwd)/f >/dev/stderr", {}) == []
+def test_relative_and_unknown_paths_are_not_found():
+    assert paths_named("cp a/b ./c ../d $UNSET/e $(pwd)/f", {}) == []

@@ -6,6 +6,7 @@ import re
 
 import pytest
 from support import oracle
+from support.repo import Repo
 
 from migrate.builder.control_build import with_extra_line
 from migrate.text.source import Source
@@ -123,7 +124,11 @@ def test_just_the_values_that_would_be_hidden_are_copied(repo, own, node01, node
 def test_a_groups_zero_is_a_live_value(repo):
     hosts = GROUPS.replace("net: 1,", "gpus: 0,").replace("defaults:", "base:")
     own = MERGED.replace("defaults", "base")
-    assert building(repo, f"resources=items({own})", hosts=hosts).look(VERIFY, 1).says("0 -> 4")
+    assert (
+        building(repo, f"resources=items({own})", hosts=hosts)
+        .look(VERIFY, 1)
+        .says('(name = "gpus", value = 0) -> (name = "gpus", value = 4)')
+    )
 
 
 KILO = f"resources=items({{name: 1024 * int(value) for name, value in {OWN}.items()}})"
@@ -135,8 +140,8 @@ def test_an_approval_is_shown_is_no_proof_and_is_not_remembered(repo):
     result = repo.run([*VERIFY, "--approve", code])
     assert result.says("Approved, not proved")
     assert result.says("What else changes for the controller, in out/c.bin")
-    assert result.says("hosts[*].resources[*] of gpus: 2 changes")
-    assert result.says("node01: nothing -> (value = 4096)")
+    assert result.says("gpus: 2 values were not recognised")
+    assert result.says('node01 should have 4, but out/c.bin has (name = "gpus", value = 4096)')
     assert "approve" not in repo.read("baseline") + result.out.splitlines()[-1]
     assert repo.look([*VERIFY, "--approve", code]).says("Nothing to do")
 
@@ -187,7 +192,7 @@ def test_the_one_edit_that_changes_the_message_is_shown_even_if_it_has_no_names(
 def test_the_one_edit_that_changes_the_message_shows_what_it_loses(repo):
     fields = f"resources=items({{name: v for name, v in {MAPPING_ONLY} if int(v) != 2}})"
     result = building(repo, fields, hosts=BARE).look(VERIFY, 1)
-    assert result.says("node03 should have 2, but out/c.bin lacks it")
+    assert result.says("node03 should have 2, but out/c.bin has no item for it")
     assert not result.says("--approve")
 
 
@@ -249,6 +254,33 @@ def test_an_import_is_found_in_a_submodule(repo):
     repo.write({"deps/c/lib/c.capnp": "@0xb4a1d0c97e52f381;\nannotation a(file) :Void;\n"})
     repo.write(schema=schema).git("init", "deps/c")
     repo.git("init")
+    assert repo.look("--dry-run").says("Wire Proved")
+
+
+def test_a_schema_is_found_in_a_submodule(repo):
+    building(repo, f"resources=items({OWN})").git("init", "schemas")
+    repo.git("init")
+    assert repo.look([*VERIFY, "--dry-run"]).says("Builder Proved")
+
+
+def test_an_import_is_found_where_the_capnp_program_looks(repo, tmp_path, monkeypatch):
+    installed = {
+        "bin/capnp": "",
+        "include/site/c.capnp": "@0xb4a1d0c97e52f381;\nannotation a(file) :Void;\n",
+    }
+    prefix = Repo(tmp_path / "prefix").write(installed)
+    importing = 'using C = import "/site/c.capnp";\n$C.a;\nstruct Item'
+    repo.write(schema=(SCHEMA % ITEMS).replace("struct Item", importing))
+    assert repo.look("--dry-run", 2).says("--schema-include")
+    monkeypatch.setenv("PATH", str(prefix.path("bin")), prepend=os.pathsep)
+    assert repo.look("--dry-run").says("Wire Proved")
+
+
+@pytest.mark.skipif(not os.path.exists("/usr/include/capnp/compat/json.capnp"), reason="libcapnp")
+def test_the_json_annotations_can_be_imported(repo):
+    importing = 'using J = import "/capnp/compat/json.capnp";\nstruct Item'
+    repo.write(schema=(SCHEMA % ITEMS).replace("struct Item", importing))
+    repo.replace("schema", "value @1 :Float64", 'value @1 :Float64 $J.name("v")')
     assert repo.look("--dry-run").says("Wire Proved")
 
 

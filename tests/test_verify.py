@@ -47,9 +47,13 @@ def test_a_packed_message_is_read_too(example):
         (
             ".items()\n",
             '.items() if name != "gpus"\n',
-            "gpu02 should have 2, but cluster.bin lacks it",
+            "gpu02 should have 2, but cluster.bin has no item for it",
         ),
-        ("]: value}", "]: value * 2}", "gpu01 should have 4, but cluster.bin has 8"),
+        (
+            "]: value}",
+            "]: value * 2}",
+            'gpu01 should have 4, but cluster.bin has (name = "gpus", number = 8)',
+        ),
     ],
 )
 def test_a_builder_that_exits_0_but_does_not_send_the_values_fails(example, old, new, message):
@@ -159,8 +163,8 @@ def test_a_builder_that_reads_the_original_from_the_copy(example):
     original = repr(str(example.path("src"))[::-1])
     example.replace("build", '.load(SRC / "configs"', f'.load(Path({original}[::-1]) / "configs"')
     preview = example.look(["--dry-run", *BUILT[1:]], 1)
-    assert preview.says("no host's values changed")
-    assert preview.says("an editable install or a cached path that leads back")
+    assert preview.says("this message did not change")
+    assert preview.says("an editable install or a cached path may lead back")
     assert preview.says("migrate in place")
     assert example.run(BUILT).says("Builder Proved")
 
@@ -211,10 +215,12 @@ def is_running(pid):
 
 @pytest.mark.parametrize("mode", [["--dry-run"], []])
 def test_a_kill_during_the_build_leaves_nothing_and_a_second_run_finishes(example, tmp_path, mode):
-    started, scratch = tmp_path / "started", Repo(tmp_path / "scratch").root
+    notes, scratch = Repo(tmp_path / "notes").root, Repo(tmp_path / "scratch").root
+    started = notes / "started"
     undisturbed = example.copy(tmp_path / "undisturbed")
     undisturbed.run(BUILT)
     arguments = [*mode, "--park", "--verify", hanging_once_migrated(started), *BUILT[-2:]]
+    arguments += ["--writable", notes]
     environment = os.environ | {"TMPDIR": str(scratch)}
     with subprocess.Popen([*MIGRATE, *arguments], cwd=example.root, env=environment) as run:
         wait_until(started.exists)
@@ -299,7 +305,7 @@ def test_the_builder_says_whether_numbers_are_quoted(example):
 def test_values_that_no_candidate_delivers_have_nowhere_to_go(example):
     example.write(hosts=BARE).replace("src/xcecommon/mapping.py", 'item.get("resources", {})', "{}")
     result = example.look([*BUILT, "--style", "mapping", "--key", "resources", "--dry-run"], 1)
-    assert result.says("lacks it")
+    assert result.says("has no item for it")
     result = example.look([*BUILT, "--key", "resources"], 1)
     assert result.says("nowhere to go")
     assert result.says("--skip gpus --skip cuda")
@@ -335,9 +341,65 @@ def test_the_next_run_removes_the_comment_of_a_control_build_that_was_killed(exa
     assert example.files() == migrated
 
 
-def test_a_build_that_passes_only_after_the_change_has_nothing_to_be_compared_with(example):
+REJECTS_MAPS = f"{BUILD} && ! grep -q '^ *resourcemap:' src/configs/resources.yaml"
+
+
+@pytest.mark.parametrize("mode", [["--dry-run"], []])
+@pytest.mark.parametrize("built", [[], BUILT[-2:]])
+def test_a_build_that_rejects_the_maps_is_compared_from_one_without_them(example, mode, built):
+    result = example.run([*mode, "--park", "--verify", REJECTS_MAPS, *built])
+    assert result.says("Proved: cluster.bin has the 3 values")
+    assert result.says("the first build was made in a copy, with every edit but that of hosts.yaml")
+
+
+def test_the_real_maps_never_go_before_the_hosts_have_their_values(example):
+    real = f"$(echo {str(example.root)[::-1]} | rev)/src/configs"
+    in_order = f"grep -q '^ *resourcemap:' {real}/resources.yaml || grep -q gpus {real}/hosts.yaml"
+    assert example.run(["--park", "--verify", f"({in_order}) && {REJECTS_MAPS}"]).says("Proved")
+
+
+def test_trials_work_with_a_builder_that_rejects_the_maps(example):
+    example.write(hosts=BARE)
+    assert example.run(["--park", "--verify", REJECTS_MAPS]).says("Builder Proved")
+    assert "gpus: 4" in example.read("hosts")
+
+
+def test_a_build_that_needs_the_new_values_has_nothing_to_be_compared_with(example):
     before = example.files()
-    command = f"{BUILD} && ! grep -q '^ *resourcemap:' src/configs/resources.yaml"
-    result = example.run(["--park", "--verify", command], 1)
+    result = example.run(["--verify", f"{BUILD} && grep -q gpus src/configs/hosts.yaml"], 1)
     assert result.says("exited with 1 before any change")
     assert without_output(example) == before
+
+
+@pytest.mark.parametrize("mode", [["--dry-run"], []])
+@pytest.mark.parametrize("more", [[], ["--no-wire"]])
+@pytest.mark.parametrize("step", ["cp old.txt {}", "! grep -q gpus {0} || rm {0}"])
+def test_a_hosts_file_that_the_build_overwrites_fails_the_proof(example, mode, more, step):
+    before = example.write({"old.txt": example.read("hosts")}).files()
+    command = f"{BUILD} && ({step.format('src/configs/hosts.yaml')})"
+    result = example.run([*mode, *more, "--park", "--verify", command], 1)
+    assert result.says("hosts.yaml:1:1: error[verify-failed]: this file was changed or removed")
+    assert without_output(example) == before
+
+
+def test_an_edit_during_a_migration_is_saved(example):
+    hosts, path = example.read("hosts"), "src/configs/hosts.yaml"
+    command = f"{BUILD} && (! grep -q gpus {path} || echo '# ask later' >>{path})"
+    assert example.run(["--verify", command], 2).says(f"is saved as {path}.edited-1")
+    assert example.read("hosts") == hosts
+    assert example.read(f"{path}.edited-1").endswith("# ask later\n")
+
+
+@pytest.mark.parametrize(("command", "code"), [("true", 0), ("false", 1)])
+@pytest.mark.parametrize("mode", ["--dry-run", "--check"])
+def test_with_no_schema_the_option_for_one_is_named(repo, mode, command, code):
+    repo.run()
+    assert repo.look([mode, "--verify", command], code).says("with --schema")
+
+
+def test_advice_about_keys_is_given_only_if_no_value_is_sent(example):
+    example.replace("src/xcecommon/mapping.py", ".items()\n", '.items() if name != "gpus"\n')
+    result = example.look(["--dry-run", *BUILT], 1)
+    assert result.says("The builder sends other values")
+    assert not result.says("--key")
+    assert not result.says("editable")

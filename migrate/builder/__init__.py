@@ -1,56 +1,33 @@
 """The builder proof: run the repository's own build before and after the edit, and compare.
 
-A "message" is the binary ClusterConfig that the build writes for the controller. Suppose that the
-plan gives gpu01 `gpus: 4`. The proof then goes through these modules, in this order:
+A message is the binary ClusterConfig that the build writes. An item is the part of a message that
+gives one host one resource. The whole proof is one rule:
 
-    builds           makes the builds with `running/`, and finds the messages that they wrote
-    decoding         bytes -> {"hosts": [{"name": "gpu01", "resources": [...]}]}
-    flatten          that tree -> cells, such as hosts[gpu01].resources[gpus] = (number = 4)
-    noise            drops the fields that change by themselves, such as time stamps
-    arrival          finds the planned value in its cell
-    message_diff     sorts every other change: a harmed live value, or an unexplained difference
-    judgement        decides: proved, approvable, or failed
+    Proved means that the new message is the old one plus one item for each planned value,
+    and that each new item looks like the live items of its type.
 
-`flatten` is helped by `struct_table`, `identify`, `readings`, `owned_rows`, `inner_lists` and
-`counters`, and `arrival` by `sightings`, `homes`, `lookalikes` and `item_forms`. `presence` is the
-proof for --check. `conversions` recognizes a resource that is sent in another unit or under another
-name, and `unfound` judges one that cannot be seen at all. `string_tables` follows a number to its
-text. `matching` does all this for several clusters and messages at once, and `trials` for several
-edits. docs/builder.md states the rules for users.
+Suppose that hosts.yaml gives gpu01 `slots: 8`, and that the plan adds `gpus: 4`:
 
-The words of this package:
+    before   (name = "gpu01", maxJobs = 64, resources = [(name = "slots", number = 8)])
+    after    (name = "gpu01", maxJobs = 64, resources = [(name = "slots", number = 8),
+                                                         (name = "gpus", number = 4)])
 
-    item          the fields of one struct, such as (number = 4)
-    place         where an item stands, by names and not indexes: hosts[gpu01].resources[gpus]
-    cell          the items at one place; nearly always there is just one
-    group         the cells at one path of the schema, such as hosts[*].resources[*]
-    scope         what is known about that path
-    owner         the host and the resource that a cell is about
-    naming        which fields of a list's items give their host or resource
-    reading       one guess at the naming of a list; the one that finds the most values wins
-    directory     the message's own list of hosts or resources, to which numbers may refer
-    sample        one value from the YAML files, with its type
-    sighting      a sample, together with the cells that should hold it
-    home          a group that carries a resource's values
-    mirror        a second home that has every one of them too
-    form          what the live items of a type look like; a new item is "proper" if it is alike
-    qualifier     a flag or an enum beside the value, such as `defined = true`
+1. Take the items out (`splitting`). That leaves `(name = "gpu01", maxJobs = 64)` in both messages.
+   An encoding that is not recognised, such as a bitmap, stays in this rest.
+2. Learn what an item looks like (`examples`). The item for slots shows that a Numeric value belongs
+   in `hosts[*].resources`, in the field `number`. The new item for gpus is like that.
+3. Compare the rest (`differences`), as plain trees. If anything differs, the same files are built
+   once more with an extra comment line. Whatever changes again, such as a time stamp, is ignored.
+4. Decide (`comparison`, and then `judgement`). With no difference left, the run is proved. If a
+   value is lost, or a host's other values change, it stops. Any other difference is shown, and the
+   user may approve it.
 
-What can become of a value, or of any other field:
+`--check --verify` has only one message, so it uses step 1 alone (`presence`).
 
-    arrived       the planned value is there, as a proper item                   proved
-    altered       its item is there, but with another number or form             can be approved
-    unfound       no value of its type can be seen, as in a bitmap               can be approved
-    unexplained   some other field has changed                                   can be approved
-    lost          others of its type can be seen, but it has no item             fails
-    harmed        a host loses, changes or gains a value outside the plan        fails
+Around these steps, `builds` runs the command, `decoding` reads its files, `matching` tells which
+cluster a message is about, and `trials` builds several edits if the files do not show how to write
+a value. docs/proofs.md states the rules for users.
 
-To excuse a new kind of harmless difference, choose its module by the cause:
-
-    it depends on the clock or the files' text, or is a digest      `noise`
-    it repeats a list's length or an item's position                `counters`
-    it is a blank, or an empty struct around a new value            `message_diff`
-
-A mistake there gives a false "Proved". So add two rows to tests/test_messages.py: the sound
-builder, and the faulty one that looks most like it.
+A sound builder that the rule does not fit needs `--approve`. That is intended, and is no reason to
+add a rule: every excuse for a harmless difference can also hide a fault.
 """

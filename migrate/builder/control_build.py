@@ -4,7 +4,8 @@
       - name: gpu01   ->    hosts:
                               - name: gpu01
 
-`noise.py` says what such a build is for.
+That build is made a second after the one before it. So a field that differs between the two depends
+on the clock or on the text of the files, as a time stamp or a line number does, and is ignored.
 """
 
 import re

@@ -1,56 +1,77 @@
-"""Leaving out the numbers that only repeat what a list shows.
+"""The one exception in step 3: a number that counts a list must grow with it.
 
 before                          after                               nValues is
-(nValues = 1, values = [a])     (nValues = 2, values = [a, b])      left out: it counts the list
-(nValues = 1, values = [a])     (nValues = 1, values = [a, b])      a difference: "1, not 2"
+(nValues = 1, values = [a])     (nValues = 2, values = [a, b])      no difference
+(nValues = 1, values = [a])     (nValues = 1, values = [a, b])      a difference
 """
 
-from migrate.builder.inner_lists import InnerList
-from migrate.builder.message_tree import Tag
-from migrate.builder.struct_table import BEFORE, StructTable
+from collections.abc import Iterator, Set
+from itertools import product
+from typing import NamedTuple
+
+from migrate.builder.differences import Difference
+from migrate.builder.message_tree import Struct, dotted
+from migrate.builder.splitting import SplitMessage
 
 
-def without_counters(table: StructTable, inner_lists: list[InnerList]) -> StructTable:
-    """The table without the numbers that are an item's position, or the length of a list in it.
+class _Counter(NamedTuple):
+    """A field that equals the length of a list beside it, in every struct at one path."""
 
-    Those change with every new item, and say nothing new. But a number that was a list's length in
-    the first build, and is not in a later one, is rewritten so that it shows as a difference.
-    """
-    lengths = {inner.field: inner.lengths for inner in inner_lists if any(inner.lists)}
-    numbers = {field: table.columns[field] for field in table.fields_of_type(int)}
-    counted = {name for name in lengths if lengths[name] in numbers.values()}
-    columns = dict(table.columns)
-    for field, column in numbers.items():
-        is_length = column in lengths.values()
-        is_position = column == table.positions and any(column)
-        outgrown = _lists_that_outgrew(table, column, lengths)
-        if is_length:
-            # This field counts one list. Ignore a chance match with a list that another counts.
-            outgrown = [name for name in outgrown if name not in counted]
-        if outgrown:
-            columns[field] = _described_as_count(column, outgrown[0], lengths[outgrown[0]])
-        elif is_length or is_position:
-            del columns[field]
-    return table.with_columns(columns)
+    path: str  # such as "hosts[*]", or "" for the top of the message
+    field: str
+    list_field: str
 
 
-def _lists_that_outgrew(
-    table: StructTable, column: list[int], lengths: dict[str, list[int]]
-) -> list[str]:
-    """The lists whose length this number was in every row of the first build, but is not always."""
-    first_rows = table.builds.count(BEFORE)
-    at_first = column[:first_rows]
-    if not any(at_first):
-        return []  # any field that is not set equals the length of an empty list
-    names = [name for name in lengths if lengths[name][:first_rows] == at_first]
-    return [name for name in names if lengths[name] != column]
+def with_counters_checked(
+    differences: list[Difference], before: SplitMessage, after: SplitMessage, noisy_fields: Set[str]
+) -> list[Difference]:
+    """The differences, less the counters that followed their list, plus those that did not."""
+    old_counters = _counters(before)
+    new_counters = _counters(after)
+    kept = [counter for counter in old_counters if counter in new_counters]
+    kept_fields = {dotted(counter.path, counter.field) for counter in kept}
+    checked = [each for each in differences if each.field not in kept_fields]
+
+    # A number may have equalled a list's length by chance. That shows if another number still
+    # counts that list, or if this number has followed another list.
+    counted = {(counter.path, counter.list_field) for counter in kept}
+    settled_fields = noisy_fields | (kept_fields & {each.field for each in differences})
+    for counter, is_ever_set in old_counters.items():
+        is_settled = dotted(counter.path, counter.field) in settled_fields
+        if is_ever_set and not is_settled and (counter.path, counter.list_field) not in counted:
+            checked += _wrong_counts(counter, after)
+    return checked
 
 
-def _described_as_count(column: list[int], name: str, lengths: list[int]) -> list[Tag]:
-    described = []
-    for number, length in zip(column, lengths, strict=True):
-        if number == length:
-            described.append(Tag(f"the length of {name}"))
-        else:
-            described.append(Tag(f"{number}, not {length}"))
-    return described
+def _structs_by_path(message: SplitMessage) -> dict[str, list[tuple[str, Struct]]]:
+    """The top of the message and the hosts' records, each with its host."""
+    structs = {"": [("", top) for top in message.whole]}
+    for path, records in message.records.items():
+        structs[f"{path}[*]"] = [(record.host, record.whole) for record in records]
+    return structs
+
+
+def _counters(message: SplitMessage) -> dict[_Counter, bool]:
+    """Each counter, and whether it is above 0 anywhere. Any unset number counts an empty list."""
+    counters = {}
+    for path, structs in _structs_by_path(message).items():
+        _host, first = structs[0]
+        numbers = [field for field, value in first.items() if type(value) is int]
+        lists = [field for field, value in first.items() if type(value) is list]
+        for field, list_field in product(numbers, lists):
+            if all(each.get(field) == len(each.get(list_field, ())) for _, each in structs):
+                counters[_Counter(path, field, list_field)] = any(
+                    each[field] for _, each in structs
+                )
+    return counters
+
+
+def _wrong_counts(counter: _Counter, message: SplitMessage) -> Iterator[Difference]:
+    field = dotted(counter.path, counter.field)
+    for host, struct in _structs_by_path(message).get(counter.path, ()):
+        count = struct.get(counter.field)
+        length = len(struct.get(counter.list_field, ()))
+        if count != length:
+            place = f"[{host}]".join(field.rsplit("[*]", 1))
+            before = f"the length of {counter.list_field}"
+            yield Difference(place, field, host, before, f"{count}, but that length is {length}")

@@ -14,11 +14,12 @@ Each of these that works is one "decoding".
 from collections.abc import Iterator
 from functools import cache
 from itertools import chain, islice
+from math import isnan
 from typing import Any, NamedTuple
 
 import capnp
 
-from migrate.builder.message_tree import Messages, Struct, Tag, texts_in
+from migrate.builder.message_tree import NAN, Messages, Struct, Tag, texts_in
 from migrate.grouping import grouped
 from migrate.proofs.compiled_schema import (
     field_named,
@@ -104,7 +105,8 @@ def _read_envelope(struct: Any, config: Any, data: bytes, converter: "_Converter
         for field in _data_fields(struct):
             inside = _read(config, message.get(field, b""), converter)
             if len(inside) == 1:
-                message[field] = inside[0]
+                del message[field]
+                message.update((f"{field}.{name}", value) for name, value in inside[0].items())
                 has_config = True
     return messages if has_config else []
 
@@ -172,6 +174,8 @@ class _Converter:
             return list(map(_untyped_bytes, values))
         if isinstance(first, str):
             return self._texts(values)
+        if isinstance(first, float):
+            return [NAN if isnan(number) else number for number in values]
         return values
 
     def _texts(self, texts: list[str]) -> list[str]:
@@ -184,20 +188,25 @@ class _Converter:
         return [list(islice(items, len(reader))) for reader in readers]
 
     def _structs(self, readers: list[Any]) -> list[Struct]:
-        schema = readers[0].schema
         structs: list[Struct] = [{} for _ in readers]
+        self._fill(readers, structs, prefix="")
+        return structs
+
+    def _fill(self, readers: list[Any], structs: list[Struct], prefix: str) -> None:
+        """Copy all the fields of each reader into its struct, with this before their names."""
+        schema = readers[0].schema
         self._entered.append(schema.node.id)
         for name in schema.non_union_fields:
-            self._fill(name, readers, structs)
+            self._fill_field(name, readers, structs, prefix)
         if schema.union_fields:
             active = grouped((reader._which_str(), row) for row, reader in enumerate(readers))
             for name, rows in active.items():
-                self._fill(name, [readers[row] for row in rows], [structs[row] for row in rows])
+                self._fill_field(name, _picked(readers, rows), _picked(structs, rows), prefix)
         self._entered.pop()
-        return structs
 
-    def _fill(self, name: str, readers: list[Any], structs: list[Struct]) -> None:
-        """Copy one field from each reader into its struct."""
+    def _fill_field(
+        self, name: str, readers: list[Any], structs: list[Struct], prefix: str
+    ) -> None:
         schema = readers[0].schema
         declared = field_named(schema, name)
         if declared.type == "interface":
@@ -205,12 +214,25 @@ class _Converter:
         if declared.type == "struct" and declared.schema.node.id in self._entered:
             # The default of a struct that contains itself has no end, so a null stays out.
             rows = [row for row, reader in enumerate(readers) if reader._has(name)]
-            readers = [readers[row] for row in rows]
-            structs = [structs[row] for row in rows]
+            if not rows:
+                return
+            readers = _picked(readers, rows)
+            structs = _picked(structs, rows)
         field = schema.fields[name]
-        values = self._values([reader._get_by_field(field) for reader in readers])
-        for struct, value in zip(structs, values, strict=True):
-            struct[name] = value
+        values = [reader._get_by_field(field) for reader in readers]
+        key = prefix + name
+        if not isinstance(values[0], _pycapnp._DynamicStructReader):
+            for struct, value in zip(structs, self._values(values), strict=True):
+                struct[key] = value
+        elif values[0].schema.fieldnames:
+            self._fill(values, structs, prefix=f"{key}.")
+        else:
+            for struct in structs:
+                struct[key] = None
+
+
+def _picked(values: list[Any], rows: list[int]) -> list[Any]:
+    return [values[row] for row in rows]
 
 
 def _tags(enums: list[Any]) -> list[Tag]:

@@ -1,136 +1,113 @@
-"""Single differences between two builds, and showing thousands of them in a few lines.
+"""Step 3: compare two messages, less their items, as plain trees.
 
-    hosts[*].weight: 82 changes, such as
-      node01: 1296 -> 1444
-      node10: 1296 -> 1370
-    hosts[node70].maxJobs: 64 -> 0
+    hosts[cn01].maxJobs: 64 -> 0
+    queues[normal].hosts[cn02]: "cn02" -> nothing
 
-Every field that differs gets its own entry, so one change cannot hide among many of another kind.
+The elements of a list are paired by their first text, so their order does not matter. Those that
+have no such partner are paired by position.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import Any, NamedTuple
 
-from migrate.builder.cells import Cell, CellGroup, Item, changed_fields, shown_value
-from migrate.builder.struct_table import dotted
-from migrate.grouping import grouped
+from migrate.builder.expected_output import Names
+from migrate.builder.message_tree import Messages, as_text, dotted
+from migrate.builder.naming import naming_field
 from migrate.proofs.wire_values import Received
-from migrate.wording import counted
 
-_EXAMPLES = 3
-_LONGEST_VALUE = 120  # characters; the JSON report has every value whole
+_ABSENT = object()
 
 
 class Difference(NamedTuple):
-    """One field that changed, or one item that appeared or went."""
+    """A field or an item that changed, appeared or went."""
 
     place: str  # such as "hosts[node10].weight"
     field: str  # the same for every host, such as "hosts[*].weight"
     host: str  # "" if it belongs to no host
-    resource: str  # "" if it belongs to no resource
     before: str | None  # as it is shown; None if there was nothing
     after: str | None
-    old_values: tuple[Received, ...] = ()  # what the first build had here
+    resource: str = ""  # if this is an item
+    old_values: tuple[Received, ...] = ()  # the fields that the item had
 
     def __str__(self) -> str:
         return f"{self.place}: {self.before or 'nothing'} -> {self.after or 'nothing'}"
 
 
-class CellChange(NamedTuple):
-    """How one cell differs. Items that both builds have are left out."""
-
-    group: CellGroup
-    place: str
-    gone: list[Item]
-    come: list[Item]
-
-    @property
-    def is_one_item(self) -> bool:
-        """Whether one item changed some of its fields."""
-        return len(self.gone) == len(self.come) == 1
-
-    def differences(self) -> Iterator[Difference]:
-        host, resource = self.group.owners[self.place]
-        path = self.group.scope.path
-        if self.is_one_item:
-            old, new = self.gone[0], self.come[0]
-            for field in changed_fields(old, new):
-                yield Difference(
-                    place=dotted(self.place, field),
-                    field=dotted(path, field),
-                    host=host,
-                    resource=resource,
-                    before=_shown_field(old, field),
-                    after=_shown_field(new, field),
-                    old_values=(old.get(field),),
-                )
-            return
-        for item in self.gone:
-            old_values = tuple(item.values()) or (True,)  # a name alone is a true Boolean
-            yield Difference(self.place, path, host, resource, str(item), None, old_values)
-        for item in self.come:
-            yield Difference(self.place, path, host, resource, None, str(item))
+class _Where(NamedTuple):
+    place: str = ""
+    field: str = ""
+    host: str = ""
 
 
-def _shown_field(item: Item, field: str) -> str | None:
-    return shown_value(item[field]) if field in item else None
+def compare_trees(old: Messages, new: Messages, names: Names) -> list[Difference]:
+    """The differences. Their places are named as in the `new` tree, where it has them."""
+    differences: list[Difference] = []
+    for label, one, other in _paired(old, new, names):
+        place = "" if len(old) == len(new) == 1 else f"message[{label}]"
+        differences += _compare(one, other, _Where(place), names)
+    return differences
 
 
-def cell_change(group: CellGroup, place: str, old: Cell, new: Cell) -> CellChange:
-    if len(old) == len(new) == 1 and changed_fields(old[0], new[0]):  # the usual case
-        return CellChange(group, place, list(old), list(new))
-    return CellChange(group, place, _unpaired(old, new), _unpaired(new, old))
+def _compare(old: Any, new: Any, where: _Where, names: Names) -> Iterator[Difference]:
+    if old == new:
+        return
+    if type(old) is type(new) is dict:
+        for name in old | new:
+            inner = _Where(dotted(where.place, name), dotted(where.field, name), where.host)
+            yield from _compare(old.get(name, _ABSENT), new.get(name, _ABSENT), inner, names)
+    elif type(old) is type(new) is list:
+        for label, one, other in _paired(old, new, names):
+            if one != other:
+                host = where.host or _host_of(one if other is _ABSENT else other, names)
+                inner = _Where(f"{where.place}[{label}]", f"{where.field}[*]", host)
+                yield from _compare(one, other, inner, names)
+    else:
+        yield Difference(where.place, where.field, where.host, _shown(old), _shown(new))
 
 
-def _unpaired(these: Cell, those: Cell) -> list[Item]:
-    """The items of one cell that have no equal partner in the other."""
-    if not those:
-        return list(these)
-    partners = Counter(map(str, those))  # as text, in which NaN equals NaN
-    unpaired = []
-    for item in these:
-        if partners[str(item)]:
-            partners[str(item)] -= 1
-        else:
-            unpaired.append(item)
-    return unpaired
+def _shown(node: Any) -> str | None:
+    return None if node is _ABSENT else as_text(node)
 
 
-def grouped_by_field(differences: Iterable[Difference]) -> list[str]:
-    """The lines that show these differences. No field is left out, however many there are."""
-    lines = []
-    groups = grouped(((each.field, each.resource), each) for each in differences)
-    for (field, resource), group in groups.items():
-        if len(group) == 1:
-            lines.append(f"{group[0].place}: {_change(group[0])}")
-            continue
-        subject = f"{field} of {resource}" if resource else field
-        examples = _examples(group)
-        ending = ", such as" if len(examples) < len(group) else ""
-        lines.append(f"{subject}: {counted(len(group), 'change')}{ending}")
-        for example in examples:
-            lines.append(f"  {example.host or example.place}: {_change(example)}")
-    return lines
+def _paired(old: list[Any], new: list[Any], names: Names) -> Iterator[tuple[str, Any, Any]]:
+    """Each element with its partner, or with `_ABSENT`, under a label for both."""
+    old_texts = _by_first_text(old, names)
+    new_texts = _by_first_text(new, names)
+    if old_texts is None or new_texts is None:
+        new_labels = list(new_texts or ())
+        for position, (one, other) in enumerate(zip_longest(old, new, fillvalue=_ABSENT)):
+            yield new_labels[position] if position < len(new_labels) else str(position), one, other
+        return
+    for text, element in new_texts.items():
+        if text in old_texts:
+            yield text, old_texts[text], element
+    gone = [text for text in old_texts if text not in new_texts]
+    come = [text for text in new_texts if text not in old_texts]
+    for old_text, new_text in zip_longest(gone, come):
+        label = old_text if new_text is None else new_text
+        yield label, old_texts.get(old_text, _ABSENT), new_texts.get(new_text, _ABSENT)
 
 
-def _examples(group: list[Difference]) -> list[Difference]:
-    """The most common change, and the rarest ones, which are the likeliest to be faults."""
-    if len(group) <= _EXAMPLES:
-        return group
-    alike = grouped(((each.before, each.after), each) for each in group)
-    commonest, *others = sorted(alike.values(), key=len, reverse=True)
-    rarest = sorted(others, key=len)[: _EXAMPLES - 1]
-    return [changes[0] for changes in (commonest, *rarest)]
+def _by_first_text(elements: list[Any], names: Names) -> dict[str, Any] | None:
+    """None unless each element has a first text of its own."""
+    by_text = {}
+    for element in elements:
+        text = _host_of(element, names) or _first_text(element)
+        if text is None or text in by_text:
+            return None
+        by_text[text] = element
+    return by_text
 
 
-def _change(difference: Difference) -> str:
-    return f"{shortened(difference.before)} -> {shortened(difference.after)}"
+def _first_text(element: Any) -> str | None:
+    values = element.values() if type(element) is dict else [element]
+    return next((value for value in values if type(value) is str), None)
 
 
-def shortened(value: str | None) -> str:
-    if value is None:
-        return "nothing"
-    if len(value) > _LONGEST_VALUE:
-        return value[:_LONGEST_VALUE] + "..."
-    return value
+def _host_of(element: Any, names: Names) -> str:
+    """The host whose record this is, if any."""
+    if type(element) is not dict:
+        return ""
+    field = naming_field(element, names.hosts)
+    return names.hosts(element[field])[0] if field else ""

@@ -2,11 +2,11 @@
 
 If hosts.yaml gives gpu01 `slots: 8`, and the plan adds `gpus: 4`, then the ExpectedOutput has
 
-    values   {("gpu01", "gpus"): 4}     to be found in the message after the edit
-    live     {("gpu01", "slots"): 8}    already in the message, and an example of a proper item
+    live      {("gpu01", "slots"): 8}    in the message already, and an example of an item
+    planned   {("gpu01", "gpus"): 4}     to be found in the message after the edit
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import cache
 from types import MappingProxyType
 from typing import NamedTuple
@@ -21,20 +21,20 @@ from migrate.text.edits import Change
 from migrate.text.source import Source
 from migrate.vocabulary import BOOLEAN, NUMERIC, STRING, plain
 
-# A host and a resource. Either is "" for a part of a message that belongs to none. It is a plain
-# tuple because there is one for each value in each build, and a NamedTuple is slower to make.
-Owner = tuple[str, str]
+# A host and a resource. It is a plain tuple because there is one for each value in each build, and
+# a NamedTuple is slower to make.
+HostResource = tuple[str, str]
 
 
 class Names:
-    """Says which hosts or resources of a cluster a text in a message names."""
+    """Says which hosts, or which resource, of a cluster a text in a message names."""
 
-    def __init__(self, hosts: HostIndex, resources: Iterable[str]) -> None:
+    def __init__(self, hosts: HostIndex, types: Mapping[str, str]) -> None:
         self.index = hosts
-        self._resources = set(resources)
-        self._by_plain_name = {plain(name): name for name in sorted(self._resources)}
+        self.types = types  # by resource
+        self._by_plain_name = {plain(name): name for name in sorted(types)}
         self.hosts = cache(self._find_hosts)
-        self.resources = cache(self._find_resources)
+        self.resource = cache(self._find_resource)
 
     def _find_hosts(self, text: str) -> tuple[str, ...]:
         """One host for "gpu01", two for "gpu[01-02]", and none if any is unknown or ambiguous."""
@@ -48,12 +48,11 @@ class Names:
             hosts += matches
         return tuple(hosts)
 
-    def _find_resources(self, text: str) -> tuple[str, ...]:
-        """One resource or none. A schema's field cannot have `_` or `-`, so those are ignored."""
-        if text in self._resources:
-            return (text,)
-        name = self._by_plain_name.get(plain(text))
-        return (name,) if name else ()
+    def _find_resource(self, text: str) -> str | None:
+        """A schema's field or enum cannot have `_` or `-`, so those are ignored, as is the case."""
+        if text in self.types:
+            return text
+        return self._by_plain_name.get(plain(text))
 
     def hosts_in(self, messages: Messages) -> Iterator[str]:
         """Each host that any text in these messages names, as a whole or in one of its words."""
@@ -65,23 +64,16 @@ class Names:
                 name, _ = split_token(token, self.hosts)
                 yield from self.hosts(name)
 
-    def look_up_all(self, messages: Messages) -> None:
-        """Look up each text of these messages now, so that the answers are ready later."""
-        for text in set(texts_in(messages)):
-            self.hosts(text)
-            self.resources(text)
-
     def any_host_in(self, messages: Messages) -> bool:
         return any(self.hosts_in(messages))
 
 
-class ExpectedValue(NamedTuple):
-    """A value that the message must hold, and where a file gives it."""
+class LiveValue(NamedTuple):
+    """A value that hosts.yaml gives a host, and where it does."""
 
     sample: Sample
     source: Source
     offset: int
-    is_new: bool  # False if hosts.yaml has it already
 
 
 class ExpectedOutput(NamedTuple):
@@ -89,29 +81,22 @@ class ExpectedOutput(NamedTuple):
 
     hosts_path: str  # the path of its hosts.yaml, which identifies the cluster
     names: Names
-    # The values that the plan folds. If hosts.yaml is not edited, the values that it has.
-    values: Mapping[Owner, ExpectedValue]
-    change: Change | None = None  # the edit of hosts.yaml
-    live: Mapping[Owner, ExpectedValue] = MappingProxyType({})  # hosts' own, before the edit
+    live: Mapping[HostResource, LiveValue]  # hosts' own values, before the edit
     # By resource, the values in defaults, groups and profiles. The builder may pass them on.
     inherited: Mapping[str, Sequence[Sample]] = MappingProxyType({})
+    planned: Mapping[HostResource, Sample] = MappingProxyType({})  # the values that hosts gain
+    change: Change | None = None  # the edit of hosts.yaml
     # Declared resources for which no file gives any value. Only the builder could work one out.
     unvalued: Set[str] = frozenset()
     reaches_all: bool = False  # a map for every host folds, such as one on `default`
     doubts: Sequence[Finding] = ()  # they stop the run unless this cluster's message is checked
 
-    @property
-    def new_value_count(self) -> int:
-        """How many values go live."""
-        return sum(value.is_new for value in self.values.values())
-
-
-def by_resource(owners: Iterable[Owner]) -> dict[str, list[Owner]]:
-    owners_of: dict[str, list[Owner]] = {}
-    for owner in owners:
-        _, resource = owner
-        owners_of.setdefault(resource, []).append(owner)
-    return owners_of
+    def possible_values(self, key: HostResource) -> Sequence[Sample]:
+        """The host's own value before the edit, or else those that it may inherit."""
+        if key in self.live:
+            return [self.live[key].sample]
+        _host, resource = key
+        return self.inherited.get(resource, ())
 
 
 def type_of(sample: Sample) -> str:

@@ -2,7 +2,7 @@
 
     the messages have                               the run
     only the planned values                         goes on, and is proved
-    other differences too, or converted values      stops, and offers `--approve 3fa9c1d2`
+    other differences, or unrecognised values       stops, and offers `--approve 3fa9c1d2`
     a lost value, or a harmed live one              stops, and offers nothing
 
 The code is a hash of all the differences. If any of them changes, the code no longer fits.
@@ -12,19 +12,18 @@ from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
-from migrate.builder.differences import grouped_by_field, shortened
-from migrate.builder.expected_output import ExpectedOutput, Owner, by_resource, type_of
+from migrate.builder.differences import Difference
+from migrate.builder.expected_output import ExpectedOutput
+from migrate.builder.explanation import (
+    change_in_brief,
+    differences_in_brief,
+    differences_in_full,
+    in_place_of,
+)
 from migrate.builder.matching import MatchedOutput
 from migrate.findings import Finding, Place
-from migrate.grouping import grouped
 from migrate.vocabulary import DEFAULTS, ROOT_STRUCT, plain
-from migrate.wording import counted, names_listed, shown
-
-_EXAMPLES = 3
-_CHECK_THE_BUILDER = (
-    "Check that the builder reads this key and style, and how it merges a host's values with "
-    "those that the host inherits."
-)
+from migrate.wording import names_listed, option, shown
 
 
 class Judgement(NamedTuple):
@@ -40,21 +39,19 @@ def judge_migration(
 ) -> Judgement:
     """Judge the messages of a migration or a preview. `approval` is the code that was given."""
     faults: list[Finding] = []
+    lines = []
     for output in outputs:
         faults += _faults(output, clusters, is_in_copy)
-    to_approve = [output for output in outputs if _lines_to_approve(output)]
+        lines += [f"{output.path}: {line}" for line in differences_in_full(output)]
+    to_approve = [output for output in outputs if output.diff.needs_approval]
     if faults:
-        remedy = "Mend the missing or changed values first. These differences may go with them."
+        remedy = "Mend the other errors first. These differences may go with them."
         return Judgement(faults + [_differences(output, remedy) for output in to_approve])
     if not to_approve:
         return Judgement([])
-    lines = []
-    for output in to_approve:
-        lines += [f"{output.path}: {line}" for line in _lines_to_approve(output)]
     code = _code(lines)
     if approval == code:
-        counts = (len(each.diff.unexplained) or len(_lines_to_approve(each)) for each in to_approve)
-        return Judgement([], approved=sum(counts))
+        return Judgement([], approved=len(lines))
     remedy = f"If all of this is what you intend, run the same command with `--approve {code}`."
     if approval:
         remedy += " The code that you gave is for other differences."
@@ -65,10 +62,13 @@ def judge_migration(
 def judge_check(outputs: Sequence[MatchedOutput]) -> Judgement:
     """Judge the messages of --check. It compares no builds, so it has nothing to approve."""
     findings = []
+    remedy = "Find out why the builder does not send this value as it is written here."
     for output in outputs:
-        for owner, instead in {**output.diff.lost, **output.diff.altered}.items():
-            value = output.expected.values[owner]
-            findings.append(_missing(output, owner, instead, value.source.place(value.offset)))
+        for (host, resource), items in output.diff.lost.items():
+            live = output.expected.live[host, resource]
+            message = f"{shown(resource)}: {in_place_of(host, live.sample, items, output.path)}"
+            place = live.source.place(live.offset)
+            findings.append(Finding("verify-failed", place, message, remedy, resource))
     return Judgement(findings)
 
 
@@ -98,57 +98,73 @@ def _code(lines: list[str]) -> str:
     return sha256(ascii(sorted(lines)).encode()).hexdigest()[:8]
 
 
-# What no approval lets through.
-
-
 def _faults(
     output: MatchedOutput, clusters: Sequence[ExpectedOutput], is_in_copy: bool
 ) -> Iterator[Finding]:
+    """What no approval lets through."""
+    expected, diff = output.expected, output.diff
+    if not expected.change and not diff.has_changed:
+        yield from judge_check([output]).findings  # this run has nothing to fold for it
+        return
     # These all have the message's place, so that they are printed in this order.
     place = Place(output.path)
-    if output.expected.change and not output.diff.has_changed:
+    if not diff.has_changed:
         yield _unchanged(output, is_in_copy)
-    for owner, instead in output.diff.lost.items():
-        yield _missing(output, owner, instead, place)
-    for difference in output.diff.harmed:
-        if difference.before is None:
-            problem = "would gain a value that no map gives it"
-        elif difference.after is None:
-            problem = "would lose a value that it has today"
-        else:
-            problem = "would get another value than it has today"
-        subject = f"{shown(difference.resource)}: {shown(difference.host)}"
-        change = f"{shortened(difference.before)} -> {shortened(difference.after)}"
-        message = f"{subject} {problem} ({difference.place}: {change})"
-        yield Finding("verify-failed", place, message, _CHECK_THE_BUILDER, difference.resource)
-    if output.expected.reaches_all:
+    for (host, resource), items in diff.lost.items():
+        problem = in_place_of(host, expected.planned[host, resource], items, output.path)
+        remedy = _remedy_for_lost_value(output, resource)
+        yield Finding("verify-failed", place, f"{shown(resource)}: {problem}", remedy, resource)
+    for difference in diff.harmed:
+        yield _harm(difference, expected, place)
+    if expected.reaches_all:
         yield from _strangers(output, clusters)
 
 
 def _unchanged(output: MatchedOutput, is_in_copy: bool) -> Finding:
-    message = "no host's values changed in this message, so it proves nothing"
+    message = "this message did not change, so it proves nothing"
     remedy = f"Check that the command builds it from {output.expected.hosts_path}."
     if is_in_copy:
         remedy += (
-            " This build ran in a copy of the repository. The usual cause is an editable install "
-            "or a cached path that leads back to the original checkout. If so, migrate in place: "
-            "run the same command without --dry-run. It restores the files if the proof fails."
+            " This build ran in a copy of the repository, and an editable install or a cached path "
+            "may lead back to the original checkout. If so, migrate in place: run the same command "
+            "without --dry-run. It restores the files if the proof fails."
         )
     return Finding("verify-failed", Place(output.path), message, remedy)
 
 
-def _missing(output: MatchedOutput, owner: Owner, instead: str | None, place: Place) -> Finding:
-    host, resource = owner
-    wanted = shown(output.expected.values[owner].sample.text)
-    found = f"has {shortened(instead)}" if instead else "lacks it"
-    message = f"{shown(resource)}: {shown(host)} should have {wanted}, but {output.path} {found}"
-    return Finding("verify-failed", place, message, _CHECK_THE_BUILDER, resource)
+def _remedy_for_lost_value(output: MatchedOutput, resource: str) -> str:
+    examples = output.diff.examples
+    skipping = f"leave its map alone with `{option('--skip', resource)}`"
+    if output.diff.arrived or (examples and examples.patterns):
+        return f"The builder sends other values, so find out why it leaves this out, or {skipping}."
+    return (
+        "The builder sends no value that could be found. If it reads them under another key or in "
+        f"another style, name that with --key or --style. Otherwise {skipping}."
+    )
+
+
+def _harm(difference: Difference, expected: ExpectedOutput, place: Place) -> Finding:
+    host, resource = difference.host, difference.resource
+    remedy = "Find out why the builder does this when hosts gain the new values."
+    if difference.before is None:
+        problem = "would gain a value that no map gives it"
+    elif difference.after is None:
+        problem = "would lose a value that it has today"
+    else:
+        problem = "would get another value than it has today"
+    if (host, resource) not in expected.live and resource in expected.inherited:
+        remedy = (
+            f"Hosts may inherit {shown(resource)}, so check how the builder merges a host's own "
+            "values with those of its group, its profile or the defaults."
+        )
+    message = f"{shown(resource)}: {shown(host)} {problem}: {change_in_brief(difference)}"
+    return Finding("verify-failed", place, message, remedy, resource)
 
 
 def _strangers(output: MatchedOutput, clusters: Sequence[ExpectedOutput]) -> Iterator[Finding]:
     """Hosts that the builder takes from elsewhere would miss a value that is for every host."""
     strangers = []
-    for name in output.diff.strangers:
+    for name in output.diff.unknown_hosts:
         is_known = any(cluster.names.hosts(name) for cluster in clusters)
         if not is_known and plain(name) not in DEFAULTS:
             strangers.append(name)
@@ -159,47 +175,7 @@ def _strangers(output: MatchedOutput, clusters: Sequence[ExpectedOutput]) -> Ite
         yield Finding("verify-failed", Place(output.path), message, remedy)
 
 
-# What the user may approve.
-
-
-def _lines_to_approve(output: MatchedOutput) -> list[str]:
-    """Everything that a code for this message covers, with nothing shortened or left out."""
-    diff = output.diff
-    lines = list(map(str, diff.unexplained))
-    for (host, resource), instead in diff.altered.items():
-        wanted = output.expected.values[host, resource].sample
-        lines.append(f"{resource}: {host} should have {wanted}, but has {instead}")
-    if diff.has_changed:
-        lines += [f"{resource}: not found" for resource in diff.unfound]
-    return lines
-
-
 def _differences(output: MatchedOutput, remedy: str) -> Finding:
     message = "this message changes in ways that the plan does not explain"
     details = tuple(differences_in_brief(output))
     return Finding("verify-failed", Place(output.path), message, remedy, details=details)
-
-
-def differences_in_brief(output: MatchedOutput) -> list[str]:
-    """What a code for this message covers: missing values first, and then each changed field."""
-    lines = []
-    if output.diff.has_changed:
-        for type, resources in unfound_by_type(output).items():
-            lines.append(f"Cannot find the {type} values in it: {names_listed(resources)}.")
-    altered = by_resource(output.diff.altered)
-    for resource, owners in altered.items():
-        lines.append(f"{shown(resource)}: {counted(len(owners), 'value')} not sent as written")
-        for owner in owners[:_EXAMPLES]:
-            host, _ = owner
-            wanted = shown(output.expected.values[owner].sample.text)
-            found = shortened(output.diff.altered[owner])
-            lines.append(f"  {shown(host)} should have {wanted}, but {output.path} has {found}")
-    return lines + grouped_by_field(output.diff.unexplained)
-
-
-def unfound_by_type(output: MatchedOutput) -> dict[str, list[str]]:
-    """The resources that cannot be seen in a message, such as {"Boolean": ["ssd"]}."""
-    if not output.diff.unfound:
-        return {}
-    samples = {value.sample.resource: value.sample for value in output.expected.values.values()}
-    return grouped((type_of(samples[resource]), resource) for resource in output.diff.unfound)

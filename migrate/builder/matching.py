@@ -14,10 +14,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from migrate.builder.builds import Builder, Built
+from migrate.builder.builds import Builder
+from migrate.builder.comparison import Comparison, compare
+from migrate.builder.decoder import Built
 from migrate.builder.expected_output import ExpectedOutput
-from migrate.builder.message_diff import MessageDiff
 from migrate.builder.message_tree import Messages
+from migrate.builder.noise import Noise
 from migrate.builder.presence import look_for_values
 from migrate.text.edits import Change
 
@@ -27,7 +29,7 @@ class MatchedOutput(NamedTuple):
 
     path: str
     expected: ExpectedOutput
-    diff: MessageDiff
+    diff: Comparison
 
 
 class _Claimants(NamedTuple):
@@ -42,7 +44,7 @@ def match_outputs(
 ) -> list[MatchedOutput]:
     """Write the changes, and compare each message with what its cluster expects."""
     latest = builder.first_messages()
-    claimants = {path: _claimants(messages, clusters) for path, messages in latest.items()}
+    claimants = {path: _claimants(file.messages, clusters) for path, file in latest.items()}
     matched: list[MatchedOutput] = []
     waiting = list(changes)
     rounds = _rounds(clusters, claimants) if changes else []
@@ -53,7 +55,7 @@ def match_outputs(
         builder.write(edits)
         builder.forget_control()
         earlier = latest
-        latest = builder.build("after the change", partial(_look_up_names, earlier, claimants))
+        latest = builder.build("after the change", partial(_split_ahead, earlier, claimants))
         for path in latest:
             expected = _expected_in_round(claimants[path].every, edited, clusters[0])
             diff = builder.diff(path, earlier, latest, expected)
@@ -63,11 +65,11 @@ def match_outputs(
     return matched + _unchanged_outputs(matched, claimants, latest, builder.are_messages_named)
 
 
-def _look_up_names(built: Built, claimants: dict[str, _Claimants]) -> None:
-    """Use the wait for a build. Its messages will have much the same texts as these."""
-    for path, messages in built.items():
+def _split_ahead(built: Built, claimants: dict[str, _Claimants]) -> None:
+    """Use the wait for a build to take apart the messages that it will be compared with."""
+    for path, file in built.items():
         for cluster in claimants[path].likely:
-            cluster.names.look_up_all(messages)
+            file.split(cluster.names)
 
 
 def _claimants(messages: Messages, clusters: Sequence[ExpectedOutput]) -> _Claimants:
@@ -121,7 +123,7 @@ def _expected_in_round(
         if cluster.hosts_path in _paths(edited):
             return cluster
     unedited = claimants[0] if claimants else fallback
-    return unedited._replace(values={}, change=None)
+    return unedited._replace(planned={}, change=None)
 
 
 def _edited_clusters(matched: Sequence[MatchedOutput]) -> set[str]:
@@ -178,7 +180,7 @@ def _is_its_message(output: MatchedOutput) -> bool:
     diff = output.diff
     if diff.has_changed:
         return bool(output.expected.change)
-    return not (output.expected.change or diff.lost or diff.altered)
+    return not (output.expected.change or diff.lost)
 
 
 def _match_unchanged(
@@ -193,10 +195,17 @@ def _match_unchanged(
         choices = [each for each in claimants.likely if not each.change]
     if not choices:
         choices = claimants.likely
-    outputs = [MatchedOutput(path, each, look_for_values(latest[path], each)) for each in choices]
+    outputs = []
+    for expected in choices:
+        message = latest[path].split(expected.names)
+        if expected.change:
+            diff = compare(message, message, expected, Noise())
+        else:
+            diff = look_for_values(message, expected)
+        outputs.append(MatchedOutput(path, expected, diff))
     return min(outputs, key=_misfit)
 
 
 def _misfit(output: MatchedOutput) -> tuple[int, int]:
     """Less is better: few values that are missing, and then many that are expected."""
-    return len(output.diff.lost) + len(output.diff.altered), -len(output.expected.values)
+    return len(output.diff.lost), -len(output.expected.live)

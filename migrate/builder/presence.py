@@ -1,201 +1,152 @@
 """Looking for hosts.yaml's values in a single message, as `--check --verify` does.
 
-There is no earlier message to compare with, and so there is nothing for the user to approve. Each
-value must be there, except where the message cannot show it:
+There is no earlier message to compare with, and so nothing for the user to approve. A value fails
+only where the message shows that it could have been sent:
 
-    hosts.yaml      the message                     result
-    slots: 8        resources[slots] = 8            found
-    gpus: 4         no item, or resources[gpus] = 2 lost
-    scratch: 2T     resources[scratch] = 2097152    unfound: it is there, but cannot be compared
-    cores: 32       only maxJobs = 32               unfound: that may be the value, or chance
-    ssd: true       only a bitmap has the flags     unfound
+    hosts.yaml     the message                                        result
+    gpus: 4        no item, although slots has one                    fails
+    gpus: 4        gpus = 2, although other hosts' are as written     fails
+    gpus: 4        no item for anything, and `resources = []`         fails
+    scratch: 2T    scratch = 2097152                                  not compared
+    ssd: true      no Boolean has an item, as with a bitmap           not compared
+    slots: 8       no host has an item, but each has it in maxJobs    not compared
 """
 
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Mapping
+from typing import Any
 
-from migrate.builder.arrival import Arrivals, ValueFinder
-from migrate.builder.cells import CellGroup, is_empty, per_value
-from migrate.builder.conversions import has_converting_field, renamed_resources
-from migrate.builder.expected_output import ExpectedOutput, Owner, is_zero, type_of
-from migrate.builder.flatten import flatten
-from migrate.builder.homes import LiveValues
-from migrate.builder.item_forms import fields_holding
-from migrate.builder.message_diff import MessageDiff, hosts_with_cells, without_absent_falses
-from migrate.builder.message_tree import Messages
-from migrate.builder.sightings import Sighting, live_sightings, sightings_after
-from migrate.cluster.sizes import parse_size
-from migrate.grouping import grouped
-from migrate.proofs.wire_values import Received, Sample, matches
-from migrate.vocabulary import NUMERIC, plain, says_resource
+from migrate.builder.comparison import Comparison
+from migrate.builder.examples import Items
+from migrate.builder.expected_output import ExpectedOutput, HostResource, Names, is_zero, type_of
+from migrate.builder.items import Form, Item, holds
+from migrate.builder.message_tree import Struct, last_name
+from migrate.builder.other_forms import is_in_the_rest
+from migrate.builder.splitting import SplitMessage
+from migrate.cluster.tokens import NO_VALUES
+from migrate.proofs.wire_values import Sample
+from migrate.vocabulary import BOOLEAN, plain, says_limit, says_resource
+
+_Values = Mapping[HostResource, Sample]
 
 
-def look_for_values(messages: Messages, expected: ExpectedOutput) -> MessageDiff:
-    """The expected values that the message lacks, alters, or cannot show."""
-    groups = flatten([messages], expected).groups
-    value_groups = per_value(groups)
-    sightings = sightings_after(value_groups, expected.values, has_edit=False)
-    examples = sightings
-    if expected.change:  # the message ignored an edit, so the hosts' older values show its layout
-        examples = sightings + live_sightings(value_groups, expected)
-    live = LiveValues(value_groups, _without_limits(examples), expected)
-    finder = ValueFinder(value_groups, expected, live, sightings, learns_forms=False)
-    arrivals = finder.find_values()
+def look_for_values(message: SplitMessage, expected: ExpectedOutput) -> Comparison:
+    """The live values that the message lacks, and the resources that it cannot show."""
+    values = _values_to_send(message, expected)
+    items = _items_of(values, message)
+    as_written = set()  # the resources of which some value, other than 0, is sent as written
+    missing = {}
+    altered = {}
+    for key, sample in values.items():
+        own = items.get(key, ())
+        holding = [item for item in own if holds(sample, item)]
+        if holding:
+            if not is_zero(sample) and any(map(_is_no_chance, holding)):
+                as_written.add(sample.resource)
+        elif not all(item.is_blank for item in own):
+            altered[key] = sample
+        elif sample.boolean is not False:
+            missing[key] = sample
 
-    lost = arrivals.lost | _should_be_visible(expected, arrivals, live, groups)
-    renamed = renamed_resources(_wholly_missing(lost, sightings, arrivals), expected, groups)
-    lost = {(host, name): item for (host, name), item in lost.items() if name not in renamed}
-    converted = set(_converted_values(sightings, arrivals))
-    altered = {owner: text for owner, text in arrivals.altered.items() if owner not in converted}
-    unseen = renamed | set(arrivals.unfound) | {resource for _, resource in converted}
-    unfound = set()
-    for owner, value in expected.values.items():
-        if value.sample.resource in unseen and owner not in lost:
-            unfound.add(value.sample.resource)
-    lost = without_absent_falses(lost, expected, live, groups)
-    # A builder need not send the hosts that run no jobs.
-    unsent_clients = expected.names.index.clients.keys() - hosts_with_cells(groups)
-    lost = {(host, name): item for (host, name), item in lost.items() if host not in unsent_clients}
-    return MessageDiff(altered=altered, lost=lost, unfound=sorted(unfound))
+    failing = _failing_for_no_item(missing, values, items, message, expected.names)
+    failing |= _failing_for_another_value(altered, items, as_written)
+    lost = {key: items.get(key, []) for key in sorted(failing)}
+    not_compared = {resource for _, resource in (missing | altered).keys() - failing}
+    return Comparison(lost=lost, not_compared=sorted(not_compared))
 
 
-def _without_limits(sightings: list[Sighting]) -> list[Sighting]:
-    """The sightings, less those in a list such as loadStop if their type is found in another."""
-    types = set()
-    for sighting in sightings:
-        is_shown = sighting.shows_value and not is_zero(sighting.sample)
-        if is_shown and sighting.group.may_carry_values:
-            types.add(type_of(sighting.sample))
-    kept = []
-    for sighting in sightings:
-        scope = sighting.group.scope
-        is_limit = sighting.group.sounds_like_limits and not scope.field_for
-        if not is_limit or type_of(sighting.sample) not in types:
-            kept.append(sighting)
-    return kept
+def _values_to_send(message: SplitMessage, expected: ExpectedOutput) -> _Values:
+    """The live values. A builder need not send the hosts that run no jobs."""
+    unsent_clients = expected.names.index.clients.keys() - message.hosts()
+    values = {}
+    for (host, resource), live in expected.live.items():
+        if host not in unsent_clients:
+            values[host, resource] = live.sample
+    return values
 
 
-def _should_be_visible(
-    expected: ExpectedOutput, arrivals: Arrivals, live: LiveValues, groups: list[CellGroup]
-) -> dict[Owner, str | None]:
-    """The values of unfound resources that the message could have shown, and so lacks.
-
-    That is so if other values of their type are found. It is also so if the builder sent no value
-    at all, in any form, and left a place empty that could have had them.
-    """
-    if not arrivals.unfound:
-        return {}
-    has_only_flags = all(each.sample.boolean is not None for each in expected.values.values())
-    is_silent = not any(arrivals.homes.values()) and _leaves_a_place_empty(groups, expected)
-    lost: dict[Owner, str | None] = {}
-    for owner, value in expected.values.items():
-        if value.sample.resource not in arrivals.unfound:
-            continue
-        if live.has_type(type_of(value.sample)) or (is_silent and not has_only_flags):
-            lost[owner] = None
-    return lost
+def _items_of(values: _Values, message: SplitMessage) -> Items:
+    """The values' items. Those in a list such as `loadStop` count only if there are no others."""
+    every = {key: message.items[key] for key in values if key in message.items}
+    ordinary = {}
+    for key, items in every.items():
+        kept = [item for item in items if not item.is_limit]
+        if kept:
+            ordinary[key] = kept
+    return ordinary or every
 
 
-def _leaves_a_place_empty(groups: list[CellGroup], expected: ExpectedOutput) -> bool:
-    """Whether the values could have been in some empty place, and are not sent in another form."""
-    return any(map(_has_empty_place, groups)) and not _mentions_most_values(groups, expected)
+def _is_no_chance(item: Item) -> bool:
+    """`os = "linux"` does not show that the Boolean resource linux is sent there."""
+    return item.form is not Form.WHOLE_TEXT or says_resource(plain(last_name(item.path)))
 
 
-def _mentions_most_values(groups: list[CellGroup], expected: ExpectedOutput) -> bool:
-    """Whether most values are sent in some form that cannot be read, such as JSON in a Text."""
-    fields = _fields_by_owner(groups)
-    # An item of a host's list may name its resource by a number that cannot be followed.
-    inner_lists = [group for group in groups if not group.is_at_top]
-    in_lists = _fields_by_owner([group for group in inner_lists if group.may_carry_values])
-    verdicts = []
-    for (host, resource), value in expected.values.items():
-        sample = value.sample
-        if sample.boolean is not None or is_zero(sample):
-            continue
-        half_named = chain(fields.get(("", resource), ()), in_lists.get((host, ""), ()))
-        is_half_named = any(matches(sample, each) for each in half_named)
-        is_in_text = any(_mentions(each, sample) for each in fields.get((host, ""), ()))
-        verdicts.append(is_half_named or is_in_text)
-    return 2 * sum(verdicts) > len(verdicts)
+def _failing_for_another_value(
+    altered: _Values, items: Items, as_written: set[str]
+) -> set[HostResource]:
+    failing = set()
+    for key, sample in altered.items():
+        may_be_converted = sample.has_unit or sample.resource not in as_written
+        if not may_be_converted and not _is_respelled(sample, items[key]):
+            failing.add(key)
+    return failing
 
 
-def _fields_by_owner(groups: list[CellGroup]) -> dict[Owner, set[Received]]:
-    fields: dict[Owner, set[Received]] = {}
-    for group in groups:
-        for place, cell in group.after.items():
-            for item in cell:
-                fields.setdefault(group.owners[place], set()).update(item.values())
+def _is_respelled(sample: Sample, items: list[Item]) -> bool:
+    """Whether an item has this text in another case, or without `_`, as an enum does."""
+    texts = [str(value) for item in items for _, value in item.fields]
+    return sample.number is None and plain(sample.text) in map(plain, texts)
+
+
+def _failing_for_no_item(
+    missing: _Values,
+    values: _Values,
+    items: Items,
+    message: SplitMessage,
+    names: Names,
+) -> set[HostResource]:
+    if not missing:
+        return set()
+    with_items = []
+    for key, own in items.items():
+        if any(_is_no_chance(item) and not item.is_blank for item in own):
+            with_items.append(values[key])
+    types_that_fail = set(map(type_of, with_items))
+    every_type = set(map(type_of, values.values()))
+    # Flags alone may well be in a bitmap, beside a list for numbers that is rightly empty.
+    if not with_items and every_type != {BOOLEAN} and _has_empty_place_for_resources(message):
+        types_that_fail = every_type
+
+    resources_with_items = {sample.resource for sample in with_items}
+    by_resource: dict[str, dict[str, Sample]] = {}
+    for (host, resource), sample in missing.items():
+        if type_of(sample) in types_that_fail:
+            by_resource.setdefault(resource, {})[host] = sample
+    failing: set[HostResource] = set()
+    for resource, by_host in by_resource.items():
+        if resource in resources_with_items or not is_in_the_rest(by_host, message, names):
+            failing.update((host, resource) for host in by_host)
+    return failing
+
+
+def _has_empty_place_for_resources(message: SplitMessage) -> bool:
+    """Whether a list or a Text that is named for resources is empty on every host."""
+    for records in message.records.values():
+        if _empty_fields_for_resources([record.whole for record in records]):
+            return True
+    # At the top, `resources` has the declarations, and any other such list is a table of values.
+    return any(field != "resources" for field in _empty_fields_for_resources(message.whole))
+
+
+def _empty_fields_for_resources(structs: list[Struct]) -> list[str]:
+    fields = []
+    for field in structs[0]:
+        is_named = says_resource(plain(field)) and not says_limit(plain(field))
+        if is_named and all(_is_empty(struct.get(field)) for struct in structs):
+            fields.append(last_name(field))
     return fields
 
 
-def _mentions(value: Received, sample: Sample) -> bool:
-    """Whether a Text or Data has both the resource's name and the value."""
-    if isinstance(value, bytes):
-        value = value.decode(errors="replace")
-    return isinstance(value, str) and sample.resource in value and sample.text in value
-
-
-def _wholly_missing(
-    lost: dict[Owner, str | None], sightings: list[Sighting], arrivals: Arrivals
-) -> set[str]:
-    """The resources with lost values for which no host has an item."""
-    missing = {resource for _, resource in lost}
-    for sighting in sightings:
-        resource = sighting.sample.resource
-        if sighting.has_item and sighting.group in arrivals.homes[resource]:
-            missing.discard(resource)
-    return missing
-
-
-def _has_empty_place(group: CellGroup) -> bool:
-    """Whether this is a list that is empty everywhere, or has a Text for resources that is."""
-    if group.sounds_like_limits:
-        return False
-    items = [cell[0] for cell in set(group.after.values())]
-    if not items:
-        return True
-    if group.is_per_value:
-        return all(map(is_empty, items))
-    for field in items[0]:
-        if says_resource(plain(field)) and all(item.get(field) in ("", "()") for item in items):
-            return True
-    return False
-
-
-def _converted_values(sightings: list[Sighting], arrivals: Arrivals) -> Iterator[Owner]:
-    """The altered values that the builder evidently converts, so that they cannot be compared."""
-    as_written = [each for each in arrivals.proper if not is_zero(each.sample)]
-    types_as_written = {type_of(each.sample) for each in as_written}
-    as_written_of = grouped((each.sample.resource, each) for each in as_written)
-    altered = [each for each in sightings if each.owners[0] in arrivals.altered]
-    for resource, own in grouped((each.sample.resource, each) for each in altered).items():
-        own = [each for each in own if each.group in arrivals.homes[resource]]
-        is_converted = _are_converted(own, as_written_of.get(resource, []))
-        for sighting in own:
-            if is_converted or _has_no_known_form(sighting.sample, types_as_written):
-                yield from sighting.owners
-
-
-def _are_converted(altered: list[Sighting], unchanged: list[Sighting]) -> bool:
-    """Whether the builder sends all of one resource's values in the same other form."""
-    if not unchanged and all(map(_cannot_be_compared, altered)):
-        return True
-    # A conversion must fit the unchanged too. Upper case leaves "12.10" as it is; no factor does.
-    return has_converting_field([(each.sample, each.cell[0]) for each in altered + unchanged])
-
-
-def _cannot_be_compared(sighting: Sighting) -> bool:
-    """Whether the value is a size, even if not a Numeric one, or one of several items has it.
-
-    PBS lists a resource twice on a host: what is available, and what is assigned.
-    """
-    sample, cell = sighting.sample, sighting.cell
-    is_one_of_several = len(cell) > 1 and any(fields_holding(sample, item) for item in cell)
-    return is_one_of_several or parse_size(sample.text) is not None
-
-
-def _has_no_known_form(sample: Sample, types_as_written: set[str]) -> bool:
-    """Whether it is a size, or a String or Boolean of a type that is never sent as written."""
-    type = type_of(sample)
-    is_recoded = type != NUMERIC and type not in types_as_written
-    return sample.has_unit or is_recoded
+def _is_empty(value: Any) -> bool:
+    if isinstance(value, str):
+        return not value or value.lower() in NO_VALUES
+    return isinstance(value, list) and not value

@@ -12,14 +12,15 @@ message without understanding it. Such an edit is chosen only if nothing better 
 
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
-from itertools import islice
+from itertools import chain, islice
 from typing import Generic, NamedTuple, TypeVar
 
 from migrate.builder.builds import Builder
+from migrate.builder.comparison import Comparison
 from migrate.builder.expected_output import ExpectedOutput
-from migrate.builder.inner_lists import ListEncoding
-from migrate.builder.message_diff import MessageDiff
+from migrate.builder.items import Form, Item, fields_holding
 from migrate.builder.message_tree import texts_in
+from migrate.proofs.wire_values import Sample
 from migrate.repository.schema_fields import SchemaField, typed_places
 
 _Plan = TypeVar("_Plan")
@@ -39,7 +40,7 @@ class _Trial(NamedTuple, Generic[_Plan]):
     """An edit that built, and that changed a message."""
 
     edit: TrialEdit[_Plan]
-    diff: MessageDiff
+    diff: Comparison
     token_strings: frozenset[str]  # the message's new texts that mention a planned resource
 
 
@@ -65,7 +66,7 @@ def choose_edit(
     builder: Builder,
     paths: list[str],
     edits: Iterable[TrialEdit[_Plan]],
-    mend: Callable[[TrialEdit[_Plan], MessageDiff], TrialEdit[_Plan] | None],
+    mend: Callable[[TrialEdit[_Plan], Comparison], TrialEdit[_Plan] | None],
     schema: list[SchemaField],
 ) -> TrialResult[_Plan]:
     """Build each edit until one is proved. `paths` are the cluster's messages.
@@ -92,7 +93,7 @@ def _try(builder: Builder, paths: list[str], edit: TrialEdit[_Plan]) -> _Trial[_
     """Build an edit and take it back. None if the build fails, or if no message changes."""
     assert edit.expected.change
     before = builder.first_messages()
-    builder.write([edit.expected.change])
+    builder.write([*builder.first_build_edits, edit.expected.change])
     after = builder.try_build(f"with {edit.label}")
     trials = []
     for path in paths:
@@ -103,14 +104,14 @@ def _try(builder: Builder, paths: list[str], edit: TrialEdit[_Plan]) -> _Trial[_
             continue
         texts: set[str] = set()
         if edit.guesses_punctuation:
-            texts = set(texts_in(after[path])) - set(texts_in(before[path]))
+            texts = set(texts_in(after[path].messages)) - set(texts_in(before[path].messages))
         trials.append(_Trial(edit, diff, _mentioning_resources(texts, edit.expected)))
     builder.restore()
     return max(trials, key=lambda trial: trial.diff.is_exact, default=None)
 
 
 def _mentioning_resources(texts: set[str], expected: ExpectedOutput) -> frozenset[str]:
-    resources = {resource for _, resource in expected.values}
+    resources = {resource for _, resource in expected.planned}
     mentioning = set()
     for text in texts:
         if any(name in text for name in resources):
@@ -122,17 +123,42 @@ def _weigh(trial: _Trial[_Plan], schema: list[SchemaField]) -> _Outcome:
     if not trial.diff.is_exact:
         return _Outcome.INEXACT
     outcome = _Outcome.PROVED
-    for arrival in trial.diff.as_text:
+    planned = trial.edit.expected.planned
+    arrived = {(planned[key], item) for key, item in trial.diff.arrived.items()}
+    for sample, item in arrived:
+        if not _came_as_text(sample, item):
+            continue
         # For each other list that could take the values, whether it has a field for numbers.
-        other_places = typed_places(schema, arrival.path.replace("[*]", ""))
-        are_first_tokens = arrival.encoding is not ListEncoding.ITEMS and not arrival.had_values
-        if are_first_tokens and other_places:
+        other_places = typed_places(schema, item.path.replace("[*]", ""))
+        if other_places and _is_token(item) and not _has_live_values(item.path, trial.diff):
             return _Outcome.PASSED_ALONG
         if any(other_places):
             outcome = _Outcome.AS_TEXT
-    if trial.edit.guesses_punctuation and trial.diff.has_strings:
+    is_in_a_string = any(item.form in (Form.TOKEN_IN_TEXT, Form.WHOLE_TEXT) for _, item in arrived)
+    if trial.edit.guesses_punctuation and is_in_a_string:
         return _Outcome.AS_TEXT
     return outcome
+
+
+def _is_token(item: Item) -> bool:
+    return item.form not in (Form.STRUCT, Form.FIELD)
+
+
+def _came_as_text(sample: Sample, item: Item) -> bool:
+    """Whether a number came as text, or a number or a String as a token."""
+    if sample.boolean is not None:
+        return False
+    if sample.number is None:
+        return _is_token(item)
+    values = dict(item.fields)
+    return all(isinstance(values[field], str) for field in fields_holding(sample, item))
+
+
+def _has_live_values(path: str, diff: Comparison) -> bool:
+    """Whether values, and not only the names of flags, travel in this list already."""
+    assert diff.examples
+    patterns = chain.from_iterable(diff.examples.patterns.values())
+    return any(pattern.example.path == path and pattern.value_fields for pattern in patterns)
 
 
 def _best_of_the_rest(

@@ -4,20 +4,21 @@ A migration is proved in the repository itself, and its files are restored if th
 A preview, a check and all trials build in a copy.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
 from functools import cache, partial
 from typing import NamedTuple
 
 from migrate import progress
-from migrate.builder.builds import Builder, Decoder
+from migrate.builder.builds import Builder
 from migrate.builder.control_build import without_extra_line
-from migrate.builder.expected_output import ExpectedOutput, Names
+from migrate.builder.decoder import Decoder
+from migrate.builder.expected_output import ExpectedOutput
 from migrate.builder.judgement import judge_check, judge_migration, judge_no_message, no_message
 from migrate.builder.matching import MatchedOutput, match_outputs
 from migrate.child import Child
 from migrate.findings import Finding, Stop, attempt, worst
-from migrate.pipeline.alternatives import needs_trials, run_trials
+from migrate.pipeline.alternatives import TrialsOutcome, needs_trials, run_trials, with_any_edits
 from migrate.pipeline.cluster_plan import plan_cluster
 from migrate.pipeline.expectations import expected_after, expected_now, names_of
 from migrate.pipeline.planning import Plan, plan_migration
@@ -26,15 +27,19 @@ from migrate.reports import builder_verdict
 from migrate.reports.plan_report import describe
 from migrate.reports.report import Proof, Report
 from migrate.running.workspace import open_workspace
+from migrate.text.edits import Change
 from migrate.text.source import Source
+from migrate.vocabulary import ROOT_STRUCT
 
 
 class _Groundwork(NamedTuple):
-    """What a proof needs besides its builds, as functions that remember their result.
+    """What a proof needs besides its builds.
 
-    They are first called while the first build runs, which saves 0.1 s with 10,000 hosts.
+    The functions remember their result. They are first called while the first build runs, which
+    saves 0.1 s with 10,000 hosts.
     """
 
+    changes: Sequence[Change]
     report: Callable[[], Report]  # the report without the builder's proof
     clusters: Callable[[], list[ExpectedOutput]]
 
@@ -43,56 +48,78 @@ class _Groundwork(NamedTuple):
         self.clusters()
 
 
+class _Builders(ExitStack):
+    """The builder in a copy and the one in the repository. Each is opened when it is needed."""
+
+    def __init__(self, survey: Survey, child: Child) -> None:
+        super().__init__()
+        self.names = list(map(names_of, survey.clusters))
+        self._survey = survey
+        self._child = child
+        self._opened: dict[bool, Builder] = {}
+
+    def get(self, in_copy: bool) -> Builder:
+        if in_copy not in self._opened:
+            self._opened[in_copy] = self._open(in_copy)
+        return self._opened[in_copy]
+
+    def _open(self, in_copy: bool) -> Builder:
+        survey = self._survey
+        options, found = survey.options, survey.found
+        if in_copy:
+            progress.step("copying the repository")
+        decoder = None
+        if survey.schema and survey.reads_messages:
+            decoder = Decoder(self._child, survey.schema, self.names)
+        hosts_files = [cluster.inventory.source.path for cluster in survey.clusters]
+        config_paths = {source.path for source in _control_files(survey)}
+        opening = open_workspace(survey.repository, found.listing, options, hosts_files, in_copy)
+        workspace = self.enter_context(opening)
+        return Builder(workspace, decoder, options.built, config_paths, found.is_narrowed)
+
+    @property
+    def has_unconfined_copy(self) -> bool:
+        return True in self._opened and not self._opened[True].workspace.confinement
+
+
 def verified_migration(survey: Survey, child: Child, plan: Plan) -> Report:
     """The report of a migration or a preview with --verify. A migration is also written."""
     is_preview = survey.options.mode == "dry-run"
-    names = list(map(names_of, survey.clusters))
-    with ExitStack() as stack:
-        builder = None
+    with _Builders(survey, child) as builders:
         if survey.reads_messages and needs_trials(plan):
-            builder = stack.enter_context(_open_builder(survey, child, names, in_copy=True))
-            plan = _after_trials(survey, child, plan, names, builder)
+            plan = _after_trials(survey, child, plan, builders)
         if worst(plan.findings):
-            return describe(survey, plan)
+            return _with_missing_schema(survey, describe(survey, plan))
         plan = _without_control_comments(survey, plan)
         groundwork = _Groundwork(
+            plan.changes,
             report=cache(partial(describe, survey, plan)),
-            clusters=cache(lambda: list(map(expected_after, plan.clusters, names))),
+            clusters=cache(lambda: list(map(expected_after, plan.clusters, builders.names))),
         )
         if not is_preview:
             groundwork.report()  # it reads the repository's files, which the build may rewrite
-        if builder is None or not is_preview:
-            builder = stack.enter_context(_open_builder(survey, child, names, in_copy=is_preview))
-        report = _prove_or_undo(survey, builder, groundwork)
+        report = _prove_or_undo(survey, builders, groundwork)
     covered = {message.hosts_file for message in report.messages}
     return report._replace(unproved=[path for path in report.unproved if path not in covered])
 
 
 def verified_check(survey: Survey, report: Report) -> Report:
     """The report of --check, after looking for hosts.yaml's values in a new build's message."""
-    names = list(map(names_of, survey.clusters))
-    groundwork = _Groundwork(
-        report=lambda: report,
-        clusters=cache(lambda: list(map(expected_now, survey.clusters, names))),
-    )
-    with closing(Child()) as child, _open_builder(survey, child, names, in_copy=True) as builder:
-        return _prove_or_undo(survey, builder, groundwork)
+    with closing(Child()) as child, _Builders(survey, child) as builders:
+        groundwork = _Groundwork(
+            changes=(),
+            report=lambda: report,
+            clusters=cache(lambda: list(map(expected_now, survey.clusters, builders.names))),
+        )
+        return _prove_or_undo(survey, builders, groundwork)
 
 
-@contextmanager
-def _open_builder(
-    survey: Survey, child: Child, names: list[Names], in_copy: bool
-) -> Iterator[Builder]:
-    options, found = survey.options, survey.found
-    if in_copy:
-        progress.step("copying the repository")
-    decoder = None
-    if survey.schema and survey.reads_messages:
-        decoder = Decoder(child, survey.schema, names)
-    hosts_files = [cluster.inventory.source.path for cluster in survey.clusters]
-    config_paths = {source.path for source in _control_files(survey)}
-    with open_workspace(survey.repository, found.listing, options, hosts_files, in_copy) as space:
-        yield Builder(space, decoder, options.built, config_paths, found.is_narrowed)
+def _with_missing_schema(survey: Survey, report: Report) -> Report:
+    """A run that stops has no verdict in which to say that --verify could read nothing."""
+    if survey.schema or survey.options.no_wire or not report.exit_code:
+        return report
+    message = f"--verify cannot read the built message, because no schema defines {ROOT_STRUCT}"
+    return report.plus([Finding("no-schema", None, message, "Name the schema with --schema.")])
 
 
 def _control_files(survey: Survey) -> list[Source]:
@@ -115,12 +142,25 @@ def _without_control_comments(survey: Survey, plan: Plan) -> Plan:
     return plan._replace(changes=list(changes.values()))
 
 
-def _after_trials(
-    survey: Survey, child: Child, plan: Plan, names: list[Names], builder: Builder
-) -> Plan:
+def _edits_besides_hosts(survey: Survey, changes: Sequence[Change]) -> list[Change]:
+    hosts_files = {cluster.inventory.source.path for cluster in survey.clusters}
+    return [change for change in changes if change.before.path not in hosts_files]
+
+
+def _after_trials(survey: Survey, child: Child, plan: Plan, builders: _Builders) -> Plan:
     """The plan again, with the edits that the builder chose."""
+    builder = builders.get(in_copy=True)
     replan = partial(plan_cluster, survey, child)
-    outcome, faults = attempt(run_trials, plan, names, builder, replan)
+
+    def try_edits() -> TrialsOutcome:
+        builder.first_messages()
+        if builder.has_first_build_failed:
+            any_plan = plan_migration(survey, child, with_any_edits(plan, builders.names, replan))
+            if edits := _edits_besides_hosts(survey, any_plan.changes):
+                builder.start_from(edits, builder)
+        return run_trials(plan, builders.names, builder, replan)
+
+    outcome, faults = attempt(try_edits)
     if not outcome:
         if worst(plan.findings):
             return plan._replace(findings=plan.findings + faults)
@@ -142,16 +182,22 @@ def _why_no_trials(builder: Builder) -> list[Finding]:
     return faults or [no_message("Without one, the builder cannot show how to write a value.")]
 
 
-def _prove_or_undo(survey: Survey, builder: Builder, groundwork: _Groundwork) -> Report:
-    """The report after building with its changes, which stay in the repository only on success."""
+def _prove_or_undo(survey: Survey, builders: _Builders, groundwork: _Groundwork) -> Report:
+    """The report after building with the changes, which stay in the repository only on success."""
+    builder = builders.get(in_copy=survey.options.mode != "migrate")
     workspace = builder.workspace
     try:
-        report = _prove(survey, builder, groundwork)
+        _make_first_build(survey, builder, builders, groundwork)
+        report, proof = _prove(survey, builder, groundwork)
+        lacked_maps = bool(builder.first_build_edits)
+        proof = builder_verdict.with_remarks(proof, lacked_maps, builders.has_unconfined_copy)
+        report = report._replace(proofs={**report.proofs, "builder": proof})
     except (Stop, KeyboardInterrupt) as stop:
         report = groundwork.report().stopped_by(stop)
     except BaseException:
         attempt(workspace.undo)
         raise
+    report = _with_missing_schema(survey, report)
     if workspace.copy:
         return report
     if report.exit_code:
@@ -162,17 +208,24 @@ def _prove_or_undo(survey: Survey, builder: Builder, groundwork: _Groundwork) ->
     return report._replace(written=tuple(workspace.writer.written))
 
 
-def _prove(survey: Survey, builder: Builder, groundwork: _Groundwork) -> Report:
+def _make_first_build(
+    survey: Survey, builder: Builder, builders: _Builders, groundwork: _Groundwork
+) -> None:
+    """It may fail for the reason that the user is migrating, as when a test rejects the maps."""
+    builder.first_messages(meanwhile=groundwork.prepare)
+    edits = _edits_besides_hosts(survey, groundwork.changes)
+    if builder.has_first_build_failed and edits:
+        builder.start_from(edits, builders.get(in_copy=True))
+
+
+def _prove(survey: Survey, builder: Builder, groundwork: _Groundwork) -> tuple[Report, Proof]:
     options = survey.options
-    has_message = bool(builder.first_messages(meanwhile=groundwork.prepare))
     report = groundwork.report()
     clusters = groundwork.clusters()
-    if not has_message:
-        has_message = builder.retry_on_changed_files(report.changes)
-    if not has_message:
-        return _report_without_message(survey, report, clusters)
+    if not builder.first_messages() and not builder.retry_on_changed_files(groundwork.changes):
+        return _without_message(survey, report.plus(_standing_doubts(clusters, outputs=[])))
 
-    outputs = match_outputs(builder, clusters, report.changes)
+    outputs = match_outputs(builder, clusters, groundwork.changes)
     if options.mode == "check":
         judgement = judge_check(outputs)
     else:
@@ -187,29 +240,27 @@ def _prove(survey: Survey, builder: Builder, groundwork: _Groundwork) -> Report:
     is_for_program = options.format == "json"
     messages = [builder_verdict.message_summary(output, is_for_program) for output in outputs]
     proof = builder_verdict.builder_proof(outputs, clusters, judgement)
-    return _with_proof(report, proof)._replace(messages=messages)
+    return report._replace(messages=messages), proof
 
 
-def _report_without_message(
-    survey: Survey, report: Report, clusters: list[ExpectedOutput]
-) -> Report:
-    """The report for a command that passed, but wrote no message that could be read."""
+def _without_message(survey: Survey, report: Report) -> tuple[Report, Proof]:
+    """The result for a command that passed, but wrote no message that could be read."""
     options = survey.options
-    report = report.plus(_standing_doubts(clusters, outputs=[]))
     if not survey.reads_messages:
-        return _with_proof(report, builder_verdict.without_schema(options.no_wire))
+        return report, builder_verdict.without_schema(options.no_wire)
     judgement = judge_no_message(options.verify or "", options.approve, options.mode == "check")
-    return _with_proof(report.plus(judgement.findings), builder_verdict.without_message(judgement))
+    return report.plus(judgement.findings), builder_verdict.without_message(judgement)
 
 
 def _as_approved_earlier(output: MatchedOutput) -> MatchedOutput:
     """An output of an approved migration that is being run again, with nothing left to fold.
 
-    Its code covered the converted values. They are not compared now, but lost ones still count.
+    Its code covered the items that have another value. A value with no item still fails.
     """
-    converted = {resource for _, resource in output.diff.altered}
-    unfound = sorted(converted.union(output.diff.unfound))
-    return output._replace(diff=output.diff._replace(altered={}, unfound=unfound))
+    lost = {key: items for key, items in output.diff.lost.items() if not items}
+    altered = {resource for _, resource in output.diff.lost.keys() - lost.keys()}
+    not_compared = sorted(altered.union(output.diff.not_compared))
+    return output._replace(diff=output.diff._replace(lost=lost, not_compared=not_compared))
 
 
 def _standing_doubts(clusters: list[ExpectedOutput], outputs: list[MatchedOutput]) -> list[Finding]:
@@ -220,7 +271,3 @@ def _standing_doubts(clusters: list[ExpectedOutput], outputs: list[MatchedOutput
         if cluster.hosts_path not in checked:
             doubts += cluster.doubts
     return doubts
-
-
-def _with_proof(report: Report, proof: Proof) -> Report:
-    return report._replace(proofs={**report.proofs, "builder": proof})

@@ -9,8 +9,8 @@ from functools import partial
 from typing import NamedTuple
 
 from migrate.builder.builds import Builder
+from migrate.builder.comparison import Comparison
 from migrate.builder.expected_output import Names
-from migrate.builder.message_diff import MessageDiff
 from migrate.builder.trials import TrialEdit, TrialResult, choose_edit
 from migrate.cluster.hosts_file import Key
 from migrate.cluster.model import Evidence
@@ -48,7 +48,7 @@ def run_trials(plan: Plan, names: list[Names], builder: Builder, replan: Replan)
     outcome = TrialsOutcome([], [])
     built = builder.first_messages()
     for old, own_names in zip(plan.clusters, names, strict=True):
-        paths = [path for path, messages in built.items() if own_names.any_host_in(messages)]
+        paths = [path for path, file in built.items() if own_names.any_host_in(file.messages)]
         if not paths or not _has_open_question(old):
             outcome.plans.append(old)
             continue
@@ -59,6 +59,15 @@ def run_trials(plan: Plan, names: list[Names], builder: Builder, replan: Replan)
         if result.tried and not result.plan and _lacks_style(old):
             outcome.findings.append(_unsettled(old, result))
     return outcome
+
+
+def with_any_edits(plan: Plan, names: list[Names], replan: Replan) -> list[ClusterPlan]:
+    """For each cluster, the first plan that would be tried. It shows the edits of its maps."""
+    plans = []
+    for old, own_names in zip(plan.clusters, names, strict=True):
+        first = next(_edits_to_try(old, own_names, replan), None)
+        plans.append(first.plan if first else old)
+    return plans
 
 
 def _has_open_question(plan: ClusterPlan) -> bool:
@@ -146,7 +155,7 @@ def _guesses_punctuation(choice: KeyChoice, trial: ClusterPlan) -> bool:
     return not has_example and not options.style
 
 
-def _mended(replan: Replan, edit: _Edit, diff: MessageDiff) -> _Edit | None:
+def _mended(replan: Replan, edit: _Edit, diff: Comparison) -> _Edit | None:
     """A variant of an edit that harmed the inherited values of hosts, or None if there is none.
 
     An edit that copies the defaults to such hosts is tried without them, since the builder may not
@@ -155,6 +164,8 @@ def _mended(replan: Replan, edit: _Edit, diff: MessageDiff) -> _Edit | None:
     plan, cluster = edit.plan, edit.plan.cluster
     newcomers = _hosts_with_first_values(plan)
     harms = [difference for difference in diff.harmed if difference.host in newcomers]
+    # If the map itself overrides an inherited value, no copy can mend that.
+    harms = [harm for harm in harms if (harm.host, harm.resource) not in edit.expected.planned]
     if not harms or cluster.copies:
         return None
     layout = cluster.hosts.layout

@@ -1,8 +1,6 @@
 """From a cluster and its plan to what the builder's message must hold."""
 
-from collections.abc import Iterator
-
-from migrate.builder.expected_output import ExpectedOutput, ExpectedValue, Names, Owner
+from migrate.builder.expected_output import ExpectedOutput, HostResource, LiveValue, Names
 from migrate.cluster.model import KEYWORDS
 from migrate.cluster.values import read_value
 from migrate.pipeline.cluster_plan import ClusterPlan
@@ -16,15 +14,14 @@ from migrate.yamltext.nodes import Node
 
 def names_of(cluster: Cluster) -> Names:
     """Its hosts, its declared resources, and whatever else its hosts have a value for."""
-    resources = cluster.resources.types.keys() | _resources_in_hosts_file(cluster)
-    return Names(cluster.inventory.index, resources)
+    in_hosts_file = dict.fromkeys(_resources_in_hosts_file(cluster), UNTYPED)
+    return Names(cluster.inventory.index, in_hosts_file | cluster.resources.types)
 
 
 def expected_now(cluster: Cluster, names: Names) -> ExpectedOutput:
     """What the message must hold without any edit: the values that hosts.yaml has."""
-    live = _live_values(cluster)
     path = cluster.hosts.document.path
-    return ExpectedOutput(path, names, live, live=live, inherited=_inherited_values(cluster))
+    return ExpectedOutput(path, names, _live_values(cluster), _inherited_values(cluster))
 
 
 def expected_after(plan: ClusterPlan, names: Names) -> ExpectedOutput:
@@ -32,12 +29,14 @@ def expected_after(plan: ClusterPlan, names: Names) -> ExpectedOutput:
     now = expected_now(plan.cluster, names)._replace(doubts=plan.doubts)
     if not plan.rewrite.change:
         return now
-    folded: dict[Owner, ExpectedValue] = {}
+    planned = {}
     for decision in plan.decisions:
-        folded.update(_folded_values(decision))
+        resource = decision.resource
+        for host, entry in decision.fold.gains.items():
+            planned[host, resource.name] = sample_of(resource.name, resource.type, entry.value)
     valued = _resources_in_hosts_file(plan.cluster) | plan.cluster.resources.mapped.keys()
     return now._replace(
-        values=folded,
+        planned=planned,
         change=plan.rewrite.change,
         unvalued=plan.cluster.resources.types.keys() - valued,
         reaches_all=any(map(_reaches_all, plan.decisions)),
@@ -46,15 +45,6 @@ def expected_after(plan: ClusterPlan, names: Names) -> ExpectedOutput:
 
 def _reaches_all(decision: Decision) -> bool:
     return any(not KEYWORDS.isdisjoint(location) for location in decision.fold.rules.values())
-
-
-def _folded_values(decision: Decision) -> Iterator[tuple[Owner, ExpectedValue]]:
-    resource, fold = decision.resource, decision.fold
-    for entries, is_new in ((fold.gains, True), (fold.present, False)):
-        for host, entry in entries.items():
-            sample = sample_of(resource.name, resource.type, entry.value)
-            value = ExpectedValue(sample, resource.source, entry.offset, is_new)
-            yield (host, resource.name), value
 
 
 def _resources_in_hosts_file(cluster: Cluster) -> set[str]:
@@ -66,7 +56,7 @@ def _resources_in_hosts_file(cluster: Cluster) -> set[str]:
     return resources
 
 
-def _live_values(cluster: Cluster) -> dict[Owner, ExpectedValue]:
+def _live_values(cluster: Cluster) -> dict[HostResource, LiveValue]:
     """Hosts' own values. Whether they also get the defaults is up to the builder."""
     live = {}
     for column in cluster.hosts.columns.values():
@@ -80,7 +70,7 @@ def _live_values(cluster: Cluster) -> dict[Owner, ExpectedValue]:
     return live
 
 
-def _live_value(cluster: Cluster, resource: str, node: Node) -> ExpectedValue | None:
+def _live_value(cluster: Cluster, resource: str, node: Node) -> LiveValue | None:
     """None unless it is a plain value of a declared, static resource, which a builder must send."""
     types, document = cluster.resources.types, cluster.hosts.document
     if resource not in types or resource in cluster.resources.dynamic:
@@ -89,7 +79,7 @@ def _live_value(cluster: Cluster, resource: str, node: Node) -> ExpectedValue | 
     if not value.single or value.tag or node.is_null():
         return None
     sample = sample_of(resource, types[resource], value)
-    return ExpectedValue(sample, document, node.start, is_new=False)
+    return LiveValue(sample, document, node.start)
 
 
 def _inherited_values(cluster: Cluster) -> dict[str, list[Sample]]:

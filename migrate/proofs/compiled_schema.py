@@ -65,6 +65,7 @@ def load_structs(files: SchemaFiles) -> list[Any]:
     """Every struct that the schema's files declare, nested ones too, with ClusterConfig first."""
     pycapnp_folder = os.path.dirname(os.path.dirname(capnp.__file__))
     import_folders = (*files.named_folders, pycapnp_folder, *files.assumed_folders)
+    import_folders += _standard_folders()
     structs = []
     scopes = [_compile(path, import_folders) for path in files.to_compile]
     while scopes:
@@ -72,6 +73,18 @@ def load_structs(files: SchemaFiles) -> list[Any]:
         structs += declared
         scopes += declared
     return sorted(structs, key=lambda struct: not has_name(struct.schema, ROOT_STRUCT))
+
+
+def _standard_folders() -> tuple[str, ...]:
+    """Where `capnp compile` looks. pycapnp lacks some of its files, such as compat/json.capnp."""
+    folders = ["/usr/local/include", "/usr/include"]
+    for programs in os.get_exec_path():
+        program = os.path.join(programs, "capnp")
+        if os.path.isfile(program):  # it also looks under the prefix that it was installed in
+            prefix = os.path.dirname(os.path.dirname(os.path.realpath(program)))
+            folders.append(os.path.join(prefix, "include"))
+            break
+    return tuple(filter(os.path.isdir, dict.fromkeys(folders)))
 
 
 @cache

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from migrate.builder.expected_output import ExpectedOutput
-from migrate.builder.judgement import Judgement, differences_in_brief, unfound_by_type
+from migrate.builder.expected_output import ExpectedOutput, type_of
+from migrate.builder.explanation import differences_in_brief, differences_in_full, shortened
+from migrate.builder.judgement import Judgement
 from migrate.builder.matching import MatchedOutput
 from migrate.reports.report import MessageSummary, Proof
-from migrate.wording import counted, listed, names_listed
+from migrate.wording import counted, listed, names_listed, shown
 
 
 def _not_proved(detail: str) -> Proof:
@@ -21,7 +22,9 @@ def without_schema(is_switched_off: bool) -> Proof:
     """The verdict on a command whose output could not be decoded."""
     if is_switched_off:
         return _not_proved("the --verify command passed; --no-wire skips the rest")
-    return _not_proved("the --verify command passed, but there is no schema")
+    return _not_proved(
+        "the --verify command passed, but no schema was found; name it with --schema"
+    )
 
 
 def without_message(judgement: Judgement) -> Proof:
@@ -42,12 +45,12 @@ def builder_proof(
     if judgement.approved:
         accepted = f"you accepted {counted(judgement.approved, 'difference')}"
         return _approved(". ".join([*gaps, accepted]))
-    with_values = [output for output in outputs if output.expected.values]
+    with_values = [output for output in outputs if _has_values(output.expected)]
     sentences = [_found_in(output, len(clusters) > 1) for output in with_values]
     detail = ". ".join(gaps + sentences)
     if not detail:
         return _not_proved("no host has a value to look for")
-    if gaps or any(output.diff.unfound for output in outputs):
+    if gaps or any(output.diff.not_compared for output in outputs):
         return _not_proved(detail)
     return Proof(ran=True, proved=True, detail=detail)
 
@@ -59,47 +62,81 @@ def _clusters_lacking_a_message(
 
     A run that edits some hosts files has nothing to prove about the others.
     """
-    covered = {output.expected.hosts_path for output in outputs if output.expected.values}
+    covered = {output.expected.hosts_path for output in outputs if _has_values(output.expected)}
     edited = [cluster for cluster in clusters if cluster.change]
     relevant = edited or clusters
-    with_values = [each.hosts_path for each in relevant if each.values]
+    with_values = [each.hosts_path for each in relevant if _has_values(each)]
     return [path for path in with_values if path not in covered]
 
 
+def _has_values(expected: ExpectedOutput) -> bool:
+    return bool(expected.planned or expected.live)
+
+
 def _found_in(output: MatchedOutput, has_several_clusters: bool) -> str:
+    if not output.expected.change:
+        return _live_values_found(output)
+    values = counted(len(output.expected.planned), "value")
+    if has_several_clusters:
+        values += f" from {output.expected.hosts_path}"
+    lists = listed(sorted({item.path for item in output.diff.arrived.values()}))
+    sentence = f"{output.path} has the {values} in {lists}, and no other change"
+    return ". ".join([sentence, *_items_without_example(output)])
+
+
+def _items_without_example(output: MatchedOutput) -> list[str]:
+    """For the types that had no live item, one new item of each shape, for the user to judge."""
+    assert output.diff.examples
+    sentences = {}
+    for key, item in output.diff.arrived.items():
+        type = type_of(output.expected.planned[key])
+        shape = type, item.path, item.field_names
+        if type not in output.diff.examples.patterns and shape not in sentences:
+            host, _resource = key
+            sentences[shape] = (
+                f"There was no live {type} item to compare with, so check that this one is right "
+                f"for {shown(host)}: `{shortened(str(item))}`"
+            )
+    return list(sentences.values())
+
+
+def _live_values_found(output: MatchedOutput) -> str:
     path, expected, diff = output
-    if expected.change:
-        values = counted(expected.new_value_count, "value")
-        if has_several_clusters:
-            values += f" from {expected.hosts_path}"
-        return f"{path} has the {values}, and no other change"
-    if not diff.unfound:
-        values = counted(len(expected.values), "value")
+    if not diff.not_compared:
+        values = counted(len(expected.live), "value")
         return f"{path} has the {values} that {expected.hosts_path} sets"
-    by_type = unfound_by_type(output).items()
-    unfound = ", ".join(f"{type} ({names_listed(names)})" for type, names in by_type)
-    sentence = f"cannot find these values as written: {unfound}"
-    if found_count := sum(resource not in diff.unfound for _, resource in expected.values):
+    names = names_listed(diff.not_compared)
+    sentence = f"these are not sent as they are written, and so were not compared: {names}"
+    if found_count := sum(resource not in diff.not_compared for _, resource in expected.live):
         sentence += f". {path} has the {counted(found_count, 'other value')}"
     return sentence
+
+
+def with_remarks(proof: Proof, lacked_maps: bool, was_unconfined: bool) -> Proof:
+    """The verdict, with whatever was unusual about its builds."""
+    sentences = [proof.detail]
+    if lacked_maps:
+        sentences.append(
+            "The command fails on the files as they were, so the first build was made in a copy, "
+            "with every edit but that of hosts.yaml"
+        )
+    if was_unconfined:
+        sentences.append(
+            "The build in the copy was not confined, because this system has no Landlock, so it "
+            "may have written files outside the checkout"
+        )
+    return proof._replace(detail=". ".join(sentences))
 
 
 def message_summary(output: MatchedOutput, is_for_program: bool) -> MessageSummary:
     """How a message changes: every difference for a program, and in brief for a person."""
     path, expected, diff = output
-    if not is_for_program:
-        noisy_fields = list(dict.fromkeys(difference.field for difference in diff.noise))
-        # A person has seen the plan's values under "Goes live".
-        return MessageSummary(
-            path, expected.hosts_path, [], differences_in_brief(output), noisy_fields
-        )
+    ignored = list(diff.ignored)
+    if not is_for_program:  # A person has seen the plan's values under "Goes live".
+        return MessageSummary(path, expected.hosts_path, [], differences_in_brief(output), ignored)
     changes: list[tuple[str, str, str | None, str | None]] = []
-    for (host, resource), value in expected.values.items():
-        if (host, resource) in diff.arrived:
-            changes.append((host, resource, None, str(value.sample)))
+    for host, resource in diff.arrived:
+        changes.append((host, resource, None, str(expected.planned[host, resource])))
     for difference in diff.harmed:
         changes.append((difference.host, difference.resource, difference.before, difference.after))
-    unexplained = list(map(str, diff.unexplained))
-    return MessageSummary(
-        path, expected.hosts_path, changes, unexplained, list(map(str, diff.noise))
-    )
+    return MessageSummary(path, expected.hosts_path, changes, differences_in_full(output), ignored)

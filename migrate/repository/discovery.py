@@ -9,13 +9,13 @@ import os
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from migrate.findings import Stop
 from migrate.options import Options
 from migrate.repository.files import Repository
-from migrate.repository.listing import Listing, list_files
+from migrate.repository.listing import Listing, list_files, matcher
 from migrate.vocabulary import ALLOW_LIST, MAP_WORD, ROOT_STRUCT, TEST_FOLDER
 from migrate.wording import listed
 
@@ -93,6 +93,9 @@ def discover(
     backups = [path for path in by_kind["resources"] if repository.real(path) not in in_use]
     scripts = _find_scripts(repository, listing, by_kind["py"], options.build)
     schemas = _find_schemas(repository, listing, by_kind, options.schema)
+    # A submodule may be large, and a check with no --verify can do without the schema.
+    if not schemas and (options.verify or options.mode != "check"):
+        schemas = _schemas_in_submodules(repository, listing, options.exclude)
     return Found(listing, clusters, scripts, schemas, backups)
 
 
@@ -159,6 +162,15 @@ def _find_schemas(
         others = by_kind["controller"] + others
     defining = [path for path in others if defines_root(repository.peek(path))]
     return _real_paths(repository, first + _prefer_tracked(defining, listing))
+
+
+def _schemas_in_submodules(
+    repository: Repository, listing: Listing, exclude: Sequence[str]
+) -> list[str]:
+    is_excluded = matcher(exclude)
+    files = [path for path in listing.nested_files(repository) if not is_excluded(path)]
+    by_kind = _files_by_kind(repository, listing._replace(files=files))
+    return _find_schemas(repository, listing, by_kind, named=None)
 
 
 def _pair_with_hosts(

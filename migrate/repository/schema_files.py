@@ -4,7 +4,11 @@ from typing import NamedTuple
 
 
 class SchemaFiles(NamedTuple):
-    """Absolute paths. Imports are looked for in named folders, in pycapnp, then in assumed ones."""
+    """Absolute paths.
+
+    Imports are looked for in the named folders, in pycapnp, in the assumed folders, and last where
+    `capnp compile` looks.
+    """
 
     to_compile: tuple[str, ...]  # the schema's first file, then each other one that has structs
     named_folders: tuple[str, ...]  # from --schema-include

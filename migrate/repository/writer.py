@@ -7,7 +7,7 @@ import stat
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from migrate.findings import Finding, Place, Stop, failing_as
+from migrate.findings import Finding, Place, Stop, attempt, failing_as
 from migrate.repository.files import Repository
 from migrate.repository.interrupts import interruptible, uninterrupted
 from migrate.repository.outputs import put_back
@@ -107,6 +107,16 @@ class Writer:
                     self._sync_folder(change.before.path)
         if findings:
             raise Stop(*findings)
+
+    def no_longer_as_written(self) -> list[str]:
+        """The written files that something else has changed or removed since."""
+        latest = {change.before.path: change.after for change in self.written}
+        paths = []
+        for path, source in latest.items():
+            content, _faults = attempt(self._repository.read_bytes, path)
+            if content != source.encode():
+                paths.append(path)
+        return paths
 
     def _was_edited_since(self, change: Change) -> bool:
         location = self._repository.locate(change.before.path)

@@ -6,7 +6,8 @@ Nothing here looks inside a message. That is the job of `builder/`.
     process_runner   starts one build, and `processes` ends all that it has started
     tree_copy        makes the copy, and `copy_paths` rewrites the checkout's path in it
     copy_command     adapts the command, and its environment, to the copy
-    copy_guard       notices a write to a real file, with `copy_versions` and `copy_backup`
+    confinement      has the kernel refuse a write outside the copy
+    copy_versions    tells which files a build wrote
 
-docs/copy.md states the rules for users.
+docs/proofs.md states the rules for users.
 """

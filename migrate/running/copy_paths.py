@@ -1,11 +1,11 @@
-"""Finding and replacing absolute paths in commands and scripts, as a shell would read them.
+"""Finding and replacing absolute paths in the --verify command, as a shell would read them.
 
 With HOME=/home/kim and no OUT, the text
 
     make && cp out/c.bin ~/live.bin && date >${OUT:-/tmp/log}
 
-names /home/kim/live.bin and /tmp/log. Nothing is run, so a path that a script computes is missed.
-That is why `copy_guard` compares the real files as well.
+names /home/kim/live.bin and /tmp/log. Nothing is run, so a path that is computed is missed.
+This only lets more commands work in the copy. It is `confinement` that protects the real files.
 """
 
 import os
@@ -13,8 +13,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-# $NAME, ${NAME}, ${NAME:-default}, or Make's $(NAME).
-_VARIABLE = r"\$(?:(\w+)|\{(\w+)(?::?[-=]([^}]*))?\}|\((\w+)\))"
+# $NAME, ${NAME} or ${NAME:-default}.
+_VARIABLE = r"\$(?:(\w+)|\{(\w+)(?::?[-=]([^}]*))?\})"
 _ANY_VARIABLE = rf'(?:"(?:{_VARIABLE})"|{_VARIABLE})'
 _BARE_PATH = re.compile(
     rf"""(?: (?<![\w.~/$)}}*-]) | (?<=\s-\w) )      # not inside a name, but maybe after -o
@@ -23,10 +23,9 @@ _BARE_PATH = re.compile(
     re.VERBOSE,
 )
 _QUOTED_PATH = re.compile(r"""["'](?P<path>[~/$][^"'\n]* [^"'\n]*)["']""")  # with a space in it
-_ASSIGNMENT = re.compile(r"""\b(\w+)[ \t]*[:?]?=[ \t]*["']?([~/$][^\s'";&|]*)""")
+_ASSIGNMENT = re.compile(r"""\b(\w+)=["']?([~/$][^\s'";&|]*)""")
 # What stands before a file that gets output: `>`, or `tee` with any options and other files.
 _SENDS_OUTPUT = re.compile(r"""(?:>\|? *|\btee +(?:[^\s;&|<>()`]+ +)*)["']?\Z""")
-_FILE_NAME = re.compile(r"(?<![\w.+-])[\w+-]+\.[\w.+-]+")
 
 _SEPARATORS = rb"""\s'"`=:,;|&<>()\[\]{}"""
 # What may stand between a separator and a whole path.
@@ -45,7 +44,7 @@ _LONGEST_TEE = 1000  # characters from `tee` to its last file
 
 
 class NamedPath(NamedTuple):
-    """An absolute path in a command or a script."""
+    """An absolute path in a command."""
 
     spelling: str  # as it is written, such as ~/live.bin
     location: str  # with ~ and variables expanded
@@ -63,23 +62,6 @@ def paths_named(text: str, environment: Mapping[str, str]) -> list[NamedPath]:
             is_output = _SENDS_OUTPUT.search(before) is not None
             named.append(NamedPath(found["path"], location, is_output))
     return sorted(named, key=lambda path: -len(path.spelling))
-
-
-def files_named(text: str, environment: Mapping[str, str]) -> list[str]:
-    """The files that a text could write by an absolute path. They need not exist yet."""
-    variables = _with_assignments(text, environment)
-    files: set[str] = set()
-    for line in text.splitlines():
-        for location in {path.location for path in paths_named(line, variables)}:
-            if os.path.isdir(location):  # `cp out/c.bin /srv` writes /srv/c.bin
-                files.update(os.path.join(location, name) for name in _FILE_NAME.findall(line))
-            else:
-                files.add(location)
-    # A program reads a variable in its own way, as in os.environ["OUT"].
-    for name in environment.keys() & set(re.findall(r"\w+", text)):
-        if environment[name].startswith("/"):
-            files.add(environment[name])
-    return sorted(location for location in files if is_ordinary_file(location))
 
 
 def is_inside(location: str, top: str) -> bool:
@@ -108,8 +90,8 @@ def _expand(spelling: str, variables: Mapping[str, str]) -> str:
     """The path with ~ and its variables expanded, or "" if a variable is unknown."""
 
     def value_of(found: re.Match[str]) -> str:
-        bare, braced, default, in_parentheses = found.groups()
-        name = bare or braced or in_parentheses
+        bare, braced, default = found.groups()
+        name = bare or braced
         if default is not None and not variables.get(name):
             return _expand(default, variables)
         return variables[name]

@@ -22,13 +22,13 @@ def versions_under(tops: Iterable[str], except_folder: str = "") -> Versions:
             folders.append(top)
         else:
             with suppress(OSError, ValueError):
-                versions[top] = version_of(os.lstat(top))
+                versions[top] = _version_of(os.lstat(top))
     while folders:
         with suppress(OSError), os.scandir(folders.pop()) as entries:
             for entry in entries:
                 if not entry.is_dir(follow_symlinks=False):
                     try:
-                        versions[entry.path] = version_of(entry.stat(follow_symlinks=False))
+                        versions[entry.path] = _version_of(entry.stat(follow_symlinks=False))
                     except FileNotFoundError:  # it was removed just now
                         continue
                 elif entry.name not in _UNWATCHED_FOLDERS and entry.path != except_folder:
@@ -36,7 +36,7 @@ def versions_under(tops: Iterable[str], except_folder: str = "") -> Versions:
     return versions
 
 
-def version_of(status: os.stat_result) -> Version:
+def _version_of(status: os.stat_result) -> Version:
     # Nothing can set ctime back, but it also moves when a package cache adds another hard link.
     written_at = status.st_ctime_ns if status.st_nlink == 1 else status.st_mtime_ns
     return status.st_ino, status.st_size, written_at
@@ -47,9 +47,3 @@ def changed_between(before: Versions, after: Versions) -> list[str]:
     if before == after:
         return []
     return sorted({location for location, _ in before.items() ^ after.items()})
-
-
-def written_since(top: str, time_ns: int) -> list[str]:
-    """The files under a folder that were written at or after this time."""
-    versions = versions_under([top])
-    return [path for path, (_inode, _size, written_at) in versions.items() if written_at >= time_ns]

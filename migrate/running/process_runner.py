@@ -43,8 +43,14 @@ class Runner:
         self._janitor = janitor
 
     def run(
-        self, command: str, folder: str, environment: Mapping[str, str], meanwhile: Meanwhile = None
+        self,
+        command: str,
+        folder: str,
+        environment: Mapping[str, str],
+        meanwhile: Meanwhile = None,
+        confine: Callable[[], None] | None = None,
     ) -> Build:
+        """`confine` is called in the build's process, just before the shell starts."""
         with _needing_temporary_folder():
             log = tempfile.TemporaryFile(dir=self.scratch)  # noqa: SIM115
         with log:
@@ -58,6 +64,7 @@ class Runner:
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
+                preexec_fn=confine,
             )
             try:
                 self._janitor.write(b"%d\n" % shell.pid)

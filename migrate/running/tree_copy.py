@@ -17,7 +17,6 @@ from collections.abc import Set
 from contextlib import suppress
 from typing import NamedTuple
 
-from migrate.running.copy_backup import Backup
 from migrate.running.copy_paths import PathReplacer
 
 # For all that links lead to outside the checkout, together.
@@ -41,19 +40,14 @@ class TreeCopy:
     """The copy of the checkout at `original`, under the folder `root`.
 
     `to_copy` rewrites the checkout's path in text files, except in the `verbatim` ones.
-    `backup` gets the real content of each file that is read, which saves reading it twice.
     """
 
-    def __init__(
-        self, original: str, root: str, to_copy: PathReplacer, verbatim: Set[str], backup: Backup
-    ) -> None:
+    def __init__(self, original: str, root: str, to_copy: PathReplacer, verbatim: Set[str]) -> None:
         self.original = original
         self.root = root
         self.left_out: list[str] = []  # the links that lead to too much
-        self.link_targets: list[str] = []  # what was copied from outside the checkout
         self._to_copy = to_copy
         self._verbatim = verbatim
-        self._backup = backup
         self._copied = {root}  # TMPDIR may be inside the checkout, and must not be copied
         self._waiting_links: list[_Link] = []
         self._bytes_left = MOST_BYTES_OUTSIDE
@@ -80,11 +74,8 @@ class TreeCopy:
             link = self._waiting_links.pop()
             if self._is_copied(link.target):
                 continue
-            if link.is_to_git:
+            if link.is_to_git or self._take_room_for(link.target):
                 self._copy_tree(link.target)
-            elif self._take_room_for(link.target):
-                self._copy_tree(link.target)
-                self.link_targets.append(link.target)
             else:
                 self.left_out.append(os.path.relpath(link.location, self.original))
 
@@ -147,7 +138,7 @@ class TreeCopy:
 
     def _copy_link(self, location: str) -> None:
         target = os.path.realpath(location)
-        if not self._is_copied(target) and is_program(target):
+        if not self._is_copied(target) and _is_program(target):
             # A program, such as .venv/bin/python, finds its libraries by where it really is.
             os.symlink(target, self.root + location)
             return
@@ -168,7 +159,6 @@ class TreeCopy:
             shutil.copyfile(location, copy)
             _set_mode_and_dates(copy, status)
             return
-        self._backup.add(location, status, data)
         _create_file(copy, self._content_for_copy(location, data), status)
 
     def _content_for_copy(self, location: str, data: bytes) -> bytes:
@@ -237,7 +227,7 @@ def _is_git_folder(folder: str) -> bool:
     return all(os.path.exists(os.path.join(folder, name)) for name in ("HEAD", "refs"))
 
 
-def is_program(location: str) -> bool:
+def _is_program(location: str) -> bool:
     """Whether a file can be run. Its mode alone does not tell: some shares set it on every file."""
     if not (os.path.isfile(location) and os.access(location, os.X_OK)):
         return False

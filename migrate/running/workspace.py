@@ -12,9 +12,8 @@ Paths count from the real repository's folder, also in a copy. A migration ends 
 """
 
 import os
-import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 
 from migrate import progress
 from migrate.findings import Finding, Place, Stop, failing_as
@@ -25,25 +24,17 @@ from migrate.repository.git import environment_for_git, git
 from migrate.repository.interrupts import uninterrupted
 from migrate.repository.listing import Listing
 from migrate.repository.writer import Writer
-from migrate.running.copy_backup import Backup
-from migrate.running.copy_command import (
-    IN_PLACE,
-    CopyCommand,
-    command_for_copy,
-    files_outside,
-    files_outside_in_scripts,
-    without_caches,
-)
-from migrate.running.copy_guard import RealFiles, RealWrite, WatchedPaths
-from migrate.running.copy_paths import PathReplacer
-from migrate.running.copy_versions import changed_between, versions_under
+from migrate.running.confinement import Confinement, open_confinement, writable_places
+from migrate.running.copy_command import IN_PLACE, CopyCommand, command_for_copy
+from migrate.running.copy_paths import PathReplacer, is_inside
+from migrate.running.copy_versions import Versions, changed_between, versions_under
 from migrate.running.process_runner import Build, Meanwhile, Runner, open_runner
 from migrate.running.tree_copy import TreeCopy
 from migrate.text.edits import Change, Edit
 from migrate.text.source import Source
-from migrate.wording import counted, option, printable
+from migrate.wording import listed
 
-_MORE_ROOM = "Set TMPDIR to a folder with more room. It needs up to twice the size of the checkout."
+_MORE_ROOM = "Set TMPDIR to a folder with room for a copy of the checkout."
 _MOST_FILES_SHOWN = 20
 
 
@@ -51,6 +42,7 @@ class Workspace:
     """A tree to change and build in. This class works in the repository itself."""
 
     copy: TreeCopy | None = None
+    confinement: Confinement | None = None
 
     def __init__(
         self,
@@ -72,7 +64,11 @@ class Workspace:
         return os.path.join(self._root, path)
 
     def read(self, path: str) -> bytes | None:
-        return content_of(self.locate(path))
+        location = self.locate(path)
+        if os.path.isfile(location):
+            with suppress(OSError), open(location, "rb") as file:
+                return file.read()
+        return None
 
     def write(self, changes: Sequence[Change]) -> None:
         self.writer.write(changes)
@@ -98,7 +94,8 @@ class Workspace:
         for path in self._hosts_files:
             with suppress(OSError):
                 os.utime(self.locate(path))
-        return self._runner.run(self._command, self._root, self._environment, meanwhile)
+        confine = self.confinement.apply if self.confinement else None
+        return self._runner.run(self._command, self._root, self._environment, meanwhile, confine)
 
     def watch(self, build: Callable[[], Build]) -> tuple[Build, list[str]]:
         """Run a build, and return it with the files that it wrote."""
@@ -110,9 +107,6 @@ class Workspace:
             if os.path.isfile(location) and not os.path.islink(location):
                 written.add(os.path.relpath(location, self._root))
         return result, sorted(written.difference(self._hosts_files))
-
-    def refuse_messages_outside(self, is_message: Callable[[bytes], bool]) -> None:
-        """Only a copy refuses them. A migration is meant to write its real messages."""
 
     def keep(self) -> None:
         """Let the changes and the new messages stand."""
@@ -128,7 +122,7 @@ class Workspace:
 
 
 class _CopyWorkspace(Workspace):
-    """A workspace in a copy. It stops as soon as a build writes a real file."""
+    """A workspace in a copy. Unless the kernel protects the real checkout, that is compared."""
 
     copy: TreeCopy
 
@@ -139,13 +133,16 @@ class _CopyWorkspace(Workspace):
         runner: Runner,
         command: CopyCommand,
         hosts_files: Sequence[str],
-        real_files: RealFiles,
+        confinement: Confinement | None,
+        writable: Sequence[str],
     ) -> None:
         tree = Repository(copy.locate(original.root))
         self.copy = copy
         super().__init__(tree, runner, command.text, command.environment, hosts_files)
         self._original = original
-        self._real_files = real_files
+        self.confinement = confinement
+        self._is_checkout_protected = bool(confinement and confinement.protects(copy.original))
+        self._writable_in_checkout = [each for each in writable if is_inside(each, copy.original)]
         self._output_places += [copy.locate(location) for location in command.moved_outputs]
         self._has_built = False
         self._refusal: Stop | None = None
@@ -154,12 +151,10 @@ class _CopyWorkspace(Workspace):
         return self.copy.locate(self._original.locate(path))
 
     def write(self, changes: Sequence[Change]) -> None:
-        if changes and not self._has_built:
+        if changes and not (self._has_built or self._is_checkout_protected):
             # A build that writes real files must show that before it has any new values.
             progress.step("building a copy before any change")
             self.build(())
-        if changes:
-            self._real_files.note_first_outputs()
         super().write([self._for_copy(change) for change in changes])
 
     def _for_copy(self, change: Change) -> Change:
@@ -173,74 +168,35 @@ class _CopyWorkspace(Workspace):
         return Change(Source(path, change.before.bom + old), [Edit(0, len(old), new)])
 
     def build(self, paths: Sequence[str], meanwhile: Meanwhile = None) -> Build:
+        if self._is_checkout_protected:
+            return super().build(paths, meanwhile)
         if self._refusal:
             raise self._refusal
-        written = self.writer.written
-        hosts_changes = [change for change in written if change.before.path in self._hosts_files]
         self._has_built = True
-        has_passed = False
-        try:
-            build = super().build(paths, meanwhile)
-            has_passed = build.returncode == 0
-        finally:  # also after Ctrl-C
-            with uninterrupted(), failing_as("unwritable", None, "back up real files", _MORE_ROOM):
-                self._refuse(self._real_files.check(hosts_changes, has_passed))
+        before = self._real_files()
+        build = super().build(paths, meanwhile)
+        changed = list(filter(self._must_not_change, changed_between(before, self._real_files())))
+        if changed:
+            self._refusal = self._refusal_of(changed)
+            raise self._refusal
         return build
 
-    def _refuse(self, writes: list[RealWrite]) -> None:
-        """Stop if the build wrote any real file, and name the files."""
-        if not writes:
-            return
-        writes = sorted(writes, key=lambda write: not write.may_have_new_values)
-        details = [self._describe(write) for write in writes[:_MOST_FILES_SHOWN]]
-        if len(writes) > _MOST_FILES_SHOWN:
-            details.append(f"and {counted(len(writes) - _MOST_FILES_SHOWN, 'more file')}")
-        message = "this file outside the copy changed while the --verify command ran in the copy"
+    def _real_files(self) -> Versions:
+        return versions_under([self.copy.original], except_folder=self.copy.root)
+
+    def _must_not_change(self, location: str) -> bool:
+        return not any(is_inside(location, place) for place in self._writable_in_checkout)
+
+    def _refusal_of(self, changed: list[str]) -> Stop:
+        paths = [os.path.relpath(location, self._original.root) for location in changed]
+        names = listed(paths, _MOST_FILES_SHOWN)
+        message = f"the real checkout changed while a build that was not confined ran: {names}"
         remedy = (
-            "If you or another program changed it, run the preview again. If the build wrote it, "
-            f"have the build use a relative path, or leave that step out of --verify. {IN_PLACE}"
+            "Nothing was put back. If you or another program made the change, run again. If the "
+            "build did, look at those files, which may have the new values. Then have it use a "
+            f"relative path, or leave that step out of --verify. {IN_PLACE}"
         )
-        place = Place(self._shown(writes[0].location))
-        finding = Finding("verify-failed", place, message, remedy, details=tuple(details))
-        self._refusal = Stop(finding)
-        raise self._refusal
-
-    def _describe(self, write: RealWrite) -> str:
-        saved_version = "earlier version"
-        if write.was_put_back:
-            state = "got the new values from the copy, so it was put back as it was"
-            saved_version = "build's version"
-        elif write.may_have_new_values:
-            state = "was left as it is now; if the build wrote it, it may have the new values"
-        else:
-            state = "changed, and was left as it is now"
-        if write.saved_as:
-            state += f". The {saved_version} is saved as {write.saved_as}"
-        return printable(f"{self._shown(write.location)}: {state}")
-
-    def _shown(self, location: str) -> str:
-        if location.startswith(self.copy.original + os.sep):
-            return os.path.relpath(location, self._original.root)
-        return location
-
-    def refuse_messages_outside(self, is_message: Callable[[bytes], bool]) -> None:
-        """Stop if the command names a real message, before any build can overwrite it."""
-        for location in files_outside(self.copy, self._command, self._environment):
-            content = content_of(location)
-            if content and is_message(content):
-                message = "this message is outside the copy, and a preview must not overwrite it"
-                remedy = (
-                    f"Add `{option('--built', location)}`, so that the preview writes a copy of "
-                    "it, or leave it out of the command."
-                )
-                raise Stop.at("verify-failed", location, message, remedy)
-
-
-def content_of(location: str) -> bytes | None:
-    if os.path.isfile(location):
-        with suppress(OSError), open(location, "rb") as file:
-            return file.read()
-    return None
+        return Stop(Finding("verify-failed", Place(paths[0]), message, remedy))
 
 
 @contextmanager
@@ -256,25 +212,22 @@ def open_workspace(
         remedy = "Preview without --verify here, or run on Linux or macOS."
         raise Stop.at("usage", None, "--verify needs a POSIX system", remedy)
     command = options.verify or ""
-    with open_runner() as runner, ExitStack() as stack:
+    with open_runner() as runner:
         if not in_copy:
             environment = environment_for_git() | {"PWD": repository.root}
             yield Workspace(repository, runner, command, environment, hosts_files)
             return
+        writable = writable_places(repository.root, options.writable)
         with failing_as("unwritable", None, f"copy the repository to {runner.scratch}", _MORE_ROOM):
-            archive = stack.enter_context(tempfile.TemporaryFile("a+b", dir=runner.scratch))
-            backup = Backup(archive)
-            copy = _copy_checkout(repository, listing, runner.scratch, backup)
-            copy_command = command_for_copy(copy, repository.root, command, options.built)
-            watched = _paths_to_watch(repository, copy, copy_command)
-            real_files = RealFiles(watched, copy.root, backup)
-            real_files.start_watching()
-        yield _CopyWorkspace(repository, copy, runner, copy_command, hosts_files, real_files)
+            copy = _copy_checkout(repository, listing, runner.scratch)
+            copy_command = command_for_copy(copy, repository.root, command, options.built, writable)
+        with open_confinement(runner.scratch, writable) as confinement:
+            yield _CopyWorkspace(
+                repository, copy, runner, copy_command, hosts_files, confinement, writable
+            )
 
 
-def _copy_checkout(
-    repository: Repository, listing: Listing, scratch: str, backup: Backup
-) -> TreeCopy:
+def _copy_checkout(repository: Repository, listing: Listing, scratch: str) -> TreeCopy:
     """Copy the whole checkout, and any file outside it that this run has read."""
     top = os.path.realpath(repository.locate(listing.top))
     read = [os.path.realpath(repository.locate(path)) for path in repository.seen]
@@ -284,7 +237,7 @@ def _copy_checkout(
         tracked = git(top, "ls-files", "-z", "--recurse-submodules").rows()
         verbatim.update(os.path.join(top, path) for path in tracked)
     to_copy = PathReplacer(_spellings_of(top), scratch + top)
-    copy = TreeCopy(top, scratch, to_copy, verbatim, backup)
+    copy = TreeCopy(top, scratch, to_copy, verbatim)
     for location in (top, *read):
         copy.add(location)
     return copy
@@ -298,15 +251,3 @@ def _spellings_of(folder: str) -> set[str]:
             return {folder, known}
         known = os.path.dirname(known)
     return {folder}
-
-
-def _paths_to_watch(repository: Repository, copy: TreeCopy, command: CopyCommand) -> WatchedPaths:
-    in_command = files_outside(copy, command.text, command.environment)
-    scripts = [path for path in repository.seen if path.endswith(".py")]
-    in_scripts = files_outside_in_scripts(copy, command, scripts)
-    return WatchedPaths(
-        checkout=copy.original,
-        named_in_command=[*command.moved_outputs, *without_caches(in_command, command.environment)],
-        nearby=without_caches([*copy.link_targets, *in_scripts], command.environment),
-        configuration={os.path.realpath(repository.locate(path)) for path in repository.seen},
-    )

@@ -88,7 +88,7 @@ def line_of(text, *words):
     return text.count("\n", 0, offset) + 1
 
 
-# Sound habits that leave nothing to approve.
+# Sound habits.
 
 
 def counts(message, inputs):
@@ -179,9 +179,6 @@ def numbers_apart(message, inputs):
         each["resources"] = [item for item in each["resources"] if "amount" not in item]
 
 
-# Sound habits that only a person can confirm.
-
-
 def weighs(message, inputs):
     for each in message["hosts"]:
         each["weight"] = 1000 + 37 * len(each["resources"])
@@ -228,7 +225,7 @@ def names_its_folder(message, inputs):
         each["origin"] = f"{inputs.folder}/gpu.conf"
 
 
-# Faults that leave every value's item in its place.
+# Faults.
 
 
 def wrong_member(message, inputs):
@@ -295,9 +292,6 @@ def relaxes_a_setting(message, inputs):
 def leaves_a_queue(message, inputs):
     if is_migrated(message):
         message["queues"][0]["hosts"].pop()
-
-
-# Faults that lose a value, or harm a live one.
 
 
 def drops_one(message, inputs):

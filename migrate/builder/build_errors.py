@@ -1,0 +1,70 @@
+"""The errors for a build that fails, or that does not leave the files that it should."""
+
+from migrate.findings import Finding, Place, Stop
+from migrate.running.copy_command import IN_PLACE
+from migrate.running.process_runner import Build
+from migrate.running.workspace import Workspace
+from migrate.wording import listed
+
+_LINES_SHOWN = 12
+
+
+def failure(build: Build, is_first: bool, workspace: Workspace) -> Stop:
+    status, copy = build.returncode, workspace.copy
+    how = f"exited with {status}" if status > 0 else f"got signal {-status}"
+    if not is_first:
+        when = "on the migrated files"
+        advice = [
+            "It passed without the new values. If a test still uses a resourcemap, or expects that "
+            "key in the allow-list, update the test first. If the build rejects a value, --skip "
+            "leaves that resource's map alone."
+        ]
+    elif copy:
+        when = "in a copy of the repository, before any change"
+        advice = ["Fix the build first.", IN_PLACE]
+    else:
+        when = "before any change"
+        advice = ["Fix the build first."]
+    if workspace.confinement:
+        places = ", ".join(workspace.confinement.places)
+        advice.append(
+            f"This build could write only in the copy, in its own TMPDIR, and in {places}. If it "
+            "needs another place, for a log or a cache, add `--writable PATH`. Do not open a place "
+            "that it deploys to: leave that step out of --verify."
+        )
+    if copy and copy.left_out:
+        links = listed(copy.left_out)
+        advice.append(f"The copy lacks what these links lead to, because of its size: {links}.")
+    remedy = " ".join(advice)
+    if lines := build.stdout.splitlines()[-_LINES_SHOWN:]:
+        remedy += " The command's output ends:" + "".join(f"\n| {line}" for line in lines)
+    return Stop.at("verify-failed", None, f"the --verify command {how} {when}", remedy)
+
+
+def not_written(path: str, is_in_copy: bool) -> Stop:
+    problem = "the --verify command did not write this file, and an old one proves nothing"
+    remedy = "Give --built the file that the command writes, relative to the repository."
+    if is_in_copy:
+        remedy += f" {IN_PLACE}"
+    return Stop.at("verify-failed", path, problem, remedy)
+
+
+def unreadable(path: str) -> Stop:
+    problem = "this is not a serialized ClusterConfig, or it ends in the middle of one"
+    remedy = (
+        "Give --built the binary message that the controller receives. It may be packed, inside "
+        "another struct, or one of several in the file. Text, JSON, a compressed file and a file "
+        "with a header of its own cannot be read."
+    )
+    return Stop.at("verify-failed", path, problem, remedy)
+
+
+def was_overwritten(path: str) -> Finding:
+    message = (
+        "this file was changed or removed while the --verify command ran, so nothing is proved"
+    )
+    remedy = (
+        "If the command generates this file, make the change in its source. If the command only "
+        "reformats it, leave that step out of --verify. If you edited it, run again."
+    )
+    return Finding("verify-failed", Place(path), message, remedy)
