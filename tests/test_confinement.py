@@ -59,7 +59,7 @@ def test_a_write_outside_the_copy_is_refused(example, tmp_path, folder, step):
     arguments = with_script(example, step.format(live=real.path("live.bin")))
     before = real.files()
     result = example.look(arguments, 1)
-    assert result.says("could write only in the copy")
+    assert result.says("could write only in these places: the copy")
     assert result.says("--writable PATH")
     assert real.files() == before
 

@@ -10,35 +10,42 @@ _LINES_SHOWN = 12
 
 
 def failure(build: Build, is_first: bool, workspace: Workspace) -> Stop:
-    status, copy = build.returncode, workspace.copy
+    status = build.returncode
     how = f"exited with {status}" if status > 0 else f"got signal {-status}"
-    if not is_first:
+    if is_first:
+        when = "before any change"
+        advice = ["Fix the build first."]
+    else:
         when = "on the migrated files"
         advice = [
             "It passed without the new values. If a test still uses a resourcemap, or expects that "
             "key in the allow-list, update the test first. If the build rejects a value, --skip "
             "leaves that resource's map alone."
         ]
-    elif copy:
-        when = "in a copy of the repository, before any change"
-        advice = ["Fix the build first.", IN_PLACE]
-    else:
-        when = "before any change"
-        advice = ["Fix the build first."]
-    if workspace.confinement:
-        places = ", ".join(workspace.confinement.places)
-        advice.append(
-            f"This build could write only in the copy, in its own TMPDIR, and in {places}. If it "
-            "needs another place, for a log or a cache, add `--writable PATH`. Do not open a place "
-            "that it deploys to: leave that step out of --verify."
-        )
-    if copy and copy.left_out:
-        links = listed(copy.left_out)
-        advice.append(f"The copy lacks what these links lead to, because of its size: {links}.")
+    if workspace.copy:
+        when += ", in a copy of the repository"
+        advice += _limits_of_the_copy(workspace)
+        if is_first:
+            advice.append(IN_PLACE)
     remedy = " ".join(advice)
     if lines := build.stdout.splitlines()[-_LINES_SHOWN:]:
         remedy += " The command's output ends:" + "".join(f"\n| {line}" for line in lines)
     return Stop.at("verify-failed", None, f"the --verify command {how} {when}", remedy)
+
+
+def _limits_of_the_copy(workspace: Workspace) -> list[str]:
+    limits = []
+    if workspace.confinement:
+        places = ", ".join(workspace.confinement.places)
+        limits.append(
+            f"This build could write only in these places: the copy, its own TMPDIR, {places}. If it "
+            "was denied a place for a log or a cache, add `--writable PATH`. If it was denied a "
+            "deployment, leave that step out of --verify."
+        )
+    if workspace.copy and workspace.copy.left_out:
+        links = listed(workspace.copy.left_out)
+        limits.append(f"The copy lacks what these links lead to, because of its size: {links}.")
+    return limits
 
 
 def not_written(path: str, is_in_copy: bool) -> Stop:

@@ -197,8 +197,8 @@ class _Comparer:
         return None
 
     def _items_with_another_value(self, key: HostResource) -> list[Item]:
-        items = self._new_items.get(key, ())
-        return [item for item in items if not (item.is_blank or item.is_limit)]
+        items = [item for item in self._new_items.get(key, ()) if not item.is_limit]
+        return [item for item in items if not item.is_blank]
 
     def _is_absent_false(self, key: HostResource, sample: Sample) -> bool:
         if sample.boolean is not False:

@@ -25,8 +25,8 @@ from migrate.running.copy_paths import (
 from migrate.running.tree_copy import TreeCopy
 
 IN_PLACE = (
-    "If the build works only in the checkout itself, migrate without --dry-run. That builds in "
-    "place, and restores the files if the proof fails."
+    "If the build works only in the checkout itself, and deploys nothing, migrate without "
+    "--dry-run. That builds in place, and restores the files if the proof fails."
 )
 
 
