@@ -7,15 +7,36 @@ from graphlib import TopologicalSorter
 from support.repo import PROJECT
 
 FILES = [path for path in (PROJECT / "migrate").rglob("*.py") if path.stem != "__init__"]
+MODULES = {".".join(path.relative_to(PROJECT).with_suffix("").parts): path for path in FILES}
+
+
+def imported_by(module):
+    """Every module of the project that it imports, also late or only for annotations."""
+    names = set()
+    for node in ast.walk(ast.parse(MODULES[module].read_text())):
+        if isinstance(node, ast.Import):
+            names.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            names.add(node.module)
+            names.update(f"{node.module}.{alias.name}" for alias in node.names)
+    return names & MODULES.keys()
+
+
+def package_of(module):
+    return module.split(".")[1]
+
+
+def test_no_modules_import_each_other():
+    imports = {module: imported_by(module) for module in MODULES}
+    order = list(TopologicalSorter(imports).static_order())
+    assert order.index("migrate.findings") < order.index("migrate.cli")
 
 
 def test_no_packages_import_each_other():
     imports = {}
-    for path in FILES:
-        room = path.relative_to(PROJECT).parts[1].removesuffix(".py")
-        nodes = (n for n in ast.walk(ast.parse(path.read_text())) if isinstance(n, ast.ImportFrom))
-        used = {node.module.split(".")[1] for node in nodes if node.module.startswith("migrate.")}
-        imports.setdefault(room, set()).update(used - {room})
+    for module in MODULES:
+        used = set(map(package_of, imported_by(module))) - {package_of(module)}
+        imports.setdefault(package_of(module), set()).update(used)
     order = list(TopologicalSorter(imports).static_order())
     assert order.index("yamltext") < order.index("cluster") < order.index("commands")
 

@@ -38,9 +38,9 @@ def _limits_of_the_copy(workspace: Workspace) -> list[str]:
     if workspace.confinement:
         places = ", ".join(workspace.confinement.places)
         limits.append(
-            f"This build could write only in these places: the copy, its own TMPDIR, {places}. If it "
-            "was denied a place for a log or a cache, add `--writable PATH`. If it was denied a "
-            "deployment, leave that step out of --verify."
+            f"This build could write only in these places: the copy, its own TMPDIR, {places}. "
+            "If it was denied a place for a log or a cache, add `--writable PATH`. If it was "
+            "denied a deployment, leave that step out of --verify."
         )
     if workspace.copy and workspace.copy.left_out:
         links = listed(workspace.copy.left_out)
