@@ -349,10 +349,61 @@ def test_a_new_item_must_look_like_the_live_ones(sent, gains, result):
     assert one_host({"x": before}, {"x": after}, gains, {"slots": 16, "scratch": 8}) == result
 
 
-def test_a_live_flag_may_be_only_a_name_beside_fields_for_other_types():
-    before = item("spare", v=0, exclusive=False)
-    after = {"x": before["x"] + item("ssd", v=0, exclusive=False)["x"]}
-    assert one_host(before, after, {"ssd": True}, {"spare": True}) == "proved"
+@pytest.mark.parametrize("sent", [False, "false", Tag("no")])
+def test_a_live_true_that_is_sent_as_false_is_no_example(sent):
+    before = item("spare", flag=sent)
+    after = {"x": before["x"] + item("ssd", flag=sent)["x"]}
+    assert one_host(before, after, {"ssd": True}, {"spare": True}) == "asks"
+
+
+@pytest.mark.parametrize(
+    ("names", "result"),
+    [
+        (("slots", "slots", "GPUS"), "asks"),
+        (("slots", "S-LOTS", "gpus"), "asks"),
+        (("SLOTS", "SLOTS", "GPUS"), "proved"),
+    ],
+)
+def test_a_name_must_be_spelled_as_the_live_ones_are(names, result):
+    old, live, new = names
+    before, after = {"x": pairs({old: 8})}, {"x": pairs({live: 8, new: 4})}
+    assert one_host(before, after, {"gpus": 4}, {"slots": 8}) == result
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("", "none"), ("(slots || ssd) && spare", "spare || (slots && ssd)"), ("(ssd)", "ssd")],
+)
+def test_a_change_in_a_text_is_not_lost_with_its_tokens(before, after):
+    assert one_host({"z": before}, {"z": after, **item("gpus", v=4)}, {"gpus": 4}) == "asks"
+
+
+def test_a_list_of_devices_can_be_approved():
+    devices = [{"index": 0, "path": "/dev/a"}]
+    shape = message(lambda own: {"x": pairs(own), "y": devices * ("gpus" in own)})
+    trees = [shape(values) | {"resources": RESOURCES} for values in (BEFORE, AFTER)]
+    assert outcome(*trees) == "asks"
+
+
+def test_a_code_outlasts_a_stamp_in_a_new_element():
+    def code(start):
+        later = [PAIRS(AFTER) | {"q": [{"name": "new", "at": start + n}]} for n in (1, 2)]
+        return verdict(PAIRS(BEFORE) | {"q": []}, *later)
+
+    assert code(100) == code(200) not in ("proved", "fails")
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        lambda values: PAIRS(values, {host: {"master": "a"} for host in values}),
+        lambda values: SHAPES["a side table"](values) | {"hosts": list(values)},
+    ],
+)
+def test_a_host_that_the_file_lacks_stops_a_map_for_every_host(shape):
+    trees = [shape(values | {"other": {}}) for values in (BEFORE, AFTER)]
+    assert outcome(*trees, expected=expecting(GAINS, BEFORE, reaches_all=True)) == "fails"
+    assert outcome(*trees) == "proved"
 
 
 @pytest.mark.parametrize(("field", "result"), [("x", "proved"), ("y", "asks")])
@@ -476,6 +527,8 @@ def test_parallel_lists_that_get_out_of_step_cannot_be_approved():
         ("spare,slots=8,ssd,more", "asks"),
         ("spare=false,slots=8,ssd", "fails"),
         ("slots=8,ssd", "fails"),
+        ("(spare,slots=8),ssd", "fails"),
+        ("spare,slots=8 ssd", "fails"),
     ],
 )
 def test_every_part_of_a_string_of_tokens_counts(after, result):
@@ -529,6 +582,7 @@ def test_a_check_passes_a_sound_builder_that_it_cannot_read(shape):
         ({"resources": [], "cards": 4}, {"gpus": 4}, ["gpus"]),
         ({"resources": [], "bits": 8}, {"ssd": True}, ["ssd"]),
         ({"os": "spare", "bits": 24}, {"spare": True, "ssd": True}, ["ssd"]),
+        ({"state": "spare since May", "bits": 24}, {"spare": True, "ssd": True}, ["ssd"]),
         (item("gpus", v=4096), {"gpus": 4}, ["gpus"]),
         (item("gpus", v=4), {"gpus": 4, "scratch": 5}, "fails"),
         (item("gpus", v=4), {"gpus": 4, "ssd": False}, "proved"),

@@ -207,6 +207,7 @@ def test_a_builder_that_rejects_the_control_build_can_still_be_approved(repo):
     building(repo, KILO)
     strict = 'assert open("src/configs/hosts.yaml").read().startswith("hosts:")\n'
     repo.write({"make.py": strict + repo.read("make.py")})
+    assert repo.look([*VERIFY, "--dry-run"], 1).says("time stamps could not be ignored")
     assert repo.run([*VERIFY, "--approve", offered(repo)]).says("Approved, not proved")
     assert repo.path("out/c.bin").exists()
 

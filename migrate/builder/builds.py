@@ -214,7 +214,10 @@ class Builder:
     # Comparing.
 
     def diff(self, path: str, before: Built, after: Built, expected: ExpectedOutput) -> Comparison:
-        """How one message changed. `after` must be from the files as they are now."""
+        """How one message changed. This makes a control build if it needs one.
+
+        `after` must be from the files as they are now.
+        """
         progress.step("comparing the messages")
         old = before[path].split(expected.names)
         new = after[path].split(expected.names)
@@ -225,6 +228,10 @@ class Builder:
             return diff
         self._control = _Control(after, self._control_build())
         return compare(old, new, expected, self._noise(path, expected))
+
+    @property
+    def has_control_build_failed(self) -> bool:
+        return self._control is not None and self._control.control is None
 
     def forget_control(self) -> None:
         """Have the next comparison make its own control build, if it needs one."""

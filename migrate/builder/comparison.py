@@ -21,8 +21,10 @@ from migrate.builder.differences import Difference, compare_trees
 from migrate.builder.examples import Examples
 from migrate.builder.expected_output import ExpectedOutput, HostResource, is_zero, type_of
 from migrate.builder.items import Form, Item, changed_fields, holds
+from migrate.builder.message_tree import as_text
 from migrate.builder.noise import Noise
 from migrate.builder.splitting import SplitMessage
+from migrate.cluster.tokens import NO_VALUES
 from migrate.proofs.wire_values import Received, Sample
 
 # For some values, the items that the message has in their place. Often there are none.
@@ -34,7 +36,7 @@ class Comparison(NamedTuple):
 
     arrived: Mapping[HostResource, Item] = MappingProxyType({})
     unrecognised: Instead = MappingProxyType({})
-    lost: Instead = MappingProxyType({})
+    lost: Instead = MappingProxyType({})  # for --check, also those that have another value
     harmed: Sequence[Difference] = ()  # values that hosts lose, change or gain without a plan
     other: Sequence[Difference] = ()
     has_changed: bool = False
@@ -122,10 +124,20 @@ class _Comparer:
         for difference in compare_trees(self._before.rest, self._after.rest, self._expected.names):
             if difference.place in self._noise.places:
                 ignored[difference.field] = None
-            else:
+            elif not self._replaces_placeholder(difference):
                 differences.append(difference)
         self._other += with_counters_checked(differences, self._before, self._after, ignored.keys())
         return [*ignored, *self._noise.names_of_item_fields()]
+
+    def _replaces_placeholder(self, difference: Difference) -> bool:
+        """Whether a Text such as "-" or "()" has given way to a host's first tokens."""
+        if difference.after != as_text("") or difference.field not in self._paths_with_gains:
+            return False
+        return (difference.before or "").lower() in map(as_text, NO_VALUES)
+
+    @cached_property
+    def _paths_with_gains(self) -> set[str]:
+        return {item.path for items in self._gained.values() for item in items}
 
     # The items of one host and resource.
 
@@ -157,8 +169,8 @@ class _Comparer:
         return {resource for resource, count in host_counts.items() if count == every_host}
 
     def _note_changed_item(self, key: HostResource, old: Item, new: Item) -> None:
-        if old.fields == new.fields:
-            return  # only its spelling differs, such as its number in the list of resources
+        if old.fields == new.fields and old.shape == new.shape:
+            return  # only its label differs, such as its number in the list of resources
         if self._changes_a_value(key, old, new):
             self._harmed.append(_item_difference(key, old, new))
         else:
@@ -178,10 +190,16 @@ class _Comparer:
         _host, resource = key
         if key in self._expected.planned:
             self._gained.setdefault(key, []).append(item)
-        elif resource in self._expected.unvalued or item.is_blank:
+        elif resource in self._expected.unvalued or self._may_be_no_value(item):
             self._other.append(_item_difference(key, None, item))
         else:
             self._harmed.append(_item_difference(key, None, item))
+
+    def _may_be_no_value(self, item: Item) -> bool:
+        """A device's `index = 0` reads as a resource's number, in a list that has no live value."""
+        if item.form is Form.NUMBERED and item.path not in self._examples.paths:
+            return True
+        return item.is_blank
 
     # A planned value.
 
@@ -238,7 +256,9 @@ class _Comparer:
     def _types_with_items(self) -> set[str]:
         types = {type_of(self._expected.planned[key]) for key in self._gained}
         for type, patterns in self._examples.patterns.items():
-            if any(pattern.example.form is not Form.WHOLE_TEXT for pattern in patterns):
+            items = [pattern.example for pattern in patterns]
+            # A host's field shows only where its own resource goes.
+            if not all(item.may_be_chance or item.form is Form.FIELD for item in items):
                 types.add(type)
         return types
 

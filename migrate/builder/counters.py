@@ -12,6 +12,7 @@ from typing import NamedTuple
 from migrate.builder.differences import Difference
 from migrate.builder.message_tree import Struct, dotted
 from migrate.builder.splitting import SplitMessage
+from migrate.wording import counted
 
 
 class _Counter(NamedTuple):
@@ -34,11 +35,15 @@ def with_counters_checked(
 
     # A number may have equalled a list's length by chance. That shows if another number still
     # counts that list, or if this number has followed another list.
-    counted = {(counter.path, counter.list_field) for counter in kept}
+    with_counter = {(counter.path, counter.list_field) for counter in kept}
     settled_fields = noisy_fields | (kept_fields & {each.field for each in differences})
     for counter, is_ever_set in old_counters.items():
         is_settled = dotted(counter.path, counter.field) in settled_fields
-        if is_ever_set and not is_settled and (counter.path, counter.list_field) not in counted:
+        if (
+            is_ever_set
+            and not is_settled
+            and (counter.path, counter.list_field) not in with_counter
+        ):
             checked += _wrong_counts(counter, after)
     return checked
 
@@ -73,5 +78,5 @@ def _wrong_counts(counter: _Counter, message: SplitMessage) -> Iterator[Differen
         length = len(struct.get(counter.list_field, ()))
         if count != length:
             place = f"[{host}]".join(field.rsplit("[*]", 1))
-            before = f"the length of {counter.list_field}"
-            yield Difference(place, field, host, before, f"{count}, but that length is {length}")
+            after = f"{count}, although {counter.list_field} now has {counted(length, 'element')}"
+            yield Difference(place, field, host, f"the length of {counter.list_field}", after)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from migrate.builder.expected_output import Names
 from migrate.builder.message_tree import Messages, as_text, dotted
-from migrate.builder.naming import naming_field
+from migrate.builder.naming import host_field
 from migrate.proofs.wire_values import Received
 
 _ABSENT = object()
@@ -52,6 +52,8 @@ def compare_trees(old: Messages, new: Messages, names: Names) -> list[Difference
 def _compare(old: Any, new: Any, where: _Where, names: Names) -> Iterator[Difference]:
     if old == new:
         return
+    if old is _ABSENT and type(new) in (dict, list):
+        old = type(new)()  # field by field, so that a time stamp in it can still be ignored
     if type(old) is type(new) is dict:
         for name in old | new:
             inner = _Where(dotted(where.place, name), dotted(where.field, name), where.host)
@@ -109,5 +111,5 @@ def _host_of(element: Any, names: Names) -> str:
     """The host whose record this is, if any."""
     if type(element) is not dict:
         return ""
-    field = naming_field(element, names.hosts)
+    field = host_field(element, names)
     return names.hosts(element[field])[0] if field else ""

@@ -23,17 +23,14 @@ _Sent = tuple[Sample, Item]  # a value from hosts.yaml, and an item that has it
 
 
 class Pattern(NamedTuple):
-    """What the live items of one type, with one path and one set of fields, have in common."""
+    """What the live items of one type, and of one shape, have in common."""
 
     example: Item
     value_fields: frozenset[str]  # all of them have their value in these fields
     constants: frozenset[tuple[str, Received]]  # the other fields on which they all agree
 
-    def has_shape_of(self, item: Item) -> bool:
-        return (item.path, item.field_names) == (self.example.path, self.example.field_names)
-
     def fits(self, sample: Sample, item: Item) -> bool:
-        if not self.has_shape_of(item) or not self.constants.issubset(item.fields):
+        if item.shape != self.example.shape or not self.constants.issubset(item.fields):
             return False
         if not self.value_fields:  # a flag is there or is not, so it can only be true
             return sample.boolean is True
@@ -52,6 +49,7 @@ class Examples:
         by_type = grouped((type_of(sample), (sample, item)) for sample, item in self._sent)
         self.patterns = {type: _patterns_of(sent) for type, sent in by_type.items()}
         self._lists_with_all = {type: _lists_with_all(sent) for type, sent in by_type.items()}
+        self.paths = {item.path for _, item in self._sent}
         self.is_proper = cache(self._is_proper)
 
     def _is_proper(self, sample: Sample, item: Item) -> bool:
@@ -77,7 +75,7 @@ class Examples:
         """The fields of a live item that have its value, and not just by chance."""
         holding = fields_holding(sample, item)
         for pattern in self.patterns.get(type_of(sample), ()):
-            if pattern.has_shape_of(item):
+            if item.shape == pattern.example.shape:
                 return holding & pattern.value_fields
         return holding
 
@@ -108,14 +106,12 @@ def _inherited_values_sent(items: Items, expected: ExpectedOutput) -> list[_Sent
 
 
 def _is_example(sample: Sample, item: Item) -> bool:
-    """A zero is none, because every field that is not set seems to hold it."""
-    if sample.boolean and item.form is Form.STRUCT:
-        return True  # a flag may be only a name, beside fields that are there for other types
+    """Zeros are left out, because every field that is not set seems to hold them."""
     return not is_zero(sample) and holds(sample, item)
 
 
 def _patterns_of(sent: list[_Sent]) -> list[Pattern]:
-    alike = grouped(((item.path, item.field_names), (sample, item)) for sample, item in sent)
+    alike = grouped((item.shape, (sample, item)) for sample, item in sent)
     return list(map(_pattern_of, alike.values()))
 
 

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Sequence
 from migrate.builder.differences import Difference
 from migrate.builder.examples import Examples
 from migrate.builder.expected_output import HostResource, type_of
-from migrate.builder.items import Form, Item, holds
+from migrate.builder.items import VALUE, Item, holds
 from migrate.builder.matching import MatchedOutput
 from migrate.grouping import grouped
 from migrate.proofs.wire_values import Sample
@@ -78,7 +78,7 @@ def in_place_of(host: str, sample: Sample, items: Sequence[Item], file: str) -> 
         )
     [item] = items
     found = shortened(str(item))
-    if not item.fields and item.form is not Form.STRUCT:
+    if item.is_token and VALUE not in item.field_names:
         found += " with no value"
     joint = "and" if holds(sample, item) else "but"
     return f"{wanted}, {joint} {file} has {found} in {item.path}"

@@ -12,9 +12,9 @@ from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
-from migrate.builder.message_tree import NAN, Tag, as_text
+from migrate.builder.message_tree import NAN, Tag, as_text, last_name
 from migrate.proofs.wire_values import Received, Sample, matches
-from migrate.vocabulary import plain, says_limit
+from migrate.vocabulary import plain, says_limit, says_resource
 
 # The name of an item's value if the message gives it none, as in a token.
 VALUE = "value"
@@ -25,32 +25,49 @@ class Form(Enum):
     """How the message writes an item."""
 
     STRUCT = auto()  # also a row of a table, or one position of two parallel lists
+    NUMBERED = auto()  # a struct that refers to its resource by a number
     FIELD = auto()  # a host's field that has the resource's name
     TOKEN_IN_LIST = auto()
     TOKEN_IN_TEXT = auto()
-    # A Text that is only a resource's name. It may be a flag, or a chance such as `os = "linux"`.
-    WHOLE_TEXT = auto()
+    # A resource's name as a whole Text, or among other words. It may be a flag, or it may be there
+    # by chance, as in `os = "linux"`.
+    WORD_IN_TEXT = auto()
 
 
 class Item(NamedTuple):
     path: str  # of its list
     fields: tuple[tuple[str, Received], ...]  # all but those that name its host and resource
     form: Form
-    name: str  # how the message names the resource: `name = "gpus"`, a field, or the whole token
+    label: str  # for people, its name in the message: `name = "gpus"`, a field, or the whole token
+    is_respelled: bool = False  # a Text names the resource in another case, or without its `_`
 
     def __str__(self) -> str:
         fields = [f"{field} = {as_text(value)}" for field, value in self.fields]
-        if self.form is Form.STRUCT:
-            return f"({', '.join([self.name, *fields])})"
+        if self.form in (Form.STRUCT, Form.NUMBERED):
+            return f"({', '.join([self.label, *fields])})"
         if self.form is not Form.FIELD:
-            return as_text(self.name)
+            return as_text(self.label)
         if self.field_names == (VALUE,):
-            return f"{self.name} = {as_text(dict(self.fields)[VALUE])}"
-        return f"{self.name} = ({', '.join(fields)})"
+            return f"{self.label} = {as_text(dict(self.fields)[VALUE])}"
+        return f"{self.label} = ({', '.join(fields)})"
 
     @property
     def field_names(self) -> tuple[str, ...]:
         return tuple(field for field, _ in self.fields)
+
+    @property
+    def shape(self) -> tuple[str, tuple[str, ...], bool]:
+        """What must be equal before two items' fields can be compared."""
+        return self.path, self.field_names, self.is_respelled
+
+    @property
+    def is_token(self) -> bool:
+        return self.form in (Form.TOKEN_IN_LIST, Form.TOKEN_IN_TEXT, Form.WORD_IN_TEXT)
+
+    @property
+    def may_be_chance(self) -> bool:
+        """`os = "linux"` does not show that flags are sent there; `resources = "linux"` does."""
+        return self.form is Form.WORD_IN_TEXT and not says_resource(plain(last_name(self.path)))
 
     @property
     def is_limit(self) -> bool:
@@ -80,6 +97,8 @@ def holds(sample: Sample, item: Item) -> bool:
     if fields_holding(sample, item):
         return True
     if not sample.boolean or item.form is Form.FIELD:
+        return False
+    if fields_holding(sample._replace(text="false", boolean=False), item):
         return False
     return all(value == "" or _is_enum(value) for _, value in item.fields)
 

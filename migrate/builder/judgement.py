@@ -13,7 +13,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from migrate.builder.differences import Difference
-from migrate.builder.expected_output import ExpectedOutput
+from migrate.builder.expected_output import ExpectedOutput, is_zero
 from migrate.builder.explanation import (
     change_in_brief,
     differences_in_brief,
@@ -22,6 +22,7 @@ from migrate.builder.explanation import (
 )
 from migrate.builder.matching import MatchedOutput
 from migrate.findings import Finding, Place
+from migrate.proofs.wire_values import Sample
 from migrate.vocabulary import DEFAULTS, ROOT_STRUCT, plain
 from migrate.wording import names_listed, option, shown
 
@@ -111,8 +112,9 @@ def _faults(
     if not diff.has_changed:
         yield _unchanged(output, is_in_copy)
     for (host, resource), items in diff.lost.items():
-        problem = in_place_of(host, expected.planned[host, resource], items, output.path)
-        remedy = _remedy_for_lost_value(output, resource)
+        sample = expected.planned[host, resource]
+        problem = in_place_of(host, sample, items, output.path)
+        remedy = _remedy_for_lost_value(output, sample)
         yield Finding("verify-failed", place, f"{shown(resource)}: {problem}", remedy, resource)
     for difference in diff.harmed:
         yield _harm(difference, expected, place)
@@ -123,7 +125,12 @@ def _faults(
 def _unchanged(output: MatchedOutput, is_in_copy: bool) -> Finding:
     message = "this message did not change, so it proves nothing"
     remedy = f"Check that the command builds it from {output.expected.hosts_path}."
-    if is_in_copy:
+    if all(map(is_zero, output.expected.planned.values())):
+        remedy += (
+            " Every new value is 0 or false, which a builder may well leave out. If yours does, "
+            "migrate without --verify."
+        )
+    elif is_in_copy:
         remedy += (
             " This build ran in a copy of the repository, and an editable install or a cached path "
             "may lead back to the original checkout. If so, migrate in place: run the same command "
@@ -132,9 +139,13 @@ def _unchanged(output: MatchedOutput, is_in_copy: bool) -> Finding:
     return Finding("verify-failed", Place(output.path), message, remedy)
 
 
-def _remedy_for_lost_value(output: MatchedOutput, resource: str) -> str:
+def _remedy_for_lost_value(output: MatchedOutput, sample: Sample) -> str:
     examples = output.diff.examples
-    skipping = f"leave its map alone with `{option('--skip', resource)}`"
+    skipping = f"leave its map alone with `{option('--skip', sample.resource)}`"
+    if is_zero(sample):
+        return (
+            f"If the builder leaves out {sample} on purpose, take it out of the map, or {skipping}."
+        )
     if output.diff.arrived or (examples and examples.patterns):
         return f"The builder sends other values, so find out why it leaves this out, or {skipping}."
     return (
@@ -146,7 +157,9 @@ def _remedy_for_lost_value(output: MatchedOutput, resource: str) -> str:
 def _harm(difference: Difference, expected: ExpectedOutput, place: Place) -> Finding:
     host, resource = difference.host, difference.resource
     remedy = "Find out why the builder does this when hosts gain the new values."
-    if difference.before is None:
+    if difference.before is None and (host, resource) in expected.live:
+        problem = "would have it twice"
+    elif difference.before is None:
         problem = "would gain a value that no map gives it"
     elif difference.after is None:
         problem = "would lose a value that it has today"

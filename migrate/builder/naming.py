@@ -27,6 +27,22 @@ def naming_field(struct: Struct, look_up: Callable[[str], object]) -> str | None
     return None
 
 
+def host_field(struct: Struct, names: Names) -> str | None:
+    """The field that names the struct's host. `(name = "other", master = "cn01")` has none."""
+    field = naming_field(struct, names.hosts)
+    if field is None or _is_for_a_name(field):
+        return field
+    own_names = [struct[each] for each in struct if _is_for_a_name(each)]
+    own_texts = [name for name in own_names if type(name) is str]
+    is_row = any(map(names.resource, own_texts))
+    return field if is_row or not any(own_texts) else None
+
+
+@cache
+def _is_for_a_name(field: str) -> bool:
+    return plain(last_name(field)) in _NAME_WORDS
+
+
 @cache
 def _fields_that_may_name(fields: tuple[str, ...]) -> list[str]:
     """The fields that are called `name` or the like, then the others, but none for a value."""
@@ -34,7 +50,7 @@ def _fields_that_may_name(fields: tuple[str, ...]) -> list[str]:
     others = []
     for field in fields:
         word = plain(last_name(field))
-        if word in _NAME_WORDS:
+        if _is_for_a_name(field):
             named.append(field)
         elif word not in vocabulary.VALUE_FIELDS and not vocabulary.type_of_field(word):
             others.append(field)

@@ -18,7 +18,7 @@ from typing import Any
 from migrate.builder.comparison import Comparison
 from migrate.builder.examples import Items
 from migrate.builder.expected_output import ExpectedOutput, HostResource, Names, is_zero, type_of
-from migrate.builder.items import Form, Item, holds
+from migrate.builder.items import Item, holds
 from migrate.builder.message_tree import Struct, last_name
 from migrate.builder.other_forms import is_in_the_rest
 from migrate.builder.splitting import SplitMessage
@@ -40,7 +40,7 @@ def look_for_values(message: SplitMessage, expected: ExpectedOutput) -> Comparis
         own = items.get(key, ())
         holding = [item for item in own if holds(sample, item)]
         if holding:
-            if not is_zero(sample) and any(map(_is_no_chance, holding)):
+            if not is_zero(sample) and not all(item.may_be_chance for item in holding):
                 as_written.add(sample.resource)
         elif not all(item.is_blank for item in own):
             altered[key] = sample
@@ -75,11 +75,6 @@ def _items_of(values: _Values, message: SplitMessage) -> Items:
     return ordinary or every
 
 
-def _is_no_chance(item: Item) -> bool:
-    """`os = "linux"` does not show that the Boolean resource linux is sent there."""
-    return item.form is not Form.WHOLE_TEXT or says_resource(plain(last_name(item.path)))
-
-
 def _failing_for_another_value(
     altered: _Values, items: Items, as_written: set[str]
 ) -> set[HostResource]:
@@ -108,7 +103,7 @@ def _failing_for_no_item(
         return set()
     with_items = []
     for key, own in items.items():
-        if any(_is_no_chance(item) and not item.is_blank for item in own):
+        if not all(item.may_be_chance or item.is_blank for item in own):
             with_items.append(values[key])
     types_that_fail = set(map(type_of, with_items))
     every_type = set(map(type_of, values.values()))

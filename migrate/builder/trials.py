@@ -130,18 +130,16 @@ def _weigh(trial: _Trial[_Plan], schema: list[SchemaField]) -> _Outcome:
             continue
         # For each other list that could take the values, whether it has a field for numbers.
         other_places = typed_places(schema, item.path.replace("[*]", ""))
-        if other_places and _is_token(item) and not _has_live_values(item.path, trial.diff):
+        if other_places and item.is_token and not _has_live_values(item.path, trial.diff):
             return _Outcome.PASSED_ALONG
         if any(other_places):
             outcome = _Outcome.AS_TEXT
-    is_in_a_string = any(item.form in (Form.TOKEN_IN_TEXT, Form.WHOLE_TEXT) for _, item in arrived)
+    is_in_a_string = any(
+        item.form in (Form.TOKEN_IN_TEXT, Form.WORD_IN_TEXT) for _, item in arrived
+    )
     if trial.edit.guesses_punctuation and is_in_a_string:
         return _Outcome.AS_TEXT
     return outcome
-
-
-def _is_token(item: Item) -> bool:
-    return item.form not in (Form.STRUCT, Form.FIELD)
 
 
 def _came_as_text(sample: Sample, item: Item) -> bool:
@@ -149,7 +147,7 @@ def _came_as_text(sample: Sample, item: Item) -> bool:
     if sample.boolean is not None:
         return False
     if sample.number is None:
-        return _is_token(item)
+        return item.is_token
     values = dict(item.fields)
     return all(isinstance(values[field], str) for field in fields_holding(sample, item))
 

@@ -6,7 +6,7 @@ A preview, a check and all trials build in a copy.
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from migrate import progress
@@ -56,18 +56,21 @@ class _Builders(ExitStack):
         self.names = list(map(names_of, survey.clusters))
         self._survey = survey
         self._child = child
-        self._opened: dict[bool, Builder] = {}
+        self._has_opened_copy = False
 
-    def get(self, in_copy: bool) -> Builder:
-        if in_copy not in self._opened:
-            self._opened[in_copy] = self._open(in_copy)
-        return self._opened[in_copy]
+    @cached_property
+    def in_copy(self) -> Builder:
+        progress.step("copying the repository")
+        self._has_opened_copy = True
+        return self._open(in_copy=True)
+
+    @cached_property
+    def in_place(self) -> Builder:
+        return self._open(in_copy=False)
 
     def _open(self, in_copy: bool) -> Builder:
         survey = self._survey
         options, found = survey.options, survey.found
-        if in_copy:
-            progress.step("copying the repository")
         decoder = None
         if survey.schema and survey.reads_messages:
             decoder = Decoder(self._child, survey.schema, self.names)
@@ -79,7 +82,7 @@ class _Builders(ExitStack):
 
     @property
     def has_unconfined_copy(self) -> bool:
-        return True in self._opened and not self._opened[True].workspace.confinement
+        return self._has_opened_copy and not self.in_copy.workspace.confinement
 
 
 def verified_migration(survey: Survey, child: Child, plan: Plan) -> Report:
@@ -149,7 +152,7 @@ def _edits_besides_hosts(survey: Survey, changes: Sequence[Change]) -> list[Chan
 
 def _after_trials(survey: Survey, child: Child, plan: Plan, builders: _Builders) -> Plan:
     """The plan again, with the edits that the builder chose."""
-    builder = builders.get(in_copy=True)
+    builder = builders.in_copy
     replan = partial(plan_cluster, survey, child)
 
     def try_edits() -> TrialsOutcome:
@@ -184,7 +187,7 @@ def _why_no_trials(builder: Builder) -> list[Finding]:
 
 def _prove_or_undo(survey: Survey, builders: _Builders, groundwork: _Groundwork) -> Report:
     """The report after building with the changes, which stay in the repository only on success."""
-    builder = builders.get(in_copy=survey.options.mode != "migrate")
+    builder = builders.in_place if survey.options.mode == "migrate" else builders.in_copy
     workspace = builder.workspace
     try:
         _make_first_build(survey, builder, builders, groundwork)
@@ -215,7 +218,7 @@ def _make_first_build(
     builder.first_messages(meanwhile=groundwork.prepare)
     edits = _edits_besides_hosts(survey, groundwork.changes)
     if builder.has_first_build_failed and edits:
-        builder.start_from(edits, builders.get(in_copy=True))
+        builder.start_from(edits, builders.in_copy)
 
 
 def _prove(survey: Survey, builder: Builder, groundwork: _Groundwork) -> tuple[Report, Proof]:
@@ -229,11 +232,12 @@ def _prove(survey: Survey, builder: Builder, groundwork: _Groundwork) -> tuple[R
     if options.mode == "check":
         judgement = judge_check(outputs)
     else:
-        if options.approve and not any(cluster.change for cluster in clusters):
-            outputs = list(map(_as_approved_earlier, outputs))
         is_in_copy = bool(builder.workspace.copy)
         judgement = judge_migration(outputs, clusters, options.approve, is_in_copy)
-    report = report.plus([*judgement.findings, *_standing_doubts(clusters, outputs)])
+    findings = judgement.findings
+    if builder.has_control_build_failed:
+        findings = list(map(_with_failed_control_build, findings))
+    report = report.plus([*findings, *_standing_doubts(clusters, outputs)])
     if not report.exit_code:
         builder.replace_control_outputs()
 
@@ -252,15 +256,13 @@ def _without_message(survey: Survey, report: Report) -> tuple[Report, Proof]:
     return report.plus(judgement.findings), builder_verdict.without_message(judgement)
 
 
-def _as_approved_earlier(output: MatchedOutput) -> MatchedOutput:
-    """An output of an approved migration that is being run again, with nothing left to fold.
-
-    Its code covered the items that have another value. A value with no item still fails.
-    """
-    lost = {key: items for key, items in output.diff.lost.items() if not items}
-    altered = {resource for _, resource in output.diff.lost.keys() - lost.keys()}
-    not_compared = sorted(altered.union(output.diff.not_compared))
-    return output._replace(diff=output.diff._replace(lost=lost, not_compared=not_compared))
+def _with_failed_control_build(finding: Finding) -> Finding:
+    remedy = (
+        f"{finding.remedy} The command failed once a comment line was added at the top of the "
+        "edited files, so time stamps could not be ignored. If one is listed, no code will fit "
+        "twice: leave the step that rejects the comment out of --verify."
+    )
+    return finding._replace(remedy=remedy) if finding.details else finding
 
 
 def _standing_doubts(clusters: list[ExpectedOutput], outputs: list[MatchedOutput]) -> list[Finding]:

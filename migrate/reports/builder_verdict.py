@@ -90,7 +90,7 @@ def _items_without_example(output: MatchedOutput) -> list[str]:
     sentences = {}
     for key, item in output.diff.arrived.items():
         type = type_of(output.expected.planned[key])
-        shape = type, item.path, item.field_names
+        shape = type, item.shape
         if type not in output.diff.examples.patterns and shape not in sentences:
             host, _resource = key
             sentences[shape] = (
@@ -106,7 +106,7 @@ def _live_values_found(output: MatchedOutput) -> str:
         values = counted(len(expected.live), "value")
         return f"{path} has the {values} that {expected.hosts_path} sets"
     names = names_listed(diff.not_compared)
-    sentence = f"these are not sent as they are written, and so were not compared: {names}"
+    sentence = f"these could not be found as they are written, and were not compared: {names}"
     if found_count := sum(resource not in diff.not_compared for _, resource in expected.live):
         sentence += f". {path} has the {counted(found_count, 'other value')}"
     return sentence
