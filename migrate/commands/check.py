@@ -4,7 +4,7 @@ from migrate import progress
 from migrate.findings import FATAL, worst
 from migrate.options import Options
 from migrate.pipeline.drift_check import find_drift
-from migrate.pipeline.survey import survey_repository
+from migrate.pipeline.surveying import survey_repository
 from migrate.reports.report import BaselineSummary, Report
 from migrate.repository.files import Repository
 from migrate.wording import names_listed

@@ -22,5 +22,5 @@ def migrate(repository: Repository, options: Options, child: Child) -> Report:
         else:
             report = describe(survey, plan)
             if not report.exit_code:
-                report = write_changes(repository, report)
+                report = write_changes(repository, plan.changes, report)
         return with_next_steps(options, report)

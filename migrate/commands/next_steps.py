@@ -3,7 +3,7 @@
 from migrate.findings import NOTICE, Stop
 from migrate.options import Options
 from migrate.pipeline.drift_check import find_drift
-from migrate.pipeline.survey import survey_repository
+from migrate.pipeline.surveying import survey_repository
 from migrate.reports.report import Report
 from migrate.repository.files import Repository
 from migrate.repository.undo import save_patch

@@ -13,7 +13,8 @@ from migrate.options import Options
 from migrate.pipeline.blockers import writes_outside
 from migrate.pipeline.recorded_options import with_typed_options
 from migrate.pipeline.snapshots import snapshot_updates
-from migrate.pipeline.survey import Survey, present_in, survey_repository
+from migrate.pipeline.survey import Survey, present_in
+from migrate.pipeline.surveying import survey_repository
 from migrate.plan.decision import Decision, Outcome
 from migrate.reports.report import BaselineSummary, Report
 from migrate.repository.files import Repository
@@ -31,9 +32,7 @@ def update_baseline(repository: Repository, options: Options) -> Report:
             report = _repairs_alone(repository, options, stop)
         else:
             report = _accept(survey)
-        if report.exit_code:
-            return report
-        return with_next_steps(options, write_changes(repository, report))
+        return with_next_steps(options, report)
 
 
 def _repairs_alone(repository: Repository, options: Options, stop: Stop) -> Report:
@@ -45,12 +44,13 @@ def _repairs_alone(repository: Repository, options: Options, stop: Stop) -> Repo
         return Report(stop.findings)
     changes = baseline.changes(baseline.lines)
     note = "Nothing else was changed, because some lines of the baseline must be corrected by hand."
-    return Report(
+    report = Report(
         changes=changes,
         patch=patch_of(changes),
         baseline=BaselineSummary.between(baseline.source.path, baseline.lines, baseline.lines),
         notes=[*_repair_notes(baseline), note],
     )
+    return write_changes(repository, changes, report)
 
 
 def _accept(survey: Survey) -> Report:
@@ -71,7 +71,7 @@ def _accept(survey: Survey) -> Report:
     findings += writes_outside(survey, changes)
     if worst(findings) == FATAL:
         return Report(findings)
-    return Report(
+    report = Report(
         findings,
         changes=changes,
         patch=patch_of(changes),
@@ -80,6 +80,9 @@ def _accept(survey: Survey) -> Report:
         diffs=[snapshot_diff(change) for change in snapshots],
         notes=[*_repair_notes(old), *_notes_on_maps(decisions, lines)],
     )
+    if report.exit_code:
+        return report
+    return write_changes(survey.repository, changes, report)
 
 
 def _decisions(survey: Survey) -> list[Decision]:

@@ -15,8 +15,9 @@ from migrate.options import Options
 from migrate.pipeline import blockers
 from migrate.pipeline.cluster_plan import ClusterPlan, plan_cluster
 from migrate.pipeline.recorded_options import with_typed_options
-from migrate.pipeline.survey import Survey, other_maps, present_in, survey_repository
+from migrate.pipeline.survey import Survey, other_maps, present_in
 from migrate.pipeline.survey_clusters import cluster_of, template_maps
+from migrate.pipeline.surveying import survey_repository
 from migrate.plan.decision import Decision
 from migrate.repository.files import Repository
 from migrate.repository.other_maps import OtherMap

@@ -9,14 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.drift.baseline_file import BaselineFile
-from migrate.drift.broken_decisions import (
-    baselines_passed_over,
-    resources_are_gone,
-)
+from migrate.drift.broken_decisions import baselines_passed_over, resources_are_gone
 from migrate.drift.ratchet import match
 from migrate.findings import Finding, Stop, attempt, attempt_each
 from migrate.layout.resource_search import read_declarations
 from migrate.options import Options
+from migrate.pipeline.survey import Survey
 from migrate.repository.discovery import ClusterPaths
 from migrate.repository.files import says_map
 from migrate.repository.other_maps import OtherMap
@@ -26,7 +24,6 @@ from migrate.yamltext.parser import parse
 if TYPE_CHECKING:
     # A check that finds nothing new never imports the code that reads hosts.
     from migrate.pipeline.cluster_reading import Cluster
-    from migrate.pipeline.survey import Survey
 
 
 class _ResourcesRead(NamedTuple):
@@ -41,7 +38,7 @@ class _ResourcesRead(NamedTuple):
         return bool(self.faults or (self.file and self.file.mapped))
 
 
-def with_clusters(survey: "Survey") -> "Survey":
+def with_clusters(survey: Survey) -> Survey:
     """The survey with each resources file read, and the hosts that this run needs."""
     all_read = [_read_resources(survey, paths) for paths in survey.found.clusters]
     in_scope = [each for each in all_read if each.paths.in_scope]
@@ -79,12 +76,12 @@ def _has_names_to_check(given: Options) -> bool:
     return bool(given.typed or given.skip or given.per_host)
 
 
-def _read_resources(survey: "Survey", paths: ClusterPaths) -> _ResourcesRead:
+def _read_resources(survey: Survey, paths: ClusterPaths) -> _ResourcesRead:
     file, faults = attempt(_parse_resources_if_needed, survey, paths)
     return _ResourcesRead(paths, file, faults)
 
 
-def _parse_resources_if_needed(survey: "Survey", paths: ClusterPaths) -> ResourcesFile | None:
+def _parse_resources_if_needed(survey: Survey, paths: ClusterPaths) -> ResourcesFile | None:
     source = survey.repository.read(paths.resources)
     with_rules = survey.baseline.resources("rule", paths.resources)
     has_decisions = paths.in_scope and survey.baseline.decided_resources(paths.resources)
@@ -118,7 +115,7 @@ def _decisions_without_resource(
     return findings
 
 
-def _excludes_left_behind(survey: "Survey", in_scope: list[_ResourcesRead]) -> list[Finding]:
+def _excludes_left_behind(survey: Survey, in_scope: list[_ResourcesRead]) -> list[Finding]:
     """A finding for each recorded --exclude whose cluster may have moved out of its reach."""
     baseline = survey.baseline
     mapped = [each.paths.resources for each in in_scope if each.may_have_maps]
@@ -131,7 +128,7 @@ def _excludes_left_behind(survey: "Survey", in_scope: list[_ResourcesRead]) -> l
     return excludes_left_behind(baseline, unknown, survey.repository, survey.found.listing)
 
 
-def _needs_hosts_without_maps(survey: "Survey", paths: ClusterPaths) -> bool:
+def _needs_hosts_without_maps(survey: Survey, paths: ClusterPaths) -> bool:
     """Whether this run needs the cluster's hosts even if the cluster has no map."""
     if not paths.in_scope:
         return False
@@ -146,7 +143,7 @@ def _needs_hosts_without_maps(survey: "Survey", paths: ClusterPaths) -> bool:
 
 
 def _read_needed_hosts(
-    survey: "Survey", in_scope: list[_ResourcesRead]
+    survey: Survey, in_scope: list[_ResourcesRead]
 ) -> tuple[list["Cluster"], list[Finding]]:
     """The clusters whose hosts this run needs, and the faults of those that cannot be read."""
     needed = [each for each in in_scope if _needs_hosts(survey, each)]
@@ -159,7 +156,7 @@ def _read_needed_hosts(
     return clusters, faults
 
 
-def _needs_hosts(survey: "Survey", resources: _ResourcesRead) -> bool:
+def _needs_hosts(survey: Survey, resources: _ResourcesRead) -> bool:
     if _needs_hosts_without_maps(survey, resources.paths):
         return True
     if resources.file and survey.options.mode == "check":
@@ -169,7 +166,7 @@ def _needs_hosts(survey: "Survey", resources: _ResourcesRead) -> bool:
     return resources.may_have_maps
 
 
-def _read_hosts(survey: "Survey", resources: _ResourcesRead) -> "Cluster | None":
+def _read_hosts(survey: Survey, resources: _ResourcesRead) -> "Cluster | None":
     file = resources.file
     options = survey.options_for(resources.paths.resources)
     try:
@@ -182,7 +179,7 @@ def _read_hosts(survey: "Survey", resources: _ResourcesRead) -> "Cluster | None"
         raise Stop(*stop.findings, *_map_faults(file, options)) from None
 
 
-def hosts_file_is_gone(survey: "Survey", paths: ClusterPaths) -> Stop:
+def hosts_file_is_gone(survey: Survey, paths: ClusterPaths) -> Stop:
     """The stop for a cluster that had a hosts file when the baseline or snapshot was written."""
     naming = survey.options.command("update-baseline", resources=paths.resources, hosts="PATH")
     message = "this cluster's hosts.yaml is gone"
@@ -200,9 +197,7 @@ def _map_faults(file: ResourcesFile | None, options: Options) -> list[Finding]:
     return faults
 
 
-def cluster_of(
-    survey: "Survey", file: ResourcesFile, hosts: Document, options: Options
-) -> "Cluster":
+def cluster_of(survey: Survey, file: ResourcesFile, hosts: Document, options: Options) -> "Cluster":
     """The cluster that these two parsed files describe."""
     # Imported late: most checks read no hosts.
     from migrate.layout.clues import Clues
