@@ -71,6 +71,31 @@ def script(code):
             'KEYS = [\n    # resourcemap is far\n\n    # near\n    @,\n    "a",\n]',
             'KEYS = [\n    # resourcemap is far\n\n    # near\n    "a",\n]',
         ),
+        (
+            'KEYS = {\n  # fmt: off\n  "a",\n  # fmt: on\n  # resourcemap is dead\n  @,\n}',
+            'KEYS = {\n  # fmt: off\n  "a",\n  # fmt: on\n}',
+        ),
+        (
+            'KEYS = {\n  # resourcemap: off for now\n  # keep-sorted start\n  @,\n  "b",\n}',
+            'KEYS = {\n  # keep-sorted start\n  "b",\n}',
+        ),
+        (
+            'KEYS = {\n  "b",\n  @,  # dead, but\n      # pre_exec is not\n  "q.pre_exec",\n}',
+            'KEYS = {\n  "b",\n  # dead, but\n  # pre_exec is not\n  "q.pre_exec",\n}',
+        ),
+        (
+            'KEYS = {\n  "b",\n  @,  # keep-sorted end\n}',
+            'KEYS = {\n  "b",\n  # keep-sorted end\n}',
+        ),
+        ('KEYS = {@,  # type: ignore\n  "b"}', 'KEYS = {  # type: ignore\n  "b"}'),
+        (
+            'KEYS = {\n  # resourcemap names hosts\n  ("resources", @),\n  ("hosts", "b"),\n}',
+            'KEYS = {\n  ("hosts", "b"),\n}',
+        ),
+        (
+            'KEYS = {  # all\n  # resourcemap is dead\n  @,\n  "b",\n}',
+            'KEYS = {  # all\n  "b",\n}',
+        ),
         ('\x0c\nKEYS = {"a", @}\nKEYS2 = {@}', '\x0c\nKEYS = {"a"}\nKEYS2 = {@}'),
     ],
 )
@@ -96,6 +121,15 @@ def test_the_proof_refuses_a_wrong_edit(after, message):
     with pytest.raises(Stop) as stop:
         prove_allow_list(read_allow_list(before), script(after))
     assert message in stop.value.findings[0].message
+
+
+@pytest.mark.parametrize("comment", ["# fmt: on", "# resourcemap and tags are not sent"])
+@pytest.mark.parametrize("lines", ["{}\n  @,", "@,  {}"])
+def test_the_proof_refuses_to_lose_a_comment_that_is_not_the_keys_own(comment, lines):
+    before = script(f'KEYS = [\n  {lines.format(comment)}\n  "tags",\n]')
+    with pytest.raises(Stop) as stop:
+        prove_allow_list(read_allow_list(before), script('KEYS = [\n  "tags",\n]'))
+    assert f'"{comment}" would be lost' in stop.value.findings[0].message
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ each time, and one piece of code serves sets, dicts, lists and tuples.
 """
 
 import ast
+from collections.abc import Set
 from typing import TypeAlias
 
 import libcst as cst
@@ -32,12 +33,13 @@ def remove_from_allow_list(source: Source) -> list[Edit]:
     """The edits that take the word out of each literal. The child process calls this by name."""
     current = source
     # Each removal moves the text after it, so the script is read again for the next one.
-    while listings := read_allow_list(current).listings:
-        current = Change(current, [_removal(current, listings[0])]).after
+    while (script := read_allow_list(current)).listings:
+        removal = _removal(current, script.listings[0], script.other_keys)
+        current = Change(current, [removal]).after
     return edits_between(source.text, current.text)
 
 
-def _removal(source: Source, element: LiteralElement) -> Edit:
+def _removal(source: Source, element: LiteralElement, other_keys: Set[str]) -> Edit:
     start, end = span_of(source, element.literal)
     code = source.text[start:end]
     opening = closing = ""
@@ -51,7 +53,7 @@ def _removal(source: Source, element: LiteralElement) -> Edit:
     statement = cst.ensure_type(module.body[0], cst.SimpleStatementLine)
     braced = cst.ensure_type(statement.body[0], cst.Expr).value
     assert isinstance(braced, cst.Set | cst.Dict)
-    shorter = _without(braced, element.position, isinstance(element.literal, ast.Tuple))
+    shorter = _without(braced, element.position, isinstance(element.literal, ast.Tuple), other_keys)
     new_inside = module.code_for_node(shorter)[1:-1]
 
     if len(braced.elements) > 1:
@@ -86,16 +88,16 @@ def _emptied_call(source: Source, element: LiteralElement, new_inside: str) -> E
     return Edit(call_start, call_end, f"{constructor}()")
 
 
-def _without(braced: _Braced, index: int, is_tuple: bool) -> _Braced:
+def _without(braced: _Braced, index: int, is_tuple: bool, other_keys: Set[str]) -> _Braced:
     """The literal less one element."""
     if len(braced.elements) == 1:
-        return _without_only(braced)
+        return _without_only(braced, other_keys)
     if index == 0:
-        shorter = _without_first(braced)
+        shorter = _without_first(braced, other_keys)
     elif index == len(braced.elements) - 1:
-        shorter = _without_last(braced, is_tuple)
+        shorter = _without_last(braced, is_tuple, other_keys)
     else:
-        shorter = _without_middle(braced, index)
+        shorter = _without_middle(braced, index, other_keys)
     first = shorter.elements[0]
     if is_tuple and len(shorter.elements) == 1 and first.comma is _NO_COMMA:
         # Without its comma, `("a",)` would be a string.
@@ -103,33 +105,33 @@ def _without(braced: _Braced, index: int, is_tuple: bool) -> _Braced:
     return shorter
 
 
-def _without_only(braced: _Braced) -> _Braced:
+def _without_only(braced: _Braced, other_keys: Set[str]) -> _Braced:
     before = braced.lbrace.whitespace_after
     after = braced.rbrace.whitespace_before
-    gap = gaps.join(before, after, is_first=True, is_last=True)
+    gap = gaps.join(before, after, other_keys, is_first=True, is_last=True)
     if not gaps.has_comments(gap):
         gap = NO_GAP
     return cst.Dict([], cst.LeftCurlyBrace(gap))  # libcst has no empty Set
 
 
-def _without_first(braced: _Braced) -> _Braced:
+def _without_first(braced: _Braced, other_keys: Set[str]) -> _Braced:
     removed, *others = braced.elements
     comma = _comma_of(removed)
     before = braced.lbrace.whitespace_after
-    gap = gaps.join(before, gaps.around(comma), is_first=True, is_last=False)
+    gap = gaps.join(before, gaps.around(comma), other_keys, is_first=True, is_last=False)
     if _starts_its_line(comma) and isinstance(before, LineBreak):
         # The new first element is indented as the old one was, and not as its own comma was.
         gap = gap.with_changes(last_line=before.last_line)
     return braced.with_changes(elements=others, lbrace=cst.LeftCurlyBrace(gap))
 
 
-def _without_middle(braced: _Braced, index: int) -> _Braced:
+def _without_middle(braced: _Braced, index: int, other_keys: Set[str]) -> _Braced:
     elements: list[_Element] = list(braced.elements)
     removed = elements.pop(index)
     previous = elements[index - 1]
     comma = _comma_of(previous)
     after = gaps.around(_comma_of(removed))
-    gap = gaps.join(gaps.around(comma), after, is_first=False, is_last=False)
+    gap = gaps.join(gaps.around(comma), after, other_keys, is_first=False, is_last=False)
     if _starts_its_line(comma):
         comma = cst.Comma(whitespace_before=gap, whitespace_after=cst.SimpleWhitespace(" "))
     else:
@@ -138,12 +140,12 @@ def _without_middle(braced: _Braced, index: int) -> _Braced:
     return braced.with_changes(elements=elements)
 
 
-def _without_last(braced: _Braced, is_tuple: bool) -> _Braced:
+def _without_last(braced: _Braced, is_tuple: bool, other_keys: Set[str]) -> _Braced:
     *others, previous, removed = braced.elements
     comma = _comma_of(previous)
     before = gaps.around(comma)
     after = braced.rbrace.whitespace_before
-    gap = gaps.join(before, after, is_first=False, is_last=True)
+    gap = gaps.join(before, after, other_keys, is_first=False, is_last=True)
 
     had_trailing_comma = isinstance(removed.comma, cst.Comma)
     had_own_line = isinstance(before, LineBreak) and isinstance(after, LineBreak)

@@ -10,11 +10,12 @@ So one gap holds the comments of two elements. Removing an element joins the gap
 it, and must drop only that element's comments.
 """
 
+from collections.abc import Sequence, Set
 from typing import TypeAlias
 
 import libcst as cst
 
-from migrate.allow_list.script import WORD
+from migrate.allow_list.own_comments import may_go, own_comments_above
 
 Gap: TypeAlias = cst.BaseParenthesizableWhitespace
 LineBreak: TypeAlias = cst.ParenthesizedWhitespace  # a gap that has a line break in it
@@ -41,24 +42,24 @@ def around(comma: cst.Comma) -> Gap:
     return after.with_changes(first_line=before.first_line, empty_lines=lines)
 
 
-def join(before: Gap, after: Gap, is_first: bool, is_last: bool) -> Gap:
+def join(before: Gap, after: Gap, other_keys: Set[str], is_first: bool, is_last: bool) -> Gap:
     """The gap that is left when the element between these two is removed."""
     if isinstance(before, LineBreak):
-        return _join_at_line_start(before, after, is_last)
+        return _join_at_line_start(before, after, other_keys, is_last)
     if not isinstance(after, LineBreak):  # the element stood in the middle of a line
         return after if is_last else before
     if not is_first:  # it ended a line, whose comment may be about the elements before it
         return after
-    # It had the opening bracket's line to itself, so the comment beside it is its own.
-    after = after.with_changes(first_line=cst.TrailingWhitespace())
+    # It had the opening bracket's line to itself, so the comment beside it may be its own.
+    if may_go(_texts([after.first_line]), other_keys):
+        after = after.with_changes(first_line=cst.TrailingWhitespace())
     return after if has_comments(after) else before
 
 
-def _join_at_line_start(before: LineBreak, after: Gap, is_last: bool) -> Gap:
-    indent = len(before.last_line.value)
-    lines_above = _lines_above_less_own_comments(before, indent)
+def _join_at_line_start(before: LineBreak, after: Gap, other_keys: Set[str], is_last: bool) -> Gap:
+    lines_above = _lines_above_less_own_comments(before, other_keys)
     if isinstance(after, LineBreak):  # the element had its line to itself
-        lines_below = after.empty_lines[_count_wrapped_lines(after, indent) :]
+        lines_below = _lines_below_less_own_comment(after, before.last_line, other_keys)
         lines = [*lines_above, *lines_below]
         return after.with_changes(first_line=before.first_line, empty_lines=lines)
     before = before.with_changes(empty_lines=lines_above)
@@ -79,14 +80,28 @@ def _count_wrapped_lines(gap: LineBreak, indent: int) -> int:
     return count
 
 
-def _lines_above_less_own_comments(gap: LineBreak, indent: int) -> list[cst.EmptyLine]:
-    """The gap's lines, less the block of comments at its end if that mentions the word."""
+def _lines_above_less_own_comments(gap: LineBreak, other_keys: Set[str]) -> list[cst.EmptyLine]:
     lines = list(gap.empty_lines)
-    wrapped = _count_wrapped_lines(gap, indent)  # these belong to the element before
+    wrapped = _count_wrapped_lines(gap, len(gap.last_line.value))  # those of the element before
     block_start = len(lines)
     while block_start > wrapped and lines[block_start - 1].comment:
         block_start -= 1
-    for line in lines[block_start:]:
-        if line.comment and WORD.search(line.comment.value):
-            return lines[:block_start]
-    return lines
+    block = lines[block_start:]
+    own = own_comments_above(_texts(block), other_keys)
+    return lines[:block_start] + [line for at, line in enumerate(block) if at not in own]
+
+
+def _lines_below_less_own_comment(
+    gap: LineBreak, margin: cst.SimpleWhitespace, other_keys: Set[str]
+) -> list[cst.EmptyLine]:
+    """If the comment beside the element must stay, it takes the element's place."""
+    wrapped = _count_wrapped_lines(gap, len(margin.value))
+    beside = _texts([gap.first_line, *gap.empty_lines[:wrapped]])
+    below = list(gap.empty_lines[wrapped:])
+    if may_go(beside, other_keys):
+        return below
+    return [cst.EmptyLine(whitespace=margin, comment=cst.Comment(text)) for text in beside] + below
+
+
+def _texts(lines: Sequence[cst.EmptyLine | cst.TrailingWhitespace]) -> list[str]:
+    return [line.comment.value for line in lines if line.comment]

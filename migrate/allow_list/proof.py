@@ -8,10 +8,11 @@ import ast
 import io
 import tokenize
 from collections import Counter
+from collections.abc import Set
 
+from migrate.allow_list.own_comments import may_go, own_comments_above
 from migrate.allow_list.script import (
     CONSTRUCTORS,
-    WORD,
     AllowList,
     LiteralElement,
     parse_python,
@@ -35,10 +36,11 @@ def prove_allow_list(old: AllowList, new: Source) -> None:
         raise proof_failure(source, old.offsets[0], problem)
 
     comments = _comments_by_line(source)
-    may_go: set[int] = set()
+    own: set[int] = set()
     for lines in element_lines:
-        may_go.update(_with_own_comments(lines, comments))
-    must_stay = Counter(token.string for line, token in comments.items() if line not in may_go)
+        own |= _own_lines_above(lines, comments, old.other_keys)
+        own |= _own_lines_beside(lines, comments, old.other_keys)
+    must_stay = Counter(token.string for line, token in comments.items() if line not in own)
     remaining = Counter(token.string for token in _comments_by_line(new).values())
     lost = list(must_stay - remaining)
     if lost:
@@ -101,24 +103,36 @@ def _comments_by_line(source: Source) -> _CommentsByLine:
     return comments
 
 
-def _with_own_comments(lines: range, comments: _CommentsByLine) -> range:
-    """An element's lines, extended over the comments that may be deleted with it.
-
-    Those are the block of comments right above it, if that mentions the word, and the more deeply
-    indented lines onto which the comment beside it is wrapped.
-    """
+def _own_lines_above(lines: range, comments: _CommentsByLine, other_keys: Set[str]) -> set[int]:
+    """The lines above an element whose comments may be deleted with it."""
     first = lines[0]
     while _is_comment_line(first - 1, comments):
         first -= 1
-    if not any(WORD.search(comments[line].string) for line in range(first, lines[0])):
-        first = lines[0]
+    own: set[int] = set()
+    # The block's first lines may continue the comment beside the code above, so it has two starts.
+    for start in (first, _end_of_comment(first - 1, comments) + 1):
+        block = [comments[line].string for line in range(start, lines[0])]
+        own.update(start + position for position in own_comments_above(block, other_keys))
+    return own
 
-    last = lines[-1]
-    if last in comments:
-        element_indent = _indent(comments[last])
-        while _is_comment_line(last + 1, comments) and _indent(comments[last + 1]) > element_indent:
-            last += 1
-    return range(first, last + 1)
+
+def _own_lines_beside(lines: range, comments: _CommentsByLine, other_keys: Set[str]) -> set[int]:
+    """The element's own lines and those onto which their comment is wrapped, if that may go."""
+    last = _end_of_comment(lines[-1], comments)
+    beside = {line for line in range(lines[0], last + 1) if line in comments}
+    if may_go([comments[line].string for line in beside], other_keys):
+        return beside
+    return set()
+
+
+def _end_of_comment(line: int, comments: _CommentsByLine) -> int:
+    """The last of the more deeply indented lines that continue the comment beside this line."""
+    if line not in comments:
+        return line
+    indent = _indent(comments[line])
+    while _is_comment_line(line + 1, comments) and _indent(comments[line + 1]) > indent:
+        line += 1
+    return line
 
 
 def _is_comment_line(line: int, comments: _CommentsByLine) -> bool:

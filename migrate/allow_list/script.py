@@ -39,6 +39,13 @@ class LiteralElement(NamedTuple):
     position: int  # among the literal's elements
 
 
+class _Key(NamedTuple):
+    """A key in the allow-list. Both names are plain."""
+
+    section: str  # empty if the key is for no section in particular
+    name: str
+
+
 class AllowList(NamedTuple):
     """What one script says about the allow-list."""
 
@@ -48,6 +55,7 @@ class AllowList(NamedTuple):
     listings: list[LiteralElement]  # each place where a literal lists the word
     computed: list[int]  # the offsets at which the word gets in by some other way
     offsets: list[int]  # the offsets of both kinds
+    other_keys: set[str]  # the plain keys that it lists besides the word, in any section
     tolerated: set[str]  # the plain keys that a host may have although the builder ignores them
 
 
@@ -58,9 +66,9 @@ def read_allow_list(source: Source) -> AllowList:
 
     listings = []
     computed_parts = []
-    tolerated: set[str] = set()
+    keys: list[_Key] = []
     for value in values:
-        tolerated.update(_host_keys(value, section=""))
+        keys += _keys(value, section="")
         for part in _parts(value):
             if isinstance(part, LiteralElement):
                 listings.append(part)
@@ -71,7 +79,9 @@ def read_allow_list(source: Source) -> AllowList:
     computed = sorted({_start_of(source, word) for word in computed_words})
     listed = [_start_of(source, element.node) for element in listings]
     offsets = sorted(listed + computed)
-    return AllowList(source, tree, bool(values), listings, computed, offsets, tolerated)
+    other_keys = {key.name for key in keys} - {MAP_KEY, ""}
+    tolerated = {key.name for key in keys if not key.section or is_host_list(key.section)}
+    return AllowList(source, tree, bool(values), listings, computed, offsets, other_keys, tolerated)
 
 
 def parse_python(source: Source) -> ast.Module:
@@ -214,33 +224,33 @@ def _words_in(parts: list[_Computed], variables: dict[str, list[ast.expr]]) -> I
                     yield node
 
 
-def _host_keys(node: ast.AST, section: str) -> Iterator[str]:
-    """The keys that the allow-list has for hosts, or for no section in particular.
+def _keys(node: ast.AST, section: str) -> Iterator[_Key]:
+    """The keys that the allow-list has, each with its section.
 
     A section is written as in "hosts.owner", `("hosts", "owner")` or `{"hosts": {"owner"}}`.
     """
     match node:
         case ast.Constant(str(text)):
-            yield from _key_if_for_hosts(text, section)
+            yield _key(text, section)
         case ast.Dict(keys, values):
             for key, value in zip(keys, values, strict=True):
                 if key and isinstance(value, ast.Constant):  # as in {"owner": "why it is allowed"}
-                    yield from _host_keys(key, section)
+                    yield from _keys(key, section)
                 else:
-                    yield from _host_keys(value, _section_name(key, section))
+                    yield from _keys(value, _section_name(key, section))
         case ast.Set(elements) | ast.List(elements) | ast.Tuple(elements):
             for element in elements:
-                yield from _host_keys_of_element(element, section)
+                yield from _keys_of_element(element, section)
         case _:
             for child in ast.iter_child_nodes(node):
-                yield from _host_keys(child, section)
+                yield from _keys(child, section)
 
 
-def _host_keys_of_element(element: ast.expr, section: str) -> Iterator[str]:
+def _keys_of_element(element: ast.expr, section: str) -> Iterator[_Key]:
     match element:
         case ast.Tuple([own_section, keys]):
-            return _host_keys(keys, _section_name(own_section, ""))
-    return _host_keys(element, section)
+            return _keys(keys, _section_name(own_section, ""))
+    return _keys(element, section)
 
 
 def _section_name(node: ast.expr | None, fallback: str) -> str:
@@ -248,10 +258,8 @@ def _section_name(node: ast.expr | None, fallback: str) -> str:
     return str(getattr(node, "value", fallback))
 
 
-def _key_if_for_hosts(text: str, section: str) -> Iterator[str]:
-    *prefixes, key = re.split(r"[./:]", text)
+def _key(text: str, section: str) -> _Key:
+    *prefixes, name = re.split(r"[./:]", text)
     if prefixes:
         section = prefixes[0]
-    section = plain(section).strip("[]*")
-    if not section or is_host_list(section):
-        yield plain(key)
+    return _Key(plain(section).strip("[]*"), plain(name))
