@@ -115,8 +115,9 @@ def _render(report: Report, options: Options) -> tuple[str, str]:
         from migrate.reports.markdown import render_markdown
         from migrate.reports.text import summary_for_stderr
 
-        # After `> pr.md`, the terminal would not show whether the run has passed.
-        is_redirected = sys.stderr.isatty() and not sys.stdout.isatty()
+        # After `> pr.md`, the terminal would show neither the verdict nor the `git add` line.
+        wants_summary = sys.stderr.isatty() or options.mode == "migrate"
+        is_redirected = wants_summary and not sys.stdout.isatty()
         summary = summary_for_stderr(report, options) if is_redirected else ""
         return render_markdown(report, options), summary
     from migrate.reports.machine import RENDERERS

@@ -37,6 +37,7 @@ CODES = {
     "wire-misfit": FAILURE,
     "shared-file": FAILURE,
     "park-blocked": FAILURE,
+    "split-blocked": FAILURE,
     "verify-failed": FAILURE,
     "unfolded-entry": FAILURE,
     "blocked-entry": FAILURE,

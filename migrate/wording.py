@@ -40,10 +40,15 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {plural or noun + 's'}"
 
 
-def listed(names: Sequence[str], most: int = 6) -> str:
-    """The first few names, as in `a, b, c and 4 more`."""
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+def listed(names: Sequence[str], most: int = 6, noun: str = "") -> str:
+    """The first few names, as in `a, b and 4 more`. With a noun: `a, b, and 4 more files`."""
+    text = ", ".join(names[:most])
+    left_out = len(names) - most
+    if left_out <= 0:
+        return text
+    if noun:
+        return f"{text}, and {counted(left_out, f'more {noun}')}"
+    return f"{text} and {left_out:,} more"
 
 
 def names_listed(names: Sequence[str], most: int = 6) -> str:

@@ -136,9 +136,10 @@ def test_a_returned_map_has_two_ways_out(repo, way):
     assert repo.run("--update-baseline").says("Not accepted")
     [finding] = findings(repo)
     assert finding["code"] == "unfolded-entry"
-    preview, skip = commands(finding)
+    skip, preview = commands(finding)
+    assert "add `--per-host gpus` to" in finding["remedy"]
     if way == "fold":
-        repo.apply(repo.look(preview).out)
+        repo.apply(repo.look(f"{preview} --per-host gpus").out)
     else:
         repo.run(skip)
     assert findings(repo) == []
@@ -156,8 +157,10 @@ def test_advice_on_a_map_spares_its_namesake_in_another_cluster(repo):
     repo.write({"lab/hosts.yaml": HOSTS, "lab/resources.yaml": GPUS}).run()
     repo.write(resources=GPUS.replace("node03", "node01").replace("8", "4"))
     [finding] = findings(repo)
-    preview, skip = commands(finding)
-    assert "+++ b/lab/" not in repo.look(preview).out
+    skip, preview = commands(finding)
+    patch = repo.look(f"{preview} --per-host gpus").out
+    assert "+++ b/src/configs/hosts.yaml" in patch
+    assert "+++ b/lab/" not in patch
     repo.run(skip)
     assert repo.read("baseline").count('"skip"') == 1
 
@@ -204,6 +207,49 @@ def test_a_changed_pool_stays_a_pool_after_a_migration(repo):
 
 def test_a_preview_says_that_the_check_would_fail(repo):
     repo.run()
-    assert not repo.look("--dry-run").says("CI will fail")
+    assert not repo.look("--dry-run").says("--check")
     repo.write(resources=SEATS)
-    assert repo.look("--dry-run").says("CI will fail on new-leftover")
+    assert repo.look("--dry-run").says(
+        "Nothing would change, but `--check` fails, because seats has a new or changed map."
+    )
+
+
+@pytest.mark.parametrize(
+    ("location", "message"),
+    [
+        ("[node01, node03]", "node02 has left the pool of 25"),
+        ("['node[01-05]']", "node[04-05] have joined the pool of 25"),
+        ("[node01, node02, node04]", "node04 has joined and node03 has left the pool of 25"),
+        ("[all]", "the pool of 25 has moved from node[01-03] to all"),
+    ],
+)
+def test_a_pool_with_other_hosts_says_who_came_and_went(repo, location, message):
+    hosts = HOSTS + "  - name: node04\n  - name: node05\n"
+    repo.write(hosts=hosts, resources=SEATS.replace("all", "node01, node02, node03")).run()
+    [finding] = findings(repo.write(resources=SEATS.replace("[all]", location)))
+    assert finding["message"] == f"seats: {message}. The controller does not receive this map"
+
+
+def test_no_command_of_the_check_multiplies_a_pool(repo):
+    repo.run()
+    [finding] = findings(repo.write(resources=SEATS))
+    assert commands(finding) == ["--update-baseline", "--dry-run"]
+    assert "which makes 75 in the cluster, add `--per-host seats`" in finding["remedy"]
+
+
+def test_the_first_command_for_a_new_flag_folds_it(repo):
+    repo.run()
+    flag = "- {name: avx, type: Boolean, resourcemap: [{value: true, location: [node01, node02]}]}"
+    [finding] = findings(repo.write(resources=flag))
+    repo.apply(repo.look(commands(finding)[0]).out)
+    assert findings(repo) == []
+    assert repo.read("hosts").count("avx: true") == 2
+
+
+def test_the_check_leads_to_splitting_a_new_map(repo):
+    repo.run()
+    entries = "{value: 1, location: node01}, {value: 5, location: [node02, node03]}"
+    repo.write(resources=f"- {{name: tokens, resourcemap: [{entries}]}}\n")
+    repo.apply(repo.look(commands(findings(repo)[0])[-1]).out)
+    assert findings(repo) == []
+    assert repo.read("hosts").count("tokens") == 1

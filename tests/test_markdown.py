@@ -89,6 +89,16 @@ def test_it_is_a_pull_requests_text_as_it_stands(example):
     assert example.run("--format markdown").out == page
 
 
+def test_it_shows_the_queues_and_tests_that_a_reviewer_must_look_at(example):
+    queues = "- {name: q, res_req: 'select[!gpus] <b>@ops'}\n"
+    test = "- {name: x, resourcemap: [{value: 1, location: a}]}\n"
+    example.write({"src/configs/queues.yaml": queues, "tests/one.yaml": test})
+    opening = example.look("--dry-run --park --format markdown").out.partition("<details>")[0]
+    fences = [token.content for token in tokens(opening) if token.type == "fence"]
+    assert f"src/configs/queues.yaml:1: {queues}" in fences
+    assert "`tests/one.yaml:1`" in opening
+
+
 def test_the_title_claims_no_move_if_no_host_gains_a_value(repo):
     repo.write(resources="- {name: seats, resourcemap: [{value: 1, location: all}]}\n")
     page = repo.look("--dry-run --format markdown").out

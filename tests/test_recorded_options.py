@@ -57,9 +57,9 @@ def test_a_year_over_two_sites_with_no_option_on_check(sites):
 
     sites.replace("east/hosts.yaml", "disks: 2", "disks: 20")
     stage = sites.run("--only scratch --client edoor --client wdoor --server all")
-    assert stage.says("CI will fail on changed-values")
+    assert stage.says("`--check` fails, because hosts' values differ from the snapshot")
     assert "= 20" not in sites.read("values.txt")
-    assert sites.look().says("Nothing to do. CI will fail")
+    assert sites.look().says("Nothing was changed, but `--check` fails")
     sites.replace("east/hosts.yaml", "disks: 20", "disks: 2")
     assert drift(sites) == []
 
@@ -102,13 +102,13 @@ def test_deleting_a_line_ends_an_option_and_a_typed_one_replaces_it(repo):
 def test_a_deleted_snapshot_is_not_written_anew_by_a_migration(repo):
     repo.run("--snapshot values.txt")
     repo.path("values.txt").unlink()
-    assert repo.look().says("CI will fail on changed-values")
+    assert repo.look().says("because this snapshot file does not exist (values.txt)")
 
 
 def test_files_that_were_named_are_found_again_and_narrow_nothing(repo):
     repo.write({"odd/what.yaml": RESOURCES, "odd/who.yaml": HOSTS})
     result = repo.run("--resources odd/what.yaml --hosts odd/who.yaml --no-wire --park")
-    assert result.says("CI will fail on unfolded-entry")
+    assert result.says("`--check` fails, because gpus has a new or changed map")
     assert re.findall(r'"option": "(\w+)"', repo.read("baseline")) == ["hosts", "resources"]
     repo.run()
     repo.write({"odd/what.yaml": RESOURCES.replace("node03", "node02")})

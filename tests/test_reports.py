@@ -33,7 +33,7 @@ RUNS = [
 
 @pytest.mark.parametrize(("arguments", "code"), RUNS)
 def test_json_follows_its_schema(example, arguments, code):
-    example.write({"other.yaml": HOSTS})
+    example.write({"other.yaml": HOSTS, "src/configs/queues.yaml": "- select[gpus>0]\n"})
     report = json.loads(example.run(f"{arguments} --format json", code).out)
     jsonschema.validate(report, REPORT_SCHEMA)
     assert report["exit_code"] == code
@@ -54,7 +54,7 @@ def test_ci_formats_work_in_every_mode(example, tmp_path, arguments, code):
 def test_a_style_from_an_option_ends_as_unproved(repo):
     result = repo.write(hosts="- name: node01\n- name: node03\n").run("--style mapping")
     assert result.says("Written, but unproved")
-    assert not result.says("Commit these")
+    assert not result.says("is done")
 
 
 def test_json_carries_the_patch(repo):

@@ -35,7 +35,7 @@ def test_one_repository_from_freeze_to_a_merged_old_branch(repo):
     repo.run("--freeze")
     assert (drift(repo), repo.read("hosts"), repo.read("resources")) == ([], HOSTS, STAGED)
     repo.replace("resources", "value: 4", "value: 5")
-    assert repo.look("--check", 1).says("changed from 4 to 5 on node01")
+    assert repo.look("--check", 1).says("the value on node01 has changed from 4 to 5")
     repo.write(resources=STAGED)
 
     repo.run("--only gpus")
@@ -130,5 +130,5 @@ def test_the_last_screen_shows_what_goes_live(repo):
     )
     summary = repo.write(resources=RESOURCES + pools).look("--dry-run").err
     screen = "\n".join(summary.splitlines()[-23:])
-    assert "4 on node01" in screen
+    assert "gpus 0 -> 6" in screen
     assert "2 values on 2 hosts" in screen

@@ -1,5 +1,6 @@
 """The summary on a terminal: what its last screen shows, what it asks, and what it leaves out."""
 
+import json
 import os
 import pty
 import re
@@ -7,7 +8,7 @@ import shlex
 import subprocess
 
 import pytest
-from support.repo import BUILD, HOSTS, MIGRATE, RESOURCES
+from support.repo import BUILD, HOSTS, MIGRATE, PATHS, RESOURCES
 
 
 def resource(name, type, value, location, more=""):
@@ -46,8 +47,7 @@ def test_the_last_screen_has_what_goes_live_the_verdict_the_choices_and_the_comm
     screen = last_screen(result.err or result.out)
     assert re.search(rf"Goes live.* {3 + folding} values on 2 hosts", screen)
     assert f"has the {3 + folding} values" in screen
-    assert "Still to decide" in screen
-    assert "--park" in screen
+    assert ("Still to decide" in screen) == ("--park" in screen) == (mode == "--dry-run")
     assert re.search(r"(run|CI):\n  python -m migrate", screen)
 
 
@@ -55,31 +55,83 @@ def test_what_goes_live_is_not_repeated_if_it_is_on_the_screen(repo):
     assert repo.look("--dry-run").err.count("Goes live") == 1
 
 
-def test_one_preview_has_every_map_that_may_be_per_host_with_text_first(repo):
+def test_one_preview_has_every_text_and_flag_but_no_amount(repo):
     repo.write(resources=RESOURCES + POOLS)
     [preview] = previews_offered(repo.look("--dry-run").err)
-    assert preview == "--dry-run --per-host gpu_model --per-host fast --per-host seats"
-    assert repo.look(preview).says("10 values on 3 hosts")
+    assert preview == "--dry-run --per-host gpu_model --per-host fast"
+    assert repo.look(f"{preview} --server all").says("7 values on 3 hosts")
 
 
 def test_the_preview_keeps_what_was_typed_and_is_offered_while_blocked(repo):
     repo.write(resources=RESOURCES.replace("node03", "typo") + POOLS)
     [preview] = previews_offered(repo.look("--per-host fast", 1).err)
-    assert preview == "--dry-run --per-host fast --per-host gpu_model --per-host seats"
+    assert preview == "--dry-run --per-host fast --per-host gpu_model"
 
 
 def test_a_pool_with_a_namesake_in_another_cluster_is_previewed_alone(repo):
-    pool = "resources:\n" + resource("seats", "Numeric", 25, "all")
+    pool = "resources:\n" + resource("card", "String", "A100", "[node01, node02]")
     repo.write({"west/hosts.yaml": HOSTS, "west/resources.yaml": pool}, resources=pool)
     first, second = previews_offered(repo.look("--dry-run").err)
     assert "west/hosts.yaml" not in repo.look(first).out
     assert "+++ b/west/hosts.yaml" in repo.look(second).out
 
 
+def test_an_amount_with_a_namesake_is_asked_about_for_each_cluster(repo):
+    pool = "resources:\n" + resource("seats", "Numeric", 25, "[node01, node02]")
+    repo.write({"west/hosts.yaml": HOSTS, "west/resources.yaml": pool}, resources=pool)
+    result = repo.look("--dry-run")
+    assert result.says("seats in west/resources.yaml is 25 on 2 hosts")
+    assert result.says("add `--per-host seats --resources west/resources.yaml`")
+
+
+def test_each_of_many_amounts_is_named_with_its_total(repo):
+    pools = "".join(resource(f"p{n}", "Numeric", n, "[node01, node02]") for n in range(1, 9))
+    result = repo.write(resources=RESOURCES + pools).look("--dry-run")
+    assert result.says("If each has 2, which makes 4 in the cluster, add `--per-host p2`.")
+    assert all(result.says(f"p{n} ({2 * n})") for n in range(3, 9))
+
+
+def test_pasting_what_is_printed_ends_with_build_py_staged(example):
+    mixed = "[{value: 1, location: gpu01}, {value: 5, location: [login01, login02]}]"
+    maps = resource("card", "String", "A100", "[gpu01, gpu02]")
+    maps += f"  - {{name: tokens, type: Numeric, resourcemap: {mixed}}}\n"
+    test = "ITEM = {'resourcemap': [{'value': 1, 'location': ['a']}]}\n"
+    files = {"tests/test_build.py": test, ".gitignore": "*.json\n*.bin\n__pycache__\n"}
+    example.write(files, resources=example.read("resources") + maps).commit()
+
+    first = example.look(f"--dry-run --verify {shlex.quote(BUILD)}").err
+    assert "tests/test_build.py:1" in first.partition("Still to decide")[2]
+    [preview] = previews_offered(first)
+    second = example.look(preview).err
+    assert "tests/test_build.py:1" in last_screen(second)
+    done = example.run(second.splitlines()[-1].removeprefix("  python -m migrate "))
+    example.git(*shlex.split(re.search(r"(?m)^  git (add .*)", done.out)[1]))
+
+    assert "resourcemap" not in example.read("build")
+    assert re.findall("(card|tokens|verilog):", example.read("hosts")) == ["card", "tokens", "card"]
+    status = example.spawn(command=["git", "status", "--short"]).out
+    assert [line[:2] for line in status.splitlines()] == ["A ", "M ", "M ", "M "]
+
+
+@pytest.mark.parametrize("folder", [".", "src"])
+@pytest.mark.parametrize(("ignored", "force"), [("*.bin", False), ("*.json", True)])
+def test_the_line_that_stages_the_files_works_from_here(repo, folder, ignored, force):
+    report = json.loads(
+        repo.write({".gitignore": ignored}).commit().run(f"{folder} --format json").out
+    )
+    words = shlex.split(report["add_command"])
+    assert ("-f" in words) == force
+    repo.git(*words[1:])
+    staged = repo.spawn(command=["git", "diff", "--cached", "--name-only"]).out.split()
+    assert staged == [".resourcemap-baseline.json", PATHS["hosts"], PATHS["resources"]]
+
+
 def test_a_suggested_command_survives_a_backtick_in_a_name(repo):
-    repo.write(resources='- {name: "a`b", resourcemap: [{value: 1, location: all}]}\n')
+    repo.write(resources='- {name: "a`b", resourcemap: [{value: x, location: all}]}\n')
     [preview] = previews_offered(repo.look("--dry-run").err)
-    assert repo.spawn(command=["bash", "-c", f"python -m migrate {preview}"]).says("3 values")
+    assert repo.spawn(command=["bash", "-c", f"python -m migrate {preview} --server all"]).says(
+        "3 values"
+    )
 
 
 def test_the_last_screen_shows_what_a_pool_would_be_multiplied_to_and_what_it_was(repo):
@@ -89,15 +141,15 @@ def test_the_last_screen_shows_what_a_pool_would_be_multiplied_to_and_what_it_wa
     def screen(arguments):
         return " ".join(last_screen(repo.look(arguments).err).split())
 
-    assert "seats (75 in all if per host)" in screen("--dry-run")
-    assert "none is a pool: seats 0 -> 75." in screen("--dry-run --per-host seats")
+    assert "If each has 25, which makes 75 in the cluster" in screen("--dry-run")
+    assert "none is a pool: seats 0 -> 75." in screen("--dry-run --per-host seats --server all")
 
 
 def test_a_conflict_that_per_host_would_bring_is_told_beforehand(repo):
-    repo.write(resources="resources:\n" + resource("slots", "Numeric", 4, "[node02, node03]"))
+    repo.write(resources="resources:\n" + resource("slots", "String", 4, "[node02, node03]"))
     result = repo.look("--dry-run")
     assert result.says("it would conflict on node02 (the map says 4, hosts.yaml 8).")
-    assert result.says("would block slots; see further up.")
+    assert result.says("A live value conflicts with slots.")
 
 
 def test_a_preview_with_park_still_asks_about_the_maps_that_it_would_park(repo):
@@ -106,7 +158,7 @@ def test_a_preview_with_park_still_asks_about_the_maps_that_it_would_park(repo):
     screen = " ".join(last_screen(result.err).split())
     assert "do not go live: seats, gpu_model, tapes, fast" in screen
     [preview] = previews_offered(result.err)
-    assert repo.look(preview).says("10 values on 3 hosts")
+    assert repo.look(f"{preview} --server all").says("7 values on 3 hosts")
     assert previews_offered(repo.run("--park").out) == []
     assert repo.look("--dry-run --per-host fast").says("If it was parked, uncomment it first")
 
@@ -161,7 +213,8 @@ def test_a_check_with_no_baseline_says_how_to_start(repo):
 
 def test_advice_on_a_leftover_is_given_once(example):
     assert not example.look("--dry-run --only gpus").says("--per-host")
-    assert example.run().says("--per-host verilog")
+    assert example.look("--dry-run").says("--per-host verilog")
+    assert not example.run().says("Still to decide")
     again = example.look()
     assert again.says("still without effect: scratch, verilog")
     assert not any(map(again.says, ["--per-host", "--park", "run time"]))

@@ -45,6 +45,10 @@ class _Key(NamedTuple):
     section: str  # empty if the key is for no section in particular
     name: str
 
+    @property
+    def is_for_hosts(self) -> bool:
+        return not self.section or is_host_list(self.section)
+
 
 class AllowList(NamedTuple):
     """What one script says about the allow-list."""
@@ -80,7 +84,7 @@ def read_allow_list(source: Source) -> AllowList:
     listed = [_start_of(source, element.node) for element in listings]
     offsets = sorted(listed + computed)
     other_keys = {key.name for key in keys} - {MAP_KEY, ""}
-    tolerated = {key.name for key in keys if not key.section or is_host_list(key.section)}
+    tolerated = {key.name for key in keys if key.is_for_hosts}
     return AllowList(source, tree, bool(values), listings, computed, offsets, other_keys, tolerated)
 
 

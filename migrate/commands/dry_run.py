@@ -1,6 +1,7 @@
 """`--dry-run`: plan and describe the migration, and prove it in a copy if there is a builder."""
 
 from migrate.child import Child
+from migrate.commands.next_steps import failures_of_bare_check, new_map_failure
 from migrate.drift.accepting import is_returned_map
 from migrate.drift.baseline import Accepted
 from migrate.drift.ratchet import match
@@ -9,7 +10,7 @@ from migrate.pipeline.planning import Plan, plan_repository
 from migrate.pipeline.survey import Survey
 from migrate.plan.decision import Outcome
 from migrate.reports.plan_report import describe
-from migrate.reports.report import Report
+from migrate.reports.report import CheckFailure, Report
 from migrate.repository.files import Repository
 from migrate.repository.schema import live_fields
 
@@ -26,30 +27,29 @@ def dry_run(repository: Repository, options: Options, child: Child) -> Report:
 
     if report.changes:
         failing = _drift_that_remains(survey, plan)
-        return report._replace(next_command=options.command(), check_fails_on=failing)
+        return report._replace(next_command=options.command(), check_failures=failing)
     if report.exit_code:
         return report
     # There is nothing to migrate, so the files are final and a real check can be run on them.
-    from migrate.commands.next_steps import codes_of_bare_check
-
-    failing = codes_of_bare_check(options)
+    failing = failures_of_bare_check(options)
     check = options.bare_check().command("check") if failing else None
-    return report._replace(next_command=check, check_fails_on=failing)
+    return report._replace(next_command=check, check_failures=failing)
 
 
-def _drift_that_remains(survey: Survey, plan: Plan) -> list[str]:
-    """The codes that --check will fail on after this migration, as far as the plan shows them."""
-    codes = set()
+def _drift_that_remains(survey: Survey, plan: Plan) -> list[CheckFailure]:
+    """What --check will fail on after this migration, as far as the plan shows it."""
+    failures = []
     for name in live_fields(survey.schema):
         if Accepted("wire-field", field=name) not in plan.baseline:
-            codes.add("live-wire-field")
+            failures.append(CheckFailure("live-wire-field", f"{name} is live in the schema"))
     if not survey.baseline.exists:  # The first migration accepts every map that stays.
-        return sorted(codes)
+        return failures
 
     for each in plan.clusters:
         for decision in each.decisions:
             is_leftover = decision.outcome in (Outcome.STAYS, Outcome.SKIPPED)
             if is_leftover and match(decision.resource, plan.baseline).new:
                 is_returned = is_returned_map(decision, each.cluster.inventory, survey.baseline)
-                codes.add("unfolded-entry" if is_returned else "new-leftover")
-    return sorted(codes)
+                code = "unfolded-entry" if is_returned else "new-leftover"
+                failures.append(new_map_failure(code, decision.resource.name))
+    return failures

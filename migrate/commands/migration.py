@@ -23,4 +23,4 @@ def migrate(repository: Repository, options: Options, child: Child) -> Report:
             report = describe(survey, plan)
             if not report.exit_code:
                 report = write_changes(repository, plan.changes, report)
-        return with_next_steps(options, report)
+        return with_next_steps(options, survey.found.listing, report)

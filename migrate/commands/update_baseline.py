@@ -11,6 +11,7 @@ from migrate.drift.snapshot import snapshot_diff
 from migrate.findings import FAILURE, FATAL, Stop, attempt, worst
 from migrate.options import Options
 from migrate.pipeline.blockers import writes_outside
+from migrate.pipeline.other_files import with_names_found_elsewhere
 from migrate.pipeline.recorded_options import with_typed_options
 from migrate.pipeline.snapshots import snapshot_updates
 from migrate.pipeline.survey import Survey, present_in
@@ -29,17 +30,16 @@ def update_baseline(repository: Repository, options: Options) -> Report:
         try:
             survey = survey_repository(repository, options)
         except Stop as stop:
-            report = _repairs_alone(repository, options, stop)
-        else:
-            report = _accept(survey)
-        return with_next_steps(options, report)
+            return _repairs_alone(repository, options, stop)
+        return with_next_steps(options, survey.found.listing, _accept(survey))
 
 
 def _repairs_alone(repository: Repository, options: Options, stop: Stop) -> Report:
     """With a broken decision, accept nothing new, but still settle a conflict or follow a move."""
     if worst(stop.findings) == FATAL:
         return Report(stop.findings)
-    baseline = open_baseline(repository, options, list_checkout(repository.root))
+    checkout = list_checkout(repository.root)
+    baseline = open_baseline(repository, options, checkout)
     if not baseline.repairs:
         return Report(stop.findings)
     changes = baseline.changes(baseline.lines)
@@ -50,7 +50,7 @@ def _repairs_alone(repository: Repository, options: Options, stop: Stop) -> Repo
         baseline=BaselineSummary.between(baseline.source.path, baseline.lines, baseline.lines),
         notes=[*_repair_notes(baseline), note],
     )
-    return write_changes(repository, changes, report)
+    return with_next_steps(options, checkout, write_changes(repository, changes, report))
 
 
 def _accept(survey: Survey) -> Report:
@@ -60,6 +60,8 @@ def _accept(survey: Survey) -> Report:
     for decision in decisions:
         # What merely blocks a fold is no error here: that map is not accepted, and a note says so.
         findings += [each for each in decision.findings if each.level != FAILURE]
+    for cluster in survey.clusters:
+        findings = with_names_found_elsewhere(survey, cluster, findings)
     if worst(findings) == FATAL:
         return Report(findings)
 

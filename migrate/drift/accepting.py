@@ -28,10 +28,10 @@ _LINE_KINDS: dict[Outcome, LineKind] = {
 
 
 def after_migration(file: BaselineFile, decisions: list[Decision], present: Present) -> Baseline:
-    """The first migration accepts every map that stays. A later one adds only skips and rules."""
+    """The first migration accepts every map that stays. A later one, only what is asked for."""
     accepted = decisions
     if file.exists:
-        accepted = [decision for decision in decisions if _is_newly_skipped(decision, file)]
+        accepted = [decision for decision in decisions if _is_kept_by_option(decision, file)]
     rules = []
     for decision in decisions:
         for entry, location in decision.fold.rules.items():
@@ -51,7 +51,10 @@ def after_update(file: BaselineFile, decisions: list[Decision], present: Present
     return lines - stale_lines(lines, maps, present)
 
 
-def _is_newly_skipped(decision: Decision, file: BaselineFile) -> bool:
+def _is_kept_by_option(decision: Decision, file: BaselineFile) -> bool:
+    """Whether this run's --split or --skip has said that these entries stay."""
+    if decision.is_part:
+        return decision.outcome is Outcome.STAYS
     is_recorded = map_line(decision.resource, "skip") in file.lines
     return decision.outcome is Outcome.SKIPPED and not is_recorded
 

@@ -44,6 +44,7 @@ def _map_drift(survey: Survey) -> list[Finding]:
 def _new_entries(survey: Survey, stale: Baseline) -> tuple[list[Finding], Baseline]:
     """The findings about maps, and the stale lines that they explain as edited entries."""
     from migrate.drift.new_entries import Adviser, entry_drift, former_lines
+    from migrate.pipeline.other_files import with_names_found_elsewhere
 
     map_counts = Counter(name for file in survey.resources_files for name in file.mapped)
     namesakes = {name for name, count in map_counts.items() if count > 1}
@@ -55,7 +56,8 @@ def _new_entries(survey: Survey, stale: Baseline) -> tuple[list[Finding], Baseli
             cluster.inventory, survey.baseline, survey.options, namesakes, without_key
         )
         for decision in cluster.decisions():
-            findings += [each for each in decision.findings if each.level == NOTICE]
+            notices = [each for each in decision.findings if each.level == NOTICE]
+            findings += with_names_found_elsewhere(survey, cluster, notices)
             matched = match(decision.resource, survey.baseline.lines)
             if not matched.is_settled:
                 former = former_lines(matched, stale)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:  # Most checks never import the code that reads hosts.
 
 def unknown_resources(given: Options, files: list[ResourcesFile]) -> Iterator[Finding]:
     known = {name for file in files for name in file.types}
-    for field in ("per_host", "skip", "only"):
+    for field in ("per_host", "split", "skip", "only"):
         for name in sorted(set(getattr(given, field)) - known):
             message = f"{flag(field)}: no resource is called {shown(name)}"
             yield Finding("usage", None, message, _remedy_for_resource(field, name, known))

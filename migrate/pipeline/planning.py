@@ -14,6 +14,7 @@ from migrate.layout.resource_search import read_declarations
 from migrate.options import Options
 from migrate.pipeline import blockers
 from migrate.pipeline.cluster_plan import ClusterPlan, plan_cluster
+from migrate.pipeline.other_files import with_names_found_elsewhere
 from migrate.pipeline.recorded_options import with_typed_options
 from migrate.pipeline.survey import Survey, other_maps, present_in
 from migrate.pipeline.survey_clusters import cluster_of, template_maps
@@ -29,7 +30,7 @@ class Plan(NamedTuple):
 
     clusters: list[ClusterPlan]
     staying: list[Decision]  # the maps that are still there afterwards
-    other_maps: list[OtherMap]  # maps elsewhere, which also keep the key in the allow-list
+    other_maps: list[OtherMap]  # maps elsewhere, which the builder may read
     scripts: list[Change]  # the edits that take the key out of the allow-list
     baseline: Baseline  # the baseline's lines afterwards
     changes: list[Change]  # every edit in the order of writing, or none if the run must stop
@@ -60,12 +61,12 @@ def plan_migration(survey: Survey, child: Child, clusters: list[ClusterPlan]) ->
     findings = list(survey.findings)
     for cluster in clusters:
         decisions += cluster.decisions
-        findings += cluster.findings
+        findings += with_names_found_elsewhere(survey, cluster.cluster, cluster.findings)
 
     staying = [decision for decision in decisions if not decision.map_goes]
     elsewhere = _maps_elsewhere(survey, clusters)
     scripts: list[Change] = []
-    if not staying and not elsewhere:
+    if not staying and not keeping_the_key(elsewhere, survey.options.park):
         findings += blockers.computed_allow_lists(survey)
         if not worst(findings):
             scripts, faults = _allow_list_changes(survey, child)
@@ -89,6 +90,13 @@ def plan_migration(survey: Survey, child: Child, clusters: list[ClusterPlan]) ->
     if worst(findings):
         changes = []
     return Plan(clusters, staying, elsewhere, scripts, baseline, changes, findings)
+
+
+def keeping_the_key(elsewhere: list[OtherMap], parks: bool) -> list[OtherMap]:
+    """The maps that the allow-list must go on allowing. With --park, tests are to be updated."""
+    if not parks:
+        return elsewhere
+    return [other for other in elsewhere if not other.in_test]
 
 
 def _that_exist(changes: Iterable[Change | None]) -> list[Change]:

@@ -91,7 +91,7 @@ def _parse_resources_if_needed(survey: Survey, paths: ClusterPaths) -> Resources
     # A file with no map may be a template that is not YAML at all, so its faults are ignored.
     # Only its resources' names could matter, and only to an option that names one.
     given = survey.given
-    if given.skip or given.per_host or given.only:
+    if given.skip or given.per_host or given.split or given.only:
         file, _faults = attempt(read_declarations, source, with_rules)
         return file
     return None

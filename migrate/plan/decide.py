@@ -1,4 +1,4 @@
-"""Deciding what becomes of a map. It folds whole or stays whole."""
+"""Deciding what becomes of a map. It folds whole or stays whole, unless `split` divides it."""
 
 from collections.abc import Iterator
 
@@ -12,8 +12,6 @@ from migrate.plan.classify import Kind, kind_of, parse_location
 from migrate.plan.decision import Decision, Fold, Outcome
 from migrate.plan.folding import plan_fold
 from migrate.wording import names_listed
-
-_BLOCKS_NOTHING = "This blocks nothing while the map stays where it is."
 
 
 def decide(resource: Resource, inventory: Inventory, options: Options) -> Decision:
@@ -50,10 +48,10 @@ def _intended_outcome(resource: Resource, kind: Kind, options: Options) -> Outco
     """The outcome by the map's kind and the options. A fold may still turn out to be blocked."""
     if resource.name in options.skip:
         return Outcome.SKIPPED
-    is_for_this_run = resource.name in options.only if options.only else options.mode != "freeze"
+    is_due = is_for_this_run(resource, options)
     if kind in (Kind.DYNAMIC, Kind.SHARED):
-        return Outcome.PARKED if options.park and is_for_this_run else Outcome.STAYS
-    if not is_for_this_run:
+        return Outcome.PARKED if options.park and is_due else Outcome.STAYS
+    if not is_due:
         return Outcome.PENDING
     if kind is Kind.MALFORMED:
         return Outcome.BLOCKED
@@ -62,24 +60,28 @@ def _intended_outcome(resource: Resource, kind: Kind, options: Options) -> Outco
     return Outcome.FOLDS
 
 
+def is_for_this_run(resource: Resource, options: Options) -> bool:
+    return resource.name in options.only if options.only else options.mode != "freeze"
+
+
 def _leftover_notices(resource: Resource, inventory: Inventory) -> Iterator[Finding]:
     """Point out the mistakes in a map that stays: unknown keys, and hosts that do not exist."""
     for entry in resource.entries:
         if entry.unknown_keys:
             keys = names_listed(entry.unknown_keys)
             problem = f"besides `value` and `location`, this entry has {keys}"
-            remedy = f"{_BLOCKS_NOTHING} To fold it, first move that into a comment."
+            remedy = "That does no harm here. If you ever fold this map, first make it a comment."
             yield resource.finding("leftover-key", entry.offset, problem, remedy)
-        missing = _missing_hosts(entry, inventory.index)
+        missing = missing_hosts(entry, inventory.index)
         # Behind an include, the hosts may exist after all.
         if missing and not inventory.unread:
             names = names_listed(ranges.in_brief(missing))
             problem = f"{inventory.source.path} has no host {names}"
-            remedy = f"{_BLOCKS_NOTHING} To fold it, correct the name or add `--park-unknown`."
+            remedy = "If the host is gone, you can remove it from this map. If not, correct it."
             yield resource.finding("leftover-host", entry.offset, problem, remedy)
 
 
-def _missing_hosts(entry: Entry, index: HostIndex) -> list[str]:
+def missing_hosts(entry: Entry, index: HostIndex) -> list[str]:
     missing = []
     for name in parse_location(entry, index).named:
         missing += [host for host in index.listed(name) if not index.match(host)]

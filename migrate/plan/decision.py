@@ -44,7 +44,7 @@ class Fold:
 
 
 class Decision(NamedTuple):
-    """What becomes of one map."""
+    """What becomes of one map, or of one part of a split map."""
 
     resource: Resource
     kind: Kind  # of the map as a whole
@@ -52,6 +52,7 @@ class Decision(NamedTuple):
     outcome: Outcome
     fold: Fold
     findings: list[Finding]
+    is_part: bool = False  # --split made two maps of one, and `resource` has one part's entries
 
     @property
     def map_goes(self) -> bool:

@@ -16,6 +16,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from migrate.cluster.hosts_file import HostsFile
+from migrate.cluster.model import Entry
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.cluster.roster import Roster
 from migrate.plan.decision import Decision
@@ -25,7 +26,7 @@ from migrate.vocabulary import MAP_KEY, plain
 from migrate.wording import shown
 from migrate.yamltext.comments import comment_parts, comment_texts
 from migrate.yamltext.equality import Comparison
-from migrate.yamltext.nodes import Document
+from migrate.yamltext.nodes import NOTHING, Document, Node, resolve
 
 
 def prove_hosts(old: HostsFile, new: HostsFile, decisions: list[Decision]) -> None:
@@ -100,7 +101,7 @@ def _prove_other_fields(
 
 
 def prove_resources(old: ResourcesFile, new: ResourcesFile, decisions: list[Decision]) -> None:
-    """Stop unless resources.yaml loses exactly the maps that are planned to go."""
+    """Stop unless resources.yaml loses exactly the maps and entries that are planned to go."""
     old_names = [record.name for record in old.records]
     new_names = [record.name for record in new.records]
     if old_names != new_names:
@@ -109,14 +110,26 @@ def prove_resources(old: ResourcesFile, new: ResourcesFile, decisions: list[Deci
         raise proof_failure(old.document, 0, "data outside the resources would change")
 
     comparison = Comparison()
-    losing_their_map = {decision.resource.name for decision in decisions if decision.map_goes}
+    going = {each.resource.name for each in decisions if each.map_goes}
+    staying = {each.resource.name: each.resource for each in decisions if not each.map_goes}
     for before, after in zip(old.records, new.records, strict=True):
         expected = dict(before.fields)
-        if before.name in losing_their_map:
-            del expected[MAP_KEY]
-        if not comparison.same_fields(expected, after.fields):
+        found = dict(after.fields)
+        keeps_entries = True
+        if before.name in going:
+            old_map = expected.pop(MAP_KEY)
+            if before.name in staying:  # the map is split
+                kept = _nodes_of(staying[before.name].entries, old_map)
+                new_map = resolve(found.pop(MAP_KEY, NOTHING))
+                keeps_entries = comparison.same_lists(kept, new_map.children)
+        if not (keeps_entries and comparison.same_fields(expected, found)):
             problem = f"{shown(before.name)} would change"
             raise proof_failure(old.document, before.node.start, problem)
+
+
+def _nodes_of(entries: list[Entry], whole_map: Node) -> list[Node]:
+    offsets = {entry.offset for entry in entries}
+    return [node for node in resolve(whole_map).children if node.start in offsets]
 
 
 def prove_comments(hosts: tuple[Document, Document], resources: tuple[Document, Document]) -> None:

@@ -13,10 +13,10 @@ from migrate.pipeline.planning import Plan
 from migrate.pipeline.survey import Survey
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Outcome
+from migrate.plan.totals import totals
 from migrate.reports.map_notes import MOST_HOSTS_IN_A_NOTE, fold_notes, reasons_to_stay
-from migrate.reports.open_choices import fold_if_per_host, is_news
+from migrate.reports.open_choices import is_news
 from migrate.reports.report import ClusterSummary, Placement, ResourceSummary
-from migrate.reports.totals import total_after, totals
 from migrate.vocabulary import NUMERIC, STRING
 from migrate.wording import listed, names_listed, shown
 from migrate.yamltext.paths import WHOLE, patterns
@@ -140,8 +140,6 @@ def _resource_summary(survey: Survey, cluster: Cluster, decision: Decision) -> R
     gains: Counter[Value] = Counter()
     placements = []
     notes = []
-    total_if_per_host = None
-    blocks_if_per_host = False
     if decision.outcome is Outcome.FOLDS:
         hosts_by_value = grouped((entry.value, host) for host, entry in decision.fold.gains.items())
         for value, hosts in hosts_by_value.items():
@@ -153,11 +151,7 @@ def _resource_summary(survey: Survey, cluster: Cluster, decision: Decision) -> R
             text = None if entry.value is NO_VALUE else str(entry.value)
             placements.append(Placement(text, entry.location))
         if needs_explaining:
-            if_per_host = fold_if_per_host(cluster, decision)
-            notes = reasons_to_stay(decision, if_per_host, survey.options.per_host)
-            if if_per_host:
-                total_if_per_host = total_after(resource, cluster.inventory, if_per_host)
-                blocks_if_per_host = bool(if_per_host.dropped or if_per_host.parked)
+            notes = reasons_to_stay(decision, cluster.inventory, cluster.options)
     total = totals(resource, cluster.inventory, gains)
     return ResourceSummary(
         name=resource.name,
@@ -169,8 +163,7 @@ def _resource_summary(survey: Survey, cluster: Cluster, decision: Decision) -> R
         placements=placements,
         notes=notes,
         is_news=needs_explaining,
-        total_if_per_host=total_if_per_host,
-        blocks_if_per_host=blocks_if_per_host,
+        is_split=decision.is_part,
         is_multiplied=Kind.SHARED in decision.entry_kinds and not total.counts_hosts,
         dropped=len(decision.fold.dropped),
     )

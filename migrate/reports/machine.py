@@ -13,7 +13,7 @@ from migrate.grouping import grouped
 from migrate.options import Options
 from migrate.reports.report import ClusterSummary, MessageSummary, Report, ResourceSummary
 from migrate.repository.listing import checkout_top
-from migrate.repository.other_maps import Mention
+from migrate.repository.mentions import Mention
 from migrate.wording import printable
 
 REPORT_VERSION = 1
@@ -23,6 +23,7 @@ _GITLAB_SEVERITIES = {NOTICE: "info", FAILURE: "major", FATAL: "blocker"}
 
 def render_json(report: Report, options: Options) -> str:
     mentioning_files = {mention.path for mention in report.mentions}
+    failing_codes = {failure.code for failure in report.check_failures}
     data = {
         "version": REPORT_VERSION,
         "mode": options.mode or None,
@@ -35,11 +36,14 @@ def render_json(report: Report, options: Options) -> str:
         "messages": list(map(_message, report.messages)),
         "mentions": sorted(mentioning_files),
         "mention_lines": list(map(_mention, report.mentions)),
+        "uses": list(map(_mention, report.uses)),
+        "tests_to_update": report.tests_to_update,
         "notes": report.notes,
         "accepted": report.accepted,
         "uncommitted": report.uncommitted,
-        "check_fails_on": report.check_fails_on,
+        "check_fails_on": sorted(failing_codes),
         "written": report.written_paths,
+        "add_command": report.add_command,
         "patch": report.patch,
         "next_command": None if report.exit_code else report.next_command,
     }
@@ -100,7 +104,7 @@ def _resource(resource: ResourceSummary) -> dict[str, Any]:
             hosts = ranges.in_brief(hosts)
         placements.append({"value": placement.value, "hosts": hosts})
     fields = "name", "kind", "outcome", "total_before", "total_after", "total_counts_hosts", "notes"
-    return _only(resource, *fields) | {"placements": placements}
+    return _only(resource, *fields) | {"is_split": resource.is_split, "placements": placements}
 
 
 def render_github(report: Report, options: Options) -> str:

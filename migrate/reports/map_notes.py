@@ -3,13 +3,15 @@
 Each follows the names of the resources that it is about, as in `scratch, tmp: Hosts report ...`.
 """
 
-from collections.abc import Collection
-
+from migrate.cluster.inventory import Inventory
 from migrate.cluster.ranges import hosts_listed
 from migrate.cluster.values import Value
 from migrate.grouping import grouped
+from migrate.options import Options
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Fold, Outcome
+from migrate.plan.pools import fold_if_per_host, may_be_per_host
+from migrate.plan.split import can_split
 from migrate.vocabulary import BOOLEAN
 from migrate.wording import listed
 
@@ -19,6 +21,8 @@ MOST_HOSTS_IN_A_NOTE = 12
 def fold_notes(decision: Decision) -> list[str]:
     fold = decision.fold
     notes = []
+    if decision.is_part:
+        notes.append("Only the entries for single hosts fold, because of --split.")
     if Kind.SHARED in decision.entry_kinds:
         notes.append("Each host gets the whole value, because of --per-host.")
     if fold.present:
@@ -46,38 +50,36 @@ def _dropped_values(fold: Fold) -> list[str]:
     ]
 
 
-def reasons_to_stay(
-    decision: Decision, if_per_host: Fold | None, per_host_names: Collection[str]
-) -> list[str]:
-    """`if_per_host` is how the map would fold with --per-host, if it may be meant that way."""
+def reasons_to_stay(decision: Decision, inventory: Inventory, options: Options) -> list[str]:
     if decision.outcome is Outcome.SKIPPED:
         return ["Skipped. To fold it later, delete its `skip` line from the baseline."]
     if decision.outcome is Outcome.PENDING:
         return ["Waits for a later run."]
     if decision.outcome not in (Outcome.STAYS, Outcome.PARKED):
         return []
-    reasons = _why_not_per_host(decision)
-    if decision.resource.name in per_host_names:
+    resource = decision.resource
+    reasons = [_why_not_per_host(decision)]
+    if can_split(decision, inventory.index):
+        reasons.append("Its entries for single hosts fold only with --split.")
+    elif Kind.PER_HOST in decision.entry_kinds:
+        reasons.append("Its entries for single hosts cannot fold without the others.")
+    if resource.name in options.per_host:
         reasons.append("--per-host makes no difference to it.")
-    if if_per_host:
-        reasons += _conflicts_if_per_host(if_per_host)
+    if resource.name in options.split and not decision.is_part:
+        reasons.append("--split makes no difference, since no entry has a value for one host.")
+    if may_be_per_host(decision):
+        reasons += _conflicts_if_per_host(fold_if_per_host(resource, inventory, options))
     return reasons
 
 
-def _why_not_per_host(decision: Decision) -> list[str]:
+def _why_not_per_host(decision: Decision) -> str:
     if decision.resource.dynamic:
-        return ["Hosts report it at run time, so there is no static value to move."]
+        return "Hosts report it at run time, so there is no static value to move."
     if decision.kind is Kind.DYNAMIC:
-        reasons = [_no_value(decision)]
-    elif decision.resource.is_pool:
-        reasons = ["The resource is declared as shared, so all of its hosts share one value."]
-    else:
-        reasons = ["One entry covers a set of hosts, which LSF reads as one value that they share."]
-    if Kind.PER_HOST in decision.entry_kinds:
-        reasons.append(
-            "Its entries for single hosts stay too, because a map moves only as a whole."
-        )
-    return reasons
+        return _no_value(decision)
+    if decision.resource.is_pool:
+        return "The resource is declared as shared, so all of its hosts share one value."
+    return "One entry covers a set of hosts, which LSF reads as one value that they share."
 
 
 def _conflicts_if_per_host(fold: Fold) -> list[str]:

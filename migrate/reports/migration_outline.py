@@ -3,8 +3,8 @@
 from migrate.options import Options
 from migrate.reports import passages, tables
 from migrate.reports.blocks import Command, Heading, Outline, Passage, Sentence
-from migrate.reports.report import PerHostQuestion, Report, ResourceSummary
-from migrate.wording import counted, listed, names_listed, shown
+from migrate.reports.report import Report, ResourceSummary
+from migrate.wording import counted, listed, shown
 
 _MOST_NAMES = 4  # in a sentence of the last screen, which has few lines to spare
 _MOST_MULTIPLIED = 6
@@ -32,10 +32,15 @@ def pull_request_outline(report: Report, options: Options) -> Outline:
 
 def _not_moved(report: Report) -> Passage:
     resources = [resource for cluster in report.clusters for resource in cluster.resources]
-    names = [each.name for each in resources if each.outcome not in ("folds", "removed")]
+    names = [_leftover(each) for each in resources if each.outcome not in ("folds", "removed")]
     if not names:
         return []
-    return [Sentence(f"Not moved, and still without effect: {names_listed(names, most=12)}.")]
+    return [Sentence(f"Not moved, and still without effect: {listed(names, most=12)}.")]
+
+
+def _leftover(resource: ResourceSummary) -> str:
+    name = shown(resource.name)
+    return f"the rest of {name}" if resource.is_split else name
 
 
 def blocked_plan(report: Report) -> list[Passage]:
@@ -55,7 +60,7 @@ def _background(report: Report) -> list[Passage]:
 
 def _headline(report: Report) -> list[Passage]:
     live = [tables.going_live(cluster, is_blocked=False) for cluster in report.clusters]
-    return [*live, *map(tables.effects, report.messages)]
+    return [*live, tables.uses(report.uses), *map(tables.effects, report.messages)]
 
 
 def _recap(report: Report) -> Passage:
@@ -73,68 +78,46 @@ def _recap(report: Report) -> Passage:
         text += f" Totals: {_totals(folding, _MOST_NAMES)}."
     if dropped := sum(resource.dropped for resource in folding):
         text += f" --prefer-hosts drops {counted(dropped, 'value')}."
+    if report.uses:
+        text += ' Also check the lines under "Used by".'
     return [Heading(text)]
 
 
 def _totals(resources: list[ResourceSummary], most: int) -> str:
-    return listed([f"{shown(each.name)} {tables.total_change(each)}" for each in resources], most)
+    return listed(list(map(_total, resources)), most, "resource")
+
+
+def _total(resource: ResourceSummary) -> str:
+    if resource.total_counts_hosts:
+        return f"{shown(resource.name)} on {counted(int(resource.total_after), 'host')}"
+    return f"{shown(resource.name)} {tables.total_change(resource)}"
 
 
 def _verdict(report: Report) -> Passage:
-    return passages.proofs(report) + [Sentence(line, "build.py") for line in report.build]
+    build: Passage = [Sentence(line, "build.py") for line in report.build]
+    return passages.proofs(report) + build + passages.tests_to_update(report)
 
 
 def _parked(report: Report) -> Passage:
     resources = [resource for cluster in report.clusters for resource in cluster.resources]
-    names = [resource.name for resource in resources if resource.outcome == "parked"]
+    names = [_leftover(resource) for resource in resources if resource.outcome == "parked"]
     if not names:
         return []
-    text = f"These maps become comments, and do not go live: {names_listed(names)}."
-    return [Sentence(text, "Parked")]
+    return [Sentence(f"These maps become comments, and do not go live: {listed(names)}.", "Parked")]
 
 
 def open_choices(report: Report) -> Passage:
-    choices: Passage = []
-    if question := report.per_host_question:
-        choices.append(Sentence(_question_in_words(question)))
-        choices.append(Sentence(_lead_in_to_preview(question)))
-        choices += map(Command, question.preview_commands)
+    choices = report.choices
+    passage: Passage = list(map(Sentence, choices.questions))
+    if choices.previews:
+        lead = "To preview these options, run:"
         if report.exit_code:
-            choices.append(Sentence("Add to it the options that the errors above ask for."))
-    if report.can_park:
-        text = "To turn the maps that stay into comments, and update build.py, add --park."
-        choices.append(Sentence(text))
-    if not choices:
+            lead = "Add what the errors above ask for to this preview, and run it:"
+        passage += map(Sentence, [*choices.suggestions, lead])
+        passage += map(Command, choices.previews)
+    if not passage:
         return []
-    return [Heading("Still to decide"), *choices]
-
-
-def _question_in_words(question: PerHostQuestion) -> str:
-    sentences = ["Does each host have the whole value, or do the hosts share it as a pool?"]
-    if question.likely:
-        names = names_listed(question.likely, _MOST_NAMES)
-        sentences.append(f"Text and flags are probably per host: {names}.")
-    if question.possible:
-        amounts = [_with_total(name, total) for name, total in question.possible.items()]
-        sentences.append(f"Numbers can be either: {listed(amounts, _MOST_NAMES)}.")
-    if question.would_block:
-        names = names_listed(question.would_block, _MOST_NAMES)
-        sentences.append(f"A conflict or an unknown host would block {names}; see further up.")
-    return " ".join(sentences)
-
-
-def _lead_in_to_preview(question: PerHostQuestion) -> str:
-    if not question.possible:
-        return "To preview the value on each host, run:"
-    if len(question.likely) + len(question.possible) == 1:
-        return "For a pool, do nothing. To preview the whole value on each host, run:"
-    return "Delete `--per-host NAME` for each real pool from the next line, then run it:"
-
-
-def _with_total(name: str, total: str | None) -> str:
-    if total is None:
-        return shown(name)
-    return f"{shown(name)} ({total} in all if per host)"
+    return [Heading("Still to decide"), *passage]
 
 
 def _undoing(report: Report) -> Passage:
@@ -154,28 +137,39 @@ def _undoing(report: Report) -> Passage:
 
 def _next_step(report: Report, options: Options) -> Passage:
     if not report.changes:
-        if options.mode == "dry-run" and not report.check_fails_on:
-            return [Sentence("Nothing to do.")]
-        return passages.ci_advice(report, options, "Nothing to do.")
+        return _after_no_change(report, options)
     if options.mode == "dry-run":
         return _after_dry_run(report, options)
     written = passages.files_written(report)
     if not report.unproved:
-        files = "this file" if len(report.written) == 1 else "these files"
-        return written + passages.ci_advice(report, options, f"Done. Commit {files}.")
+        return written + passages.ci_advice(report, options, "The migration is done")
     warning = (
         f"Written, but unproved. {_unproved_style(report)} "
         "Before you commit, check that your build command sends them:"
     )
     proving = Command(options.bare_check().command("check", verify="COMMAND"))
-    return [*written, Sentence(warning), proving, *passages.ci_advice(report, options)]
+    return [Sentence(warning), proving, *written, *passages.ci_advice(report, options)]
+
+
+def _after_no_change(report: Report, options: Options) -> Passage:
+    is_preview = options.mode == "dry-run"
+    if report.check_failures:
+        lead = "Nothing would change" if is_preview else "Nothing was changed"
+        return passages.ci_advice(report, options, lead)
+    if is_preview:
+        return [Sentence("Nothing to do.")]
+    return passages.ci_advice(report, options, "Nothing to do")
 
 
 def _after_dry_run(report: Report, options: Options) -> Passage:
     text = f"Dry run: {counted(len(report.changes), 'file')} would change."
-    if report.check_fails_on:
-        text += f" CI will fail on {listed(report.check_fails_on)} even then."
-    return [Sentence(f"{text} To make this change, run:"), Command(options.command())]
+    if report.check_failures:
+        text += f" `--check` would still fail, because {passages.why_check_fails(report)}."
+    text += (
+        " To get the pull request's text, add `--format markdown > ../pr.md` to the command below."
+        " To make this change, run:"
+    )
+    return [Sentence(text), Command(options.command())]
 
 
 def _unproved_style(report: Report) -> str:

@@ -1,116 +1,212 @@
-"""What the user may still want to decide about the maps that stay."""
+"""What a preview leaves to decide about the maps that stay, and the line that previews it.
+
+That line has only the options that cannot give a host a wrong value. --per-host for an amount
+could, because it multiplies a pool, so a sentence asks about each of those instead.
+"""
+
+from typing import NamedTuple
 
 from migrate.cluster.model import Resource
-from migrate.cluster.values import possible_numbers
 from migrate.drift.accepting import is_accepted_pool
 from migrate.drift.ratchet import match
-from migrate.findings import worst
 from migrate.grouping import grouped
 from migrate.options import Options
 from migrate.pipeline.cluster_reading import Cluster
-from migrate.pipeline.planning import Plan
+from migrate.pipeline.planning import Plan, keeping_the_key
 from migrate.pipeline.survey import Survey
-from migrate.plan.classify import Kind
-from migrate.plan.decide import decide
-from migrate.plan.decision import Decision, Fold, Outcome
-from migrate.reports.report import ClusterSummary, PerHostQuestion, ResourceSummary
+from migrate.plan import pools
+from migrate.plan.decide import is_for_this_run
+from migrate.plan.decision import Decision, Outcome
+from migrate.plan.split import can_split, decide_maps
+from migrate.plan.totals import total_after
+from migrate.reports.report import Choices
 from migrate.repository.schema import live_fields
-from migrate.vocabulary import NUMERIC, UNTYPED
+from migrate.wording import listed, names_listed, option, shown
+
+_MOST_NAMES = 4  # in a sentence of the last screen, which has few lines to spare
+_MOST_QUESTIONS = 2  # further amounts share a sentence, unless they need other options
+# By the code of a finding, what to expect from the suggested preview.
+_WARNINGS = {
+    "conflict": "A live value conflicts with {}. Correct one, or keep it with `--prefer-hosts`.",
+    "unknown-host": "{} names a host that is unknown or runs no jobs. Correct that first.",
+    "unconfirmed": "For {}, also name the hosts that run jobs, with `--server HOSTS`.",
+}
+
+
+class _Offer(NamedTuple):
+    """An option that would fold some or all of one map."""
+
+    field: str  # of `Options`
+    resource: Resource
+    cluster: Cluster
 
 
 def is_news(survey: Survey, decision: Decision) -> bool:
     """Whether the user asked about this map, or has not been told of it before."""
     if survey.options.only:
         return decision.resource.name in survey.options.only
-    return decision.map_goes or not match(decision.resource, survey.baseline.lines).is_settled
+    if decision.map_goes or decision.is_part:
+        return True
+    return not match(decision.resource, survey.baseline.lines).is_settled
 
 
-def can_park(survey: Survey, plan: Plan) -> bool:
-    """Whether to offer --park: it would run, and would let the key leave the allow-list."""
-    has_key = any(script.offsets for script in survey.scripts)
-    if not has_key or plan.other_maps or live_fields(survey.schema):
-        return False
-    if any(decision.outcome is not Outcome.STAYS for decision in plan.staying):
-        return False
-    return any(is_news(survey, decision) for decision in plan.staying)
+def open_choices(survey: Survey, plan: Plan) -> Choices:
+    questions: list[str] = []
+    totals = []
+    offers = []
+    for cluster, decision in _unfolded_maps(survey, plan):
+        may_be_per_host = _is_open_to_per_host(survey, decision)
+        if may_be_per_host and not pools.is_an_amount(decision.resource):
+            offers.append(_Offer("per_host", decision.resource, cluster))
+            continue
+        splits = can_split(decision, cluster.inventory.index)
+        if splits:
+            offers.append(_Offer("split", decision.resource, cluster))
+        if not may_be_per_host:
+            continue
+        if len(questions) < _MOST_QUESTIONS or splits or decision.resource.has_namesake:
+            questions.append(_question(cluster, decision, splits))
+        else:
+            totals.append(_total_if_per_host(cluster, decision.resource))
+    if totals:
+        lead = "Decide the same for these. In brackets is the total that --per-host would make:"
+        questions.append(f"{lead} {', '.join(totals)}.")
+
+    parks = _can_park(survey, plan, offers)
+    sentences = _explanations(offers) + _warnings(offers)
+    if parks:
+        sentences += _about_parking(plan)
+    return Choices(questions, sentences, _previews(survey.options, offers, parks))
 
 
-def per_host_question(
-    survey: Survey, plan: Plan, clusters: list[ClusterSummary]
-) -> PerHostQuestion | None:
-    pools = _possible_pools(survey, plan)
-    if not pools:
-        return None
-    amounts = [pool for pool in pools if _is_an_amount(pool)]
-    others = [pool for pool in pools if not _is_an_amount(pool)]
-    rows = [row for cluster in clusters for row in cluster.resources]
-    blocking = {row.name for row in rows if row.blocks_if_per_host}
-    blocked = [pool for pool in pools if pool.name in blocking]
-    return PerHostQuestion(
-        likely=_names(others),
-        possible={name: _total_if_per_host(name, rows) for name in _names(amounts)},
-        would_block=_names(blocked),
-        preview_commands=_preview_commands(survey.options, others + amounts),
-    )
+def _unfolded_maps(survey: Survey, plan: Plan) -> list[tuple[Cluster, Decision]]:
+    maps = []
+    for each in plan.clusters:
+        for decision in each.decisions:
+            if decision.outcome in (Outcome.STAYS, Outcome.PARKED) and is_news(survey, decision):
+                maps.append((each.cluster, decision))
+    return maps
 
 
-def _possible_pools(survey: Survey, plan: Plan) -> list[Resource]:
-    """The maps that do not fold, but would with --per-host."""
-    decisions = [decision for cluster in plan.clusters for decision in cluster.decisions]
-    # Once a map has been parked, it is a comment, and --per-host can no longer fold it.
-    is_written = survey.options.mode != "dry-run" and not worst(plan.findings)
-    outcomes = {Outcome.STAYS} if is_written else {Outcome.STAYS, Outcome.PARKED}
-    unfolded = [decision for decision in decisions if decision.outcome in outcomes]
-    return [decision.resource for decision in unfolded if _may_be_per_host(survey, decision)]
-
-
-def fold_if_per_host(cluster: Cluster, decision: Decision) -> Fold | None:
-    """How a pool would fold with --per-host, taking every unmarked host for a server."""
-    resource = decision.resource
-    if decision.kind is not Kind.SHARED or resource.is_pool:
-        return None
-    for entry in resource.entries:
-        for name in entry.location:
-            if "[" in name and cluster.inventory.index.listed(name) == [name]:
-                return None  # the range is too large to list
-    options = cluster.options._replace(
-        per_host=(resource.name,), server=("all",), park_unknown=True, prefer_hosts=True
-    )
-    return decide(resource, cluster.inventory, options).fold
-
-
-def _total_if_per_host(name: str, rows: list[ResourceSummary]) -> str | None:
-    """The resource's total. There is no single one if several clusters have it."""
-    namesakes = [row for row in rows if row.name == name]
-    return namesakes[0].total_if_per_host if len(namesakes) == 1 else None
-
-
-def _may_be_per_host(survey: Survey, decision: Decision) -> bool:
+def _is_open_to_per_host(survey: Survey, decision: Decision) -> bool:
     if not survey.options.only and is_accepted_pool(decision, survey.baseline):
         return False  # whoever accepted the pool has answered this
-    is_pool = decision.kind is Kind.SHARED
-    return is_pool and not decision.resource.is_pool and is_news(survey, decision)
+    return pools.may_be_per_host(decision)
 
 
-def _names(pools: list[Resource]) -> list[str]:
-    return list(dict.fromkeys(pool.name for pool in pools))
+def _question(cluster: Cluster, decision: Decision, splits: bool) -> str:
+    resource = decision.resource
+    per_host = option("--per-host", resource.name)
+    if resource.has_namesake:  # The option would also reach the other cluster's map.
+        per_host += " " + option("--resources", resource.source.path)
+    if_each = f"add `{per_host}`"
+    if splits:
+        if_each += f" in place of `{option('--split', resource.name)}`"
+    return pools.pool_question(decision, cluster.inventory, cluster.options, "do nothing", if_each)
 
 
-def _preview_commands(options: Options, pools: list[Resource]) -> list[str]:
-    """One command for all the pools, unless clusters have maps of one name.
+def _total_if_per_host(cluster: Cluster, resource: Resource) -> str:
+    fold = pools.fold_if_per_host(resource, cluster.inventory, cluster.options)
+    total = total_after(resource, cluster.inventory, fold)
+    if total is None:
+        return shown(resource.name)
+    return f"{shown(resource.name)} ({total})"
 
-    --per-host would reach all of those maps, so then each cluster gets a command of its own.
-    """
-    if not any(pool.has_namesake for pool in pools):
-        return [options.command("dry-run", per_host=_names(pools))]
-    by_file = grouped((pool.source.path, pool) for pool in pools)
+
+def _names(offers: list[_Offer], field: str) -> list[str]:
+    return list(dict.fromkeys(offer.resource.name for offer in offers if offer.field == field))
+
+
+def _explanations(offers: list[_Offer]) -> list[str]:
+    sentences = []
+    if names := names_listed(_names(offers, "per_host"), _MOST_NAMES):
+        sentences.append(f"--per-host folds {names}, since text or a flag cannot be a pool.")
+    if names := names_listed(_names(offers, "split"), _MOST_NAMES):
+        sentences.append(f"--split folds the entries for single hosts in {names}.")
+    return sentences
+
+
+def _warnings(offers: list[_Offer]) -> list[str]:
+    """What the suggested preview would stop on, so that the user can settle it in the same run."""
+    blocked = []
+    for field, resource, cluster in offers:
+        if pools.has_huge_range(resource, cluster.inventory):
+            continue
+        options = cluster.options._replace(split=(resource.name,), per_host=())
+        if field == "per_host":
+            options = options._replace(split=(), per_host=(resource.name,))
+        for decision in decide_maps([resource], cluster.inventory, options):
+            blocked += [(finding.code, resource.name) for finding in decision.findings]
+    names = grouped(dict.fromkeys(blocked))
     return [
-        options.command("dry-run", per_host=_names(own), resources=path)
-        for path, own in by_file.items()
+        warning.format(names_listed(names[code], _MOST_NAMES))
+        for code, warning in _WARNINGS.items()
+        if code in names
     ]
 
 
-def _is_an_amount(resource: Resource) -> bool:
-    if resource.type == UNTYPED:
-        return any(possible_numbers(entry.value.text) for entry in resource.entries)
-    return resource.type == NUMERIC
+def _can_park(survey: Survey, plan: Plan, offers: list[_Offer]) -> bool:
+    """Whether to offer --park: it would run, and is all that the edit of build.py still needs."""
+    if survey.options.park or live_fields(survey.schema) or not _key_can_go(survey, plan):
+        return False
+    leftovers = [each for each in plan.staying if each.outcome is not Outcome.BLOCKED]
+    if not all(_can_be_parked(survey, each) for each in leftovers):
+        return False
+    if leftovers and not any(is_news(survey, each) for each in leftovers):
+        return False  # whoever accepted these maps has chosen to keep them
+    to_fold = [offer for offer in offers if offer.field == "per_host"]
+    return len(leftovers) > len(to_fold) or bool(plan.other_maps)
+
+
+def _key_can_go(survey: Survey, plan: Plan) -> bool:
+    """Whether the codemod can take the key out, and only tests have maps outside the clusters."""
+    if any(script.computed for script in survey.scripts):
+        return False
+    has_key = any(script.listings for script in survey.scripts)
+    return has_key and not keeping_the_key(plan.other_maps, parks=True)
+
+
+def _can_be_parked(survey: Survey, decision: Decision) -> bool:
+    resource = decision.resource
+    for cluster in survey.clusters:
+        if cluster.path == resource.source.path and cluster.resources.document.is_json:
+            return False  # JSON has no comments
+    return decision.outcome is Outcome.STAYS and is_for_this_run(resource, survey.options)
+
+
+def _about_parking(plan: Plan) -> list[str]:
+    sentences = ["--park edits build.py although tests still have maps."]
+    if any(each.outcome is Outcome.STAYS for each in plan.staying):
+        sentences = ["--park turns the maps that stay into comments, and edits build.py."]
+    if tests := listed(tests_with_maps(plan), _MOST_NAMES):
+        sentences.append(f"Tests that use a map may then fail: {tests}.")
+    return sentences
+
+
+def tests_with_maps(plan: Plan) -> list[str]:
+    places = [other.in_test for other in plan.other_maps if other.in_test]
+    return [f"{place.path}:{place.line}" for place in places]
+
+
+def _previews(options: Options, offers: list[_Offer], parks: bool) -> list[str]:
+    """One command for everything, unless clusters have maps of one name.
+
+    An option would reach all of those maps, so then each cluster gets a command of its own.
+    """
+    parking = options._replace(typed={**options.typed, "park": True})
+    parking.typed.pop("approve", None)  # a code covers the differences of one exact change
+    if not any(offer.resource.has_namesake for offer in offers):
+        if not (offers or parks):
+            return []
+        return [_preview(parking if parks else options, offers)]
+    commands = []
+    for path, own in grouped((offer.cluster.path, offer) for offer in offers).items():
+        commands.append(_preview(options, own, resources=path))
+    if parks:
+        commands.append(_preview(parking, []))
+    return commands
+
+
+def _preview(options: Options, offers: list[_Offer], **added: str) -> str:
+    per_host = _names(offers, "per_host")
+    return options.command("dry-run", per_host=per_host, split=_names(offers, "split"), **added)

@@ -40,7 +40,7 @@ def _check_verdict(report: Report) -> Passage:
 def _failure(report: Report) -> Outline:
     """The errors come after the notices, and the open choices after both, to share the next run."""
     background = passages.notices(report)
-    ending: list[Passage] = [[Heading(_failure_verdict(report))]]
+    ending: list[Passage] = [passages.tests_to_update(report), [Heading(_failure_verdict(report))]]
     # Once there are proofs, the plan was sound and only the build or the writing failed.
     if report.exit_code == FAILURE and report.clusters and not report.proofs:
         from migrate.reports.migration_outline import blocked_plan, open_choices

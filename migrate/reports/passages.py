@@ -58,6 +58,14 @@ def proofs(report: Report) -> Passage:
     ]
 
 
+def tests_to_update(report: Report) -> Passage:
+    if not report.tests_to_update:
+        return []
+    places = listed(report.tests_to_update, _MOST_FILES)
+    text = f"Update these tests, because build.py no longer allows their maps: {places}."
+    return [Sentence(text, "Tests")]
+
+
 def bookkeeping(report: Report) -> Passage:
     """What the run does to the baseline, and its notes."""
     passage: Passage = []
@@ -84,14 +92,28 @@ def _baseline_in_words(baseline: BaselineSummary) -> str:
 
 
 def files_written(report: Report) -> Passage:
+    """In a checkout, the files are named by the command that stages them."""
     if not report.written:
         return []
-    return [Sentence(listed(report.written_paths, _MOST_FILES), "Wrote")]
+    if not report.add_command:
+        return [Sentence(listed(report.written_paths, _MOST_FILES), "Wrote")]
+    text = f"Wrote {counted(len(report.written), 'file')}."
+    if report.ignored:
+        text += f" git ignores {listed(report.ignored)}, which CI needs, so this command has -f."
+    return [Sentence(f"{text} To stage the change, run:"), Command(report.add_command)]
 
 
 def ci_advice(report: Report, options: Options, lead: str = "") -> Passage:
     """The check that CI should run, with a warning if it is known to fail."""
-    advice = "Run this in CI:"
-    if report.check_fails_on:
-        advice = f"CI will fail on {listed(report.check_fails_on)}. To see why, run:"
-    return [Sentence(f"{lead} {advice}".strip()), Command(options.bare_check().command("check"))]
+    advice = f"{lead}. Run this in CI:" if lead else "Run this in CI:"
+    if report.check_failures:
+        failing = f"`--check` fails, because {why_check_fails(report)}. For details, run:"
+        advice = f"{lead}, but {failing}" if lead else failing
+    return [Sentence(advice), Command(options.bare_check().command("check"))]
+
+
+def why_check_fails(report: Report) -> str:
+    first, *others = dict.fromkeys(failure.reason for failure in report.check_failures)
+    if others:
+        return f"{first}, and for {counted(len(others), 'more reason')}"
+    return first

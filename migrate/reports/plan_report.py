@@ -3,12 +3,13 @@
 from migrate import progress
 from migrate.allow_list.script import AllowList
 from migrate.cluster.model import Evidence
-from migrate.pipeline.planning import Plan
+from migrate.pipeline.other_files import lines_naming
+from migrate.pipeline.planning import Plan, keeping_the_key
 from migrate.pipeline.survey import Survey
 from migrate.reports.cluster_summary import summarize
-from migrate.reports.open_choices import can_park, per_host_question
+from migrate.reports.open_choices import open_choices, tests_with_maps
 from migrate.reports.report import BaselineSummary, Proof, Report
-from migrate.repository.other_maps import Mention, mentions_in
+from migrate.repository.mentions import MAP_MENTION, Mention, mentions_in
 from migrate.repository.undo import uncommitted
 from migrate.text.patch import patch_of
 from migrate.vocabulary import ALLOW_LIST, ROOT_STRUCT
@@ -20,8 +21,9 @@ _MOST_OTHER_MAPS = 3
 def describe(survey: Survey, plan: Plan) -> Report:
     """The plan's report. It has changes only if nothing stops them and their meaning is proved."""
     clusters = [summarize(survey, plan, each) for each in plan.clusters if each.decisions]
-    question = per_host_question(survey, plan, clusters)
-    report = Report(plan.findings, clusters, per_host_question=question)
+    report = Report(plan.findings, clusters)
+    if report.exit_code or survey.options.mode == "dry-run":  # Afterwards it is too late to choose.
+        report = report._replace(choices=open_choices(survey, plan))
     if report.exit_code:
         return report
     baseline = survey.baseline
@@ -31,10 +33,11 @@ def describe(survey: Survey, plan: Plan) -> Report:
         baseline=BaselineSummary.between(baseline.source.path, baseline.lines, plan.baseline),
         recorded=_recorded_options(survey, plan),
         build=_allow_list_sentences(survey, plan),
-        can_park=can_park(survey, plan),
+        tests_to_update=tests_with_maps(plan) if plan.scripts else [],
         proofs=_proofs(survey, plan),
         unproved=_files_with_unproved_style(plan),
         mentions=_mentions(survey, plan),
+        uses=_uses(survey, plan),
         notes=_notes(survey, plan),
         uncommitted=_uncommitted_files(survey, plan),
     )
@@ -78,22 +81,25 @@ def _allow_list_sentence(survey: Survey, plan: Plan, script: AllowList) -> str:
         return f'"resourcemap" leaves the allow-list in {path}.'
     if script.offsets:
         subject = "Unchanged" if len(survey.scripts) == 1 else f"{path} is unchanged"
-        return f"{subject}, because {_why_the_key_stays(plan)}"
+        return f"{subject}, because {_why_the_key_stays(survey, plan)}"
     if plan.staying or plan.other_maps:
         return f'{path} does not list "resourcemap", so it may reject the maps that are left.'
     return f'{path} does not list "resourcemap", and needs no edit.'
 
 
-def _why_the_key_stays(plan: Plan) -> str:
+def _why_the_key_stays(survey: Survey, plan: Plan) -> str:
     reasons = []
+    elsewhere = keeping_the_key(plan.other_maps, survey.options.park)
     if plan.staying:
         verb = "has" if len(plan.staying) == 1 else "have"
         reasons.append(f"{counted(len(plan.staying), 'resource')} still {verb} a resourcemap")
-    if plan.other_maps:
-        places = listed([other.place for other in plan.other_maps], _MOST_OTHER_MAPS)
+        # Tests are named where --park is offered, which sets them aside too.
+        elsewhere = keeping_the_key(elsewhere, parks=True)
+    if elsewhere:
+        places = listed([other.place for other in elsewhere], _MOST_OTHER_MAPS)
         reasons.append(f"there may be a resourcemap in {places}")
     text = ", and ".join(reasons) + "."
-    for other in plan.other_maps[:_MOST_OTHER_MAPS]:
+    for other in elsewhere[:_MOST_OTHER_MAPS]:
         text += f" For {other.place}, {other.release}."
     return text
 
@@ -190,6 +196,15 @@ def _uncommitted_files(survey: Survey, plan: Plan) -> list[str]:
     return list(uncommitted(survey.repository, edited))
 
 
+def _uses(survey: Survey, plan: Plan) -> list[Mention]:
+    """The lines that may select hosts by a resource that goes live, as `select[!bigmem]` does."""
+    uses = set()
+    for each in plan.clusters:
+        names = [decision.resource.name for decision in each.decisions if decision.fold.gains]
+        uses.update(lines_naming(survey, each.cluster, names))
+    return sorted(uses)
+
+
 def _mentions(survey: Survey, plan: Plan) -> list[Mention]:
     """The lines that say `resourcemap` unexpectedly, and those left in an edited script."""
     is_affected = _edits_resources(plan) or plan.scripts
@@ -198,7 +213,7 @@ def _mentions(survey: Survey, plan: Plan) -> list[Mention]:
     progress.step("looking for other mentions")
     mentions: list[Mention] = []
     for change in plan.scripts:
-        mentions += mentions_in(change.before.path, change.after.encode())
+        mentions += mentions_in(change.before.path, change.after.encode(), MAP_MENTION)
     expected = _files_expected_to_say_it(survey)
     listing = survey.found.listing
     for paths, is_excluded in ((listing.files, False), (listing.excluded, True)):
@@ -207,7 +222,7 @@ def _mentions(survey: Survey, plan: Plan) -> list[Mention]:
                 continue
             data = survey.repository.if_it_says_map(path)
             if data and survey.repository.real(path) not in expected:  # it may be a link to one
-                mentions += mentions_in(path, data, is_excluded)
+                mentions += mentions_in(path, data, MAP_MENTION, is_excluded)
     return sorted(mentions)
 
 

@@ -3,13 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from migrate.findings import Finding, Stop, worst
+from migrate.repository.mentions import Mention
 from migrate.text.edits import Change
-
-if TYPE_CHECKING:  # which would import the YAML parser before the child has started
-    from migrate.repository.other_maps import Mention
 
 _SIGINT = 2
 
@@ -33,8 +31,7 @@ class ResourceSummary(NamedTuple):
     placements: list[Placement]
     notes: list[str]
     is_news: bool  # False if an earlier run has explained this map, or --only leaves it out
-    total_if_per_host: str | None  # for a pool: the total if each host got the whole value
-    blocks_if_per_host: bool  # for a pool: folding it would meet a conflict or an unknown host
+    is_split: bool  # the row is about one of the two parts that --split makes of a map
     is_multiplied: bool  # an amount on a set of hosts, so folding it counts it once for each
     dropped: int  # how many of the map's values --prefer-hosts drops
 
@@ -55,13 +52,19 @@ class ClusterSummary(NamedTuple):
         return [each for each in self.resources if each.outcome == "folds"]
 
 
-class PerHostQuestion(NamedTuple):
-    """Maps that stay as pools, though their author may have meant a value for each host."""
+class Choices(NamedTuple):
+    """What the user may still want to decide about the maps that stay."""
 
-    likely: list[str]  # String and Boolean resources, which cannot be a pool of anything
-    possible: dict[str, str | None]  # numbers, each with its total if every host got the value
-    would_block: list[str]  # those of both kinds that have a conflict, or name an unknown host
-    preview_commands: list[str]  # dry runs with --per-host for each; usually there is one
+    questions: Sequence[str] = ()  # one for each amount that may be a pool, or be per host
+    suggestions: Sequence[str] = ()  # what the options that `previews` add would do
+    previews: Sequence[str] = ()  # commands; usually there is one
+
+
+class CheckFailure(NamedTuple):
+    """Something on which a bare --check fails."""
+
+    code: str
+    reason: str  # completes "--check fails, because ..."
 
 
 class MessageSummary(NamedTuple):
@@ -120,15 +123,18 @@ class Report(NamedTuple):
     proofs: Mapping[str, Proof] = MappingProxyType({})
     messages: Sequence[MessageSummary] = ()
     unproved: Sequence[str] = ()  # hosts files whose style only an option or a comment shows
-    mentions: Sequence["Mention"] = ()
-    per_host_question: PerHostQuestion | None = None
-    can_park: bool = False  # --park would let the key leave the allow-list
+    mentions: Sequence[Mention] = ()
+    uses: Sequence[Mention] = ()  # other YAML files' lines that name a resource which goes live
+    tests_to_update: Sequence[str] = ()  # the maps in tests, if the allow-list loses the key
+    choices: Choices = Choices()
     recorded: Sequence[str] = ()  # the options that a migration adds to the baseline
     accepted: Sequence[str] = ()  # the lines that --update-baseline adds or removes, in words
     diffs: Sequence[str] = ()  # what --update-baseline accepts into each snapshot
     uncommitted: Sequence[str] = ()  # edited files that had uncommitted changes already
     undo_command: str | None = None  # undoes this run alone, and keeps those changes
-    check_fails_on: Sequence[str] = ()  # the codes that a bare --check gives after this run
+    add_command: str | None = None  # stages the written files
+    ignored: Sequence[str] = ()  # those of them that git ignores
+    check_failures: Sequence[CheckFailure] = ()  # after this run
     notes: Sequence[str] = ()
     next_command: str | None = None
     signal: int = 0  # the one that interrupted the run

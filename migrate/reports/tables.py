@@ -6,7 +6,7 @@ from migrate.cluster import ranges
 from migrate.grouping import grouped
 from migrate.reports.blocks import Heading, Passage, Remark, Row, Sentence, Table, Verbatim
 from migrate.reports.report import ClusterSummary, MessageSummary, ResourceSummary
-from migrate.repository.other_maps import Mention
+from migrate.repository.mentions import Mention
 from migrate.wording import counted, listed, names_listed, shown
 
 _MOST_VALUES = 8
@@ -81,26 +81,37 @@ def effects(message: MessageSummary) -> Passage:
     return passage
 
 
+def uses(found: Sequence[Mention]) -> Passage:
+    if not found:
+        return []
+    lead = "These lines name a resource that goes live. Check whether they change where jobs run:"
+    return [Sentence(lead, "Used by"), *_some_lines(found)]
+
+
 def mentions(found: Sequence[Mention]) -> Passage:
     """The lines that say `resourcemap`, to look at by hand. Excluded files are only counted."""
     passage: Passage = []
     included = [each for each in found if not each.is_excluded]
-    chosen = _mentions_to_show(included)
-    if chosen:
+    if included:
         lead = "These lines still say resourcemap. Code that reads a folded map will find nothing:"
-        passage.append(Sentence(lead, "Mentions"))
-        passage.append(Verbatim([f"{each.path}:{each.line}: {each.text}" for each in chosen]))
-    if len(included) > len(chosen):
-        more = counted(len(included) - len(chosen), "more line")
-        passage.append(Remark(f"And {more}; --format json lists them all."))
+        passage += [Sentence(lead, "Mentions"), *_some_lines(included)]
     excluded = {each.path for each in found if each.is_excluded}
     if excluded:
         text = f"The word resourcemap is in {counted(len(excluded), 'excluded file')}."
-        passage.append(Remark(text) if chosen else Sentence(text, "Mentions"))
+        passage.append(Remark(text) if included else Sentence(text, "Mentions"))
     return passage
 
 
-def _mentions_to_show(found: list[Mention]) -> list[Mention]:
+def _some_lines(found: Sequence[Mention]) -> Passage:
+    chosen = _mentions_to_show(found)
+    passage: Passage = [Verbatim(list(map(str, chosen)))]
+    if len(found) > len(chosen):
+        more = counted(len(found) - len(chosen), "more line")
+        passage.append(Remark(f"And {more}; --format json lists them all."))
+    return passage
+
+
+def _mentions_to_show(found: Sequence[Mention]) -> list[Mention]:
     """The first few mentions. One line of every file comes before a second line of any."""
     firsts: dict[str, Mention] = {}
     others = []

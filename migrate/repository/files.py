@@ -70,9 +70,27 @@ class Repository:
     def if_it_says_map(self, path: str) -> bytes:
         """The bytes of a text file that mentions `resourcemap`. Empty for any other file."""
         if path not in self._searched:
-            data = _text_to_search(self.locate(path))
+            data = self.text_to_search(path)
             self._searched[path] = data if says_map(data) else b""
         return self._searched[path]
+
+    def text_to_search(self, path: str) -> bytes:
+        """A file's text, with UTF-16 turned into UTF-8. Empty if it is binary or cannot be read."""
+        if not os.path.isfile(self.locate(path)):
+            return b""
+        try:
+            with open(self.locate(path), "rb") as file:
+                data = file.read(_BYTES_THAT_SHOW_BINARY)
+                is_utf_16 = data.startswith(_UTF_16_MARKS)
+                if b"\0" in data and not is_utf_16:
+                    return b""
+                if file.peek(1):  # the next read allocates 64 MiB, even if nothing is left
+                    data += file.read(MAX_BYTES)
+        except OSError:
+            return b""
+        if is_utf_16:
+            data = data.decode("utf-16", "replace").encode()
+        return b"" if b"\0" in data else data
 
 
 def open_repository(folder: str) -> Repository:
@@ -83,25 +101,6 @@ def open_repository(folder: str) -> Repository:
         raise Stop.at("not-found", None, f"{folder} is not a folder", f"{remedy} {quoting}")
     with failing_as("not-found", None, "find the current folder", remedy):
         return Repository(folder)
-
-
-def _text_to_search(location: str) -> bytes:
-    """A file's text, with UTF-16 turned into UTF-8. Empty if it is binary or cannot be read."""
-    if not os.path.isfile(location):
-        return b""
-    try:
-        with open(location, "rb") as file:
-            data = file.read(_BYTES_THAT_SHOW_BINARY)
-            is_utf_16 = data.startswith(_UTF_16_MARKS)
-            if b"\0" in data and not is_utf_16:
-                return b""
-            if file.peek(1):  # the next read allocates 64 MiB, even if nothing is left
-                data += file.read(MAX_BYTES)
-    except OSError:
-        return b""
-    if is_utf_16:
-        data = data.decode("utf-16", "replace").encode()
-    return b"" if b"\0" in data else data
 
 
 def _decode(path: str, data: bytes) -> Source:

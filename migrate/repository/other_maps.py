@@ -1,4 +1,4 @@
-"""Searching the rest of the repository for maps, and for mere mentions of the word.
+"""Searching the rest of the repository for maps.
 
 The builder rejects a `resourcemap` key that its allow-list lacks. So the key must stay in the
 allow-list while any file that the builder might read still has a map: a test fixture, a JSON file
@@ -45,10 +45,6 @@ _MAP_IN_ANY_SYNTAX = rf"""(?ixs)
     .{{0,1000}}? \blocation \\?["']? \s* [:=>]                  # and `location` soon follows
     | {MAP_WORD} \s* : \s* \*\w                                 # Or it is given a YAML alias.
 """
-# The word, but not in this tool's own names, which stand in settings and CI files.
-_MENTION = rb"(?i)(?<![a-z0-9])resourcemap(?![a-z0-9]|-migrate|-baseline|-check)"
-_COMMENT_LINE = rb"\s*(?:#|//|/\*|\*|<!--)"
-_CONTEXT_BYTES = 60
 
 
 class OtherMap(NamedTuple):
@@ -56,6 +52,7 @@ class OtherMap(NamedTuple):
 
     place: str  # a path, or a phrase such as "the submodule lab/, which cannot be searched"
     release: str  # what would let the key go, such as "remove that map"
+    in_test: Place | None = None  # where the map is, if that is in a test folder
 
 
 def orphan_maps(repository: Repository, options: Options, found: Found) -> Iterator[Finding]:
@@ -96,21 +93,22 @@ def maps_out_of_reach(repository: Repository, options: Options, found: Found) ->
         checkout = list_files(top, list_checkout(top), options.exclude)
 
     paths = _files_to_search(repository, options, found, checkout)
-    for path in _files_with_maps(repository, found, paths):
-        yield _removable(path, excluded_as=path.removeprefix(up))
+    for first in _first_maps(repository, found, paths):
+        yield _removable(first, excluded_as=first.path.removeprefix(up))
     for folder in checkout.nested:
         paths = files_in(repository, up + folder)
         if not paths:
             place = f"the submodule {up}{folder}, which cannot be searched"
             yield OtherMap(place, f"check it out, or use `{excluding(folder)}`")
-        for path in _files_with_maps(repository, found, paths):
-            yield _removable(path, excluded_as=folder)
+        for first in _first_maps(repository, found, paths):
+            yield _removable(first, excluded_as=folder)
     if checkout.absent:
         yield from _maps_outside_sparse_checkout(top, checkout.absent)
 
 
-def _removable(path: str, excluded_as: str) -> OtherMap:
-    return OtherMap(path, f"remove that map, or use `{excluding(excluded_as)}`")
+def _removable(first_map: Place, excluded_as: str) -> OtherMap:
+    in_test = first_map if is_for_tests(first_map.path) else None
+    return OtherMap(first_map.path, f"remove that map, or use `{excluding(excluded_as)}`", in_test)
 
 
 def _files_to_search(
@@ -139,15 +137,17 @@ def _files_beside_clusters(repository: Repository, found: Found) -> Iterator[str
         yield from sorted(posixpath.join(folder, path) for path in inside)
 
 
-def _files_with_maps(repository: Repository, found: Found, paths: list[str]) -> Iterator[str]:
-    """Those of these files that have a map, apart from the clusters' own resources files."""
+def _first_maps(repository: Repository, found: Found, paths: list[str]) -> Iterator[Place]:
+    """The first map in each of these files, apart from the clusters' own resources files."""
     resources_files = {cluster.resources for cluster in found.clusters}
     for path in paths:
         if path in resources_files:
             continue
         data = repository.if_it_says_map(path)
-        if data and repository.real(path) not in resources_files and _first_map(path, data):
-            yield path
+        if not data or repository.real(path) in resources_files:
+            continue
+        if place := _first_map(path, data):
+            yield place
 
 
 def _maps_outside_sparse_checkout(top: str, absent: Sequence[str]) -> Iterator[OtherMap]:
@@ -205,24 +205,3 @@ def _first_map_in_text(source: Source) -> Place | None:
 def _blank_if_comment(found: re.Match[str]) -> str:
     """Spaces stand in for a comment, so that offsets stay as they are."""
     return found["string"] or " " * len(found[0])
-
-
-class Mention(NamedTuple):
-    """A line that says `resourcemap`. The fields' order sorts the important mentions first."""
-
-    is_excluded: bool  # its file matches --exclude
-    is_prose: bool  # it is a comment, or stands in documentation
-    path: str
-    line: int
-    text: str  # the part of the line around the word
-
-
-def mentions_in(path: str, data: bytes, is_excluded: bool = False) -> Iterator[Mention]:
-    is_prose_file = re.search(PROSE_FILE, path) is not None
-    for number, line in enumerate(data.split(b"\n"), 1):
-        found = re.search(_MENTION, line)
-        if not found:
-            continue
-        around = line[max(found.start() - _CONTEXT_BYTES, 0) : found.end() + _CONTEXT_BYTES]
-        is_prose = is_prose_file or re.match(_COMMENT_LINE, line) is not None
-        yield Mention(is_excluded, is_prose, path, number, around.decode(errors="replace").strip())

@@ -71,9 +71,12 @@ def _by_entry(
 ) -> dict[int, EntryComments]:
     """Share out the comments of one map among its entries."""
     hosts = _sole_hosts(decision.fold)
+    folding = {entry.offset: entry for entry in decision.resource.entries}
     by_entry = {}
     for index, node in enumerate(entries.children):
-        above = _heading(document, entries, index)
+        if node.start not in folding:  # it is in the part of a split map that stays
+            continue
+        above = heading_of(document, entries, index)
         beside = []
         for comment in _comments_within(document, entries, index, comments):
             if comment.start < node.end and document.starts_line(comment.start):
@@ -85,7 +88,7 @@ def _by_entry(
         above = _without_directives(above)
         beside = _without_directives(beside)
         if above or beside:
-            entry = decision.resource.entries[index]
+            entry = folding[node.start]
             gap = _gap_before(document, beside)
             by_entry[node.start] = EntryComments(entry, hosts.get(node.start), above, beside, gap)
     return by_entry
@@ -110,16 +113,21 @@ def _comments_within(
 ) -> list[Comment]:
     """Those of the map's comments that stand inside an entry, or at the end of its last line."""
     start = document.item_start(entries, index)
-    end = entries.children[index].end
-    # After several entries on one line, the comment is no one entry's.
-    if index == 0 or document.starts_line(start):
-        end = end_of_item(document, end)
+    end = end_of_entry(document, entries, index)
     first = bisect_left(comments, start, key=attrgetter("start"))
     last = bisect_left(comments, end, key=attrgetter("start"))
     return comments[first:last]
 
 
-def _heading(document: Document, entries: Sequence, index: int) -> list[Comment]:
+def end_of_entry(document: Document, entries: Sequence, index: int) -> int:
+    """Past an entry and its comment. After several on one line, the comment is no one entry's."""
+    end = entries.children[index].end
+    if index == 0 or document.starts_line(document.item_start(entries, index)):
+        return end_of_item(document, end)
+    return end
+
+
+def heading_of(document: Document, entries: Sequence, index: int) -> list[Comment]:
     """The comment lines over an entry, without those that continue the entry before it."""
     start = document.item_start(entries, index)
     above = comments_above(document, start)
@@ -129,7 +137,7 @@ def _heading(document: Document, entries: Sequence, index: int) -> list[Comment]
     # A line that is indented beyond the dash belongs to the entry before, unless the first
     # entry's heading shows that this file indents its headings so.
     deepest = document.column(start)
-    if first_heading := _heading(document, entries, 0):
+    if first_heading := heading_of(document, entries, 0):
         deepest = max(deepest, document.column(first_heading[-1].start))
     while above and document.column(above[0].start) > deepest:
         del above[0]

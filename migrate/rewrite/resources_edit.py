@@ -6,7 +6,7 @@
       # The old map had 900 on default. Set it on each new host in hosts.yaml.
 
 The first is the map's own comment, the second could not follow its value, and the third is a note
-for whoever adds a host.
+for whoever adds a host. Of a split map only the folded entries go, and such lines stand above it.
 """
 
 import re
@@ -21,16 +21,17 @@ from migrate.grouping import grouped
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Fold, Outcome
 from migrate.rewrite.entry_comments import CommentsByMap, MovedComments, map_comments
+from migrate.rewrite.entry_removal import cut_entries
 from migrate.rewrite.file_draft import FileDraft, set_field, write_out_merge
-from migrate.text.edits import Change
+from migrate.text.edits import Change, splice
 from migrate.vocabulary import MAP_KEY, plain
 from migrate.wording import names_listed, printable, shown
 from migrate.yamltext import mappings
-from migrate.yamltext.comments import Comment
+from migrate.yamltext.comments import Comment, comments_in
 from migrate.yamltext.drafts import Draft, DraftItem, revise
 from migrate.yamltext.emitter import Emitter
 from migrate.yamltext.formatting import learn_formatting
-from migrate.yamltext.nodes import Alias, Node, resolve, start_of
+from migrate.yamltext.nodes import Alias, Node, Sequence, resolve, start_of
 from migrate.yamltext.removal import pair_extent
 from migrate.yamltext.scalars import spell_copy, spell_text
 
@@ -59,13 +60,16 @@ class _ResourcesEditor:
         self._without_map: set[Node] = set()  # the records that have lost theirs so far
 
     def make_change(self, decisions: list[Decision]) -> Change | None:
-        going = {decision.resource.name: decision for decision in decisions if decision.map_goes}
+        by_resource = grouped((decision.resource.name, decision) for decision in decisions)
         for record in self._file.records:
-            if record.name in going:
+            parts = by_resource.get(record.name, [])
+            if parts and all(part.map_goes for part in parts):
                 draft = self._draft_without_map(record)
-                draft.remarks += tuple(self._remarks(record, going[record.name]))
+                draft.remarks += tuple(self._remarks(record, parts))
                 self._without_map.add(record.node)
                 self._draft.replace(record, draft)
+            elif parts and parts[0].map_goes:
+                self._draft.replace(record, self._draft_with_shorter_map(record, parts[0]))
             elif self._draft.changed_parents(record):
                 self._draft.replace(record, self._draft_with_own_map(record))
         return self._draft.change(self._formatting)
@@ -94,55 +98,99 @@ class _ResourcesEditor:
             set_field(draft, MAP_KEY, mappings.key_of(record.node, MAP_KEY), record.fields[MAP_KEY])
         return draft
 
-    def _remarks(self, record: Record, decision: Decision) -> list[str]:
-        """The comment lines that take the map's place."""
-        if decision.outcome is Outcome.PARKED:
-            return [_WHY_PARKED[decision.kind], *self._parked_map(record)]
-        remarks = self._staying_comments(record, decision.fold)
+    def _draft_with_shorter_map(self, record: Record, folded: Decision) -> Draft:
+        entries = self._entries_without(record, folded)
+        remarks = tuple(self._fold_remarks(folded, self._comments_cut(entries)))
+        draft = self._draft.open(record)
+        if entries.cuts:
+            entries.remarks = remarks
+        else:
+            draft.remarks += remarks
+        set_field(draft, MAP_KEY, mappings.key_of(record.node, MAP_KEY), entries)
+        return draft
+
+    def _entries_without(self, record: Record, folded: Decision | None) -> Draft:
+        """The map less the part that folds. If it is another record's too, it is copied."""
+        written = record.fields[MAP_KEY]
+        draft = revise(self._document, resolve(written))
+        if not folded:
+            return draft
+        offsets = {entry.offset for entry in folded.resource.entries}
+        children = draft.origin.children
+        draft.dropped = {index for index, node in enumerate(children) if node.start in offsets}
+        if self._file.own_map_index(record) and type(written) is Sequence:
+            own = self._comments.get(record.name, {})
+            draft.cuts = cut_entries(self._document, written, draft.dropped, own)
+        return draft
+
+    def _comments_cut(self, entries: Draft) -> list[Comment]:
+        comments = []
+        for cut in entries.cuts:
+            comments += comments_in(self._document, cut.start, cut.end)
+        return comments
+
+    def _remarks(self, record: Record, parts: list[Decision]) -> list[str]:
+        """The comment lines that take the map's place. Of a split map, the folded part is first."""
+        every = map_comments(self._file, record)
+        if parts[-1].outcome is not Outcome.PARKED:
+            return self._fold_remarks(parts[0], every)
+        folded = parts[0] if parts[0].is_part else None
+        entries = self._entries_without(record, folded)
+        cut = set(self._comments_cut(entries))
+        remarks = []
+        if folded:
+            remarks = self._fold_remarks(folded, [each for each in every if each in cut])
+        others = [each.text for each in every if each not in cut]
+        return [*remarks, _WHY_PARKED[parts[-1].kind], *self._parked_map(record, entries, others)]
+
+    def _fold_remarks(self, decision: Decision, removed: list[Comment]) -> list[str]:
+        """What is left of the entries that go. `removed` has the comments in their text."""
+        remarks = self._staying_comments(decision.resource.name, decision.fold, removed)
         if not self._document.is_json:
             remarks += dict.fromkeys(map(_rule_note, decision.fold.rules))  # each note once
         return remarks + _parked_entries(decision.fold)
 
-    def _staying_comments(self, record: Record, fold: Fold) -> list[str]:
+    def _staying_comments(self, resource: str, fold: Fold, removed: list[Comment]) -> list[str]:
         """The map's own comments, then those of entries, each saying which entry it was about."""
         of_entries: set[Comment] = set()
         labelled = []
         dropped = grouped((each.entry.offset, host) for host, each in fold.dropped.items())
-        for own in self._comments.get(record.name, {}).values():
+        for own in self._comments.get(resource, {}).values():
             comments = own.above + own.beside
             of_entries.update(comments)
-            arrived = self._moved_comments.claim(record.name, own)
+            arrived = self._moved_comments.claim(resource, own)
             staying = [comment.text for comment in comments if comment not in arrived]
             if staying:
                 label = _label(own.entry, dropped.get(own.entry.offset, []), fold)
                 labelled += [printable(label), *staying]
-        every = map_comments(self._file, record)
-        return [comment.text for comment in every if comment not in of_entries] + labelled
+        return [comment.text for comment in removed if comment not in of_entries] + labelled
 
-    def _parked_map(self, record: Record) -> list[str]:
+    def _parked_map(self, record: Record, entries: Draft, comments: list[str]) -> list[str]:
         """The map as comment lines: as it was typed, unless it depends on an anchor elsewhere."""
         index = self._file.own_map_index(record)
         if index:
             start, end = pair_extent(self._document, record.node, index)
             if not self._has_alias_between(start, end):
-                return _commented(self._dedented_lines(start, end))
+                end = max([end, *(cut.end for cut in entries.cuts)])
+                text = splice(self._document.text, entries.cuts, start, end)
+                return _commented(_dedented_lines(text, self._document.column(start)))
 
         emitter = Emitter(self._document, self._formatting, None)
         emitter.offset = record.name_node.start
-        pair = DraftItem(mappings.key_of(record.node, MAP_KEY), record.fields[MAP_KEY])
+        pair = DraftItem(mappings.key_of(record.node, MAP_KEY), entries)
         text = emitter.block([pair], 0).removeprefix("\n")
-        comments = [comment.text for comment in map_comments(self._file, record)]
         return comments + _commented(re.split(_LINE_BREAK, text))
 
     def _has_alias_between(self, start: int, end: int) -> bool:
         aliases = self._document.aliases
         return bisect_left(aliases, start, key=start_of) < bisect_left(aliases, end, key=start_of)
 
-    def _dedented_lines(self, start: int, end: int) -> list[str]:
-        """These lines, moved left by as much as the first one is indented."""
-        first, *others = re.split(_LINE_BREAK, self._document.text[start:end])
-        margin = re.compile(f" {{0,{self._document.column(start)}}}")
-        return [first, *(margin.sub("", line, count=1) for line in others)]
+
+def _dedented_lines(text: str, column: int) -> list[str]:
+    """The lines of a text that started in this column, moved left by that much."""
+    first, *others = re.split(_LINE_BREAK, text)
+    margin = re.compile(f" {{0,{column}}}")
+    return [first, *(margin.sub("", line, count=1) for line in others)]
 
 
 def _label(entry: Entry, dropped_on: list[str], fold: Fold) -> str:

@@ -52,6 +52,8 @@ class Anchors:
         children = draft.origin.children
         if draft.removed is not None:
             self._removed += children[draft.removed - 1 : draft.removed + 1]  # a key and its value
+        for index in draft.dropped:
+            self._removed.append(children[index])
         for index, content in draft.replaced.items():
             if type(content) is Draft and content.origin is children[index]:
                 self._note_changes(content)

@@ -8,10 +8,11 @@ To give node01 `gpus: 4`, a rewrite builds this, and the patcher turns it into o
           Draft of `resources`    added: DraftItem(gpus, 4)
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
+from migrate.text.edits import Edit
 from migrate.yamltext.nodes import NOTHING, Document, Mapping, Node
 from migrate.yamltext.scalars import Spelling
 
@@ -55,6 +56,8 @@ class Draft:
 
     __slots__ = (
         "added",
+        "cuts",
+        "dropped",
         "form",
         "inserted",
         "is_mapping",
@@ -75,13 +78,15 @@ class Draft:
         self.inserted: dict[int, list[DraftItem]] = {}  # after the child with this index
         self.removed: int | None = None  # the index of the value whose pair goes
         self.remarks: tuple[str, ...] = ()  # comment lines to leave where that pair stood
+        self.dropped: Collection[int] = ()  # the indexes of the list items that go
+        self.cuts: Sequence[Edit] = ()  # the edits that take those items out of the origin
 
     def items(self) -> Iterator[DraftItem]:
         """Every item that the collection will have, in order."""
         count = len(self.origin.children)
         value_indexes = range(1, count, 2) if self.is_mapping else range(count)
         for index in value_indexes:
-            if index != self.removed:
+            if index != self.removed and index not in self.dropped:
                 key = self._child(index - 1) if self.is_mapping else None
                 yield DraftItem(key, self._child(index))
             yield from self.inserted.get(index, ())

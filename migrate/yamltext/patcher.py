@@ -86,6 +86,9 @@ class _Patcher:
             self._drop_anchor(node)
         if draft.removed is not None:
             self._remove(draft, draft.removed, parent, position)
+        elif draft.cuts and parent:
+            self.edits += draft.cuts
+            self.remarks.append(Remarks(_item_start(parent, position), draft.remarks))
         elif draft.remarks:
             self.remarks.append(Remarks(node.start, draft.remarks))
         if draft.replaced or draft.inserted:
