@@ -40,7 +40,7 @@ def shown_edit(repo):
     ],
 )
 def test_a_missing_value_is_shown_in_the_hosts_own_style(repo, values, new_host, edit):
-    repo.write(hosts=f"- name: a\n  resources:{values}\n", resources=DEFAULT).run()
+    repo.write(hosts=f"- name: a\n  resources:{values}\n", resources=DEFAULT).run("--server all")
     hosts = repo.read("hosts") + "- name: b\n" + new_host
     assert shown_edit(repo.write(hosts=hosts)) == edit
 
@@ -54,7 +54,7 @@ def test_a_missing_value_is_shown_in_the_hosts_own_style(repo, values, new_host,
 def test_a_new_host_is_told_to_add_what_the_other_hosts_got(repo, section, value):
     resources = f"{section}:\n" + DEFAULT.replace("type: Numeric, ", "").replace("500", value)
     repo.write(hosts="- name: a\n  resources:\n    slots: 8\n", resources=resources)
-    repo.run("--key resources")
+    repo.run("--key resources --server all")
     folded = repo.read("hosts").splitlines()[-1]
     repo.write(hosts=repo.read("hosts") + "- name: b\n  resources:\n    slots: 8\n")
     assert shown_edit(repo) == ["+" + folded]
@@ -65,7 +65,7 @@ def test_a_new_host_is_told_to_add_what_the_other_hosts_got(repo, section, value
     ["{scratch: }", "{scratch: ~}", '{scratch: ""}', "{scratch: []}", "[scratch=]", "[scratch]"],
 )
 def test_an_empty_value_does_not_satisfy_a_rule(repo, values):
-    repo.write(resources=DEFAULT).run()
+    repo.write(resources=DEFAULT).run("--server all")
     repo.write(hosts=repo.read("hosts") + f"  - {{name: node04, resources: {values}}}\n")
     assert repo.look("--check", 1).says("node04 has scratch with no value")
 
@@ -83,7 +83,7 @@ def test_an_empty_value_does_not_satisfy_a_rule(repo, values):
     ],
 )
 def test_only_a_value_of_the_resources_type_satisfies_a_rule(repo, type, value, problem):
-    repo.write(resources=DEFAULT.replace("Numeric", type).replace("500", "1")).run()
+    repo.write(resources=DEFAULT.replace("Numeric", type).replace("500", "1")).run("--server all")
     repo.write(hosts=repo.read("hosts") + f"  - {{name: n4, resources: {{scratch: {value}}}}}\n")
     if problem:
         assert repo.look("--check", 1).says(f"n4 has scratch {problem}")
@@ -92,7 +92,7 @@ def test_only_a_value_of_the_resources_type_satisfies_a_rule(repo, type, value, 
 
 
 def test_an_empty_default_does_not_satisfy_a_rule(repo):
-    repo.write(resources=DEFAULT).run()
+    repo.write(resources=DEFAULT).run("--server all")
     hosts = repo.read("hosts") + "  - {name: node04, resources: {slots: 1}}\n"
     repo.write(hosts="defaults: {resources: {scratch: 1}}\n" + hosts).look("--check")
     repo.write(hosts="defaults: {resources: {scratch: }}\n" + hosts).look("--check", 1)
@@ -107,7 +107,7 @@ def test_a_host_that_two_rules_reach_is_told_its_groups_value(repo):
 
 
 def test_the_command_for_clients_names_every_host(repo):
-    repo.write(resources=DEFAULT).run()
+    repo.write(resources=DEFAULT).run("--server all")
     repo.write(hosts=repo.read("hosts") + "  - name: r[1,3,5,7,9]x[1,4,9,16]-desk[1,3]\n")
     [finding] = findings(repo)
     repo.run(*commands(finding))
@@ -167,7 +167,7 @@ def test_advice_on_a_map_spares_its_namesake_in_another_cluster(repo):
 
 def test_advice_on_a_host_spares_its_namesake_in_another_cluster(repo):
     lab = {"lab/hosts.yaml": HOSTS.replace("node03", "door"), "lab/resources.yaml": DEFAULT}
-    repo.write(lab, resources=DEFAULT).run()
+    repo.write(lab, resources=DEFAULT).run("--server all")
     repo.write(hosts=repo.read("hosts") + "  - name: door\n")
     [finding] = findings(repo)
     [as_client] = commands(finding)
@@ -179,11 +179,12 @@ def test_advice_on_a_host_spares_its_namesake_in_another_cluster(repo):
 def test_a_blocked_entry_does_not_announce_a_table_that_it_lacks(repo):
     repo.write(hosts=HOSTS + "  - {name: door, duty: login}\n", resources=DEFAULT)
     [finding] = findings(repo)
-    assert finding["remedy"].endswith("does not say which do.")
+    assert "does not say which do." in finding["remedy"]
+    assert "These hosts" not in finding["remedy"]
 
 
 def test_a_snapshot_that_has_moved_can_be_recorded_at_its_new_path(repo):
-    repo.write(resources=DEFAULT).run("--snapshot old.txt")
+    repo.write(resources=DEFAULT).run("--snapshot old.txt --server all")
     (repo.root / "old.txt").rename(repo.root / "new.txt")
     [finding] = findings(repo)
     assert "add --snapshot and its new path" in finding["remedy"]

@@ -231,7 +231,7 @@ def test_a_renamed_resource_stops_every_mode_until_its_lines_are_corrected(sites
 def test_a_move_is_mended_even_if_a_resource_was_renamed_too(sites):
     sites.git("mv", "east", "north")
     replace_all(sites, "north/resources.yaml", "tapes", "drives")
-    assert sites.run("--update-baseline").says("`--check` fails, because the baseline has a")
+    assert sites.run("--update-baseline").says("CI will fail on broken-rule")
     assert ("north/resources.yaml", "skip", "tapes") in decisions(sites)
 
 

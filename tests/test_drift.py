@@ -41,7 +41,7 @@ def test_a_version_1_baseline_opens_whole_and_is_not_rewritten(repo):
 
 def test_a_version_1_baseline_keeps_every_line_when_it_grows(repo):
     repo.write(resources=LEFTOVERS + LATER, schema=LIVE, baseline=VERSION_1).run("--freeze")
-    repo.run("--only scratch --no-wire")
+    repo.run("--only scratch --no-wire --server all")
     assert repo.read("baseline") == VERSION_2.replace('"version": 2', '"version": 3')
     assert set(VERSION_1.splitlines()) - set(VERSION_2.splitlines()) == {'  "version": 1,'}
     assert codes(repo, 0) == []

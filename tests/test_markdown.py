@@ -109,7 +109,7 @@ def test_the_title_claims_no_move_if_no_host_gains_a_value(repo):
 def test_an_ellipsis_stays_whole(repo):
     hosts = "".join(f"- {{name: {letter}x, resources: {{a: 1}}}}\n" for letter in "abcdefghij")
     repo.write(hosts=hosts, resources="- {name: b, resourcemap: [{value: 1, location: default}]}")
-    assert ", ... (10 in all)" in repo.look("--dry-run --format markdown").out
+    assert ", ... (10 in all)" in repo.look("--dry-run --server all --format markdown").out
 
 
 def test_a_long_command_in_a_remedy_stays_whole(repo):

@@ -42,7 +42,7 @@ def test_one_repository_from_freeze_to_a_merged_old_branch(repo):
     assert (drift(repo), repo.read("build")) == ([], ALLOWS)
     assert repo.look("--check").says("Waiting to be folded: scratch.")
 
-    repo.run("--only scratch --park-unknown")
+    repo.run("--only scratch --park-unknown --server all")
     assert drift(repo) == []
     assert "resourcemap" not in repo.read("build")
     assert "pending" not in repo.read("baseline")

@@ -164,7 +164,7 @@ def test_a_preview_with_park_still_asks_about_the_maps_that_it_would_park(repo):
 
 
 def test_a_repeated_migration_has_no_note_on_its_per_host(repo):
-    repo.write(resources=RESOURCES + POOLS).run("--per-host fast")
+    repo.write(resources=RESOURCES + POOLS).run("--per-host fast --server all")
     assert not repo.look("--per-host fast").says("folds nothing")
 
 
@@ -222,7 +222,7 @@ def test_advice_on_a_leftover_is_given_once(example):
 
 def test_a_migration_prints_the_options_that_it_records(repo):
     repo.write(resources=RESOURCES + POOLS)
-    result = repo.run("--skip seats --per-host fast --prefer-hosts")
+    result = repo.run("--skip seats --per-host fast --prefer-hosts --server all")
     assert result.says("without being told: `--per-host fast`, `--skip seats`.")
     assert not repo.look("--skip seats --per-host fast").says("Recorded")
 
@@ -252,7 +252,7 @@ def test_mentions_in_excluded_files_are_only_counted(repo):
 def test_a_host_range_is_never_broken(repo, format, count, last):
     hosts = "".join(f"- {{name: cn{2 * n + 1:03}, resources: {{a: 1}}}}\n" for n in range(count))
     repo.write(hosts=hosts, resources="- {name: b, resourcemap: [{value: 1, location: default}]}")
-    result = repo.look(f"--dry-run --format {format}")
+    result = repo.look(f"--dry-run --server all --format {format}")
     summary = result.err or result.out.partition("<details>")[0]
     assert result.says(last)
     assert not re.search(r"\[[^\]]*\s", summary)

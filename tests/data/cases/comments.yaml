@@ -167,7 +167,7 @@
     resources: [{name: a, type: Numeric,
        resourcemap: [{value: 4, location: [default]},
          {value: 1, location: [node01]}]}, {name: b, resourcemap: [{location: [all], value: 1}]}]
-  args: --park
+  args: --park --server all
   gains: {node01: {a: 1}, "node[02-03]": {a: 4}}
   rewrites: 3
 

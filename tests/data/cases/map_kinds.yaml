@@ -27,7 +27,7 @@
         resourcemap:
           - {value: 2, location: [others]}
           - {value: 3, location: [EPYC]}
-  args: --per-host a --per-host b
+  args: --per-host a --per-host b --server all
   gains: {node01: {a: 1, b: 3}, node02: {b: 3}, node03: {a: 1, b: 2}}
   rewrites: 3
 
@@ -76,7 +76,7 @@
 
 - name: --per-host says that an unknown field makes no pool
   resources: *site
-  args: --per-host seats
+  args: --per-host seats --server all
   gains: {"node[01-03]": {seats: 50}}
 
 - name: a known field with an unknown word may make a default a pool
@@ -91,6 +91,7 @@
 
 - name: known fields do not make a default a pool
   resources: "- {name: a, type: int, scope: host, consumable: yes, unit: GB, resourcemap: [{value: 5, location: default}]}\n"
+  args: --server all
   gains: {"node[01-03]": {a: 5}}
 
 - name: a pool that is declared among flags
@@ -116,6 +117,7 @@
 
 - name: known flags do not make a default a pool
   resources: "- {name: a, flags: [numeric, consumable], resourcemap: [{value: 5, location: default}]}\n"
+  args: --server all
   gains: {"node[01-03]": {a: 5}}
 
 - name: a default on a declared pool is not multiplied
@@ -217,6 +219,6 @@
     - args: --dry-run
       exit: 1
       says: [--dry-run --per-host seats --resources src/configs/resources.yaml]
-  args: --per-host seats --resources src/configs/resources.yaml
+  args: --per-host seats --resources src/configs/resources.yaml --server all
   gains: {"node[01-03]": {seats: 50}}
   check_args: --resources src/configs/resources.yaml
