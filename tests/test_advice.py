@@ -176,13 +176,6 @@ def test_advice_on_a_host_spares_its_namesake_in_another_cluster(repo):
     assert findings(repo) == []
 
 
-def test_a_blocked_entry_does_not_announce_a_table_that_it_lacks(repo):
-    repo.write(hosts=HOSTS + "  - {name: door, duty: login}\n", resources=DEFAULT)
-    [finding] = findings(repo)
-    assert "does not say which do." in finding["remedy"]
-    assert "These hosts" not in finding["remedy"]
-
-
 def test_a_snapshot_that_has_moved_can_be_recorded_at_its_new_path(repo):
     repo.write(resources=DEFAULT).run("--snapshot old.txt --server all")
     (repo.root / "old.txt").rename(repo.root / "new.txt")

@@ -13,13 +13,11 @@ from itertools import groupby
 from migrate.allow_list.script import WORD
 from migrate.vocabulary import MAP_WORD, plain
 
-_INSTRUCTION = re.compile(
-    rf"""(?x) \#\s* (?!{MAP_WORD}) (?:
+_INSTRUCTION = rf"""(?x) \#\s* (?!{MAP_WORD}) (?:
         [\w.-]+ :\s* (?:on|off|skip|split|ignore|disable|enable|noqa)\b  # fmt: off, type: ignore
       | \w+ [-/] [\w/-]+ [ ] (?:start|begin|end)\b                       # keep-sorted start
       | (?: (?i:noqa) | nosec | noinspection | pragma | (?:end)?region | BEGIN | END | LINT )\b
     )"""
-)
 
 
 def own_comments_above(block: Sequence[str], other_keys: Set[str]) -> set[int]:
@@ -45,4 +43,4 @@ def may_go(comments: Sequence[str], other_keys: Set[str]) -> bool:
 
 
 def _is_instruction(comment: str) -> bool:
-    return _INSTRUCTION.search(comment) is not None
+    return re.search(_INSTRUCTION, comment) is not None

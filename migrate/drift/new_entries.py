@@ -62,8 +62,6 @@ class Adviser:
     def _for_blocked_map(self, decision: Decision) -> Advice:
         blocker = decision.findings[0]
         cause = blocker.message.removeprefix(f"{shown(decision.resource.name)}: ")
-        if cause.endswith(":"):  # Its last sentence introduces details that only the preview shows.
-            cause = cause.rsplit(". ", 1)[0].removesuffix(":")
         remedy = f"Remove the entry, or correct what `{self._preview(decision)}` reports: {cause}."
         return Advice("blocked-entry", f"{_NEVER_SENT}, and it cannot be folded as it is", remedy)
 

@@ -78,8 +78,8 @@ def _obstacles(whole: Decision, index: HostIndex) -> Iterator[Finding]:
         if keywords := parse_location(entry, index).keywords:
             has_keywords = True
             problem = (
-                f"this map cannot be split, because what `{min(keywords)}` means here "
-                "would change once the entries for single hosts are gone"
+                f"a map with `{min(keywords)}` cannot be split, because its meaning "
+                "would change without the entries for single hosts"
             )
             yield resource.finding("split-blocked", entry.offset, problem, remedy)
     if not has_keywords:

@@ -60,7 +60,7 @@ def reasons_to_stay(decision: Decision, inventory: Inventory, options: Options) 
     resource = decision.resource
     reasons = [_why_not_per_host(decision)]
     if can_split(decision, inventory.index):
-        reasons.append("Its entries for single hosts fold only with --split.")
+        reasons.append("--split would fold its entries for single hosts.")
     elif Kind.PER_HOST in decision.entry_kinds:
         reasons.append("Its entries for single hosts cannot fold without the others.")
     if resource.name in options.per_host:
