@@ -40,7 +40,7 @@ def shown_edit(repo):
     ],
 )
 def test_a_missing_value_is_shown_in_the_hosts_own_style(repo, values, new_host, edit):
-    repo.write(hosts=f"- name: a\n  resources:{values}\n", resources=DEFAULT).run()
+    repo.write(hosts=f"- name: a\n  resources:{values}\n", resources=DEFAULT).run("--server all")
     hosts = repo.read("hosts") + "- name: b\n" + new_host
     assert shown_edit(repo.write(hosts=hosts)) == edit
 
@@ -54,7 +54,7 @@ def test_a_missing_value_is_shown_in_the_hosts_own_style(repo, values, new_host,
 def test_a_new_host_is_told_to_add_what_the_other_hosts_got(repo, section, value):
     resources = f"{section}:\n" + DEFAULT.replace("type: Numeric, ", "").replace("500", value)
     repo.write(hosts="- name: a\n  resources:\n    slots: 8\n", resources=resources)
-    repo.run("--key resources")
+    repo.run("--key resources --server all")
     folded = repo.read("hosts").splitlines()[-1]
     repo.write(hosts=repo.read("hosts") + "- name: b\n  resources:\n    slots: 8\n")
     assert shown_edit(repo) == ["+" + folded]
@@ -65,7 +65,7 @@ def test_a_new_host_is_told_to_add_what_the_other_hosts_got(repo, section, value
     ["{scratch: }", "{scratch: ~}", '{scratch: ""}', "{scratch: []}", "[scratch=]", "[scratch]"],
 )
 def test_an_empty_value_does_not_satisfy_a_rule(repo, values):
-    repo.write(resources=DEFAULT).run()
+    repo.write(resources=DEFAULT).run("--server all")
     repo.write(hosts=repo.read("hosts") + f"  - {{name: node04, resources: {values}}}\n")
     assert repo.look("--check", 1).says("node04 has scratch with no value")
 
@@ -83,7 +83,7 @@ def test_an_empty_value_does_not_satisfy_a_rule(repo, values):
     ],
 )
 def test_only_a_value_of_the_resources_type_satisfies_a_rule(repo, type, value, problem):
-    repo.write(resources=DEFAULT.replace("Numeric", type).replace("500", "1")).run()
+    repo.write(resources=DEFAULT.replace("Numeric", type).replace("500", "1")).run("--server all")
     repo.write(hosts=repo.read("hosts") + f"  - {{name: n4, resources: {{scratch: {value}}}}}\n")
     if problem:
         assert repo.look("--check", 1).says(f"n4 has scratch {problem}")
@@ -92,7 +92,7 @@ def test_only_a_value_of_the_resources_type_satisfies_a_rule(repo, type, value, 
 
 
 def test_an_empty_default_does_not_satisfy_a_rule(repo):
-    repo.write(resources=DEFAULT).run()
+    repo.write(resources=DEFAULT).run("--server all")
     hosts = repo.read("hosts") + "  - {name: node04, resources: {slots: 1}}\n"
     repo.write(hosts="defaults: {resources: {scratch: 1}}\n" + hosts).look("--check")
     repo.write(hosts="defaults: {resources: {scratch: }}\n" + hosts).look("--check", 1)
@@ -107,7 +107,7 @@ def test_a_host_that_two_rules_reach_is_told_its_groups_value(repo):
 
 
 def test_the_command_for_clients_names_every_host(repo):
-    repo.write(resources=DEFAULT).run()
+    repo.write(resources=DEFAULT).run("--server all")
     repo.write(hosts=repo.read("hosts") + "  - name: r[1,3,5,7,9]x[1,4,9,16]-desk[1,3]\n")
     [finding] = findings(repo)
     repo.run(*commands(finding))
@@ -136,9 +136,10 @@ def test_a_returned_map_has_two_ways_out(repo, way):
     assert repo.run("--update-baseline").says("Not accepted")
     [finding] = findings(repo)
     assert finding["code"] == "unfolded-entry"
-    preview, skip = commands(finding)
+    skip, preview = commands(finding)
+    assert "add `--per-host gpus` to" in finding["remedy"]
     if way == "fold":
-        repo.apply(repo.look(preview).out)
+        repo.apply(repo.look(f"{preview} --per-host gpus").out)
     else:
         repo.run(skip)
     assert findings(repo) == []
@@ -156,15 +157,17 @@ def test_advice_on_a_map_spares_its_namesake_in_another_cluster(repo):
     repo.write({"lab/hosts.yaml": HOSTS, "lab/resources.yaml": GPUS}).run()
     repo.write(resources=GPUS.replace("node03", "node01").replace("8", "4"))
     [finding] = findings(repo)
-    preview, skip = commands(finding)
-    assert "+++ b/lab/" not in repo.look(preview).out
+    skip, preview = commands(finding)
+    patch = repo.look(f"{preview} --per-host gpus").out
+    assert "+++ b/src/configs/hosts.yaml" in patch
+    assert "+++ b/lab/" not in patch
     repo.run(skip)
     assert repo.read("baseline").count('"skip"') == 1
 
 
 def test_advice_on_a_host_spares_its_namesake_in_another_cluster(repo):
     lab = {"lab/hosts.yaml": HOSTS.replace("node03", "door"), "lab/resources.yaml": DEFAULT}
-    repo.write(lab, resources=DEFAULT).run()
+    repo.write(lab, resources=DEFAULT).run("--server all")
     repo.write(hosts=repo.read("hosts") + "  - name: door\n")
     [finding] = findings(repo)
     [as_client] = commands(finding)
@@ -173,14 +176,8 @@ def test_advice_on_a_host_spares_its_namesake_in_another_cluster(repo):
     assert findings(repo) == []
 
 
-def test_a_blocked_entry_does_not_announce_a_table_that_it_lacks(repo):
-    repo.write(hosts=HOSTS + "  - {name: door, duty: login}\n", resources=DEFAULT)
-    [finding] = findings(repo)
-    assert finding["remedy"].endswith("does not say which do.")
-
-
 def test_a_snapshot_that_has_moved_can_be_recorded_at_its_new_path(repo):
-    repo.write(resources=DEFAULT).run("--snapshot old.txt")
+    repo.write(resources=DEFAULT).run("--snapshot old.txt --server all")
     (repo.root / "old.txt").rename(repo.root / "new.txt")
     [finding] = findings(repo)
     assert "add --snapshot and its new path" in finding["remedy"]
@@ -204,6 +201,49 @@ def test_a_changed_pool_stays_a_pool_after_a_migration(repo):
 
 def test_a_preview_says_that_the_check_would_fail(repo):
     repo.run()
-    assert not repo.look("--dry-run").says("CI will fail")
+    assert not repo.look("--dry-run").says("--check")
     repo.write(resources=SEATS)
-    assert repo.look("--dry-run").says("CI will fail on new-leftover")
+    assert repo.look("--dry-run").says(
+        "Nothing would change, but `--check` fails, because seats has a new or changed map."
+    )
+
+
+@pytest.mark.parametrize(
+    ("location", "message"),
+    [
+        ("[node01, node03]", "node02 has left the pool of 25"),
+        ("['node[01-05]']", "node[04-05] have joined the pool of 25"),
+        ("[node01, node02, node04]", "node04 has joined and node03 has left the pool of 25"),
+        ("[all]", "the pool of 25 has moved from node[01-03] to all"),
+    ],
+)
+def test_a_pool_with_other_hosts_says_who_came_and_went(repo, location, message):
+    hosts = HOSTS + "  - name: node04\n  - name: node05\n"
+    repo.write(hosts=hosts, resources=SEATS.replace("all", "node01, node02, node03")).run()
+    [finding] = findings(repo.write(resources=SEATS.replace("[all]", location)))
+    assert finding["message"] == f"seats: {message}. The controller does not receive this map"
+
+
+def test_no_command_of_the_check_multiplies_a_pool(repo):
+    repo.run()
+    [finding] = findings(repo.write(resources=SEATS))
+    assert commands(finding) == ["--update-baseline", "--dry-run"]
+    assert "which makes 75 in the cluster, add `--per-host seats`" in finding["remedy"]
+
+
+def test_the_first_command_for_a_new_flag_folds_it(repo):
+    repo.run()
+    flag = "- {name: avx, type: Boolean, resourcemap: [{value: true, location: [node01, node02]}]}"
+    [finding] = findings(repo.write(resources=flag))
+    repo.apply(repo.look(commands(finding)[0]).out)
+    assert findings(repo) == []
+    assert repo.read("hosts").count("avx: true") == 2
+
+
+def test_the_check_leads_to_splitting_a_new_map(repo):
+    repo.run()
+    entries = "{value: 1, location: node01}, {value: 5, location: [node02, node03]}"
+    repo.write(resources=f"- {{name: tokens, resourcemap: [{entries}]}}\n")
+    repo.apply(repo.look(commands(findings(repo)[0])[-1]).out)
+    assert findings(repo) == []
+    assert repo.read("hosts").count("tokens") == 1

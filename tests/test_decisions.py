@@ -240,7 +240,7 @@ def test_a_skip_outlasts_its_map(sites):
     sites.write({"east/resources.yaml": re.sub(r", resourcemap.*e1\]\}\]", "", text)})
     sites.run("--update-baseline")
     assert decisions(sites) == before
-    assert sites.write({"east/resources.yaml": text}).look().says("Nothing to do")
+    assert sites.write({"east/resources.yaml": text}).look().says("Nothing was changed")
 
 
 def test_a_per_host_line_finds_its_resource_in_an_unusual_layout(repo):

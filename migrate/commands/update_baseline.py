@@ -11,9 +11,11 @@ from migrate.drift.snapshot import snapshot_diff
 from migrate.findings import FAILURE, FATAL, Stop, attempt, worst
 from migrate.options import Options
 from migrate.pipeline.blockers import writes_outside
+from migrate.pipeline.other_files import with_names_found_elsewhere
 from migrate.pipeline.recorded_options import with_typed_options
 from migrate.pipeline.snapshots import snapshot_updates
-from migrate.pipeline.survey import Survey, present_in, survey_repository
+from migrate.pipeline.survey import Survey, present_in
+from migrate.pipeline.surveying import survey_repository
 from migrate.plan.decision import Decision, Outcome
 from migrate.reports.report import BaselineSummary, Report
 from migrate.repository.files import Repository
@@ -28,29 +30,27 @@ def update_baseline(repository: Repository, options: Options) -> Report:
         try:
             survey = survey_repository(repository, options)
         except Stop as stop:
-            report = _repairs_alone(repository, options, stop)
-        else:
-            report = _accept(survey)
-        if report.exit_code:
-            return report
-        return with_next_steps(options, write_changes(repository, report))
+            return _repairs_alone(repository, options, stop)
+        return with_next_steps(options, survey.found.listing, _accept(survey))
 
 
 def _repairs_alone(repository: Repository, options: Options, stop: Stop) -> Report:
     """With a broken decision, accept nothing new, but still settle a conflict or follow a move."""
     if worst(stop.findings) == FATAL:
         return Report(stop.findings)
-    baseline = open_baseline(repository, options, list_checkout(repository.root))
+    checkout = list_checkout(repository.root)
+    baseline = open_baseline(repository, options, checkout)
     if not baseline.repairs:
         return Report(stop.findings)
     changes = baseline.changes(baseline.lines)
     note = "Nothing else was changed, because some lines of the baseline must be corrected by hand."
-    return Report(
+    report = Report(
         changes=changes,
         patch=patch_of(changes),
         baseline=BaselineSummary.between(baseline.source.path, baseline.lines, baseline.lines),
         notes=[*_repair_notes(baseline), note],
     )
+    return with_next_steps(options, checkout, write_changes(repository, changes, report))
 
 
 def _accept(survey: Survey) -> Report:
@@ -60,6 +60,8 @@ def _accept(survey: Survey) -> Report:
     for decision in decisions:
         # What merely blocks a fold is no error here: that map is not accepted, and a note says so.
         findings += [each for each in decision.findings if each.level != FAILURE]
+    for cluster in survey.clusters:
+        findings = with_names_found_elsewhere(survey, cluster, findings)
     if worst(findings) == FATAL:
         return Report(findings)
 
@@ -71,7 +73,7 @@ def _accept(survey: Survey) -> Report:
     findings += writes_outside(survey, changes)
     if worst(findings) == FATAL:
         return Report(findings)
-    return Report(
+    report = Report(
         findings,
         changes=changes,
         patch=patch_of(changes),
@@ -80,6 +82,9 @@ def _accept(survey: Survey) -> Report:
         diffs=[snapshot_diff(change) for change in snapshots],
         notes=[*_repair_notes(old), *_notes_on_maps(decisions, lines)],
     )
+    if report.exit_code:
+        return report
+    return write_changes(survey.repository, changes, report)
 
 
 def _decisions(survey: Survey) -> list[Decision]:
