@@ -304,6 +304,7 @@ FALSE = {"ssd": False, "gpus": 4}
         ({}, item("ssd"), {"ssd": True}, "proved"),
         ({}, {"x": ["ssd"]}, {"ssd": True}, "proved"),
         ({"z": "-"}, {"z": "(ssd gpus=4)"}, {"ssd": True, "gpus": 4}, "proved"),
+        ({"z": ""}, {"z": "spare=a=b c;gpus=4"}, {"spare": "a=b c", "gpus": 4}, "proved"),
         ({}, item("ssd", v="no"), {"ssd": True}, "asks"),
         ({}, item("ssd", v=False), {"ssd": True}, "asks"),
         ({"ssd": ""}, {"ssd": "", **item("gpus", v=4)}, {"ssd": True, "gpus": 4}, "fails"),

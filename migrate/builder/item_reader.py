@@ -8,11 +8,12 @@ from migrate.builder.expected_output import Names
 from migrate.builder.items import VALUE, Form, Item
 from migrate.builder.message_tree import Struct, Tag, as_text, last_name
 from migrate.builder.naming import naming_field, numbering_field
-from migrate.cluster.tokens import TOKEN, split_token, split_tokens
+from migrate.cluster.tokens import separator_in, split_token
 from migrate.vocabulary import PROSE, plain
 
 Found = tuple[str, Item]  # an item with its resource
 _Fields = tuple[tuple[str, Any], ...]
+_TOKEN = re.compile(r"!?\w[\w.+/-]*(?:[=:].*)?")
 
 
 class ItemReader:
@@ -82,9 +83,9 @@ class ItemReader:
 
     def _read_text(self, path: str, text: str) -> tuple[list[Found], str]:
         """The items in a Text, and what is left of it."""
-        tokens = split_tokens(text, self._names.types.get)
+        tokens = _tokens_of(text, self._names)
         read = [self._token(token, path, Form.TOKEN_IN_TEXT) for token in tokens]
-        if not any(read) or plain(last_name(path)) in PROSE or not _is_only(tokens, text):
+        if not any(read) or plain(last_name(path)) in PROSE:
             return [], text
         others = [token for token, found in zip(tokens, read, strict=True) if not found]
         items = []
@@ -111,15 +112,15 @@ def _is_respelled(name: str, resource: str) -> bool:
     return type(name) is str and name != resource
 
 
-def _is_only(tokens: list[str], text: str) -> bool:
-    """Whether a Text is just these tokens, with one kind of separator, perhaps in parentheses."""
-    if not all(map(TOKEN.fullmatch, tokens)):
-        return False
+def _tokens_of(text: str, names: Names) -> list[str]:
+    """The tokens of a Text, perhaps in parentheses. Empty if it has anything else as well."""
     inside = text.strip()
     if inside.startswith("(") and inside.endswith(")"):
         inside = inside[1:-1]
-    squeezed = re.sub(r"\s", "", inside)
-    return any(squeezed.removesuffix(mark) == mark.join(tokens) for mark in ("", ",", ";"))
+    mark = (separator_in(inside, names.types.get) or "").strip()
+    parts = [part.strip() for part in inside.split(mark or None)]
+    tokens = list(filter(None, parts))
+    return tokens if all(map(_TOKEN.fullmatch, tokens)) else []
 
 
 def _without_lists(struct: Struct) -> _Fields:

@@ -122,7 +122,8 @@ class _Splitter:
             names = [struct.get(name_field) for struct in self._without_host.get(path, ())]
         for message in self._messages:
             for field, value in message.items():
-                if type(value) is list and plain(last_name(field)) in HOST_LISTS:
+                word = plain(last_name(field)).removesuffix("names")
+                if type(value) is list and word in HOST_LISTS:
                     names += value  # hosts that have no record may be listed by name alone
         texts = [name for name in names if type(name) is str]
         return [name for name in filter(None, texts) if not self._names.hosts(name)]

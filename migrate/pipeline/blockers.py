@@ -69,7 +69,7 @@ def writes_outside(survey: Survey, changes: Iterable[Change]) -> Iterator[Findin
 def _allowed_outside(survey: Survey) -> set[str]:
     paths = []
     for name in survey.options.typed:
-        if DECLARED[name].metavar == "PATH":
+        if DECLARED[name].metavar == "PATH" and name != "writable":
             paths.append(getattr(survey.options, name))
     if survey.baseline.prefix:  # A run in a subfolder keeps the checkout's own records up to date.
         paths += [survey.baseline.source.path, *survey.snapshot_paths()]

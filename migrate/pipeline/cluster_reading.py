@@ -16,8 +16,8 @@ from migrate.layout.key_search import KeyFinder
 from migrate.layout.non_hosts import unsure_of_hosts
 from migrate.layout.value_format import KeyChoice
 from migrate.options import Options
-from migrate.plan.decide import decide
 from migrate.plan.decision import Decision
+from migrate.plan.split import decide_maps
 
 
 class Cluster(NamedTuple):
@@ -36,7 +36,7 @@ class Cluster(NamedTuple):
         return self.resources.document.path
 
     def decisions(self) -> list[Decision]:
-        return [decide(each, self.inventory, self.options) for each in self.inventory.maps]
+        return decide_maps(self.inventory.maps, self.inventory, self.options)
 
     def laid_out(self, layout: Layout) -> "Cluster":
         """The same cluster, with its hosts' values read by another layout."""
