@@ -145,8 +145,8 @@ PATH_TO_HOSTS = r"(?:include|import|host|node|inventory)s?(?:dir|directory|file|
 
 # --- Which hosts run jobs ---
 
-# The keys that mark a host as a server or a client, by the kind of mark. Any other key is only part
-# of the host's description. A prefix must refer to the scheduler: `nfs_server: false` is no mark.
+# The keys that mark a host as a server or a client, by the kind of mark. A host with none is asked
+# about. A prefix must refer to the scheduler: `nfs_server: false` is no mark.
 _SCHEDULER_PREFIX = "(?:is|xce|lsf|batch|host|node)?"
 MARK_KEYS = (
     rf"(?P<server>{_SCHEDULER_PREFIX}(?:server|exec|execute|exechost|executionhost|schedulable)"
@@ -162,23 +162,8 @@ BESIDE_SERVER_ROLE = CLIENT_ROLES | {"node", "host"}
 # A mark also counts one level down, under these keys: `lsf: {server: false}`.
 AROUND_MARKS = frozenset({"xce", "lsf", "scheduler", "scheduling", "spec", "vars", "defaults"})
 
-# Fields for a host's addresses, hardware and place. Hosts that differ only in these count as
-# alike, and `default` reaches them all. A difference in any other field makes the tool ask.
-ADDRESS_FIELDS = frozenset(
-    {
-        *("address", "addr", "ip", "ipaddress", "nodeaddr", "ansiblehost"),
-        *("hostname", "fqdn", "alias", "aliases"),
-    }
-)
-HARDWARE_FIELDS = frozenset(
-    {
-        *("model", "cpumodel", "cputype", "gpumodel", "gputype", "arch", "architecture", "vendor"),
-        *("cpu", "cpuarch", "processor", "manufacturer", "chassis", "serial", "serialnumber"),
-        *("os", "osversion", "kernel", "uuid", "asset", "assettag", "rack", "row", "room"),
-        *("mac", "macaddress", "port", "bmc", "ipmi"),
-    }
-)
-DESCRIPTIVE_FIELDS = ADDRESS_FIELDS | HARDWARE_FIELDS
+
+# --- Fields that many hosts have in common ---
 
 # The words that keys such as `max_gpus` or `real_memory_mb` are made of.
 _HARDWARE = (

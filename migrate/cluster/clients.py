@@ -60,7 +60,7 @@ def _hosts_by_name(roster: Roster) -> dict[str, Host]:
 def _apply_own_marks(file: HostsFile, index: HostIndex) -> set[str]:
     """Apply the marks in each host's record or profile, and return the hosts that have any."""
     roster = file.roster
-    profiles = read_profiles(roster)
+    profiles = _read_profiles(roster)
     marks_by_record = [_own_marks(record.fields, profiles) for record in roster.records]
     vague = _inherited_by_all(roster, profiles) | _server_without_client(marks_by_record)
     marked: set[str] = set()
@@ -88,7 +88,7 @@ def _apply_own_marks(file: HostsFile, index: HostIndex) -> set[str]:
 def _own_marks(host_fields: Fields, profiles: Fields) -> Marks:
     marks = _marks_in(host_fields)
     if profiles and not marks:
-        for profile in profiles_named(host_fields, profiles):
+        for profile in _profiles_named(host_fields, profiles):
             marks |= _marks_in(mappings.peek(profile))
     return marks
 
@@ -110,7 +110,7 @@ def _inherited_by_all(roster: Roster, profiles: Fields) -> set[str]:
 def _mark_fields(host_fields: Fields, profiles: Fields) -> Fields:
     """The fields of a host and of its profiles that may hold a mark."""
     fields: Fields = {}
-    for profile in profiles_named(host_fields, profiles):
+    for profile in _profiles_named(host_fields, profiles):
         fields |= _with_nested_marks(mappings.peek(profile))
     fields |= _with_nested_marks(host_fields)
     return {key: node for key, node in fields.items() if mark_kind(key)}
@@ -182,7 +182,7 @@ def _enclosing_marks(roster: Roster, path: Path) -> Marks:
     return {}
 
 
-def read_profiles(roster: Roster) -> Fields:
+def _read_profiles(roster: Roster) -> Fields:
     """What stands under `profiles` or `templates`, by plain name."""
     profiles: Fields = {}
     for key, block in mappings.peek(roster.document.root).items():
@@ -191,7 +191,7 @@ def read_profiles(roster: Roster) -> Fields:
     return profiles
 
 
-def profiles_named(host_fields: Fields, profiles: Fields) -> list[Node]:
+def _profiles_named(host_fields: Fields, profiles: Fields) -> list[Node]:
     """The profiles that a host names, as it does with `profile: desk`."""
     names = [plain(node.value) for node in host_fields.values()]
     return [profiles[name] for name in names if name in profiles]

@@ -33,22 +33,19 @@ class Groups(NamedTuple):
 
     members: dict[str, list[str]]  # hosts, ranges, other groups, `all` and `~host`, as written
     fields: dict[str, list[Fields]]  # of each record that defines the group
-    member_lists: set[Node]  # where the members were read
-    enclosing: set[str]  # the groups that hold their hosts' own records
 
 
 def read_groups(roster: Roster, ignored: Container[str]) -> Groups:
-    groups = Groups(members={}, fields={}, member_lists=set(), enclosing=set())
+    groups = Groups(members={}, fields={})
     labels: dict[Path, str] = {}
     records: list[tuple[Path, Fields]] = []
     for path, node in outside_hosts(roster, ignored):
         fields = mappings.peek(node)
-        label = labels[path] = group_label(path, fields)
+        label = labels[path] = _group_label(path, fields)
         if not label:
             continue
         for member_list in _member_lists(path, node, fields):
             groups.members.setdefault(label, []).extend(names_in(member_list))
-            groups.member_lists.add(resolve(member_list))
         if fields:
             records.append((path, fields))
     _add_enclosed_hosts(groups, roster, labels)
@@ -81,15 +78,14 @@ def _add_enclosed_hosts(groups: Groups, roster: Roster, labels: dict[Path, str])
     for section in roster.sections:
         on_the_way = {labels.get(section.path[: end + 1], "") for end in range(len(section.path))}
         enclosing[section.path] = on_the_way - vocabulary.HOST_LISTS - {""}
-        groups.enclosing.update(enclosing[section.path])
-    for label in groups.enclosing:
-        groups.members.setdefault(label, [])
+        for label in sorted(enclosing[section.path]):
+            groups.members.setdefault(label, [])
     for record, hosts in zip(roster.records, roster.names, strict=True):
         for label in enclosing[record.path]:
             groups.members[label] += hosts
 
 
-def group_label(path: Path, fields: Fields) -> str:
+def _group_label(path: Path, fields: Fields) -> str:
     """What a group with these fields would be called, in lower case: its name, else its key."""
     for key in vocabulary.GROUP_NAME_FIELDS:
         if key in fields and fields[key].value:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Set
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from migrate.cluster.host_index import HostIndex
 from migrate.cluster.hosts_file import HostsFile, ValueColumn
@@ -12,9 +11,6 @@ from migrate.cluster.strays import find_strays
 from migrate.cluster.values import read_value
 from migrate.findings import Finding
 from migrate.yamltext.nodes import Node
-
-if TYPE_CHECKING:
-    from migrate.cluster.facts import Fact
 
 
 class Inventory:
@@ -73,11 +69,3 @@ class Inventory:
     def strays(self) -> list[HeldValue]:
         """The values that stand anywhere but under the hosts' key for values."""
         return find_strays(self.file)
-
-    @cached_property
-    def descriptions(self) -> dict[str, frozenset["Fact"]]:
-        """What the file says of each host that is not a client."""
-        # Imported late: only a map with `default`, `all` or `others` needs it.
-        from migrate.cluster.descriptions import describe_hosts
-
-        return describe_hosts(self.file, self.index)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from migrate.cluster import ranges
+from migrate.cluster.host_index import HostIndex
 from migrate.cluster.inventory import Inventory
 from migrate.cluster.model import KEYWORDS, Entry, HeldValue, Resource
 from migrate.cluster.values import NO_VALUE, equal
 from migrate.findings import Finding
 from migrate.grouping import grouped
-from migrate.options import Options
+from migrate.options import MIGRATING, Options
 from migrate.plan.assignment import Assignment, assign
 from migrate.plan.decision import Fold, Overruled
 from migrate.plan.value_faults import find_value_faults
@@ -138,7 +139,7 @@ def _unconfirmed_keywords(
     for entry, words in fold.rules.items():
         if used := KEYWORDS.intersection(words):
             keywords[entry] = min(used)
-        elif groups := _mixed_groups_of_all(words, inventory):
+        elif groups := _groups_of_all(words, inventory.index):
             keywords[entry] = groups[0]
     if not keywords:
         return
@@ -146,29 +147,29 @@ def _unconfirmed_keywords(
     yield from inventory.unsure()
     if resource.unknown_fields and resource.name not in options.per_host:
         yield _may_be_a_pool(resource, next(iter(keywords)))
+    if options.mode in MIGRATING:  # The other modes write no value, so they need no answer.
+        yield from _unconfirmed_servers(fold, resource, keywords, inventory, options)
+
+
+def _unconfirmed_servers(
+    fold: Fold,
+    resource: Resource,
+    keywords: dict[Entry, str],
+    inventory: Inventory,
+    options: Options,
+) -> Iterator[Finding]:
     from migrate.plan.servers import ask_which_hosts, unconfirmed_hosts  # Few runs need it.
 
-    offsets = {entry.offset for entry in keywords}  # quicker to look up than whole entries
-    reached = [host for host, entry in fold.gains.items() if entry.offset in offsets]
-    if unconfirmed := unconfirmed_hosts(inventory, reached, options.server):
-        entry = fold.gains[unconfirmed[0]]
-        yield ask_which_hosts(resource, entry, keywords[entry], inventory)
+    unconfirmed = unconfirmed_hosts(inventory, options.server)
+    for host, entry in fold.gains.items():
+        if host in unconfirmed and entry in keywords:
+            yield ask_which_hosts(resource, entry, keywords[entry], inventory, options.server)
+            return
 
 
-def _mixed_groups_of_all(words: list[str], inventory: Inventory) -> list[str]:
-    """The groups that take in `all`, and whose hosts differ.
-
-    In a group, as in a location, `all` means the hosts that run jobs. The group `[all, ~login1]`
-    needs no question if its exclusions leave only hosts that are alike.
-    """
-    index = inventory.index
-    mixed = []
-    for word in words:
-        if word in index.groups and index.members(word).has_all:
-            descriptions = {inventory.descriptions[host] for host in index.servers_in(word)}
-            if len(descriptions) > 1:
-                mixed.append(word)
-    return mixed
+def _groups_of_all(words: list[str], index: HostIndex) -> list[str]:
+    """The groups that take in `all`. As in a location, that word means the hosts that run jobs."""
+    return [word for word in words if word in index.groups and index.members(word).has_all]
 
 
 def _may_be_a_pool(resource: Resource, entry: Entry) -> Finding:
