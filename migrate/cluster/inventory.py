@@ -8,9 +8,10 @@ from migrate.cluster.hosts_file import HostsFile, ValueColumn
 from migrate.cluster.includes import find_includes
 from migrate.cluster.model import HeldValue, Resource
 from migrate.cluster.strays import find_strays
-from migrate.cluster.values import read_value
+from migrate.cluster.styles import ONE_STRING, ValueBlock
+from migrate.cluster.tokens import longest_value
+from migrate.cluster.values import TokenValue, read_value
 from migrate.findings import Finding
-from migrate.yamltext.nodes import Node
 
 
 class Inventory:
@@ -43,21 +44,27 @@ class Inventory:
 
     def _read_values(self, column: ValueColumn, resources: Set[str]) -> None:
         default_values = column.default.values if column.default else {}
-        for resource, node in default_values.items():
-            self.defaults[resource] = self._held(resource, node)
+        if column.default:
+            for resource in default_values:
+                self.defaults[resource] = self._held(resource, column.default)
         for hosts, block in zip(self.file.roster.names, column.blocks, strict=True):
             if block is None:
                 continue
             is_own = block.values is not default_values
             for resource in resources & block.values.keys():
                 live = self.live[resource]
-                held = self._held(resource, block.values[resource])
+                held = self._held(resource, block)
                 for host in hosts:
                     # A host may have two records, and its own value beats the default.
                     if is_own or host not in live:
                         live[host] = held
 
-    def _held(self, resource: str, node: Node) -> HeldValue:
+    def _held(self, resource: str, block: ValueBlock) -> HeldValue:
+        node = block.values[resource]
+        if block.style is ONE_STRING:
+            type_of = self.file.reader.declared.get
+            if longer := longest_value(block.node.value, resource, type_of):
+                node = TokenValue(node.start, node.end, longer)
         return HeldValue(resource, read_value(self.source, node), node.start)
 
     @cached_property

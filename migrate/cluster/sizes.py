@@ -5,6 +5,7 @@ Only the builder knows whether a T is 1000 G or 1024 G, so a size is never conve
     900G, 900GB and 900.0 G    are equal, because the B is optional, as in LSF
     2T and 2048G               are not equal
     2T, 2Ti and 2t             are not equal, because some schedulers tell them apart
+    30m and 30mb               are not equal, because 30m may be minutes
 """
 
 import re
@@ -30,14 +31,12 @@ class Size(NamedTuple):
     def family(self) -> tuple[bool, str]:
         """A value that is equal for units which differ only in scale, such as M, G and TB.
 
-        It is whether the prefix is upper case, and what follows it apart from the optional B. So
-        Gi, g and Gb are each in another family than G.
+        It is whether the prefix is upper case, and what follows it. After an upper-case prefix,
+        the B is optional. So Gi, g, gb and Gb are each in another family than G.
         """
-        if not self.prefix:
-            return False, self.rest
         if self.prefix.isupper():
             return True, self.rest.removesuffix("B")
-        return False, self.rest.removesuffix("b")
+        return False, self.rest
 
     def __str__(self) -> str:
         return self.amount + self.gap + self.unit

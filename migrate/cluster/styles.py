@@ -252,7 +252,7 @@ class StringStyle(TokensStyle):
         if reason := super().why_unspellable(gain):
             return reason
         if not TOKEN.fullmatch(gain.resource):
-            return "a token's name may have only letters, digits and the signs _ . + / -"
+            return "a token's name may have only letters, digits and the signs _ . + / - :"
         return None
 
     def extend(

@@ -15,18 +15,18 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from migrate.vocabulary import BOOLEAN, STRING, UNTYPED
+from migrate.vocabulary import BOOLEAN, NUMERIC, STRING, UNTYPED
 
 # How OpenLava, Grid Engine and LSF write "no values".
 NO_VALUES = frozenset({"-", "none", "()"})
 SEPARATORS = (" ", ",", ";")
-TOKEN = re.compile(r"!?\w[\w.+/-]*(?:[=:][^=]*)?")
+TOKEN = re.compile(r"!?\w[\w.+/-]*(?::[^=]*)?(?:=[^=]*)?")
 
 # Patterns are left uncompiled, as few files have strings of tokens.
 # A mark that comes before any `=`, or before a space, the end of the string or `name=`.
-_EVIDENT_MARK = r"\A[^=]*?(?P<early>[,;])|(?P<late>[,;])(?=[\s)]|\Z|!?[\w.+/-]+=)"
+_EVIDENT_MARK = r"\A[^=]*?(?P<early>[,;])|(?P<late>[,;])(?=[\s)]|\Z|!?[\w.+/:-]+=)"
 # A mark with a word after it, which is either a flag or the rest of a value.
-_MARK_BEFORE_WORD = r"([,;])!?(\w[\w.+/-]*)(?![^\s,;)])"
+_MARK_BEFORE_WORD = r"([,;])!?(\w[\w.+/:-]*)(?![^\s,;)])"
 # A token whose value is a number or a size, at the end of the text.
 _LAST_NUMBER = r"(?P<name>[\w.+/-]+)=[0-9.]+[A-Za-z]*\Z"
 
@@ -43,12 +43,46 @@ def split_tokens(text: str, type_of: TypeOf = _undeclared) -> list[str]:
 
 
 def split_token(token: str, is_name: Callable[[str], object]) -> tuple[str, str | None]:
-    """A token's name, and its value unless it is bare. As in LSF, `!` marks it as exclusive."""
+    """A token's name, and its value unless it is bare. As in LSF, `!` marks it as exclusive.
+
+    A colon ends the name only if that makes it a resource's. The longest such name wins, so
+    `gpu:a100:2` gives 2 to `gpu:a100` if there is such a resource.
+    """
     token = token.removeprefix("!")
-    name, mark, value = token.partition(":")
-    if not (mark and is_name(name)):
-        name, mark, value = token.partition("=")
+    name, mark, value = token.partition("=")
+    head = name
+    while ":" in head and not is_name(head):
+        head = head.rpartition(":")[0]
+    if head != name and is_name(head):
+        return head.strip(), token.removeprefix(f"{head}:").strip()
     return name.strip(), value.strip() if mark else None
+
+
+@lru_cache(maxsize=4096)
+def longest_value(text: str, resource: str, type_of: TypeOf) -> str | None:
+    """A resource's value in a string, with the pieces after it that may be the rest of it.
+
+    The commas in `slots=8,gpu_ids=0,1` separate tokens, but `1` is no resource. So gpu_ids may
+    be `0,1`, and must not pass for `0`. The result is None if no such piece follows.
+    """
+    mark = _punctuation(text, type_of)
+    if not mark or type_of(resource) in (NUMERIC, BOOLEAN):
+        return None
+
+    def is_declared(name: str) -> bool:
+        return type_of(name) is not None
+
+    tokens = [split_token(token, is_declared) for token in split_tokens(text, type_of)]
+    value = dict(tokens).get(resource)
+    if value is None:
+        return None
+    pieces = [value]
+    for name, its_value in tokens[tokens.index((resource, value)) + 1 :]:
+        is_flag = name[:1].isalpha() and _ends_in_number(f"{resource}={pieces[-1]}", type_of)
+        if its_value is not None or is_declared(name) or is_flag:
+            break
+        pieces.append(name)
+    return mark.join(pieces) if len(pieces) > 1 else None
 
 
 def separator_in(text: str, type_of: TypeOf = _undeclared) -> str | None:

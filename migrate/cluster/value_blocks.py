@@ -7,6 +7,7 @@
 """
 
 import re
+from collections import Counter
 from collections.abc import Mapping as MappingOf
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
@@ -203,12 +204,15 @@ class BlockReader:
         by_name = dict(named)
         if len(by_name) == len(named):
             return by_name
+        named = _with_kinds_in_names(named)
+        by_name = dict(named)
         for name, value in named:
             last = by_name[name]
             both_are_bare = type(value) is BareName and type(last) is BareName
             if value is not last and not both_are_bare:
                 message = f"this host has the resource {shown(name)} twice"
-                raise self.document.stop("duplicate", last.start, message, "Keep one of the two.")
+                remedy = "Write it once, with the whole value that the host has."
+                raise self.document.stop("duplicate", last.start, message, remedy)
         return by_name
 
     def list_record(self, item: Mapping) -> RecordItem | None:
@@ -253,6 +257,19 @@ class BlockReader:
             value = _token_node(None, fields[name_field])
             return RecordItem(resource, name_field, None, value, item)
         return RecordItem(resource, name_field, None, resolve(item), item)
+
+
+def _with_kinds_in_names(named: _NamedValues) -> _NamedValues:
+    """In Slurm's `gpu:a100:2,gpu:t4:2`, the names are `gpu:a100` and `gpu:t4`, not `gpu` twice."""
+    uses = Counter(name for name, _ in named)
+    renamed: _NamedValues = []
+    for name, node in named:
+        if uses[name] > 1 and type(node) is TokenValue and ":" in node.value:
+            kind, _, count = node.value.rpartition(":")
+            renamed.append((f"{name}:{kind}", _token_node(count, node)))
+        else:
+            renamed.append((name, node))
+    return renamed
 
 
 def _token_node(value: str | None, holder: Node) -> Node:

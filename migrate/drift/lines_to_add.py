@@ -14,6 +14,7 @@ from migrate.drift.baseline import Accepted
 from migrate.findings import attempt
 from migrate.plan.classify import Kind
 from migrate.plan.decision import Decision, Fold, Outcome
+from migrate.plan.folding import respell_sizes
 from migrate.rewrite.hosts_edit import rewrite_hosts
 from migrate.text.edits import Change
 from migrate.text.patch import unified_diff
@@ -56,6 +57,7 @@ def _decision(rule: Accepted, hosts: list[str], file: HostsFile) -> Decision:
     )
     fold = Fold()
     fold.gains.update(dict.fromkeys(hosts, entry))
+    respell_sizes(fold, resource, file)
     return Decision(resource, Kind.PER_HOST, [Kind.PER_HOST], Outcome.FOLDS, fold, [])
 
 

@@ -13,7 +13,9 @@ from migrate.cluster.ranges import hosts_listed
 from migrate.cluster.values import equal
 from migrate.findings import Finding
 from migrate.plan.decision import Decision
+from migrate.plan.hidden_values import HiddenValue, find_hidden_values
 from migrate.plan.inheritance import linked_hosts, unclear_heirs, without_values
+from migrate.vocabulary import plain
 from migrate.wording import option, shown
 
 
@@ -23,10 +25,13 @@ def find_doubts(inventory: Inventory, decisions: list[Decision]) -> Iterator[Fin
         return
     gaining_hosts = set().union(*(decision.fold.gains for decision in gaining))
     links = linked_hosts(inventory.file, gaining_hosts)
+    resources = {decision.resource.name for decision in gaining}
+    hidden = list(find_hidden_values(inventory.file, resources))
     for decision in gaining:
         doubts = _Doubts(inventory, decision)
         # Both of these rules would point at the same stray value, so the second waits.
         yield from list(doubts.another_value_elsewhere()) or doubts.first_values_may_hide_shared()
+        yield from doubts.value_may_be_hidden(hidden)
         yield from doubts.default_may_be_merged()
         yield from doubts.defaults_may_not_apply()
         yield from doubts.values_may_pass_by_reference(links)
@@ -81,6 +86,19 @@ class _Doubts:
         )
         hosts = without_values(self._roster, self._column)
         yield from self._about(hosts, problem, _how_to_dismiss(stray))
+
+    def value_may_be_hidden(self, hidden: list[HiddenValue]) -> Iterator[Finding]:
+        """A host has something that the builder may read as this resource, such as `GPUS: 2`."""
+        resource = self._resource.name
+        own = [each for each in hidden if each.resource == plain(resource)]
+        concerned = [each for each in own if not self._gains.keys().isdisjoint(each.hosts)]
+        if not concerned:
+            return
+        first = concerned[0]
+        problem = f"may have it already, under {shown(first.name)} at {self._place(first.offset)}"
+        way_out = f"write that value by itself under {shown(resource)} if it is the same resource"
+        hosts = {host for each in concerned for host in each.hosts}
+        yield from self._about(hosts, problem, way_out)
 
     def default_may_be_merged(self) -> Iterator[Finding]:
         """The defaults have another value, which is live if the builder merges them into hosts."""

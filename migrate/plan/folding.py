@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from migrate.cluster import ranges
 from migrate.cluster.host_index import HostIndex
+from migrate.cluster.hosts_file import HostsFile
 from migrate.cluster.inventory import Inventory
 from migrate.cluster.model import KEYWORDS, Entry, HeldValue, Resource
-from migrate.cluster.values import NO_VALUE, equal
+from migrate.cluster.sizes import parse_size, written_like_hosts
+from migrate.cluster.values import NO_VALUE, Value, equal, is_size
 from migrate.findings import Finding
 from migrate.grouping import grouped
 from migrate.options import MIGRATING, Options
@@ -36,7 +38,23 @@ def plan_fold(
     conflicts = _compare_with_live(fold, resource, inventory, assignment, options.prefer_hosts)
     findings += _conflict_findings(resource, inventory, conflicts)
     findings += _unconfirmed_keywords(fold, resource, inventory, options)
+    respell_sizes(fold, resource, inventory.file)
     return fold, findings
+
+
+def respell_sizes(fold: Fold, resource: Resource, file: HostsFile) -> None:
+    """Write each gained size as the hosts write theirs, such as `900G` for `900GB`.
+
+    This is part of the plan so that the summary and the proofs see the value that is written.
+    """
+    values = {entry.value for entry in resource.entries}
+    if not any(is_size(value, resource.type) for value in values):
+        return
+    live_sizes = file.live_sizes()
+    for host, entry in fold.gains.items():
+        if size := parse_size(entry.value.text):
+            text = str(written_like_hosts(size, live_sizes) or size)
+            fold.gains[host] = entry._replace(value=Value(text, text))
 
 
 def _template_conditions(resource: Resource) -> list[Finding]:

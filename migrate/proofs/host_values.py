@@ -125,9 +125,13 @@ class _GainCheck:
     def _has_value(self, node: Node, planned: Value, type: str) -> bool:
         """Whether the node holds this value, and every loader reads it as the resource's type."""
         written = read_value(self._file.document, node)
-        if not written.single or node.is_null() or not equal(written, planned, type):
+        if not written.single or not equal(written, planned, type):
             return False
-        if isinstance(node, TokenValue) or type == BOOLEAN:
+        if isinstance(node, TokenValue):
+            return True  # No loader looks inside a token, so even `os=null` is text.
+        if node.is_null():
+            return False
+        if type == BOOLEAN:
             return True
         if type == STRING or is_size(planned, type):
             # Text such as 12.10 needs quotes, or a loader would make it the number 12.1.

@@ -5,14 +5,12 @@ from collections import defaultdict
 from migrate.cluster.hosts_file import HostsFile, Key, StyleChoice
 from migrate.cluster.model import Entry, Resource
 from migrate.cluster.records import Record
-from migrate.cluster.sizes import Size, parse_size, written_like_hosts
 from migrate.cluster.spelling import Quotes, spell_value
 from migrate.cluster.styles import STYLES, Appearance, Gain, ValueBlock
 from migrate.cluster.values import Value, as_boolean
 from migrate.findings import Stop
 from migrate.plan.decision import Decision
 from migrate.rewrite.entry_comments import CommentsByMap, EntryComments
-from migrate.vocabulary import NUMERIC
 from migrate.wording import names_listed, printable, shown
 from migrate.yamltext.comments import usual_gap
 from migrate.yamltext.drafts import DraftItem
@@ -57,7 +55,6 @@ class _Speller:
     def __init__(self, file: HostsFile, quotes: Quotes) -> None:
         self._file = file
         self._quotes = quotes
-        self._live_sizes: list[Size] | None = None  # read when the first size needs them
 
     def gain(self, resource: Resource, entry: Entry) -> Gain:
         key = self._file.layout.keys[resource.type]
@@ -66,9 +63,6 @@ class _Speller:
             # The wire or the builder asks for quotes. Which mark is for the file to say.
             conventions = conventions._replace(number_quote=self._quotes.needed)
         value = entry.value
-        if resource.type == NUMERIC:
-            value = self._with_hosts_unit(value)
-
         as_json = self._file.document.is_json
         spelled = spell_value(value, resource.type, conventions, self._quotes, as_json)
         if spelled is None:
@@ -78,16 +72,6 @@ class _Speller:
         in_token = {True: conventions.true_in_token, False: conventions.false_in_token, None: ""}
         boolean = as_boolean(value, resource.type)
         return Gain(resource.name, resource.type, value, pair, key.fields, in_token[boolean])
-
-    def _with_hosts_unit(self, value: Value) -> Value:
-        """A size as the hosts write theirs, such as `900G` for `900GB`. A number stays as it is."""
-        size = parse_size(value.text)
-        if size is None:
-            return value
-        if self._live_sizes is None:
-            self._live_sizes = self._file.live_sizes()
-        text = str(written_like_hosts(size, self._live_sizes) or size)
-        return Value(text, text)
 
 
 class StyleChooser:
