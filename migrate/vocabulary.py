@@ -115,6 +115,8 @@ MEMBER_LISTS = frozenset({"hosts", "nodes", "members", "groupmember", "groupmemb
 GROUP_FIELDS = frozenset({"groups", "group", "hostgroups", "hostgroup"})
 # A key under which groups are defined. A list under another key cannot be named in a location.
 GROUP_SECTION = r"groups?\Z|\A(?:racks|pools|partitions)\Z"
+# Under such a key, a list of bare names only refers to hosts. A rack's list may define them.
+MEMBERSHIP_SECTION = r"groups?\Z|\A(?:pool|partition)s?\Z"
 
 # Keys for the fields that every record gets, and for sets of fields that a host may choose.
 DEFAULTS = frozenset({"defaults", "default", "hostdefaults", "resourcedefaults"})

@@ -10,6 +10,7 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
+from migrate.cluster.encryption import decryption_advice
 from migrate.findings import Stop
 from migrate.text.source import Source
 from migrate.wording import names_listed, shown
@@ -112,10 +113,7 @@ def count_hosts(source: Source, name: str, offset: int, so_far: int) -> int:
 def _bad_range(source: Source, name: str, offset: int, reason: str) -> Stop:
     if name.startswith("ENC["):
         message = "SOPS has encrypted this host's name, so the hosts cannot be read"
-        remedy = (
-            "Decrypt the file with `sops --decrypt --in-place PATH` and run again. "
-            "Encrypt it again before you commit."
-        )
+        remedy = decryption_advice(source.path)
     else:
         message = f"{shown(name)} is not a host range: {reason}"
         remedy = "Write it like `node[01-16,20]`."

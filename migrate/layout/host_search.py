@@ -9,12 +9,14 @@
 Here `find_hosts` gives the path `cluster.compute`, with "the maps" as its evidence.
 """
 
+import re
 from functools import cached_property
 
 from migrate import vocabulary
 from migrate.cluster.groups import names_in
 from migrate.cluster.model import Evidence, Located
 from migrate.cluster.records import records_in
+from migrate.findings import Stop
 from migrate.layout.clues import Clues
 from migrate.layout.host_collections import (
     cannot_hold_hosts,
@@ -134,7 +136,18 @@ class _HostSearch:
         if not paths:
             return None
         under_usual_keys = [path for path in paths if last_key(path) in vocabulary.HOST_LISTS]
-        return Located(under_usual_keys or paths, Evidence.NAME)
+        chosen = under_usual_keys or paths
+        lists = [path for path in chosen if not _is_in_a_group(path)]
+        # A list such as `nodes: {small: [node01]}` has as good a claim as `nodes: [node01]`.
+        rivals = [path for path in set(paths) - set(chosen) if _is_below_usual_key(path)]
+        if rivals or not lists:
+            raise self._may_be_members(chosen[0])
+        return Located(lists, Evidence.NAME)
+
+    def _may_be_members(self, path: Path) -> Stop:
+        message = "cannot tell whether this list defines the hosts, or only names a group's members"
+        offset = follow(self.root, path).start
+        return self.clues.document.stop("layout", offset, message, f"{USE_HOSTS_AT}.")
 
     def whole_file(self) -> Located:
         """The last resort: the file itself is the list of hosts, or the mapping by name."""
@@ -164,6 +177,18 @@ class _HostSearch:
 
 def _depth_and_key(path: Path) -> tuple[int, str]:
     return len(path), last_key(path)
+
+
+def _keys_of(path: Path) -> list[str]:
+    return [plain(step) for step in path if isinstance(step, str)]
+
+
+def _is_in_a_group(path: Path) -> bool:
+    return any(re.search(vocabulary.MEMBERSHIP_SECTION, key) for key in _keys_of(path))
+
+
+def _is_below_usual_key(path: Path) -> bool:
+    return not vocabulary.HOST_LISTS.isdisjoint(_keys_of(path))
 
 
 def _sort_by_content(clues: Clues) -> _CollectionsByContent:

@@ -29,9 +29,11 @@ from migrate.proofs.wire_values import WireResult
 from migrate.rewrite.entry_comments import CommentsByMap, find_entry_comments
 from migrate.rewrite.hosts_edit import HostsRewrite, rewrite_hosts
 from migrate.rewrite.line_comments import with_line_comments
+from migrate.rewrite.make_rules import find_make_rule, is_makefile
 from migrate.rewrite.protected_files import find_protection
 from migrate.rewrite.resources_edit import rewrite_resources
 from migrate.text.edits import Change
+from migrate.text.source import Source
 from migrate.yamltext.nodes import Document
 from migrate.yamltext.parser import parse
 
@@ -84,7 +86,7 @@ def plan_cluster(survey: Survey, child: Child, cluster: Cluster) -> ClusterPlan:
         findings += decision.findings
     findings += plan.findings
     findings += parking(survey, cluster, decisions)
-    findings += _protections(plan)
+    findings += _protections(survey, plan)
     plan = plan._replace(findings=findings, doubts=list(find_doubts(cluster.inventory, decisions)))
     return _with_wire_proof(plan, wire_proof) if wire_proof else plan
 
@@ -171,14 +173,24 @@ def _with_new_resources(plan: ClusterPlan, comments: CommentsByMap) -> ClusterPl
     return plan._replace(new_resources=new_resources, resources_change=change)
 
 
-def _protections(plan: ClusterPlan) -> list[Finding]:
+def _protections(survey: Survey, plan: ClusterPlan) -> list[Finding]:
     """A finding for each file that the plan would edit, and that must not be edited."""
-    found = []
+    edited = []
     if any(decision.fold.gains for decision in plan.decisions):
-        found.append(find_protection(plan.cluster.hosts.document, plan.new_hosts.document))
+        edited.append(plan.cluster.hosts.document)
     if any(decision.map_goes for decision in plan.decisions):
-        found.append(find_protection(plan.cluster.resources.document, plan.new_resources.document))
+        edited.append(plan.cluster.resources.document)
+    found = [find_protection(each) or _rule_that_writes(survey, each.path) for each in edited]
     return [finding for finding in found if finding]
+
+
+def _rule_that_writes(survey: Survey, path: str) -> Finding | None:
+    files = survey.found.listing.files
+    for makefile in filter(is_makefile, files):
+        text = survey.repository.peek(makefile).decode(errors="replace")
+        if finding := find_make_rule(Source(makefile, text), path, files):
+            return finding
+    return None
 
 
 def _read_hosts_like(old: HostsFile, document: Document) -> HostsFile:
