@@ -197,7 +197,7 @@ def _may_match_by_chance(clues: Clues, key: PossibleKey, resource_type: str) -> 
 
 def is_for_other_data(clues: Clues, key: PossibleKey) -> bool:
     """Whether resources are at most half of the key's names, as in `location: {rack: r1, u: 2}`."""
-    is_mostly_resources = 2 * len(key.declared_names) > len(key.values)
+    is_mostly_resources = 2 * len(key.other_names) < len(key.values)
     return not is_mostly_resources and not _name_suggests_values(clues, key)
 
 

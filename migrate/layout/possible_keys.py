@@ -59,8 +59,15 @@ class PossibleKey:
         return self.values.keys() & self._clues.resources.types.keys()
 
     @property
+    def other_names(self) -> set[str]:
+        """The names here that are neither a resource nor, as `gpu:a100` is, a kind of one."""
+        declared = self._clues.resources.types.keys()
+        undeclared = self.values.keys() - declared
+        return {name for name in undeclared if name.partition(":")[0] not in declared}
+
+    @property
     def has_only_declared_names(self) -> bool:
-        return self.values.keys() <= self._clues.resources.types.keys()
+        return not self.other_names
 
     @property
     def is_fixed_struct(self) -> bool:
