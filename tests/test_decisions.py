@@ -25,7 +25,7 @@ resources:
   - {{name: gpus, type: Numeric, resourcemap: [{{value: 4, location: [{0}1, {0}2]}}]}}
   - {{name: seats, type: Numeric, resourcemap: [{{value: 25, location: [all]}}]}}
 """
-DECIDING = "--skip tapes --per-host gpus --client edoor --client wdoor"
+DECIDING = "--skip tapes --per-host gpus --client edoor --client wdoor --server all"
 IDENTITY = ["-c", "user.name=a", "-c", "user.email=a@example.org"]
 
 
@@ -171,6 +171,30 @@ def test_a_deleted_clusters_lines_do_not_go_to_one_that_was_there_before(sites):
     assert codes(sites) == []
 
 
+@pytest.mark.parametrize("committed", [True, False])
+def test_a_new_cluster_with_equal_resources_but_other_hosts_gets_no_lines(sites, committed):
+    sites.write({"north/resources.yaml": sites.read("east/resources.yaml")})
+    sites.write({"north/hosts.yaml": SITE_HOSTS.format("n")})
+    sites.git("rm", "-r", "east")
+    if committed:
+        sites.commit()
+    assert sites.look("--update-baseline", 1).says("east/resources.yaml, which is gone")
+
+
+def test_outside_git_a_new_clusters_pool_does_not_inherit_per_host(repo):
+    pool = "- {name: gpus, type: Numeric, resourcemap: [{value: 4, location: [node01, node02]}]}\n"
+    repo.write(resources=pool).run("--per-host gpus")
+    repo.write({"lab/hosts.yaml": repo.read("hosts"), "lab/resources.yaml": pool})
+    repo.path("resources").unlink()
+    assert repo.look("--update-baseline", 1).says("which is gone")
+
+
+def test_outside_git_lines_that_name_no_resource_do_not_move(repo):
+    repo.run("--client node02")
+    repo.path("src/configs").rename(repo.path("etc"))
+    assert repo.look("--update-baseline", 1).says("write its new path")
+
+
 def test_outside_git_a_cluster_with_other_resources_is_not_taken_for_the_moved_one(repo):
     repo.write({"lab/hosts.yaml": "hosts: [{name: l1}]\n", "lab/resources.yaml": "resources: []\n"})
     repo.run("--skip gpus")
@@ -228,11 +252,10 @@ def test_a_renamed_resource_stops_every_mode_until_its_lines_are_corrected(sites
     assert codes(sites) == []
 
 
-def test_a_move_is_mended_even_if_a_resource_was_renamed_too(sites):
+def test_a_move_with_a_renamed_resource_is_left_to_the_user(sites):
     sites.git("mv", "east", "north")
     replace_all(sites, "north/resources.yaml", "tapes", "drives")
-    assert sites.run("--update-baseline").says("CI will fail on broken-rule")
-    assert ("north/resources.yaml", "skip", "tapes") in decisions(sites)
+    assert sites.look("--update-baseline", 1).says("write its new path")
 
 
 def test_a_skip_outlasts_its_map(sites):

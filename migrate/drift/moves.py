@@ -1,10 +1,11 @@
 """Following a cluster whose resources file has moved.
 
 After `git mv src/configs etc`, the baseline's lines name `src/configs/resources.yaml`, which is
-gone. If exactly one resources file has appeared, here `etc/resources.yaml`, the lines move to it.
-So does a recorded path that moved with it, such as `--snapshot src/configs/values.txt`.
+gone. If exactly one new resources file is plainly the same cluster, here `etc/resources.yaml`, the
+lines move to it. So does a recorded path that moved with it, such as a snapshot's.
 
-With two files gone, or two that may be the new one, nothing moves and the user is asked.
+In any doubt, nothing moves and the user is asked. Another cluster's `--per-host` would multiply
+this one's pool.
 """
 
 import os
@@ -15,16 +16,19 @@ from typing import NamedTuple
 
 from migrate.drift.baseline import Accepted, Baseline
 from migrate.drift.baseline_file import BaselineFile, Repair, with_paths_changed
-from migrate.drift.recorded import with_recorded
-from migrate.findings import Finding
+from migrate.drift.ratchet import match
+from migrate.drift.recorded import named_clusters, with_recorded
+from migrate.findings import Finding, attempt
+from migrate.layout.resource_search import read_declarations
 from migrate.options import Options
 from migrate.repository.discovery import is_for_tests, role_of
 from migrate.repository.files import Repository
-from migrate.repository.git import git
+from migrate.repository.git import GitCall, git
 from migrate.repository.listing import Listing, list_checkout, list_files, matcher
+from migrate.text.source import Source
 from migrate.wording import counted, listed, option
 
-_GIT_HAS_NO_SUCH_COMMIT = 128
+_FOUND_OR_NOT = (0, 128)  # git exits with 128 if it has no such commit or file
 
 
 class _Tree(NamedTuple):
@@ -74,17 +78,15 @@ def _possible_new_paths(
         return [repository.real(old)] if repository.exists(repository.real(old)) else []
 
     paths = _resources_files(old, tree, repository, options)
-    appeared = _appeared_in_git(old, paths, repository) if tree.is_checkout else None
-    if appeared is not None and len(appeared) <= 1:
-        return appeared
-
-    # A cluster that has no lines need not be new, so it must have one of the old resources too.
-    candidates = appeared or paths
-    without_lines = [path for path in candidates if not baseline.lines_of(path)]
-    names = {line.subject for line in baseline.lines_of(old)} - {""}
-    if not names:
-        return without_lines
-    return [path for path in without_lines if _mentions_any(repository.peek(path), names)]
+    commit = _last_commit_with(old, repository) if tree.is_checkout else None
+    if commit:
+        new = _absent_from(commit, paths, repository)
+        paths = [path for path in new if _has_old_hosts(path, old, commit, baseline, repository)]
+    elif any(line.subject for line in baseline.lines_of(old)):
+        paths = [path for path in paths if not baseline.lines_of(path)]
+    else:
+        return []  # Neither git nor the lines say anything that the cluster could be known by.
+    return [path for path in paths if _fits_the_lines(path, old, baseline, repository)]
 
 
 def _resources_files(old: str, tree: _Tree, repository: Repository, options: Options) -> list[str]:
@@ -97,26 +99,54 @@ def _resources_files(old: str, tree: _Tree, repository: Repository, options: Opt
     return sorted({repository.real(path) for path in paths if repository.exists(path)})
 
 
-def _appeared_in_git(old: str, paths: list[str], repository: Repository) -> list[str] | None:
-    """The paths that the last commit with the old file did not have. None if no commit had it."""
+def _ask_git(repository: Repository, *arguments: str) -> GitCall:
+    return git(repository.root, "--literal-pathspecs", *arguments)
 
-    def ask_git(*arguments: str) -> list[str]:
-        passing = (0, _GIT_HAS_NO_SUCH_COMMIT)
-        return git(repository.root, "--literal-pathspecs", *arguments).rows(passing=passing)
 
-    last_changes = ask_git("log", "-1", "-z", "--no-show-signature", "--format=%H", "--", old)
-    # The old file is still in HEAD, or else in the parent of the commit that deleted it.
-    for commit in ["HEAD", *(f"{change}^" for change in last_changes)]:
-        present = ask_git("ls-tree", "-z", "--name-only", commit, "--", old, *paths)
-        if old in present:
-            return [path for path in paths if path not in present]
+def _last_commit_with(path: str, repository: Repository) -> str | None:
+    log = _ask_git(repository, "log", "-1", "-z", "--no-show-signature", "--format=%H", "--", path)
+    # The path is still in HEAD, or else in the parent of the commit that deleted it.
+    for commit in ["HEAD", *(f"{change}^" for change in log.rows(_FOUND_OR_NOT))]:
+        if not _absent_from(commit, [path], repository):
+            return commit
     return None
 
 
-def _mentions_any(content: bytes, names: Set[str]) -> bool:
-    alternatives = "|".join(map(re.escape, names))
-    text = content.decode(errors="replace")
-    return re.search(rf"(?<![\w-])(?:{alternatives})(?![\w-])", text) is not None
+def _absent_from(commit: str, paths: list[str], repository: Repository) -> list[str]:
+    listing = _ask_git(repository, "ls-tree", "-z", "--name-only", commit, "--", *paths)
+    present = listing.rows(_FOUND_OR_NOT)
+    return [path for path in paths if path not in present]
+
+
+def _has_old_hosts(
+    new: str, old: str, commit: str, baseline: BaselineFile, repository: Repository
+) -> bool:
+    """Whether the hosts file of `new` has every word that the one of `old` had in this commit.
+
+    Clusters often have equal resources files, and only their hosts tell them apart.
+    """
+    old_folder = posixpath.dirname(old)
+    names = ["hosts.yaml", "hosts.yml"]
+    if recorded := named_clusters(baseline.lines).get(old):
+        names = [os.path.relpath(repository.locate(recorded), repository.locate(old_folder))]
+    old_text = ""
+    new_text = ""
+    for name in names:
+        old_file = f"{commit}:./{posixpath.join(old_folder, name)}"
+        old_text += _ask_git(repository, "cat-file", "blob", old_file).text(_FOUND_OR_NOT)
+        new_file = posixpath.join(posixpath.dirname(new), name)
+        new_text += repository.peek(new_file).decode(errors="surrogateescape")
+    return set(re.findall(r"\w+", old_text)) <= set(re.findall(r"\w+", new_text))
+
+
+def _fits_the_lines(new: str, old: str, baseline: BaselineFile, repository: Repository) -> bool:
+    """Whether `new` has each resource that the old lines name, and no map that they lack."""
+    names = {line.subject for line in baseline.lines_of(old)} - {""}
+    text = repository.peek(new).decode(errors="replace")
+    file, _faults = attempt(read_declarations, Source(old, text), names)
+    if file is None or not names <= file.types.keys():
+        return False
+    return all(match(resource, baseline.lines).is_settled for resource in file.mapped.values())
 
 
 def _moved(
@@ -193,7 +223,8 @@ def excludes_left_behind(
         suspects = unknown
         if listing.prefix is not None:
             path = posixpath.normpath(glob.removesuffix("/**").lstrip("/"))
-            suspects = _appeared_in_git(path, unknown, repository) or []
+            commit = _last_commit_with(path, repository)
+            suspects = _absent_from(commit, unknown, repository) if commit else []
         if suspects:
             findings.append(_exclude_matches_nothing(baseline, line, suspects))
     return findings
