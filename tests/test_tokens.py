@@ -57,3 +57,22 @@ def test_a_name_that_is_no_token_blocks(tmp_path):
     hosts = 'hosts:\n  - {name: node01, resources: "slots=8 ssd"}\n'
     repo = Repo(tmp_path).write(hosts=hosts, resources=RESOURCES.replace("gpus", "gpus@a"))
     assert "error[bad-value]" in repo.look("--dry-run", 1).err
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('"gpu:1,ssd"', "gpu:1,ssd,gpu:a100:2,net:ib"),
+        ('"slots=8,ssd"', "slots=8,ssd,gpu:a100=2,net:ib"),
+        ('"(slots=8)"', "(slots=8 gpu:a100=2 net:ib)"),
+        ("[slots=8]", ["slots=8", "gpu:a100=2", "net:ib"]),
+        ("['gpu:1']", ["gpu:1", "gpu:a100:2", "net:ib"]),
+    ],
+)
+def test_a_name_may_have_a_colon(before, after, tmp_path):
+    hosts = f"hosts:\n  - name: node01\n    resources: {before}\n"
+    resources = RESOURCES.replace("gpus", "'gpu:a100'").replace("value: 4", "value: 2")
+    resources = resources.replace("big", "'net:ib'") + "  - {name: gpu, type: Numeric}\n"
+    repo = Repo(tmp_path).write(hosts=hosts, resources=resources)
+    repo.run("")
+    assert oracle.load(repo.read("hosts"))["hosts"][0]["resources"] == after

@@ -209,6 +209,7 @@
   says: [nowhere]
 
 - name: a host called DEFAULT gives its values and gains none
+  args: --server all
   hosts: |
     hosts:
       - name: DEFAULT

@@ -115,3 +115,23 @@
       - name: node03
   exit: 2
   says: [stand behind a reference]
+
+- name: a live value that differs only in letter case
+  hosts: "hosts:\n  - {name: node01, resources: {slots: 8, GPUS: 2}}\n  - {name: node03}\n"
+  exit: 1
+  says: [doubt, "node01 may have it already, under GPUS at src/configs/hosts.yaml:2"]
+
+- name: two resources that differ only in letter case are no doubt
+  hosts: "hosts:\n  - name: node01\n    resources:\n      GPUS: 2\n"
+  resources: "resources:\n  - {name: GPUS}\n  - {name: gpus, resourcemap: [{value: 4, location: [node01]}]}\n"
+  gains: {node01: {gpus: 4}}
+
+- name: a default that differs only in letter case
+  hosts: "defaults: {resources: {Gpus: 0}}\nhosts:\n  - {name: node01, resources: {slots: 8}}\n  - {name: node03}\n"
+  exit: 1
+  says: [doubt, Gpus]
+
+- name: two tokens in one list item hide no conflict
+  hosts: "hosts:\n  - {name: node01, resources: ['slots=8,gpus=2']}\n  - {name: node03, resources: [slots=8]}\n"
+  exit: 1
+  says: [doubt, "gpus: node01 may have it already"]

@@ -46,6 +46,7 @@
   hosts_after: "cluster: {name: east, hosts: [{name: node01, resources: {slots: 8, gpus: 4}}, {name: node03}]}"
 
 - name: nodes beside settings
+  args: --server all
   hosts: |
     cluster:
       name: east
@@ -105,7 +106,7 @@
 - name: a block of settings can be ignored
   hosts: *settings
   resources: *everywhere
-  args: --ignore-key ssh
+  args: --ignore-key ssh --server all
   check_args: --ignore-key ssh
   hosts_after: *settings_after
 
@@ -166,7 +167,7 @@
         resourcemap:
           - {value: 4, location: [default]}
   first: [{args: --dry-run, exit: 1, says: [under hosts.login node03]}]
-  args: --server all
+  args: --server all --server all
   hosts_after: |
     hosts:
       compute: [{name: node01, resources: {slots: 8, gpus: 4}}]
@@ -236,6 +237,7 @@
   says: [--ignore-key retired_nodes]
 
 - name: default asks about the nodes of something else
+  args: --server all
   hosts: "racks: [{nodes: [{name: node01, resources: {slots: 8}}]}]\nstorage: {nodes: [{name: nas1, size: 9}]}\n"
   resources: *everywhere2
   exit: 1
@@ -248,6 +250,7 @@
   says: ["sw1 may not be a host: its kind is switch", base may not be a host]
 
 - name: an anchored template among hosts by name is no host
+  args: --server all
   hosts: |
     hosts:
       .base: &base
@@ -296,6 +299,7 @@
   says: ["hosts.yaml:4:11: error[duplicate]: the host node01 appears twice (first on line 2)"]
 
 - name: a template is no host
+  args: --server all
   hosts: |
     hosts:
       .base: &base
@@ -339,7 +343,7 @@
 - name: a named file can be said to bring no hosts
   hosts: *sourced
   resources: *everywhere22
-  args: --ignore-key sources
+  args: --ignore-key sources --server all
   gains: {node01: {gpus: 4}}
 
 - name: an include names the option that clears it
@@ -419,3 +423,21 @@
   args: --server all
   gains: {node01: {gpus: 4}}
   rewrites: 1
+
+- name: a partition's members are not the list of hosts
+  hosts: "cluster:\n  nodes:\n    small: [node01, node02]\n    big: [node03]\n  partitions:\n    batch:\n      nodes: [node01, node02, node03]\n"
+  args: --style mapping
+  exit: 2
+  says: ["hosts.yaml:7", a group's members, --hosts-at]
+
+- name: nor are they where the file has no other list
+  hosts: "partitions:\n  - {name: batch, nodes: [node01, node02, node03]}\n"
+  args: --style mapping
+  exit: 2
+  says: [a group's members]
+
+- name: nor is a list of members under any other key
+  hosts: "nodes:\n  small: [node01, node02]\n  big: [node03]\nbatch:\n  nodes: [node01, node03]\n"
+  args: --style mapping
+  exit: 2
+  says: [a group's members]

@@ -106,6 +106,7 @@
   hosts_has: ['^    extra:\n      - name: gpus\n        value: 2$']
 
 - name: a key for each type
+  args: --server all
   hosts: |
     hosts:
       - name: node01

@@ -53,20 +53,7 @@
   exit: 2
   says: ["hosts.yaml:4", sops --decrypt --in-place]
 
-- name: a signature of the secrets alone survives new values
-  hosts: |
-    hosts:
-      - name: node01
-        bmc_password: ENC[AES256_GCM,data:AAAA,type:str]
-        resources:
-          slots: 8
-      - name: node03
-    sops:
-      mac: ENC[AES256_GCM,data:AAAA,type:str]
-      mac_only_encrypted: true
-      encrypted_regex: password
-
-- name: a signature of the secrets alone does not survive a value that should be secret
+- name: a signature of the secrets alone is refused too
   hosts: |
     hosts:
       - {name: node01, resources: {slots: 8}}
@@ -74,6 +61,19 @@
     sops:
       mac: ENC[AES256_GCM,data:AAAA,type:str]
       mac_only_encrypted: true
-      encrypted_regex: ^(password|gpus)$
+      encrypted_regex: password
   exit: 2
-  says: [SOPS has signed it]
+  says: [SOPS has signed it, "`--check` needs the decrypted files too", in clear]
+
+- name: encrypted names get the same advice
+  hosts: "hosts:\n  - name: ENC[AES256_GCM,data:AAAA,type:str]\n"
+  exit: 2
+  says: [sops --decrypt --in-place src/configs/hosts.yaml, in clear]
+
+- name: a hosts file that the Makefile writes
+  files: {Makefile: "src/configs/hosts.yaml: inventory.csv\n\tpython gen.py $< > $@\n"}
+  exit: 2
+  says: ["Makefile:1", src/configs/hosts.yaml]
+
+- name: a hosts file that the Makefile only reads
+  files: {Makefile: "cluster.bin: src/configs/hosts.yaml\n\tpython build.py > $@\n"}

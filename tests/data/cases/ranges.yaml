@@ -1,5 +1,6 @@
 # A record for a range of hosts is edited once, or split.
 - name: a range that gains the same value
+  args: --server all
   hosts: &range |
     hosts:
       - name: node[01-08]  # rack 4

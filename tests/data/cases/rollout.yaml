@@ -49,6 +49,7 @@
   resources_has: ['#.*7.*retired9']
 
 - name: a folded default still covers new hosts
+  args: --server all
   resources: "resources:\n  - name: scratch\n    type: Numeric\n    resourcemap:\n      - {value: 800, location: [default]}\n"
   gains: {"node[01-03]": {scratch: 800}}
   then:
@@ -112,7 +113,7 @@
 
 - name: a rule spares the hosts that it excludes
   resources: "resources:\n  - name: ports\n    resourcemap:\n      - {value: 2, location: [all, ~node02]}\n"
-  args: --per-host ports
+  args: --per-host ports --server all
   gains: {node01: {ports: 2}, node03: {ports: 2}}
 
 - name: maps that are blocked, empty or malformed can wait
@@ -170,6 +171,7 @@
   says: [no snapshot]
 
 - name: a rule outlives the map that showed where the resources are
+  args: --server all
   resources: "spec:\n  catalog:\n    ports:\n      unit: each\n      resourcemap:\n        - {value: 2, location: [default]}\n"
   gains: {"node[01-03]": {ports: 2}}
   then:

@@ -17,7 +17,7 @@
 - name: the answer may name the hosts that run no jobs
   resources: *default
   hosts: *partition
-  args: --client head
+  args: --client head --server all
   gains: &workers {"w[1-2]": {scratch: 500}}
 
 - name: the answer may confirm every host
@@ -81,7 +81,7 @@
   resources: *default
   hosts: "hosts:\n  - {name: w1, resources: {slots: 8}}\n  - {name: x1}\ndecommissioned: [x1]\n"
   exit: stop
-  says: [x1, decommissioned]
+  says: [unconfirmed, x1]
 
 - name: every difference is shown, not only the first
   resources: *default
@@ -109,11 +109,6 @@
       - name: x1
         server: false
   gains: *workers
-
-- name: a field that repeats the name is no difference
-  resources: *default
-  hosts: "hosts:\n  - name: fat\n    alias: fat\n    resources:\n      slots: 8\n  - name: thin\n    alias: thin\n"
-  gains: {fat: {scratch: 500}, thin: {scratch: 500}}
 
 - name: a group of clients is read as any other group is
   resources: *default
@@ -145,7 +140,7 @@
 - name: a host with a role of its own is passed by once it is called a client
   resources: *default
   hosts: *login
-  args: --client door1
+  args: --client door1 --server all
   gains: &servers {"node[01-02]": {scratch: 500}}
 
 - name: a host with a role of its own is reached once it is confirmed
@@ -153,19 +148,6 @@
   hosts: *login
   args: --server all
   gains: {"node[01-02]": {scratch: 500}, door1: {scratch: 500}}
-
-- name: a flag that sets a host apart
-  resources: *default
-  hosts: |
-    hosts:
-      - name: node01
-        resources:
-          slots: 8
-      - name: node02
-      - name: door1
-        options: {takes_work: false}
-  exit: 1
-  says: ["options.takes_work: false door1"]
 
 - name: a section with no known server
   resources: *default
@@ -193,89 +175,16 @@
   exit: 1
   says: [node02, batch_clients]
 
-- name: hosts that differ as servers do are reached
-  resources: *default
-  hosts: |
-    hosts:
-      - name: node01
-        model: epyc
-        address: 10.0.0.1
-        max_jobs: 64
-        resources:
-          slots: 8
-      - name: node02
-        model: xeon
-        address: 10.0.0.2
-        max_jobs: 16
-        description: the old one
-  gains: *servers
-
-- name: flags, states and sections of any name set a host apart
-  resources: *default
-  hosts: |
-    nodes:
-      - {name: node01, enabled: true, state: up, max_jobs: 8, resources: {slots: 8}}
-      - {name: node02, enabled: yes, state: UP, max_jobs: 0, rack: east, serial: AB12, bmc: node02.ipmi}
-      - {name: a, enabled: false}
-      - {name: b, compute: 0}
-      - {name: c, state: drained}
-      - {name: d, tags: [login]}
-      - {name: e, type: frontend}
-      - {name: f, role: login2}
-      - {name: g, server: true, role: client}
-      - {name: h, role: submit, resources: {slots: 1}}
-      - {name: k, state: down-2024}
-      - {name: l, decommissioned: 2024-01-01}
-      - {name: i, groups: [viz]}
-    workers:
-      - {name: j}
-  exit: 1
-  says:
-    - 1 problem
-    - "enabled: false a"
-    - "enabled: true node[01-02]"
-    - "compute: 0 b"
-    - "state: drained c"
-    - "tags: login d"
-    - "type: frontend e"
-    - "role: login2 f"
-    - "role: client g"
-    - "role: submit h"
-    - "state: down-2024 k"
-    - "decommissioned: 2024-01-01 l"
-    - in group viz i
-    - under workers j
-    - not rack
-    - not serial
-    - not bmc
-
-- name: what all hosts share raises no question
-  resources: *default
-  hosts: "hosts:\n  - {name: node01, pool: batch}\n  - {name: node02, pool: batch}\n"
-  args: --style mapping
-  gains: *servers
-  rewrites: 2
-
 - name: being named by a map does not make a server
   resources: "- {name: a, resourcemap: [{value: 1, location: node02}, {value: 2, location: default}]}\n"
   hosts: "- {name: node01, resources: {b: 1}}\n- {name: node02, role: viz}\n- {name: node03, role: viz}\n"
   exit: 1
-  says: ["role: viz node[02-03]", "without role: viz node01"]
+  says: ["node[01-03]", "role: viz node[02-03]"]
 
 - name: a client that is not there is a mistake
   args: --client door9
   exit: 2
   says: [door9]
-
-- name: a field of any name raises the question
-  resources: *default
-  hosts: |
-    hosts:
-      - {name: node01, duty: crunching}
-      - {name: door1, duty: gateway}
-  args: --style mapping
-  exit: 1
-  says: ["duty: gateway"]
 
 - name: a group may list a host by its short name
   hosts: |
@@ -339,6 +248,7 @@
     hostgroups: {edge: {members: [], server: false}}
 
 - name: a mark makes clients of the members of a group in its group
+  args: --server all
   hosts: |
     hosts:
       - name: node01
@@ -399,7 +309,7 @@
   hosts: "- {name: node01, roles: [master, submit], resources: {slots: 8}}\n- {name: node02, server: true}\n"
   resources: *everywhere2
   exit: 1
-  says: ["roles: master node01", "roles: submit node01"]
+  says: [unconfirmed, node01, not node02]
 
 - name: clients by their groups
   hosts: |
@@ -418,7 +328,7 @@
       clients: [laptops]
   resources: *everywhere2
   first: [{args: --dry-run, exit: 1, says: [in group clients b, in group submit_only_hosts c]}]
-  args: --client clients --client c
+  args: --client clients --client c --server all
   gains: {node01: {gpus: 4}}
 
 - name: groups of groups
@@ -442,7 +352,7 @@
         type: Numeric
         resourcemap:
           - {value: 4, location: [default]}
-  first: [{args: --dry-run, exit: 1, says: [all.children.login.hosts node03]}]
+  first: [{args: --dry-run, exit: 1, says: [in group login node03]}]
   args: --server all
   hosts_after: |
     all:
@@ -507,21 +417,6 @@
   args: --server w1,w2,x1
   gains: *workers
 
-- name: a host that is described as a confirmed server is gets the value
-  resources: *default
-  hosts: |
-    hosts:
-      - name: w1
-        owner: chem
-        resources:
-          slots: 8
-      - name: w2
-        owner: chem
-      - name: w3
-        server: true
-  args: --server w1
-  gains: {"w[1-3]": {scratch: 500}}
-
 - name: no question about a host that gains nothing from the default
   resources: *default
   hosts: |
@@ -542,13 +437,6 @@
   args: --per-host a --per-host b
   exit: 1
   says: ["`all` gives 1 to every host", "`others` gives 2 to every host"]
-
-- name: a group that is said to hold no values still describes its hosts
-  resources: *default
-  hosts: "hosts: [{name: w1, resources: {slots: 8}}, {name: x1}]\ngroups: {login: [x1]}\n"
-  args: --ignore-key groups
-  exit: 1
-  says: [groups.login x1]
 
 - name: an include is seen wherever it stands in its block
   resources: *default
@@ -586,6 +474,7 @@
   says: [another file, --ignore-key]
 
 - name: a path to something else is no include
+  args: --server all
   resources: *default
   hosts: "log_dir: /var/log/xce\nhosts:\n  - name: w1\n    resources:\n      slots: 8\n"
   gains: {w1: {scratch: 500}}
@@ -601,14 +490,14 @@
   exit: 1
   says: ["`batch` gives 500", "duty: login door"]
 
-- name: a group of all needs no answer if its exclusions leave hosts that are alike
+- name: a group of all keeps its exclusions once the hosts are confirmed
   resources: *on_batch
   hosts: |
     hosts:
       - {name: w1, resources: {slots: 8}}
       - {name: door, duty: login}
     hostgroups: {batch: [all, ~door]}
-  args: --per-host scratch
+  args: --per-host scratch --server all
   gains: {w1: {scratch: 500}}
   rewrites: 1
 
@@ -648,7 +537,7 @@
       - {name: w1, type: server, role: compute, resources: {slots: 8}}
       - {name: door, type: server, role: login}
   exit: 1
-  says: ["role: login door"]
+  says: [unconfirmed, door, not w1]
 
 - name: the type server is a mark where another type is client
   resources: *default
@@ -667,7 +556,7 @@
       - {name: w1, role: compute, resources: {slots: 8}}
       - {name: w2, role: former compute node}
   exit: 1
-  says: ["role: former compute node w2"]
+  says: [unconfirmed, w2, not w1]
 
 - name: a server's role may be followed by node, or stand among other roles
   resources: *default
@@ -677,3 +566,23 @@
       - {name: w2, role: "master, exec"}
   gains: *workers
   rewrites: 2
+
+- name: hosts that differ only in name are asked about too
+  resources: *default
+  hosts: "hosts:\n  - {name: master01, desc: controller}\n  - {name: w1, resources: {slots: 8}}\n  - {name: w2}\n"
+  exit: 1
+  says: [unconfirmed, master01, "w[1-2]", --server]
+
+- name: a host that is like a confirmed one is not confirmed by that
+  resources: *default
+  hosts: "hosts:\n  - {name: login01}\n  - {name: w1, resources: {slots: 8}}\n  - {name: w2}\n"
+  args: --server w1,w2
+  exit: 1
+  says: [login01]
+
+- name: naming the clients does not confirm the rest
+  resources: *default
+  hosts: *partition
+  args: --client head
+  exit: 1
+  says: [unconfirmed, "w[1-2]"]

@@ -89,6 +89,7 @@
   hosts_has: ['\{ slots: 8, gpus: 4 \}', '^    -   name: node03\n        resources: \{ gpus: 2 \}']
 
 - name: indented JSON stays JSON
+  args: --server all
   hosts: &json |
     {
         "hosts": [

@@ -50,6 +50,7 @@
   says: [conflict]
 
 - name: Booleans are spelled as the hosts spell theirs
+  args: --server all
   hosts: "hosts:\n  - name: node03\n    resources:\n      ssd: 'No'\n      slots: 8\n"
   resources: |
     resources:
@@ -202,3 +203,55 @@
   gains: {node01: {ids: "0:1"}}
   rewrites: 1
   hosts_has: ["'ids=0:1'"]
+
+- name: minutes do not become megabytes
+  hosts: "hosts:\n  - name: node01\n    resources:\n      mem: 64gb\n"
+  resources: "resources:\n  - {name: mem, type: Numeric}\n  - name: max_wall\n    type: Numeric\n    resourcemap:\n      - {value: 30m, location: [node01]}\n"
+  exit: 1
+  says: [no host uses m, 64gb]
+
+- name: the summary shows a size as it is written
+  hosts: *sizes
+  resources: *gigabytes
+  gains: {node01: {scratch: 900G}}
+  says: [900G on node01, not 900 GB]
+
+- name: the text null in a token
+  hosts: "hosts:\n  - name: node01\n    resources: (slots=8 ssd)\n"
+  resources: "resources:\n  - {name: slots, type: Numeric}\n  - name: os\n    type: String\n    resourcemap:\n      - {value: 'null', location: [node01]}\n"
+  gains: {node01: {os: "null"}}
+  rewrites: 1
+
+- name: a live value with a comma is not equal to its first part
+  hosts: &ids "hosts:\n  - name: node01\n    resources: slots=8,gpu_ids=0,1\n"
+  resources: "resources:\n  - {name: slots, type: Numeric}\n  - name: gpu_ids\n    type: String\n    resourcemap:\n      - {value: '0', location: [node01]}\n"
+  exit: 1
+  says: [conflict, "says 0,1"]
+
+- name: a live value with a comma is equal to all of it
+  hosts: *ids
+  resources: "resources:\n  - {name: slots, type: Numeric}\n  - name: gpu_ids\n    type: String\n    resourcemap:\n      - {value: '0,1', location: [node01]}\n"
+
+- name: a word after a live value is part of it unless it is declared
+  hosts: "hosts:\n  - name: node01\n    resources: slots=8,queue=short,long,ssd\n"
+  resources: "resources:\n  - {name: ssd, type: Boolean}\n  - name: queue\n    type: String\n    resourcemap:\n      - {value: short, location: [node01]}\n"
+  exit: 1
+  says: [conflict, "says short,long", not ssd]
+
+- name: a host with two kinds of card does not block another host
+  hosts: &cards "hosts:\n  - name: node01\n    gres: 'gpu:a100:2,gpu:t4:2,tmp:100'\n  - name: node02\n    gres: 'gpu:1,tmp:100'\n"
+  resources: "resources:\n  - {name: tmp, type: Numeric}\n  - {name: gpu, type: Numeric}\n  - name: scratch\n    type: Numeric\n    resourcemap:\n      - {value: 900, location: ['node01']}\n      - {value: 500, location: [node02]}\n"
+  hosts_after: "hosts: [{name: node01, gres: 'gpu:a100:2,gpu:t4:2,tmp:100,scratch:900'}, {name: node02, gres: 'gpu:1,tmp:100,scratch:500'}]"
+  rewrites: 2
+
+- name: a host with two kinds of card may have its count already
+  hosts: *cards
+  resources: "resources:\n  - {name: tmp, type: Numeric}\n  - name: gpu\n    type: Numeric\n    resourcemap:\n      - {value: 4, location: [node01]}\n"
+  exit: 1
+  says: [doubt, "gpu:a100"]
+
+- name: a map for one kind of card
+  hosts: *cards
+  resources: "resources:\n  - {name: tmp, type: Numeric}\n  - {name: gpu, type: Numeric}\n  - name: gpu:a100\n    type: Numeric\n    resourcemap:\n      - {value: 2, location: [node01]}\n      - {value: 4, location: [node02]}\n"
+  hosts_after: "hosts: [{name: node01, gres: 'gpu:a100:2,gpu:t4:2,tmp:100'}, {name: node02, gres: 'gpu:1,tmp:100,gpu:a100:4'}]"
+  rewrites: 1
