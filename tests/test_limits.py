@@ -86,6 +86,13 @@ def test_aliases_are_never_expanded(repo, files):
     assert "gpus: 2" in repo.read("hosts")
 
 
+def test_the_question_about_many_hosts_with_wildcards_is_short(repo):
+    hosts = [f"- {{name: cn{n:05}, cert: '*.cn{n:05}.example.org'}}\n" for n in range(30_000)]
+    repo.write(hosts="".join(hosts), resources=entry("{value: 1, location: default}"))
+    result = repo.spawn("--style", "mapping", preexec_fn=cap)
+    assert (result.code, result.says("cn[00000-29999] help:")) == (1, True), result.err
+
+
 def test_parking_does_not_write_out_a_doubling_alias(repo):
     repo.write(resources=doubling("[x]", "[@, @]") + entry("{value: *a80, location: all}"))
     result = repo.spawn("--park", preexec_fn=cap)

@@ -3,7 +3,6 @@
 import json
 import random
 
-import pytest
 from support.repo import Repo
 
 DEFAULT = "- {name: slots}\n- {name: scratch, resourcemap: [{value: 900, location: default}]}\n"

@@ -187,7 +187,8 @@ def _unconfirmed_servers(
 
 def _groups_of_all(words: list[str], index: HostIndex) -> list[str]:
     """The groups that take in `all`. As in a location, that word means the hosts that run jobs."""
-    return [word for word in words if word in index.groups and index.members(word).has_all]
+    groups = [word for word in words if word in index.groups]
+    return [group for group in groups if index.members(group).has_all]
 
 
 def _may_be_a_pool(resource: Resource, entry: Entry) -> Finding:

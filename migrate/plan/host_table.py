@@ -28,6 +28,7 @@ _MOST_SETS = 6  # A field with more values than this is left out.
 _MOST_DIVISIONS = 6  # of fields, and as many again of groups
 _MOST_RANGES_IN_THE_LIST = 60
 _MOST_RANGES_IN_A_ROW = 12
+_RANGES_OF_A_LONGER_ROW = 3  # It cannot be copied into --client anyway, so examples are enough.
 _WIDEST_LABEL = 40
 _LINE_WIDTH = 96
 
@@ -46,7 +47,7 @@ class _Division(NamedTuple):
 
 
 def host_table(inventory: Inventory, hosts: set[str]) -> tuple[str, ...]:
-    listing = _in_brief(hosts, _MOST_RANGES_IN_THE_LIST)
+    listing = _in_brief(_runs_of(hosts, _MOST_RANGES_IN_THE_LIST), len(hosts))
     lines = textwrap.wrap(listing, _LINE_WIDTH, break_long_words=False, break_on_hyphens=False)
     divisions = [
         *_worth_showing(_by_field(inventory.file, hosts), len(hosts)),
@@ -55,7 +56,7 @@ def host_table(inventory: Inventory, hosts: set[str]) -> tuple[str, ...]:
     rows = [row for division in divisions for row in _rows(division, hosts)]
     width = max((len(label) for label, _ in rows), default=0)
     for label, own in rows:
-        lines.append(f"  {label.ljust(width)}  {_in_brief(own, _MOST_RANGES_IN_A_ROW)}")
+        lines.append(f"  {label.ljust(width)}  {_in_a_row(own)}")
     return tuple(lines)
 
 
@@ -105,7 +106,7 @@ def _rows(division: _Division, hosts: set[str]) -> Iterator[tuple[str, set[str]]
     for label, own in sorted(division.sets.items(), key=lambda row: len(row[1])):
         yield _shortened(label), own
     rest = hosts.difference(*division.sets.values())
-    if 0 < len(rest) <= len(hosts) / 2:
+    if 0 < len(rest) < len(hosts) / 2:
         yield _shortened(division.label_of_rest), rest
 
 
@@ -116,12 +117,24 @@ def _shortened(label: str) -> str:
     return text
 
 
-def _in_brief(hosts: set[str], most_ranges: int) -> str:
-    """Hosts as ranges. A list that is cut keeps its unusual names, as `master01` is among `cn*`."""
-    series = grouped((ranges.without_numbers(host), host) for host in sorted(hosts))
-    runs = chain.from_iterable(map(ranges.sorted_runs, sorted(series.values(), key=len)))
-    listed = [host for run in islice(runs, most_ranges) for host in run.hosts]
+def _in_a_row(hosts: set[str]) -> str:
+    runs = _runs_of(hosts, _MOST_RANGES_IN_A_ROW + 1)
+    if len(runs) > _MOST_RANGES_IN_A_ROW:
+        runs = runs[:_RANGES_OF_A_LONGER_ROW]
+    return _in_brief(runs, len(hosts))
+
+
+def _runs_of(hosts: set[str], most: int) -> list[ranges.Run]:
+    """Some of the hosts' ranges. Unusual names come first, as `master01` does among `cn*`."""
+    series = grouped((ranges.without_numbers(host), host) for host in hosts)
+    patterns = sorted(series, key=lambda pattern: (len(series[pattern]), pattern))
+    runs = chain.from_iterable(ranges.sorted_runs(series[pattern]) for pattern in patterns)
+    return list(islice(runs, most))
+
+
+def _in_brief(runs: list[ranges.Run], host_count: int) -> str:
+    listed = [host for run in runs for host in run.hosts]
     text = ", ".join(map(shown, ranges.folded(listed)))
-    if len(listed) < len(hosts):
-        text += f" and {counted(len(hosts) - len(listed), 'more host')}"
+    if len(listed) < host_count:
+        text += f" and {counted(host_count - len(listed), 'more host')}"
     return printable(text)

@@ -166,8 +166,8 @@
         type: Numeric
         resourcemap:
           - {value: 4, location: [default]}
-  first: [{args: --dry-run, exit: 1, says: [under hosts.login node03]}]
-  args: --server all --server all
+  first: [{args: --dry-run, exit: 1, says: [in group login node03]}]
+  args: --server all
   hosts_after: |
     hosts:
       compute: [{name: node01, resources: {slots: 8, gpus: 4}}]
@@ -237,11 +237,10 @@
   says: [--ignore-key retired_nodes]
 
 - name: default asks about the nodes of something else
-  args: --server all
   hosts: "racks: [{nodes: [{name: node01, resources: {slots: 8}}]}]\nstorage: {nodes: [{name: nas1, size: 9}]}\n"
   resources: *everywhere2
   exit: 1
-  says: [under storage.nodes nas1]
+  says: [in group storage nas1]
 
 - name: default stops at a switch or a template
   hosts: "- {name: node01, resources: {slots: 8}}\n- {name: sw1, kind: switch}\n- &b {name: base}\n"
