@@ -1,4 +1,4 @@
-"""Finding and opening the baseline, and turning new lines into an edit of its file.
+"""The baseline with its file, and turning new lines into an edit of its file.
 
 A run in a subfolder of a checkout uses the baseline at the checkout's top. In the folder `east`,
 the written path `east/resources.yaml` is read as `resources.yaml`, and `west/resources.yaml` as
@@ -9,11 +9,9 @@ import posixpath
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from migrate.drift.baseline import Accepted, Baseline, LineKind, read_baseline, write_baseline
+from migrate.drift.baseline import Accepted, Baseline, LineKind, write_baseline
 from migrate.findings import Finding, Place
-from migrate.options import DECLARED, DEFAULT_BASELINE, Options
-from migrate.repository.files import Repository
-from migrate.repository.listing import Listing
+from migrate.options import DECLARED
 from migrate.text.edits import Change, edits_between
 from migrate.text.source import Source
 
@@ -78,55 +76,7 @@ def absent_baseline(path: str, prefix: str = "") -> BaselineFile:
     return BaselineFile(Source(path, ""), Baseline(), exists=False, prefix=prefix, spellings={})
 
 
-def open_baseline(
-    repository: Repository, options: Options, checkout: Listing | None
-) -> BaselineFile:
-    """The baseline, with a merge conflict settled and a moved cluster followed in its `lines`."""
-    path = options.baseline
-    prefix = ""
-    if checkout and path == DEFAULT_BASELINE and not repository.exists(path):
-        path = checkout.top + path
-        prefix = checkout.prefix or ""
-    if not repository.exists(path):
-        return absent_baseline(repository.real(path), prefix)
-
-    source = repository.read(repository.real(path))
-    written, repairs = _read_lines(source, options)
-    lines = Baseline()
-    spellings = {}
-    for line, count in written.items():
-        here = _seen_from_subfolder(line, prefix) if prefix else line
-        if line.option == "exclude" and here in written:
-            here = line  # Two globs, such as /old and /east/old, must not become one line.
-        lines[here] += count
-        spellings[here] = line
-    baseline = BaselineFile(source, lines, True, prefix, spellings, repairs)
-
-    files = {line.file for line in lines if line.file}
-    missing = {file for file in files if not _is_in_place(repository, file)}
-    if not missing:
-        return baseline
-    from migrate.drift.moves import with_move_followed  # Imported late: --check seldom needs it.
-
-    return with_move_followed(baseline, missing, repository, options)
-
-
-def _read_lines(source: Source, options: Options) -> tuple[Baseline, tuple[Repair, ...]]:
-    if not any(line.startswith(("<", "=", ">", "|")) for line in source.text.splitlines()):
-        return read_baseline(source), ()
-    from migrate.drift.merge_conflict import read_both_sides  # Imported late, as above.
-
-    lines, finding = read_both_sides(source, options)
-    note = f"Settled the merge conflict in {source.path} by keeping the lines of both sides."
-    return lines, (Repair(finding, note),)
-
-
-def _is_in_place(repository: Repository, file: str) -> bool:
-    """Lines name real paths, so a file that left a link behind has moved too."""
-    return repository.exists(file) and repository.real(file) == file
-
-
-def _seen_from_subfolder(line: Accepted, prefix: str) -> Accepted:
+def seen_from_subfolder(line: Accepted, prefix: str) -> Accepted:
     def path_from_here(path: str) -> str:
         return posixpath.relpath("/" + path, "/" + prefix)
 
