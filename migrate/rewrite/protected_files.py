@@ -5,6 +5,7 @@ while a miss loses the migrated values when the file is next generated.
 """
 
 import re
+from itertools import pairwise
 
 from migrate.cluster.encryption import decryption_advice
 from migrate.findings import Finding
@@ -13,39 +14,41 @@ from migrate.yamltext.comments import Comment, comments_in
 from migrate.yamltext.nodes import Document, Mapping
 
 # The patterns are for lower-case text with single spaces. They are compiled only for a header.
-_MADE = (
-    r"(?:auto-?|re-?)?(?:generated|rendered|templated|exported|imported|synced|synchroni[sz]ed"
-    r"|produced|built|compiled|derived|dumped|copied)"
-)
+_MADE = r"(?:auto-?|re-?)?(?:generated|rendered|templated|exported|synced|synchroni[sz]ed|dumped)"
+# These need a "from", because a file that is kept by hand is also "compiled by build.py".
+_MADE_FROM = r"(?:produced|built|compiled|derived|imported|created)"
 _PROGRAM = (
     r"(?:ansible|puppet|chef|salt|saltstack|terraform|cfengine|netbox|cron|automation|script"
-    r"|\S+\.(?:py|sh|pl|rb|go))"
+    r"|\S{1,80}\.(?:py|sh|pl|rb|go))"
 )
 _HAND = r"(?:(?:hand|manually|directly)[ -])?"
 _THIS_FILE = r"(?:this|it|the file|anything|here|below|by hand|manually|directly)"
 _WARNING = "|".join(
     (
         # "Generated from inventory.csv", "@generated", "Output of make-hosts"
-        r"(?:auto-?|re-?)?generated|autogen|regenerate|output of",
+        r"(?:auto-?|re-?)?generated|autogen|output of|to regenerate(?: this| it|(?! \w))",
+        rf"{_MADE_FROM} from",
         rf"{_MADE} (?:\w+ly|by|from|with|using|via)",
         r"auto(?:matically)?[ -]?(?:created|written|updated|managed|maintained)",
         r"(?:created|written|updated|managed|maintained) automatically",
         # "Ansible managed", "Written by a script"
         rf"{_PROGRAM}[ _-]managed",
-        rf"(?:created|written|updated|managed|maintained) (?:by|with|via) (?:an? )?{_PROGRAM}",
+        rf"(?:created|produced|written|managed|maintained) (?:by|with|via) (?:an? )?{_PROGRAM}",
         # "DO NOT EDIT", but not "Do not edit the ids" or "Do not change host names"
         rf"(?:do not|don'?t|never) {_HAND}edit(?! the (?!file))",
         rf"(?:do not|don'?t|never) {_HAND}(?:modify|change|touch)(?: {_THIS_FILE}|(?! \w))",
         rf"(?:not|never) (?:to )?be {_HAND}(?:edited|modified|changed)",
         r"no manual (?:edits|changes)",
         # "Manual changes will be overwritten"
-        r"overwritten|overwrites|(?:be|are|get) (?:lost|reverted|discarded)",
+        r"(?:be|gets?|(?:changes|edits)(?: here)? are) (?:overwritten|lost|reverted|discarded)",
     )
 )
-# Phrases that have such words, but say that the file is kept by hand.
+# Phrases with such words that are about the file's past, or about what is made from it.
+_ANY_MADE = rf"(?:{_MADE}|{_MADE_FROM})"
 _REASSURANCE = (
-    rf"\b(?:not|no longer|originally|initially|formerly) {_MADE}"
-    rf"|\b(?:{_MADE}|regenerate \S+) (?:by \S+ )?from (?:this file|here)"
+    rf"\b(?:not|no longer|originally|initially|formerly) {_ANY_MADE}"
+    rf"|\b{_ANY_MADE} (?:by \S+ )?from (?:this file|here)"
+    r"|\.(?!ya?ml)\w+ is generated"
 )
 
 
@@ -73,21 +76,18 @@ def _header(document: Document) -> list[Comment]:
 
 
 def _first_warning(header: list[Comment]) -> Comment | None:
-    """The line in which a warning starts. The lines are joined, since a sentence may be wrapped."""
-    if not header:
-        return None
-    texts = [" ".join(line.text.lstrip("#").lower().split()) + " " for line in header]
-    whole = "".join(texts).replace("\u2019", "'")
-    whole = re.sub(_REASSURANCE, lambda found: "." * len(found[0]), whole)
-    warning = re.search(rf"\b(?:{_WARNING})\b", whole)
-    if warning is None:
-        return None
-    end = 0
-    for line, text in zip(header, texts, strict=True):
-        end += len(text)
-        if warning.start() < end:
-            return line
-    return None
+    """Each line is read by itself, and then with the next one, since a sentence may be wrapped."""
+    wrapped = [
+        Comment(first.start, f"{first.text.rstrip()} {second.text.lstrip('# ')}")
+        for first, second in pairwise(header)
+    ]
+    return next(filter(_is_a_warning, [*header, *wrapped]), None)
+
+
+def _is_a_warning(note: Comment) -> bool:
+    text = " ".join(note.text.lower().replace("\u2019", "'").split())
+    text = re.sub(_REASSURANCE, ".", text)
+    return re.search(rf"\b(?:{_WARNING})\b", text) is not None
 
 
 def _generated(document: Document, note: Comment) -> Finding:
