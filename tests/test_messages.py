@@ -28,7 +28,7 @@ BEFORE = {"a": {"slots": 16}, "b": {"slots": 32}, "c": {"slots": 8}, "d": {"slot
 GAINS = {"a": {"gpus": 4, "scratch": 500}, "b": {"gpus": 2}, "c": {"scratch": 1.5}}
 AFTER = {host: own | GAINS.get(host, {}) for host, own in BEFORE.items()}
 SOURCE = Source("resources.yaml", "")
-NO_GROUPS = Groups({}, {}, set(), set())
+NO_GROUPS = Groups({}, {})
 
 
 def sample(name, value):

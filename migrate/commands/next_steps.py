@@ -46,7 +46,7 @@ def failures_of_bare_check(options: Options) -> list[CheckFailure]:
             failures.append(new_map_failure(finding.code, finding.resource))
         elif finding.level != NOTICE:
             where = f" ({finding.place.path})" if finding.place else ""
-            failures.append(CheckFailure(finding.code, finding.message.removesuffix(":") + where))
+            failures.append(CheckFailure(finding.code, finding.message + where))
     return failures
 
 

@@ -4,7 +4,8 @@ from migrate.commands.next_steps import with_next_steps
 from migrate.commands.write import write_changes
 from migrate.drift.accepting import after_update, is_returned_map
 from migrate.drift.baseline import Baseline
-from migrate.drift.baseline_file import BaselineFile, open_baseline
+from migrate.drift.baseline_file import BaselineFile
+from migrate.drift.baseline_opening import open_baseline
 from migrate.drift.map_drift import accepted_line
 from migrate.drift.ratchet import match
 from migrate.drift.snapshot import snapshot_diff

@@ -9,7 +9,8 @@ This module reads the baseline, the schema and the build scripts. `survey_cluste
 
 from migrate import progress
 from migrate.allow_list.script import AllowList, read_allow_list
-from migrate.drift.baseline_file import BaselineFile, absent_baseline, open_baseline
+from migrate.drift.baseline_file import BaselineFile, absent_baseline
+from migrate.drift.baseline_opening import open_baseline
 from migrate.drift.broken_decisions import find_broken_decisions
 from migrate.drift.recorded import named_clusters, with_recorded
 from migrate.findings import Finding, Place, Stop, attempt, attempt_each

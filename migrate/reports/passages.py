@@ -45,7 +45,7 @@ def _with_details_once(report: Report) -> list[Finding]:
         if finding.code == "unconfirmed" and finding.details:
             first_place = first_places.setdefault(finding.details, finding.place)
             if first_place != finding.place:
-                finding = finding._replace(details=(f"The hosts differ as for {first_place}.",))
+                finding = finding._replace(details=(f"They are listed for {first_place}.",))
         findings.append(finding)
     return findings
 
