@@ -1,3 +1,3 @@
 """Fold xce's dead `resourcemap` entries into hosts.yaml."""
 
-__version__ = "4.0.0"
+__version__ = "5.0.0"

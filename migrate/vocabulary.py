@@ -198,6 +198,11 @@ def says_resource(key: str) -> bool:
     return "resource" in key
 
 
+def without_resources(key: str) -> str:
+    """`custom` for `custom_resources`, whose field in the schema may well have the shorter name."""
+    return re.sub(r"resources?\Z", "", key)
+
+
 @cache
 def says_limit(key: str) -> bool:
     """Whether a key holds limits on resources or requests for them, and so not their values."""

@@ -18,7 +18,9 @@ def block(language, number=0):
 def test_the_readmes_summary_is_the_examples(example):
     arguments = block("sh", 0).partition("python -m migrate")[2].replace("tests/example/", "")
     assert "Builder     Proved" in block("text")
-    assert block("text") in example.look(arguments).err
+    summary = example.look(arguments).err
+    for part in block("text").split("...\n"):
+        assert part in summary
 
 
 def test_the_readmes_diff_is_part_of_the_examples_patch(example):

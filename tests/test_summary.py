@@ -43,7 +43,7 @@ def test_the_last_screen_has_what_goes_live_the_verdict_the_choices_and_the_comm
     pools = "".join(resource(f"pool{n}", "String", "x", "[gpu01, gpu02]") for n in range(6))
     example.write(resources=example.read("resources") + maps + pools)
     example.write({f"notes{n}.md": "resourcemap\n" for n in range(30)})
-    result = example.run(f"{mode} --verify {shlex.quote(BUILD)}")
+    result = example.write(Makefile=f"all:\n\t{BUILD}\n").run(f"{mode} --verify make")
     screen = last_screen(result.err or result.out)
     assert re.search(rf"Goes live.* {3 + folding} values on 2 hosts", screen)
     assert f"has the {3 + folding} values" in screen

@@ -316,7 +316,8 @@ def test_a_default_does_not_pass_over_hosts_that_the_builder_adds(example):
     example.replace("build", "    types = {", '    hosts.append({"name": "extra1"})\n    types = {')
     example.look(["--dry-run", *BUILT])
     example.replace("resources", "location: [gpu02]", "location: [default]")
-    assert example.look(["--dry-run", *BUILT], 1).says("hosts.yaml lacks extra1")
+    result = example.look(["--dry-run", "--server", "all", *BUILT], 1)
+    assert result.says("hosts.yaml lacks extra1")
 
 
 @pytest.mark.parametrize("is_inherited", [True, False])

@@ -17,7 +17,7 @@ from migrate.cluster.model import Evidence
 from migrate.layout.clues import Clues
 from migrate.layout.possible_keys import PossibleKey
 from migrate.repository.schema_fields import host_fields, value_lists
-from migrate.vocabulary import BOOLEAN, NUMERIC, UNTYPED, plain, says_resource
+from migrate.vocabulary import BOOLEAN, NUMERIC, UNTYPED, plain, says_resource, without_resources
 from migrate.wording import names_listed
 
 USUAL_KEY = "resources"
@@ -222,7 +222,7 @@ def _objection(clues: Clues, key: PossibleKey, wire_field: str | None) -> str:
     if any(_has_word(field.name, key.path[-1]) for field in fields):
         return ""
     value_fields = [field.name for field in value_lists(clues.schema) if field in fields]
-    if value_fields:
+    if value_fields and without_resources(key.path[-1]) not in map(plain, value_fields):
         return f"the schema has no such field: it keeps values in {names_listed(value_fields)}"
     return ""
 

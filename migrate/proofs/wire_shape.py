@@ -87,6 +87,9 @@ def find_value_list(structs: list[Any], key: str, wire_field: str | None) -> Val
     for path in host_paths:
         if plain(path[-1].name) == wanted:
             return _value_list(root, hosts_path + path)
+    for path in host_paths:
+        if path[-1].is_list and plain(path[-1].name) == vocabulary.without_resources(wanted):
+            return _value_list(root, hosts_path + path)
 
     root_paths = list(field_paths(root.schema))
     side_tables = [path for path in root_paths if _is_side_table(path[-1])]

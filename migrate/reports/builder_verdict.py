@@ -7,7 +7,7 @@ from migrate.builder.explanation import differences_in_brief, differences_in_ful
 from migrate.builder.judgement import Judgement
 from migrate.builder.matching import MatchedOutput
 from migrate.reports.report import MessageSummary, Proof
-from migrate.wording import counted, listed, names_listed, shown
+from migrate.wording import counted, listed, names_listed
 
 
 def _not_proved(detail: str) -> Proof:
@@ -92,11 +92,8 @@ def _items_without_example(output: MatchedOutput) -> list[str]:
         type = type_of(output.expected.planned[key])
         shape = type, item.shape
         if type not in output.diff.examples.patterns and shape not in sentences:
-            host, _resource = key
-            sentences[shape] = (
-                f"There was no live {type} item to compare with, so check that this one is right "
-                f"for {shown(host)}: `{shortened(str(item))}`"
-            )
+            found = shortened(str(item))
+            sentences[shape] = f"There was no live {type} item to compare with `{found}`"
     return list(sentences.values())
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from migrate.cluster.hosts_file import Key, Layout
 from migrate.cluster.model import Evidence, Located
 from migrate.cluster.ranges import hosts_listed
-from migrate.cluster.values import NO_VALUE, Value
+from migrate.cluster.values import NO_VALUE, Value, as_boolean, is_number
 from migrate.grouping import grouped
 from migrate.pipeline.cluster_plan import ClusterPlan
 from migrate.pipeline.cluster_reading import Cluster
@@ -170,7 +170,12 @@ def _resource_summary(survey: Survey, cluster: Cluster, decision: Decision) -> R
 
 
 def _as_it_will_be_read(value: Value, type: str) -> str:
-    """The value, in quotes if it is text that looks like something else, such as `12.10`."""
+    """The value as its type has it. Text is quoted if it looks like something else, as `12.10`."""
+    boolean = as_boolean(value, type)
+    if boolean is not None:
+        return "true" if boolean else "false"
+    if is_number(value, type):
+        return shown(value.text)
     if type == STRING and value.plain and may_be_typed(value.text):
         return f'"{value}"'
     return str(value)

@@ -75,7 +75,7 @@ class MessageSummary(NamedTuple):
     # Each host, resource, old value and new value. Only the JSON report has these.
     changes: list[tuple[str, str, str | None, str | None]]
     unexplained: list[str]  # differences that the plan does not explain; for people, by field
-    other: list[str]  # fields that were ignored, such as time stamps and digests
+    other: list[str]  # fields that were ignored, such as time stamps
 
 
 class Proof(NamedTuple):
