@@ -149,7 +149,7 @@ def test_a_conflict_that_per_host_would_bring_is_told_beforehand(repo):
     repo.write(resources="resources:\n" + resource("slots", "String", 4, "[node02, node03]"))
     result = repo.look("--dry-run")
     assert result.says("it would conflict on node02 (the map says 4, hosts.yaml 8).")
-    assert result.says("A live value conflicts with slots.")
+    assert result.says("hosts.yaml disagrees with the map of slots.")
 
 
 def test_a_preview_with_park_still_asks_about_the_maps_that_it_would_park(repo):
@@ -265,3 +265,40 @@ def test_uncommitted_changes_survive_the_way_to_undo(repo):
     undo = re.search(r"(?m)^  (patch .*)", repo.run().out)[1]
     assert repo.spawn(command=shlex.split(undo)).code == 0
     assert repo.files() == before
+
+
+def test_text_that_an_earlier_stage_accepted_is_asked_about_before_it_is_parked(repo):
+    repo.write(resources=RESOURCES + POOLS).run("--only gpus")
+    [preview] = previews_offered(repo.look("--dry-run --park").err)
+    assert preview == "--dry-run --park --per-host gpu_model --per-host fast"
+
+
+@pytest.mark.parametrize(
+    ("header", "more", "code"), [("# DO NOT EDIT\n", "", 2), ("", "--verify false", 1)]
+)
+def test_a_run_that_stops_still_names_the_choices_and_the_tests(repo, header, more, code):
+    repo.write(
+        {"tests/test_a.py": "ITEM = {'resourcemap': [{'value': 1, 'location': ['a']}]}\n"},
+        resources=header + RESOURCES + POOLS,
+        build="_UNMAPPED_BUT_VALID_ITEM_KEYS = {'resourcemap'}\n",
+    )
+    result = repo.look(f"--dry-run --park {more}", code)
+    assert result.says("--per-host gpu_model --per-host fast")
+    assert result.says("does not allow their maps: tests/test_a.py:1")
+
+
+def test_a_rule_for_a_group_is_not_said_to_cover_every_new_host(repo):
+    repo.write(
+        hosts="hosts:\n  - {name: a, groups: [rack1], resources: {slots: 8}}\n  - {name: b}\n",
+        resources="resources:\n" + resource("ib", "Boolean", "true", "[rack1]"),
+    )
+    assert repo.run("--per-host ib").says("--check will fail if a new host of rack1 has no value")
+    assert "Set it on each new host of rack1 in" in repo.read("resources")
+
+
+def test_a_new_host_is_shown_its_key_for_values_only_once(repo):
+    maps = [resource(name, "Numeric", 4, "[default]") for name in ("scratch", "tmp")]
+    repo.write(resources=RESOURCES + "".join(maps)).run("--server all")
+    result = repo.write(hosts=repo.read("hosts") + "  - name: node04\n").look("--check", 1)
+    assert result.out.count("resources:") == 1
+    assert result.says("Add tmp to its values")

@@ -36,6 +36,7 @@ def rule_drift(
     The suggested commands are built from `options`, which must reach no other cluster.
     """
     reported: dict[str, set[str]] = {}  # by resource
+    with_edit: set[str] = set()  # the hosts for which lines to add have been shown
     # A group's rule comes first, because its value is the one that its hosts should get.
     for rule in sorted(rules, key=lambda rule: not KEYWORDS.isdisjoint(rule.location)):
         location = parse_location(Entry(NO_VALUE, rule.location, 0), inventory.index)
@@ -49,7 +50,10 @@ def rule_drift(
         already.update(lacking)
         if lacking:
             # If it is unclear which records are hosts, say that, and blame none of them.
-            yield from inventory.unsure() or _missing_values(rule, lacking, inventory, options)
+            yield from inventory.unsure() or _missing_values(
+                rule, lacking, with_edit, inventory, options
+            )
+            with_edit |= lacking
 
 
 def _group_is_gone(
@@ -111,7 +115,7 @@ def _is_an_amount(text: str) -> bool:
 
 
 def _missing_values(
-    rule: Accepted, lacking: set[str], inventory: Inventory, options: Options
+    rule: Accepted, lacking: set[str], with_edit: set[str], inventory: Inventory, options: Options
 ) -> Iterator[Finding]:
     """A finding for each record. One record may stand for a range of hosts."""
     from migrate.drift.lines_to_add import lines_to_add  # Imported late: it loads the rewriter.
@@ -130,7 +134,8 @@ def _missing_values(
             fix = f"On line {line}, fill in {value_in_words(rule)} or another value."
         else:
             problem = f"{has} no {name}" + remarks.get(hosts[0], "")
-            if number < _MOST_EDITS_SHOWN:
+            # Two edits for one host could each add its key for values, and so double that key.
+            if number < _MOST_EDITS_SHOWN and with_edit.isdisjoint(hosts):
                 edit = lines_to_add(rule, hosts, inventory.file)
             fix = "Add it as shown, or with another value."
             if not edit:

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from migrate.cluster.model import Entry, HeldValue, Resource
+from migrate.cluster.model import KEYWORDS, Entry, HeldValue, Resource
 from migrate.findings import Finding
 from migrate.plan.classify import Kind
 
@@ -41,6 +41,13 @@ class Fold:
         self.rules: dict[Entry, list[str]] = {}
         # The entries that --park-unknown turns into comments, with their unknown hosts.
         self.parked: dict[Entry, list[str]] = {}
+
+
+def groups_of_rule(words: list[str]) -> list[str]:
+    """The groups whose new hosts a rule covers. Empty if it is for every new server."""
+    if not KEYWORDS.isdisjoint(words):
+        return []
+    return [word for word in words if not word.startswith("~")]
 
 
 class Decision(NamedTuple):

@@ -3,17 +3,19 @@
 Each follows the names of the resources that it is about, as in `scratch, tmp: Hosts report ...`.
 """
 
+from itertools import chain
+
 from migrate.cluster.inventory import Inventory
 from migrate.cluster.ranges import hosts_listed
 from migrate.cluster.values import Value
 from migrate.grouping import grouped
 from migrate.options import Options
 from migrate.plan.classify import Kind
-from migrate.plan.decision import Decision, Fold, Outcome
+from migrate.plan.decision import Decision, Fold, Outcome, groups_of_rule
 from migrate.plan.pools import fold_if_per_host, may_be_per_host
 from migrate.plan.split import can_split
 from migrate.vocabulary import BOOLEAN
-from migrate.wording import listed
+from migrate.wording import listed, names_listed
 
 MOST_HOSTS_IN_A_NOTE = 12
 
@@ -33,12 +35,20 @@ def fold_notes(decision: Decision) -> list[str]:
         notes.append(f"The default does not replace the live value on {hosts}.")
     notes += _dropped_values(fold)
     if fold.rules:
-        notes.append("--check will fail if a new host that runs jobs has no value.")
+        notes.append(_rule_note(fold))
     parked = [name for names in fold.parked.values() for name in names]
     if parked:
         hosts = hosts_listed(parked, len(parked))
         notes.append(f"hosts.yaml has no {hosts}, so that part of the map becomes a comment.")
     return notes
+
+
+def _rule_note(fold: Fold) -> str:
+    by_rule = list(map(groups_of_rule, fold.rules.values()))
+    if not all(by_rule):
+        return "--check will fail if a new host that runs jobs has no value."
+    groups = list(dict.fromkeys(chain(*by_rule)))
+    return f"--check will fail if a new host of {names_listed(groups)} has no value."
 
 
 def _dropped_values(fold: Fold) -> list[str]:

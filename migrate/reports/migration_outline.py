@@ -142,7 +142,8 @@ def _next_step(report: Report, options: Options) -> Passage:
         return _after_dry_run(report, options)
     written = passages.files_written(report)
     if not report.unproved:
-        return written + passages.ci_advice(report, options, "The migration is done")
+        lead = "This stage is done" if options.only else "The migration is done"
+        return written + passages.ci_advice(report, options, lead)
     warning = (
         f"Written, but unproved. {_unproved_style(report)} "
         "Before you commit, check that your build command sends them:"

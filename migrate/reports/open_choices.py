@@ -9,6 +9,7 @@ from typing import NamedTuple
 from migrate.cluster.model import Resource
 from migrate.drift.accepting import is_accepted_pool
 from migrate.drift.ratchet import match
+from migrate.findings import worst
 from migrate.grouping import grouped
 from migrate.options import Options
 from migrate.pipeline.cluster_reading import Cluster
@@ -27,7 +28,9 @@ _MOST_NAMES = 4  # in a sentence of the last screen, which has few lines to spar
 _MOST_QUESTIONS = 2  # further amounts share a sentence, unless they need other options
 # By the code of a finding, what to expect from the suggested preview.
 _WARNINGS = {
-    "conflict": "A live value conflicts with {}. Correct one, or keep it with `--prefer-hosts`.",
+    "conflict": (
+        "hosts.yaml disagrees with the map of {}. Make them agree, or add `--prefer-hosts`."
+    ),
     "unknown-host": "{} names a host that is unknown or runs no jobs. Correct that first.",
     "unconfirmed": "For {}, also name the hosts that run jobs, with `--server HOSTS`.",
 }
@@ -89,7 +92,8 @@ def _unfolded_maps(survey: Survey, plan: Plan) -> list[tuple[Cluster, Decision]]
 
 
 def _is_open_to_per_host(survey: Survey, decision: Decision) -> bool:
-    if not survey.options.only and is_accepted_pool(decision, survey.baseline):
+    is_asked_about = survey.options.only or decision.outcome is Outcome.PARKED  # the last chance
+    if not is_asked_about and is_accepted_pool(decision, survey.baseline):
         return False  # whoever accepted the pool has answered this
     return pools.may_be_per_host(decision)
 
@@ -101,7 +105,7 @@ def _question(cluster: Cluster, decision: Decision, splits: bool) -> str:
         per_host += " " + option("--resources", resource.source.path)
     if_each = f"add `{per_host}`"
     if splits:
-        if_each += f" in place of `{option('--split', resource.name)}`"
+        if_each += f", and leave `{option('--split', resource.name)}` out of the line below"
     return pools.pool_question(decision, cluster.inventory, cluster.options, "do nothing", if_each)
 
 
@@ -120,9 +124,9 @@ def _names(offers: list[_Offer], field: str) -> list[str]:
 def _explanations(offers: list[_Offer]) -> list[str]:
     sentences = []
     if names := names_listed(_names(offers, "per_host"), _MOST_NAMES):
-        sentences.append(f"--per-host folds {names}, since text or a flag cannot be a pool.")
+        sentences.append(f"Text or a flag cannot be a pool, so add --per-host to fold {names}.")
     if names := names_listed(_names(offers, "split"), _MOST_NAMES):
-        sentences.append(f"--split folds the entries for single hosts in {names}.")
+        sentences.append(f"Add --split to fold the entries for single hosts in {names}.")
     return sentences
 
 
@@ -178,12 +182,18 @@ def _about_parking(plan: Plan) -> list[str]:
     sentences = ["--park edits build.py although tests still have maps."]
     if any(each.outcome is Outcome.STAYS for each in plan.staying):
         sentences = ["--park turns the maps that stay into comments, and edits build.py."]
-    if tests := listed(tests_with_maps(plan), _MOST_NAMES):
+    if tests := listed(_tests_with_maps(plan), _MOST_NAMES):
         sentences.append(f"Tests that use a map may then fail: {tests}.")
     return sentences
 
 
-def tests_with_maps(plan: Plan) -> list[str]:
+def tests_to_update(survey: Survey, plan: Plan) -> list[str]:
+    """The tests that have a map, if the key goes. A blocked run names them too, to save a run."""
+    is_going = plan.scripts or (survey.options.park and worst(plan.findings))
+    return _tests_with_maps(plan) if is_going and _key_can_go(survey, plan) else []
+
+
+def _tests_with_maps(plan: Plan) -> list[str]:
     places = [other.in_test for other in plan.other_maps if other.in_test]
     return [f"{place.path}:{place.line}" for place in places]
 

@@ -7,6 +7,8 @@ from migrate.reports.blocks import Heading, Outline, Passage, Sentence, Verbatim
 from migrate.reports.report import Report
 from migrate.wording import counted, listed
 
+_FATAL_WITH_A_PLAN = ("no-style", "unwritable", "computed-allow-list")
+
 
 def outline(report: Report, options: Options) -> Outline:
     if options.mode == "check":
@@ -41,13 +43,21 @@ def _failure(report: Report) -> Outline:
     """The errors come after the notices, and the open choices after both, to share the next run."""
     background = passages.notices(report)
     ending: list[Passage] = [passages.tests_to_update(report), [Heading(_failure_verdict(report))]]
-    # Once there are proofs, the plan was sound and only the build or the writing failed.
-    if report.exit_code == FAILURE and report.clusters and not report.proofs:
+    if report.clusters and _can_settle_choices_too(report):
         from migrate.reports.migration_outline import blocked_plan, open_choices
 
-        background += blocked_plan(report)
         ending.insert(0, open_choices(report))
+        if not report.proofs:  # Otherwise the plan was sound, and only the build or writing failed.
+            background += blocked_plan(report)
     return Outline(background, passages.errors(report), ending)
+
+
+def _can_settle_choices_too(report: Report) -> bool:
+    """False if a file could not be read, or if other options would void the code to approve."""
+    for finding in report.findings:
+        if finding.level == FATAL and finding.code not in _FATAL_WITH_A_PLAN:
+            return False
+    return not any(message.unexplained for message in report.messages)
 
 
 def _failure_verdict(report: Report) -> str:

@@ -62,7 +62,7 @@ def tests_to_update(report: Report) -> Passage:
     if not report.tests_to_update:
         return []
     places = listed(report.tests_to_update, _MOST_FILES)
-    text = f"Update these tests, because build.py no longer allows their maps: {places}."
+    text = f"Update these tests, because the edited build.py does not allow their maps: {places}."
     return [Sentence(text, "Tests")]
 
 

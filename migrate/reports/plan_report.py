@@ -7,7 +7,7 @@ from migrate.pipeline.other_files import lines_naming
 from migrate.pipeline.planning import Plan, keeping_the_key
 from migrate.pipeline.survey import Survey
 from migrate.reports.cluster_summary import summarize
-from migrate.reports.open_choices import open_choices, tests_with_maps
+from migrate.reports.open_choices import open_choices, tests_to_update
 from migrate.reports.report import BaselineSummary, Proof, Report
 from migrate.repository.mentions import MAP_MENTION, Mention, mentions_in
 from migrate.repository.undo import uncommitted
@@ -21,7 +21,7 @@ _MOST_OTHER_MAPS = 3
 def describe(survey: Survey, plan: Plan) -> Report:
     """The plan's report. It has changes only if nothing stops them and their meaning is proved."""
     clusters = [summarize(survey, plan, each) for each in plan.clusters if each.decisions]
-    report = Report(plan.findings, clusters)
+    report = Report(plan.findings, clusters, tests_to_update=tests_to_update(survey, plan))
     if report.exit_code or survey.options.mode == "dry-run":  # Afterwards it is too late to choose.
         report = report._replace(choices=open_choices(survey, plan))
     if report.exit_code:
@@ -33,7 +33,6 @@ def describe(survey: Survey, plan: Plan) -> Report:
         baseline=BaselineSummary.between(baseline.source.path, baseline.lines, plan.baseline),
         recorded=_recorded_options(survey, plan),
         build=_allow_list_sentences(survey, plan),
-        tests_to_update=tests_with_maps(plan) if plan.scripts else [],
         proofs=_proofs(survey, plan),
         unproved=_files_with_unproved_style(plan),
         mentions=_mentions(survey, plan),

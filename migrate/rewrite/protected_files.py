@@ -48,6 +48,7 @@ _ANY_MADE = rf"(?:{_MADE}|{_MADE_FROM})"
 _REASSURANCE = (
     rf"\b(?:not|no longer|originally|initially|formerly) {_ANY_MADE}"
     rf"|\b{_ANY_MADE} (?:by \S+ )?from (?:this file|here)"
+    rf"|\b{_ANY_MADE} .{{0,80}}\b(?:kept|maintained) by hand"
     r"|\.(?!ya?ml)\w+ is generated"
 )
 

@@ -19,7 +19,7 @@ from migrate.cluster.records import Record
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.grouping import grouped
 from migrate.plan.classify import Kind
-from migrate.plan.decision import Decision, Fold, Outcome
+from migrate.plan.decision import Decision, Fold, Outcome, groups_of_rule
 from migrate.rewrite.entry_comments import CommentsByMap, MovedComments, map_comments
 from migrate.rewrite.entry_removal import cut_entries
 from migrate.rewrite.file_draft import FileDraft, set_field, write_out_merge
@@ -147,7 +147,8 @@ class _ResourcesEditor:
         """What is left of the entries that go. `removed` has the comments in their text."""
         remarks = self._staying_comments(decision.resource.name, decision.fold, removed)
         if not self._document.is_json:
-            remarks += dict.fromkeys(map(_rule_note, decision.fold.rules))  # each note once
+            notes = [_rule_note(entry, words) for entry, words in decision.fold.rules.items()]
+            remarks += dict.fromkeys(notes)  # each note once
         return remarks + _parked_entries(decision.fold)
 
     def _staying_comments(self, resource: str, fold: Fold, removed: list[Comment]) -> list[str]:
@@ -227,6 +228,9 @@ def _where(entry: Entry) -> str:
     return " ".join(map(shown, entry.location))
 
 
-def _rule_note(entry: Entry) -> str:
+def _rule_note(entry: Entry, words: list[str]) -> str:
     history = f"The old map had {entry.value} on {_where(entry)}."
-    return printable(f"# {history} Set it on each new host in hosts.yaml.")
+    hosts = "each new host"
+    if groups := groups_of_rule(words):
+        hosts += f" of {names_listed(groups, len(groups))}"
+    return printable(f"# {history} Set it on {hosts} in hosts.yaml.")
