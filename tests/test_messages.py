@@ -379,6 +379,24 @@ def test_a_change_in_a_text_is_not_lost_with_its_tokens(before, after):
     assert one_host({"z": before}, {"z": after, **item("gpus", v=4)}, {"gpus": 4}) == "asks"
 
 
+@pytest.mark.parametrize(("total", "result"), [(0, "proved"), (8, "asks")])
+def test_a_zero_must_be_where_the_other_values_are(total, result):
+    values = {"a": {"gpus": 4}, "b": {"gpus": 0}}
+    after = two_hosts(item("gpus", total=4, used=0), item("gpus", total=total, used=0))
+    assert outcome(two_hosts({}, {}), after, expected=expecting(values)) == result
+    assert check(after, values) == ("fails" if total else "proved")
+
+
+def test_a_row_must_spell_its_host_as_the_live_rows_do():
+    def shape(spell):
+        return table(lambda _, h, n, v: {"x": spell(h, n), "y": n, "z": v})
+
+    always = shape(lambda host, _: host.upper())
+    only_new = shape(lambda host, name: host if name == "slots" else host.upper())
+    assert outcome(always(BEFORE), always(AFTER)) == "proved"
+    assert outcome(only_new(BEFORE), only_new(AFTER)) == "asks"
+
+
 def test_a_list_of_devices_can_be_approved():
     devices = [{"index": 0, "path": "/dev/a"}]
     shape = message(lambda own: {"x": pairs(own), "y": devices * ("gpus" in own)})

@@ -149,7 +149,7 @@ def test_a_conflict_that_per_host_would_bring_is_told_beforehand(repo):
     repo.write(resources="resources:\n" + resource("slots", "String", 4, "[node02, node03]"))
     result = repo.look("--dry-run")
     assert result.says("it would conflict on node02 (the map says 4, hosts.yaml 8).")
-    assert result.says("hosts.yaml disagrees with the map of slots.")
+    assert result.says("That would stop on slots: for node02 this map says 4")
 
 
 def test_a_preview_with_park_still_asks_about_the_maps_that_it_would_park(repo):
@@ -238,7 +238,9 @@ def test_a_run_that_changes_nothing_has_no_mentions_and_no_proofs(example):
 def test_mentions_have_their_lines_with_code_first(repo):
     prose = {f"a{number}.md": "The resourcemap\nand resourcemap.\n" for number in range(7)}
     repo.write(prose | {"z/sum.py": "# resourcemap\nx = item['resourcemap']\n"})
-    assert repo.look("--dry-run").says("nothing: z/sum.py:2: x = item['resourcemap'] a0.md:1")
+    assert repo.look("--dry-run").says(
+        "expect that key: z/sum.py:2: x = item['resourcemap'] a0.md:1"
+    )
 
 
 def test_mentions_in_excluded_files_are_only_counted(repo):
@@ -278,13 +280,17 @@ def test_text_that_an_earlier_stage_accepted_is_asked_about_before_it_is_parked(
 )
 def test_a_run_that_stops_still_names_the_choices_and_the_tests(repo, header, more, code):
     repo.write(
-        {"tests/test_a.py": "ITEM = {'resourcemap': [{'value': 1, 'location': ['a']}]}\n"},
+        {
+            "tests/test_a.py": "ITEM = {'resourcemap': [{'value': 1, 'location': ['a']}]}\n",
+            "tests/test_b.py": "assert 'resourcemap' in KEYS\n",
+        },
         resources=header + RESOURCES + POOLS,
         build="_UNMAPPED_BUT_VALID_ITEM_KEYS = {'resourcemap'}\n",
     )
     result = repo.look(f"--dry-run --park {more}", code)
     assert result.says("--per-host gpu_model --per-host fast")
     assert result.says("does not allow their maps: tests/test_a.py:1")
+    assert result.says("tests/test_b.py:1: assert")
 
 
 def test_a_rule_for_a_group_is_not_said_to_cover_every_new_host(repo):
@@ -302,3 +308,22 @@ def test_a_new_host_is_shown_its_key_for_values_only_once(repo):
     result = repo.write(hosts=repo.read("hosts") + "  - name: node04\n").look("--check", 1)
     assert result.out.count("resources:") == 1
     assert result.says("Add tmp to its values")
+
+
+def test_any_fault_that_a_suggested_option_would_meet_is_told_beforehand(repo):
+    entries = "[{value: a, location: [node01, node02]}, {value: b, location: [node02, node03]}]"
+    repo.write(resources=f"resources:\n  - {{name: os, type: String, resourcemap: {entries}}}\n")
+    assert repo.look("--dry-run").says("That would stop on os:")
+    assert repo.look("--dry-run --per-host os", 1).says("duplicate-host")
+
+
+def test_the_rest_of_a_split_map_is_still_asked_about(repo):
+    repo.replace("resources", "[node03]", "[node02, node03]")
+    assert repo.look("--dry-run --split gpus").says("`--per-host gpus` in place of `--split gpus`")
+
+
+@pytest.mark.parametrize(("comment", "stays"), [("Never read.", True), ("No resourcemap.", False)])
+def test_a_comment_that_stays_above_the_next_key_is_pointed_out(repo, comment, stays):
+    keys = f"    # {comment}\n    'resourcemap',\n    'rack',\n"
+    repo.write(build=f"_UNMAPPED_BUT_VALID_ITEM_KEYS = {{\n{keys}}}\n")
+    assert repo.look("--dry-run").says("The comment on line 2 stays") == stays

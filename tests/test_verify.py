@@ -365,6 +365,19 @@ def test_trials_work_with_a_builder_that_rejects_the_maps(example):
     assert "gpus: 4" in example.read("hosts")
 
 
+def test_a_second_reason_for_failing_is_shown_too(example):
+    command = f"{REJECTS_MAPS} && echo another reason && false"
+    result = example.run(["--park", "--verify", command], 1)
+    assert result.says("also failed in a copy from which the maps had been removed")
+    assert result.says("| another reason")
+
+
+def test_twin_clusters_cannot_be_built_in_turn_if_the_maps_are_rejected(example):
+    example.write({f"zone/{name}.yaml": example.read(name) for name in ("hosts", "resources")})
+    result = example.look(["--dry-run", "--park", "--verify", REJECTS_MAPS], 1)
+    assert result.says("Leave the step that rejects the maps out of --verify")
+
+
 def test_a_build_that_needs_the_new_values_has_nothing_to_be_compared_with(example):
     before = example.files()
     result = example.run(["--verify", f"{BUILD} && grep -q gpus src/configs/hosts.yaml"], 1)

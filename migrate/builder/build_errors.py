@@ -9,7 +9,7 @@ from migrate.wording import listed
 _LINES_SHOWN = 12
 
 
-def failure(build: Build, is_first: bool, workspace: Workspace) -> Stop:
+def failure(build: Build, is_first: bool, workspace: Workspace) -> Finding:
     status = build.returncode
     how = f"exited with {status}" if status > 0 else f"got signal {-status}"
     if is_first:
@@ -30,7 +30,12 @@ def failure(build: Build, is_first: bool, workspace: Workspace) -> Stop:
     remedy = " ".join(advice)
     if lines := build.stdout.splitlines()[-_LINES_SHOWN:]:
         remedy += " The command's output ends:" + "".join(f"\n| {line}" for line in lines)
-    return Stop.at("verify-failed", None, f"the --verify command {how} {when}", remedy)
+    return Finding("verify-failed", None, f"the --verify command {how} {when}", remedy)
+
+
+def failure_without_maps(build: Build, workspace: Workspace) -> Finding:
+    message = "the --verify command also failed in a copy from which the maps had been removed"
+    return failure(build, is_first=True, workspace=workspace)._replace(message=message)
 
 
 def _limits_of_the_copy(workspace: Workspace) -> list[str]:

@@ -15,13 +15,19 @@ from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 from migrate import progress
-from migrate.builder.build_errors import failure, not_written, unreadable, was_overwritten
+from migrate.builder.build_errors import (
+    failure,
+    failure_without_maps,
+    not_written,
+    unreadable,
+    was_overwritten,
+)
 from migrate.builder.comparison import Comparison, compare
 from migrate.builder.control_build import with_extra_line
 from migrate.builder.decoder import Built, BuiltFile, Decoder
 from migrate.builder.expected_output import ExpectedOutput
 from migrate.builder.noise import Noise, find_noise
-from migrate.findings import Stop, attempt
+from migrate.findings import Finding, Stop, attempt
 from migrate.running.process_runner import Build, Meanwhile
 from migrate.running.workspace import Workspace
 from migrate.text.edits import Change
@@ -60,6 +66,7 @@ class Builder:
         self._first_build: Build | None = None
         # The edits without which the first build failed. Usually it needs none.
         self.first_build_edits: Sequence[Change] = ()
+        self._other_failures: list[Finding] = []  # to be shown beside that of the first build
         self._changes: dict[str, Change] = {}  # those in the workspace now, by path
         self._control: _Control | None = None
         self._was_last_a_control = False
@@ -102,6 +109,8 @@ class Builder:
             self._first_build, self._first_messages = build, built
             self._paths = list(built)
             self.first_build_edits = edits
+        elif build.returncode and self._first_build and build.stdout != self._first_build.stdout:
+            self._other_failures = [failure_without_maps(build, in_copy.workspace)]
 
     def require_first_success(self) -> None:
         if self._first_build:
@@ -136,8 +145,11 @@ class Builder:
         if has_changes:
             unchanged = self._first_build or self._run(_BEFORE)
         if unchanged.returncode:
-            return failure(unchanged, is_first=True, workspace=self.workspace)
-        return failure(failed, is_first=False, workspace=self.workspace)
+            return self._failure(unchanged, is_first=True)
+        return self._failure(failed, is_first=False)
+
+    def _failure(self, build: Build, is_first: bool) -> Stop:
+        return Stop(failure(build, is_first, self.workspace), *self._other_failures)
 
     def _search(self, when: str, meanwhile: Meanwhile = None) -> tuple[Build, Built]:
         """Build. Without --built, each written file that names a host is taken for a message."""
@@ -186,7 +198,7 @@ class Builder:
 
     def _require_success(self, build: Build, when: str) -> None:
         if build.returncode:
-            raise failure(build, when == _BEFORE, self.workspace)
+            raise self._failure(build, is_first=when == _BEFORE)
 
     def _decode(self, path: str, data: bytes) -> BuiltFile:
         assert self._decoder

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from migrate.builder.counters import with_counters_checked
 from migrate.builder.differences import Difference, compare_trees
-from migrate.builder.examples import Examples
+from migrate.builder.examples import Examples, misplaced_zeros
 from migrate.builder.expected_output import ExpectedOutput, HostResource, is_zero, type_of
 from migrate.builder.items import Form, Item, changed_fields, holds
 from migrate.builder.message_tree import as_text
@@ -206,6 +206,8 @@ class _Comparer:
     def _proper_item(self, key: HostResource, sample: Sample) -> Item | None:
         if gained := self._gained.get(key):
             is_proper = len(gained) == 1 and self._examples.is_proper(sample, gained[0])
+            if is_proper and is_zero(sample):
+                is_proper = (sample, gained[0]) not in self._misplaced_zeros
             return gained[0] if is_proper else None
         # The host may have had this very value all along: by inheritance, or as a field's 0.
         if is_zero(sample) or type_of(sample) in self._examples.patterns:
@@ -213,6 +215,11 @@ class _Comparer:
                 if self._examples.is_proper(sample, item):
                     return item
         return None
+
+    @cached_property
+    def _misplaced_zeros(self) -> set[tuple[Sample, Item]]:
+        planned = self._expected.planned
+        return misplaced_zeros((planned[key], items[0]) for key, items in self._gained.items())
 
     def _items_with_another_value(self, key: HostResource) -> list[Item]:
         items = [item for item in self._new_items.get(key, ()) if not item.is_limit]

@@ -137,3 +137,23 @@ def _lists_with_all(sent: Iterable[_Sent]) -> set[str]:
         return set()  # a single resource may stand in a second list for reasons of its own
     common = set.intersection(*map(set, paths_by_value.values()))
     return common if len(common) > 1 else set()
+
+
+def misplaced_zeros(sent: Iterable[_Sent]) -> set[_Sent]:
+    """The zeros whose item has something else in the field where other items have their values.
+
+    `(total = 8, used = 0)` does not give a host 0, if the other hosts' values are in `total`.
+    """
+    holding = {pair for pair in sent if holds(*pair)}
+    value_fields: dict[tuple[str, object], frozenset[str]] = {}
+    for sample, item in holding:
+        if not is_zero(sample):
+            fields = fields_holding(sample, item)
+            kind = type_of(sample), item.shape
+            value_fields[kind] = value_fields.get(kind, fields) & fields
+    misplaced = set()
+    for sample, item in holding:
+        expected = value_fields.get((type_of(sample), item.shape))
+        if expected and expected.isdisjoint(fields_holding(sample, item)):
+            misplaced.add((sample, item))
+    return misplaced

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Sequence
 
 from migrate.builder.differences import Difference
 from migrate.builder.examples import Examples
-from migrate.builder.expected_output import HostResource, type_of
+from migrate.builder.expected_output import HostResource, is_zero, type_of
 from migrate.builder.items import VALUE, Item, holds
 from migrate.builder.matching import MatchedOutput
 from migrate.grouping import grouped
@@ -92,6 +92,8 @@ def _why_unlike(sample: Sample, item: Item, examples: Examples) -> list[str]:
     if other_lists := examples.other_lists(sample, item):
         return [f"Every live {type} value is also in {listed(other_lists)}."]
     live = [pattern.example for pattern in examples.patterns.get(type, ())]
+    if not live and is_zero(sample):
+        return [f"The other {type} items have their value in another field."]
     if not live:
         return ["The live items of other types have that too, so it need not be this value."]
     nearest = next((each for each in live if each.path == item.path), live[0])

@@ -39,7 +39,7 @@ class Item(NamedTuple):
     fields: tuple[tuple[str, Received], ...]  # all but those that name its host and resource
     form: Form
     label: str  # for people, its name in the message: `name = "gpus"`, a field, or the whole token
-    is_respelled: bool = False  # a Text names the resource in another case, or without its `_`
+    is_respelled: bool = False  # a Text spells its resource or host otherwise than the files do
 
     def __str__(self) -> str:
         fields = [f"{field} = {as_text(value)}" for field, value in self.fields]

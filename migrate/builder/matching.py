@@ -21,6 +21,7 @@ from migrate.builder.expected_output import ExpectedOutput
 from migrate.builder.message_tree import Messages
 from migrate.builder.noise import Noise
 from migrate.builder.presence import look_for_values
+from migrate.findings import Stop
 from migrate.text.edits import Change
 
 
@@ -48,6 +49,13 @@ def match_outputs(
     matched: list[MatchedOutput] = []
     waiting = list(changes)
     rounds = _rounds(clusters, claimants) if changes else []
+    if len(rounds) > 1 and builder.first_build_edits:
+        message = "the --verify command fails as long as the maps are there"
+        remedy = (
+            "These clusters share host names, so they are built one at a time, before any map "
+            "goes. Leave the step that rejects the maps out of --verify, and run it afterwards."
+        )
+        raise Stop.at("verify-failed", None, message, remedy)
     for edited in rounds:
         # The other files, such as resources.yaml, go with the last round.
         edits = waiting if edited is rounds[-1] else _edits_of(edited)

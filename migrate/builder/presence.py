@@ -12,11 +12,11 @@ only where the message shows that it could have been sent:
     slots: 8       no host has an item, but each has it in maxJobs    not compared
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from migrate.builder.comparison import Comparison
-from migrate.builder.examples import Items
+from migrate.builder.examples import Items, misplaced_zeros
 from migrate.builder.expected_output import ExpectedOutput, HostResource, Names, is_zero, type_of
 from migrate.builder.items import Item, holds
 from migrate.builder.message_tree import Struct, last_name
@@ -33,12 +33,13 @@ def look_for_values(message: SplitMessage, expected: ExpectedOutput) -> Comparis
     """The live values that the message lacks, and the resources that it cannot show."""
     values = _values_to_send(message, expected)
     items = _items_of(values, message)
+    misplaced = misplaced_zeros(_with_their_items(values, items))
     as_written = set()  # the resources of which some value, other than 0, is sent as written
     missing = {}
     altered = {}
     for key, sample in values.items():
         own = items.get(key, ())
-        holding = [item for item in own if holds(sample, item)]
+        holding = [item for item in own if _has_value(sample, item, misplaced)]
         if holding:
             if not is_zero(sample) and not all(item.may_be_chance for item in holding):
                 as_written.add(sample.resource)
@@ -52,6 +53,16 @@ def look_for_values(message: SplitMessage, expected: ExpectedOutput) -> Comparis
     lost = {key: items.get(key, []) for key in sorted(failing)}
     not_compared = {resource for _, resource in (missing | altered).keys() - failing}
     return Comparison(lost=lost, not_compared=sorted(not_compared))
+
+
+def _with_their_items(values: _Values, items: Items) -> Iterator[tuple[Sample, Item]]:
+    for key, own in items.items():
+        for item in own:
+            yield values[key], item
+
+
+def _has_value(sample: Sample, item: Item, misplaced: set[tuple[Sample, Item]]) -> bool:
+    return holds(sample, item) and (sample, item) not in misplaced
 
 
 def _values_to_send(message: SplitMessage, expected: ExpectedOutput) -> _Values:

@@ -112,7 +112,14 @@ class _Splitter:
         others = {field: value for field, value in struct.items() if field != name_field}
         if not naming_field(others, self._names.resource):
             return None
-        return self._reader.struct(others, path)
+        found = self._reader.struct(others, path)
+        assert found
+        resource, item = found
+        name = struct[name_field]
+        hosts = self._names.hosts(name)
+        if len(hosts) == 1 and name not in hosts:  # as `cn01` for cn01.example.org
+            item = item._replace(is_respelled=True)
+        return resource, item
 
     def _unknown_hosts(self) -> list[str]:
         names = []

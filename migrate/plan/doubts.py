@@ -96,7 +96,7 @@ class _Doubts:
             return
         first = concerned[0]
         problem = f"may have it already, under {shown(first.name)} at {self._place(first.offset)}"
-        way_out = f"write that value by itself under {shown(resource)} if it is the same resource"
+        way_out = f"give the host a plain {shown(resource)} in its place"
         hosts = {host for each in concerned for host in each.hosts}
         yield from self._about(hosts, problem, way_out)
 

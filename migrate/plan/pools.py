@@ -61,7 +61,7 @@ def pool_question(
     if total := total_after(resource, inventory, fold):
         each += f", which makes {total} in the cluster"
         if len(resource.entries) > 1 or inventory.live[resource.name]:
-            each += " with its other values"
+            each += ", counting what other hosts have or gain"
     return (
         f"{name} is {entry.value} on {hosts}. "
         f"If they share the {entry.value}, it is a pool: {if_pool}. {each}, {if_each}."

@@ -52,6 +52,12 @@ def blocked_plan(report: Report) -> list[Passage]:
     return plan
 
 
+def code_to_update(report: Report) -> Passage:
+    """The mentions that may fail the next run's build, such as a test of the allow-list."""
+    included = [mention for mention in report.mentions if not mention.is_excluded]
+    return tables.mentions([mention for mention in included if not mention.is_prose])
+
+
 def _background(report: Report) -> list[Passage]:
     staying = [tables.staying(cluster) for cluster in report.clusters]
     facts = passages.bookkeeping(report) + tables.mentions(report.mentions)
@@ -112,7 +118,7 @@ def open_choices(report: Report) -> Passage:
     if choices.previews:
         lead = "To preview these options, run:"
         if report.exit_code:
-            lead = "Add what the errors above ask for to this preview, and run it:"
+            lead = "Settle the errors above, add any options for them to this line, and run it:"
         passage += map(Sentence, [*choices.suggestions, lead])
         passage += map(Command, choices.previews)
     if not passage:

@@ -9,13 +9,14 @@ from typing import NamedTuple
 from migrate.cluster.model import Resource
 from migrate.drift.accepting import is_accepted_pool
 from migrate.drift.ratchet import match
-from migrate.findings import worst
+from migrate.findings import Finding, worst
 from migrate.grouping import grouped
 from migrate.options import Options
 from migrate.pipeline.cluster_reading import Cluster
 from migrate.pipeline.planning import Plan, keeping_the_key
 from migrate.pipeline.survey import Survey
 from migrate.plan import pools
+from migrate.plan.classify import Kind
 from migrate.plan.decide import is_for_this_run
 from migrate.plan.decision import Decision, Outcome
 from migrate.plan.split import can_split, decide_maps
@@ -26,14 +27,6 @@ from migrate.wording import listed, names_listed, option, shown
 
 _MOST_NAMES = 4  # in a sentence of the last screen, which has few lines to spare
 _MOST_QUESTIONS = 2  # further amounts share a sentence, unless they need other options
-# By the code of a finding, what to expect from the suggested preview.
-_WARNINGS = {
-    "conflict": (
-        "hosts.yaml disagrees with the map of {}. Make them agree, or add `--prefer-hosts`."
-    ),
-    "unknown-host": "{} names a host that is unknown or runs no jobs. Correct that first.",
-    "unconfirmed": "For {}, also name the hosts that run jobs, with `--server HOSTS`.",
-}
 
 
 class _Offer(NamedTuple):
@@ -58,6 +51,8 @@ def open_choices(survey: Survey, plan: Plan) -> Choices:
     totals = []
     offers = []
     for cluster, decision in _unfolded_maps(survey, plan):
+        if decision.is_part and decision.kind is Kind.SHARED:
+            questions.append(_question_about_the_rest(decision.resource))
         may_be_per_host = _is_open_to_per_host(survey, decision)
         if may_be_per_host and not pools.is_an_amount(decision.resource):
             offers.append(_Offer("per_host", decision.resource, cluster))
@@ -109,6 +104,15 @@ def _question(cluster: Cluster, decision: Decision, splits: bool) -> str:
     return pools.pool_question(decision, cluster.inventory, cluster.options, "do nothing", if_each)
 
 
+def _question_about_the_rest(resource: Resource) -> str:
+    """--split may have been pasted from a suggestion, without a thought for the other entries."""
+    per_host = option("--per-host", resource.name)
+    return (
+        f"The rest of {shown(resource.name)} is taken for a pool. If each of its hosts has the "
+        f"whole value, use `{per_host}` in place of `{option('--split', resource.name)}`."
+    )
+
+
 def _total_if_per_host(cluster: Cluster, resource: Resource) -> str:
     fold = pools.fold_if_per_host(resource, cluster.inventory, cluster.options)
     total = total_after(resource, cluster.inventory, fold)
@@ -132,7 +136,7 @@ def _explanations(offers: list[_Offer]) -> list[str]:
 
 def _warnings(offers: list[_Offer]) -> list[str]:
     """What the suggested preview would stop on, so that the user can settle it in the same run."""
-    blocked = []
+    findings: list[Finding] = []
     for field, resource, cluster in offers:
         if pools.has_huge_range(resource, cluster.inventory):
             continue
@@ -140,13 +144,22 @@ def _warnings(offers: list[_Offer]) -> list[str]:
         if field == "per_host":
             options = options._replace(split=(), per_host=(resource.name,))
         for decision in decide_maps([resource], cluster.inventory, options):
-            blocked += [(finding.code, resource.name) for finding in decision.findings]
-    names = grouped(dict.fromkeys(blocked))
-    return [
-        warning.format(names_listed(names[code], _MOST_NAMES))
-        for code, warning in _WARNINGS.items()
-        if code in names
-    ]
+            findings += decision.findings
+    by_code = grouped((finding.code, finding) for finding in findings if finding.level)
+    return list(map(_warning, by_code.values()))
+
+
+def _warning(findings: list[Finding]) -> str:
+    """The first of these findings, which all have one code, and the other maps that have one."""
+    first = findings[0]
+    names = list(dict.fromkeys(finding.resource or "" for finding in findings))
+    if first.code == "unconfirmed" and first.details:  # its table would not fit here
+        maps = names_listed(names, _MOST_NAMES)
+        return f"For {maps}, also name the hosts that run jobs, with `--server HOSTS`."
+    text = f"That would stop on {first.message}. {first.remedy}"
+    if len(names) > 1:
+        text += f" The same goes for {names_listed(names[1:], _MOST_NAMES)}."
+    return text
 
 
 def _can_park(survey: Survey, plan: Plan, offers: list[_Offer]) -> bool:

@@ -44,9 +44,9 @@ def _failure(report: Report) -> Outline:
     background = passages.notices(report)
     ending: list[Passage] = [passages.tests_to_update(report), [Heading(_failure_verdict(report))]]
     if report.clusters and _can_settle_choices_too(report):
-        from migrate.reports.migration_outline import blocked_plan, open_choices
+        from migrate.reports.migration_outline import blocked_plan, code_to_update, open_choices
 
-        ending.insert(0, open_choices(report))
+        ending = [code_to_update(report), open_choices(report), *ending]
         if not report.proofs:  # Otherwise the plan was sound, and only the build or writing failed.
             background += blocked_plan(report)
     return Outline(background, passages.errors(report), ending)

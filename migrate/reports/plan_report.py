@@ -3,6 +3,7 @@
 from migrate import progress
 from migrate.allow_list.script import AllowList
 from migrate.cluster.model import Evidence
+from migrate.findings import worst
 from migrate.pipeline.other_files import lines_naming
 from migrate.pipeline.planning import Plan, keeping_the_key
 from migrate.pipeline.survey import Survey
@@ -11,6 +12,7 @@ from migrate.reports.open_choices import open_choices, tests_to_update
 from migrate.reports.report import BaselineSummary, Proof, Report
 from migrate.repository.mentions import MAP_MENTION, Mention, mentions_in
 from migrate.repository.undo import uncommitted
+from migrate.text.edits import Change
 from migrate.text.patch import patch_of
 from migrate.vocabulary import ALLOW_LIST, ROOT_STRUCT
 from migrate.wording import counted, listed, names_listed, option
@@ -25,7 +27,7 @@ def describe(survey: Survey, plan: Plan) -> Report:
     if report.exit_code or survey.options.mode == "dry-run":  # Afterwards it is too late to choose.
         report = report._replace(choices=open_choices(survey, plan))
     if report.exit_code:
-        return report
+        return report._replace(mentions=_mentions(survey, plan) if survey.options.park else [])
     baseline = survey.baseline
     return report._replace(
         changes=plan.changes,
@@ -76,14 +78,26 @@ def _allow_list_sentences(survey: Survey, plan: Plan) -> list[str]:
 
 def _allow_list_sentence(survey: Survey, plan: Plan, script: AllowList) -> str:
     path = script.source.path
-    if any(change.before.path == path for change in plan.scripts):
-        return f'"resourcemap" leaves the allow-list in {path}.'
+    for change in plan.scripts:
+        if change.before.path == path:
+            return f'"resourcemap" leaves the allow-list in {path}.' + _comment_left(script, change)
     if script.offsets:
         subject = "Unchanged" if len(survey.scripts) == 1 else f"{path} is unchanged"
         return f"{subject}, because {_why_the_key_stays(survey, plan)}"
     if plan.staying or plan.other_maps:
         return f'{path} does not list "resourcemap", so it may reject the maps that are left.'
     return f'{path} does not list "resourcemap", and needs no edit.'
+
+
+def _comment_left(script: AllowList, change: Change) -> str:
+    """A comment that does not name the key may still have been about it, and now heads another."""
+    source = script.source
+    for offset in script.offsets:
+        above = source.text[: source.line_start(offset)].rstrip("\r\n").rpartition("\n")[2].strip()
+        if source.starts_line(offset) and above.startswith("#") and above in change.after.text:
+            line = source.place(offset).line - 1
+            return f" The comment on line {line} stays, so check that it still fits."
+    return ""
 
 
 def _why_the_key_stays(survey: Survey, plan: Plan) -> str:
@@ -206,7 +220,7 @@ def _uses(survey: Survey, plan: Plan) -> list[Mention]:
 
 def _mentions(survey: Survey, plan: Plan) -> list[Mention]:
     """The lines that say `resourcemap` unexpectedly, and those left in an edited script."""
-    is_affected = _edits_resources(plan) or plan.scripts
+    is_affected = _edits_resources(plan) or plan.scripts or worst(plan.findings)
     if not is_affected and survey.options.format != "json":
         return []
     progress.step("looking for other mentions")

@@ -93,7 +93,7 @@ def mentions(found: Sequence[Mention]) -> Passage:
     passage: Passage = []
     included = [each for each in found if not each.is_excluded]
     if included:
-        lead = "These lines still say resourcemap. Code that reads a folded map will find nothing:"
+        lead = "These lines also say resourcemap. Update any that read a map, or expect that key:"
         passage += [Sentence(lead, "Mentions"), *_some_lines(included)]
     excluded = {each.path for each in found if each.is_excluded}
     if excluded:

@@ -16,7 +16,8 @@ from migrate.yamltext.nodes import Document, Mapping
 # The patterns are for lower-case text with single spaces. They are compiled only for a header.
 _MADE = r"(?:auto-?|re-?)?(?:generated|rendered|templated|exported|synced|synchroni[sz]ed|dumped)"
 # These need a "from", because a file that is kept by hand is also "compiled by build.py".
-_MADE_FROM = r"(?:produced|built|compiled|derived|imported|created)"
+# "Imported from LSF" is left out, because that is nearly always the file's history.
+_MADE_FROM = r"(?:produced|built|compiled|derived|created)"
 _PROGRAM = (
     r"(?:ansible|puppet|chef|salt|saltstack|terraform|cfengine|netbox|cron|automation|script"
     r"|\S{1,80}\.(?:py|sh|pl|rb|go))"
@@ -34,8 +35,8 @@ _WARNING = "|".join(
         # "Ansible managed", "Written by a script"
         rf"{_PROGRAM}[ _-]managed",
         rf"(?:created|produced|written|managed|maintained) (?:by|with|via) (?:an? )?{_PROGRAM}",
-        # "DO NOT EDIT", but not "Do not edit the ids" or "Do not change host names"
-        rf"(?:do not|don'?t|never) {_HAND}edit(?! the (?!file))",
+        # "DO NOT EDIT", but not "Do not edit the ids" or "Do not edit cluster.bin"
+        rf"(?:do not|don'?t|never) {_HAND}edit(?! the (?!file)| [\w/-]+\.(?!ya?ml)\w)",
         rf"(?:do not|don'?t|never) {_HAND}(?:modify|change|touch)(?: {_THIS_FILE}|(?! \w))",
         rf"(?:not|never) (?:to )?be {_HAND}(?:edited|modified|changed)",
         r"no manual (?:edits|changes)",
