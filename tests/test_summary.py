@@ -327,3 +327,14 @@ def test_a_comment_that_stays_above_the_next_key_is_pointed_out(repo, comment, s
     keys = f"    # {comment}\n    'resourcemap',\n    'rack',\n"
     repo.write(build=f"_UNMAPPED_BUT_VALID_ITEM_KEYS = {{\n{keys}}}\n")
     assert repo.look("--dry-run").says("The comment on line 2 stays") == stays
+
+
+def test_an_edited_test_that_the_proof_relied_on_is_named_beside_git_add(repo):
+    repo.write({"tests/test_a.py": "old\n"}).commit().write({"tests/test_a.py": "new\n"})
+    assert repo.run("--verify true").says("passed with changes in tests/test_a.py too")
+
+
+def test_no_total_is_given_for_a_fold_that_would_be_blocked(repo):
+    repo.replace("resources", "[node03]", "[node01, node03]")
+    result = repo.look("--dry-run")
+    assert result.says("If each has 2, add `--per-host gpus`")

@@ -18,7 +18,7 @@ def failure(build: Build, is_first: bool, workspace: Workspace) -> Finding:
     else:
         when = "on the migrated files"
         advice = [
-            "It passed without the new values. If a test still uses a resourcemap, or expects that "
+            "The first build passed. If a test still uses a resourcemap, or expects that "
             "key in the allow-list, update the test first. If the build rejects a value, --skip "
             "leaves that resource's map alone."
         ]

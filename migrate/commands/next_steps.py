@@ -7,7 +7,7 @@ from migrate.pipeline.surveying import survey_repository
 from migrate.reports.report import CheckFailure, Report
 from migrate.repository.files import Repository
 from migrate.repository.listing import Listing
-from migrate.repository.staging import add_command, ignored_files, in_checkout
+from migrate.repository.staging import add_command, ignored_files, in_checkout, other_modified_files
 from migrate.repository.undo import save_patch
 from migrate.settings import with_settings
 from migrate.wording import shown
@@ -26,6 +26,8 @@ def with_next_steps(options: Options, listing: Listing | None, report: Report) -
         ignored = ignored_files(repository, listing, paths)
         command = add_command(options.repo, paths, is_forced=bool(ignored))
         report = report._replace(add_command=command, ignored=ignored)
+        if options.verify:
+            report = report._replace(also_modified=other_modified_files(repository, paths))
     return report._replace(
         next_command=options.bare_check().command("check"),
         check_failures=failures_of_bare_check(options),

@@ -3,6 +3,7 @@
 from migrate.cluster.inventory import Inventory
 from migrate.cluster.model import Resource
 from migrate.cluster.values import possible_numbers
+from migrate.findings import Finding
 from migrate.options import Options
 from migrate.plan.classify import Kind
 from migrate.plan.decide import decide
@@ -35,12 +36,25 @@ def has_huge_range(resource: Resource, inventory: Inventory) -> bool:
 
 def fold_if_per_host(resource: Resource, inventory: Inventory, options: Options) -> Fold:
     """How a pool would fold with --per-host, taking every unmarked host for a server."""
+    return _decide_as_per_host(resource, inventory, options)[0]
+
+
+def total_if_per_host(resource: Resource, inventory: Inventory, options: Options) -> str | None:
+    """None if the fold would be blocked, as by a host with two values, or has nothing to add."""
+    fold, findings = _decide_as_per_host(resource, inventory, options)
+    return None if findings else total_after(resource, inventory, fold)
+
+
+def _decide_as_per_host(
+    resource: Resource, inventory: Inventory, options: Options
+) -> tuple[Fold, list[Finding]]:
     if has_huge_range(resource, inventory):
-        return Fold()
+        return Fold(), []
     options = options._replace(
         per_host=(resource.name,), server=("all",), park_unknown=True, prefer_hosts=True
     )
-    return decide(resource, inventory, options).fold
+    decision = decide(resource, inventory, options)
+    return decision.fold, decision.findings
 
 
 def pool_question(
@@ -58,7 +72,7 @@ def pool_question(
     if resource.has_namesake:
         name += f" in {resource.source.path}"
     each = f"If each has {entry.value}"
-    if total := total_after(resource, inventory, fold):
+    if total := total_if_per_host(resource, inventory, options):
         each += f", which makes {total} in the cluster"
         if len(resource.entries) > 1 or inventory.live[resource.name]:
             each += ", counting what other hosts have or gain"

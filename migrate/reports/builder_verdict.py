@@ -114,7 +114,7 @@ def with_remarks(proof: Proof, lacked_maps: bool, was_unconfined: bool) -> Proof
     sentences = [proof.detail]
     if lacked_maps:
         sentences.append(
-            "The command fails on the files as they were, so the first build was made in a copy, "
+            "The command passes only without the maps, so the first build was made in a copy, "
             "with every edit but that of hosts.yaml"
         )
     if was_unconfined:

@@ -72,7 +72,7 @@ def reasons_to_stay(decision: Decision, inventory: Inventory, options: Options) 
     if can_split(decision, inventory.index):
         reasons.append("--split would fold its entries for single hosts.")
     elif Kind.PER_HOST in decision.entry_kinds:
-        reasons.append("Its entries for single hosts cannot fold without the others.")
+        reasons.append("The entries for single hosts cannot fold without the others.")
     if resource.name in options.per_host:
         reasons.append("--per-host makes no difference to it.")
     if resource.name in options.split and not decision.is_part:

@@ -20,7 +20,6 @@ from migrate.plan.classify import Kind
 from migrate.plan.decide import is_for_this_run
 from migrate.plan.decision import Decision, Outcome
 from migrate.plan.split import can_split, decide_maps
-from migrate.plan.totals import total_after
 from migrate.reports.report import Choices
 from migrate.repository.schema import live_fields
 from migrate.wording import listed, names_listed, option, shown
@@ -114,8 +113,7 @@ def _question_about_the_rest(resource: Resource) -> str:
 
 
 def _total_if_per_host(cluster: Cluster, resource: Resource) -> str:
-    fold = pools.fold_if_per_host(resource, cluster.inventory, cluster.options)
-    total = total_after(resource, cluster.inventory, fold)
+    total = pools.total_if_per_host(resource, cluster.inventory, cluster.options)
     if total is None:
         return shown(resource.name)
     return f"{shown(resource.name)} ({total})"

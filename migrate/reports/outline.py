@@ -47,13 +47,14 @@ def _failure(report: Report) -> Outline:
         from migrate.reports.migration_outline import blocked_plan, code_to_update, open_choices
 
         ending = [code_to_update(report), open_choices(report), *ending]
-        if not report.proofs:  # Otherwise the plan was sound, and only the build or writing failed.
-            background += blocked_plan(report)
+        background += blocked_plan(report)
     return Outline(background, passages.errors(report), ending)
 
 
 def _can_settle_choices_too(report: Report) -> bool:
-    """False if a file could not be read, or if other options would void the code to approve."""
+    """False if files are unread or half written, or other options would void an approval code."""
+    if report.written:
+        return False
     for finding in report.findings:
         if finding.level == FATAL and finding.code not in _FATAL_WITH_A_PLAN:
             return False

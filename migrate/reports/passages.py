@@ -100,7 +100,12 @@ def files_written(report: Report) -> Passage:
     text = f"Wrote {counted(len(report.written), 'file')}."
     if report.ignored:
         text += f" git ignores {listed(report.ignored)}, which CI needs, so this command has -f."
-    return [Sentence(f"{text} To stage the change, run:"), Command(report.add_command)]
+    passage: Passage = [Sentence(f"{text} To stage the change, run:"), Command(report.add_command)]
+    if report.also_modified:
+        files = listed(report.also_modified, _MOST_FILES)
+        text = f"--verify passed with changes in {files} too. Add those that belong with it."
+        passage.append(Sentence(text))
+    return passage
 
 
 def ci_advice(report: Report, options: Options, lead: str = "") -> Passage:

@@ -134,6 +134,7 @@ class Report(NamedTuple):
     undo_command: str | None = None  # undoes this run alone, and keeps those changes
     add_command: str | None = None  # stages the written files
     ignored: Sequence[str] = ()  # those of them that git ignores
+    also_modified: Sequence[str] = ()  # other unstaged files, with which --verify has passed
     check_failures: Sequence[CheckFailure] = ()  # after this run
     notes: Sequence[str] = ()
     next_command: str | None = None

@@ -33,3 +33,9 @@ def add_command(folder: str, paths: list[str], is_forced: bool) -> str:
         is_special = path.startswith(("-", ":"))  # to git, an option or a kind of pathspec
         words.append(shell_word(f"./{path}" if is_special else path))
     return " ".join(words)
+
+
+def other_modified_files(repository: Repository, written: list[str]) -> list[str]:
+    """The tracked files with changes that are not staged, besides those that the run wrote."""
+    rows = git(repository.root, "--no-optional-locks", "ls-files", "-z", "--modified").rows()
+    return [path for path in dict.fromkeys(rows) if path not in written]
