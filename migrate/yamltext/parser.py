@@ -1,7 +1,9 @@
 """Parsing YAML into a Document, with ruamel.yaml's C parser or else its slower, pure one."""
 
+import gc
 import re
 from collections import deque
+from contextlib import suppress
 from functools import partial
 
 import _ruamel_yaml
@@ -21,7 +23,7 @@ _MAY_BE_VALID = "anchor|alias|tag|flow|quoted|directive|a node|block scalar|unex
 
 def parse(source: Source) -> Document:
     try:
-        document = _parse_with_either(source)
+        document = _parse_or_free_memory(source)
     except YAMLError as error:
         raise mistakes.explain(source, error) from None
     mistakes.refuse_invisible_mistakes(document)
@@ -31,6 +33,17 @@ def parse(source: Source) -> Document:
         for alias in document.aliases:
             mappings.pairs(alias.target)
     return document
+
+
+def _parse_or_free_memory(source: Source) -> Document:
+    """If memory runs out, drop the half-built tree before the error goes any further.
+
+    Unwinding each frame needs memory too, and CPython 3.11 crashes if that fails many times.
+    """
+    with suppress(MemoryError):
+        return _parse_with_either(source)
+    gc.collect()
+    raise MemoryError
 
 
 def _parse_with_either(source: Source) -> Document:
