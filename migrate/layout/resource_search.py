@@ -13,6 +13,7 @@ from collections.abc import Set
 
 from migrate import vocabulary
 from migrate.cluster.declarations import type_in
+from migrate.cluster.encryption import refuse_if_signed
 from migrate.cluster.model import Evidence, Located
 from migrate.cluster.records import has_fields, is_template, name_field, records_in
 from migrate.cluster.resources_file import ResourcesFile, read_resources
@@ -28,6 +29,7 @@ from migrate.yamltext.paths import Path, children_of, last_key, walk
 def read_declarations(source: Source, known: Set[str]) -> ResourcesFile:
     """Parse a resources.yaml, find its resources, and read them."""
     document = parse(source)
+    refuse_if_signed(document)
     return read_resources(document, find_resources(document, known))
 
 

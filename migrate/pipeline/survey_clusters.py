@@ -7,6 +7,7 @@ baseline covers, unless a rule, a snapshot or an option needs the hosts.
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from migrate.cluster.encryption import refuse_if_signed
 from migrate.cluster.resources_file import ResourcesFile
 from migrate.drift.baseline_file import BaselineFile
 from migrate.drift.broken_decisions import baselines_passed_over, resources_are_gone
@@ -174,6 +175,7 @@ def _read_hosts(survey: Survey, resources: _ResourcesRead) -> "Cluster | None":
             raise hosts_file_is_gone(survey, resources.paths)
         # Parse hosts.yaml even if resources.yaml had faults, so that one run shows both files'.
         hosts = parse(survey.repository.read(resources.paths.hosts_file()))
+        refuse_if_signed(hosts)
         return cluster_of(survey, file, hosts, options) if file else None
     except Stop as stop:
         raise Stop(*stop.findings, *_map_faults(file, options)) from None

@@ -1,4 +1,4 @@
-"""Files that an edit would harm: one that a program generates, and one that SOPS has signed.
+"""A file whose header says that a program generates it, so that an edit would be lost.
 
 A header is searched for phrases, not parsed. A false alarm costs the user one reworded comment,
 while a miss loses the migrated values when the file is next generated.
@@ -7,7 +7,6 @@ while a miss loses the migrated values when the file is next generated.
 import re
 from itertools import pairwise
 
-from migrate.cluster.encryption import decryption_advice
 from migrate.findings import Finding
 from migrate.yamltext import mappings
 from migrate.yamltext.comments import Comment, comments_in
@@ -56,8 +55,6 @@ _REASSURANCE = (
 
 def find_protection(document: Document) -> Finding | None:
     """Why the file itself says that it must not be edited, or None if it does not."""
-    if "mac" in mappings.peek(mappings.peek_at(document.root, ["sops"])):
-        return _signed(document)
     if warning := _first_warning(_header(document)):
         return _generated(document, warning)
     return None
@@ -104,12 +101,3 @@ def _generated(document: Document, note: Comment) -> Finding:
     )
     finding = document.finding("unwritable", note.start, message, remedy)
     return finding._replace(details=(note.text,))
-
-
-def _signed(document: Document) -> Finding:
-    message = (
-        "the migration would edit this file, but SOPS has signed it, "
-        "so `sops --decrypt` could fail afterwards"
-    )
-    key = mappings.key_of(document.root, "sops")
-    return document.finding("unwritable", key.start, message, decryption_advice(document.path))

@@ -65,6 +65,31 @@
   exit: 2
   says: [SOPS has signed it, "`--check` needs the decrypted files too", in clear]
 
+- name: an encrypted live value is not taken for a conflict
+  hosts: |
+    hosts:
+      - {name: node01, resources: {gpus: "ENC[AES256_GCM,data:AAAA,type:int]"}}
+    sops:
+      mac: ENC[AES256_GCM,data:AAAA,type:str]
+  resources: |
+    resources:
+      - name: gpus
+        type: Numeric
+        resourcemap: [{value: 4, location: [node01]}]
+  exit: 2
+  says: ["hosts.yaml:3", SOPS has signed it]
+
+- name: an encrypted value in a map is not taken for a typing error
+  resources: |
+    resources:
+      - name: gpus
+        type: Numeric
+        resourcemap: [{value: "ENC[AES256_GCM,data:AAAA,type:int]", location: [node01]}]
+    sops:
+      mac: ENC[AES256_GCM,data:AAAA,type:str]
+  exit: 2
+  says: ["resources.yaml:5", SOPS has signed it]
+
 - name: encrypted names get the same advice
   hosts: "hosts:\n  - name: ENC[AES256_GCM,data:AAAA,type:str]\n"
   exit: 2
